@@ -1,0 +1,93 @@
+"""Files that can be rebuilt. Any trouble here costs time and nothing else.
+
+A finished file is sealed by a modification time that follows from its size. Whatever else writes to it breaks the
+seal, so damage shows without reading the file. Its access time says when it was last used.
+"""
+
+import hashlib
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from relnotes import locations
+from relnotes.about import __version__
+from relnotes.atomic import replacing
+
+SIZE_BOUND = 1024 * 1024 * 1024
+_ABANDONED_AFTER = 3600
+
+
+def slot(kind: str, *key: object, any_version: bool = False) -> Path:
+    """Where the thing with this key is kept. Unless `any_version`, a changed program finds nothing there."""
+    digest = hashlib.blake2b(ascii((key, any_version or _program())).encode(), digest_size=16).hexdigest()
+    return locations.cache_dir() / f"{digest}.{kind}"
+
+
+def is_intact(path: Path) -> bool:
+    try:
+        status = path.stat()
+    except OSError:
+        return False
+    if status.st_mtime != _seal(status.st_size) or not os.access(path, os.R_OK):
+        return False
+    with suppress(OSError):
+        os.utime(path, (time.time(), status.st_mtime))
+    return True
+
+
+def read(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if is_intact(path) else None
+    except OSError:
+        return None
+
+
+def write(path: Path, data: bytes) -> bool:
+    return fill(path, lambda draft: draft.write_bytes(data))
+
+
+def fill(path: Path, writer: Callable[[Path], object]) -> bool:
+    """Let `writer` make the file. Returns whether it is now in the cache."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it may hold a private repository's notes
+        with replacing(path) as draft:
+            writer(draft)
+            os.utime(draft, (time.time(), _seal(draft.stat().st_size)))
+    except OSError:
+        return False
+    return True
+
+
+def discard(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+def prune(bound: int = SIZE_BOUND) -> None:
+    """Drop what a killed loader left behind, and the least recently used files beyond the bound."""
+    files = []
+    with suppress(OSError), os.scandir(locations.cache_dir()) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                files.append((entry.stat(), Path(entry.path)))
+    total = 0
+    for status, path in sorted(files, key=lambda file: -file[0].st_atime):
+        if path.suffix in (".tmp", ".snapshot") and time.time() - status.st_ctime > _ABANDONED_AFTER:
+            discard(path)
+        elif (total := total + status.st_size) > bound:
+            discard(path)
+
+
+def _seal(size: int) -> int:
+    return 1_000_000_000 + 2 * (size % 100_000_007)  # even, because FAT keeps times to two seconds
+
+
+@cache
+def _program() -> tuple[object, ...]:
+    """The version, and the state of the code itself, so that a checkout never reads a stale result."""
+    files = sorted(Path(__file__).parent.rglob("*.py"))
+    return __version__, sys.version_info[:2], sys.byteorder, [file.stat().st_mtime_ns for file in files]

@@ -1,0 +1,1 @@
+"""All notes of a project in release order, indexed and cached."""

@@ -1,0 +1,196 @@
+"""Read access to a built catalog. Only what is asked for leaves the database."""
+
+import json
+import sqlite3
+import zlib
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from relnotes import cache
+from relnotes.catalog import masks
+from relnotes.catalog.masks import Mask
+from relnotes.errors import DamagedCacheError
+from relnotes.values import Note, Release, version_label
+
+_LAST_CHARACTER = "\U0010ffff"
+
+
+class Shelf(NamedTuple):
+    """A release and the positions of its notes. The notes with no version have one too, with an empty version."""
+
+    version: str
+    package: str | None
+    date: str | None
+    yanked: bool
+    since: str | None
+    pending: bool
+    start: int
+    stop: int
+
+    @property
+    def span(self) -> range:
+        return range(self.start, self.stop)
+
+    @property
+    def label(self) -> str:
+        return version_label(self.version or None, self.package)
+
+    @property
+    def release(self) -> Release:
+        return Release(*self[:6])
+
+
+class Source(NamedTuple):
+    name: str
+    location: str
+
+
+class Catalog:
+    """All notes of a project, by position: releases newest first, then file order. It never changes."""
+
+    def __init__(self, stored: Path | bytes) -> None:
+        self._path = stored if isinstance(stored, Path) else None
+        target = f"{stored.absolute().as_uri()}?immutable=1&mode=ro" if isinstance(stored, Path) else ":memory:"
+        try:
+            self._database = sqlite3.connect(target, uri=True, check_same_thread=False)
+        except sqlite3.Error:
+            raise self._damaged() from None
+        if isinstance(stored, bytes):
+            self._database.deserialize(stored)
+        summary = json.loads(self._fact("summary"))
+        self.sources = [Source(*document) for document in summary["documents"]]
+        self.repository: str | None = summary["repository"]
+        self.warnings: list[str] = summary["warnings"]
+        self.debian: bool = summary["debian"]
+        self.releases = list(map(Shelf._make, summary["releases"]))
+        self.series: list[tuple[str, int]] = summary["series"]
+        self.size = self.releases[-1].stop if self.releases else 0
+        self.serials = array("I", self._fact("serials"))
+        self.leaders = array("I", self._fact("leaders"))
+        self._followers = array("I", self._fact("followers"))
+        self._ids = self._fact("ids")
+        self.located = lru_cache(maxsize=1024)(self._located)
+        self.vocabulary = lru_cache(maxsize=16)(self._vocabulary)
+        self._chunk = lru_cache(maxsize=64)(self._read_chunk)
+
+    def __del__(self) -> None:
+        if hasattr(self, "_database"):
+            self._database.close()
+
+    @cached_property
+    def position_of_serial(self) -> "array[int]":
+        return array("I", self._fact("position_of_serial"))
+
+    @cached_property
+    def leader_of_serial(self) -> "array[int]":
+        return array("I", self._fact("leader_of_serial"))
+
+    @cached_property
+    def everything(self) -> Mask:
+        return masks.of_spans([range(self.size)], self.size)
+
+    @cached_property
+    def leading(self) -> Mask:
+        """The newest copy of every change."""
+        return int.from_bytes(self._fact("leading"), "little")
+
+    def note(self, position: int) -> Note:
+        return self.located(position)[0]
+
+    def shelf_index(self, position: int) -> int:
+        return bisect_right(self.releases, position, key=lambda shelf: shelf.stop)
+
+    def shelf(self, position: int) -> Shelf:
+        return self.releases[self.shelf_index(position)]
+
+    def copies(self, position: int) -> list[int]:
+        """The positions of all copies of this change, newest first."""
+        leader, key = self.leaders[position], self.leaders.__getitem__
+        start = bisect_left(self._followers, leader, key=key)
+        return [leader, *self._followers[start : bisect_right(self._followers, leader, start, key=key)]]
+
+    def id(self, position: int) -> str:
+        return f"{memoryview(self._ids).cast('Q')[position]:016x}"
+
+    def find_id(self, entry_id: str, within: range | None = None) -> int | None:
+        try:
+            needle = array("Q", [int(entry_id, 16)]).tobytes()
+        except (ValueError, OverflowError):
+            return None
+        within = range(self.size) if within is None else within
+        offset = self._ids.find(needle, 8 * within.start, 8 * within.stop)
+        return offset // 8 if offset >= 0 and offset % 8 == 0 else None
+
+    def postings(self, field: str, term: str, prefix: bool = False) -> "array[int]":
+        """The serials of the notes with this term. Words are in the field without a name."""
+        key = f"{field}:{term}"
+        rows = self._ask("SELECT serials FROM postings WHERE term BETWEEN ? AND ?", key, key + _LAST_CHARACTER * prefix)
+        return array("I", b"".join([serials for (serials,) in rows]))
+
+    def field_values(self, field: str, start: str = "", limit: int = 200) -> list[str]:
+        """The commonest values of a field."""
+        key = f"{field}:{start}"
+        query = "SELECT term FROM postings WHERE term BETWEEN ? AND ? ORDER BY length(serials) DESC, term LIMIT ?"
+        return [term[len(field) + 1 :] for (term,) in self._ask(query, key, key + _LAST_CHARACTER, limit)]
+
+    def terms_starting(self, start: str) -> list[str]:
+        rows = self._ask(
+            "SELECT term FROM postings WHERE term BETWEEN ? AND ?", f":{start}", f":{start}{_LAST_CHARACTER}"
+        )
+        return [term[1:] for (term,) in rows]
+
+    def containing(self, needle: str, serials: Iterable[int] | None) -> list[int]:
+        """Those of the serials, or of all, whose folded text holds the needle."""
+        if serials is None:
+            rows = self._ask("SELECT serial FROM texts WHERE instr(text, ?)", needle)
+        else:
+            query = "SELECT serial FROM json_each(?) CROSS JOIN texts ON serial = value WHERE instr(text, ?)"
+            rows = self._ask(query, json.dumps(list(serials)), needle)
+        return [serial for (serial,) in rows]
+
+    def _vocabulary(self, length: int) -> list[str]:
+        return [
+            word
+            for (words,) in self._ask("SELECT words FROM vocabulary WHERE length = ?", length)
+            for word in words.split()
+        ]
+
+    def _located(self, position: int) -> tuple[Note, Source]:
+        serial = self.serials[position]
+        query = "SELECT first_serial, document FROM chunks WHERE first_serial <= ? ORDER BY first_serial DESC LIMIT 1"
+        first, document = self._ask_one(query, serial)
+        fields = [
+            tuple(value) if type(value) is list else value for value in json.loads(self._chunk(first)[serial - first])
+        ]
+        return Note._make(fields), self.sources[document]
+
+    def _read_chunk(self, first_serial: int) -> list[bytes]:
+        try:
+            return zlib.decompress(
+                self._ask_one("SELECT notes FROM chunks WHERE first_serial = ?", first_serial)[0]
+            ).split(b"\n")
+        except zlib.error:
+            raise self._damaged() from None
+
+    def _fact(self, name: str) -> bytes:
+        return bytes(self._ask_one("SELECT value FROM facts WHERE name = ?", name)[0])
+
+    def _ask_one(self, query: str, *arguments: object) -> Any:
+        if rows := self._ask(query, *arguments):
+            return rows[0]
+        raise self._damaged()
+
+    def _ask(self, query: str, *arguments: object) -> list[Any]:
+        try:
+            return self._database.execute(query, arguments).fetchall()
+        except sqlite3.DatabaseError:
+            raise self._damaged() from None
+
+    def _damaged(self) -> DamagedCacheError:
+        if self._path:
+            cache.discard(self._path)
+        return DamagedCacheError("The cached index was damaged and has been removed. Run the command again.")

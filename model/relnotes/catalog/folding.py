@@ -1,0 +1,89 @@
+"""Find the notes that are copies of one change. Two different changes must never end up together."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from relnotes.catalog.ancestry import Step, lines_of_descent
+
+_GROUPS_TRIED = 8
+
+
+class Keys(NamedTuple):
+    """Hashes by position. See `part._keys`."""
+
+    identity: Sequence[int]
+    text: Sequence[int]
+    pull: Sequence[int]
+
+
+class Folder:
+    """Joins copies into groups. A group's leader is its first position, which is its newest copy."""
+
+    def __init__(self, keys: Keys) -> None:
+        self._keys = keys
+        self._parent = array("I", range(len(keys.text)))
+
+    def leaders(self) -> "array[int]":
+        return array("I", map(self._find, range(len(self._parent))))
+
+    def fold_within(self, span: range) -> None:
+        """In one release, the same text is a copy if it is telling, or has the same pull requests."""
+        seen: dict[tuple[int, int], int] = {}
+        for position in span:
+            text, pull = self._keys.text[position], self._keys.pull[position]
+            if text & 1 or pull:
+                self._parent[position] = seen.setdefault((text, 0 if text & 1 else pull), position)
+
+    def fold_across(self, steps: Sequence[Step], spans: Sequence[range]) -> None:
+        """Join copies in the releases of one package, given oldest first, by text and then by pull request.
+
+        No group may hold two releases from one line of descent, where the same words are a new change.
+        """
+        descent = lines_of_descent(steps)
+        groups: dict[int, tuple[int, ...]] = {}  # a leader to its group's releases, once it has several
+
+        for keyed in (self._telling_texts, self._sole_pulls):
+            holders: dict[int, list[tuple[int, int]]] = {}
+            for release, span in enumerate(spans):
+                for key, position in keyed(span):
+                    earlier = holders.setdefault(key, [])
+                    for other, other_release in reversed(earlier[-_GROUPS_TRIED:]):
+                        ours, theirs = self._find(position), self._find(other)
+                        if ours == theirs:
+                            break
+                        a, b = groups.get(ours, (release,)), groups.get(theirs, (other_release,))
+                        same_family = steps[release].version.final == steps[other_release].version.final
+                        # Successive pre-releases repeat words for new changes too; only the pull request tells.
+                        repeats = same_family and steps[release].version.is_prerelease and self._differ(position, other)
+                        if not repeats and all(
+                            x != y and not descent[max(x, y)] >> min(x, y) & 1 for x in a for y in b
+                        ):
+                            self._parent[max(ours, theirs)] = min(ours, theirs)
+                            groups.pop(max(ours, theirs), None)
+                            groups[min(ours, theirs)] = a + b
+                            break
+                    else:
+                        earlier.append((position, release))
+
+    def _differ(self, a: int, b: int) -> bool:
+        return self._keys.pull[a] != self._keys.pull[b]
+
+    def _telling_texts(self, span: range) -> Iterator[tuple[int, int]]:
+        texts = self._keys.text
+        return iter({texts[position]: position for position in span if texts[position] & 1}.items())
+
+    def _sole_pulls(self, span: range) -> Iterator[tuple[int, int]]:
+        """A pull request with several notes in a release cannot say which of them another note repeats."""
+        keys = self._keys
+        notes = {(keys.pull[position], keys.text[position]): position for position in span if keys.pull[position]}
+        counts = Counter(pull for pull, _ in notes)
+        return ((pull, position) for (pull, _), position in notes.items() if counts[pull] == 1)
+
+    def _find(self, position: int) -> int:
+        parent = self._parent
+        while parent[position] != position:
+            parent[position] = parent[parent[position]]
+            position = parent[position]
+        return position

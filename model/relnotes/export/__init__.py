@@ -1,0 +1,1 @@
+"""Write a selection as text, Markdown, JSON or CSV."""

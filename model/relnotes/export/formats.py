@@ -1,0 +1,43 @@
+"""The export formats by name. Each yields its output piece by piece, so that a closed pipe stops the work."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from relnotes.atomic import replacing
+from relnotes.errors import RelnotesError, reason
+from relnotes.export.checklist import checklist
+from relnotes.export.data import as_csv, as_json
+from relnotes.export.listing import listing
+from relnotes.views import Selection
+
+FORMATS: dict[str, Callable[[Selection], Iterator[str]]] = {
+    "text": listing,
+    "markdown": checklist,
+    "json": as_json,
+    "csv": as_csv,
+}
+_ENDINGS = {".md": "markdown", ".markdown": "markdown", ".json": "json", ".csv": "csv", ".txt": "text"}
+
+
+def format_of(path: Path, default: str) -> str:
+    return _ENDINGS.get(path.suffix.lower(), default)
+
+
+def export_to(path: Path, selection: Selection, format_name: str) -> None:
+    if any(
+        source.location and Path(source.location).resolve() == path.resolve() for source in selection.catalog.sources
+    ):
+        raise RelnotesError(f"{path} is one of the sources. Choose another file to write.")
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+            _write(path, selection, format_name)
+        else:
+            with replacing(path) as draft:
+                _write(draft, selection, format_name)
+    except OSError as error:
+        raise RelnotesError(f"Cannot write {path}: {reason(error)}. Choose another file.") from None
+
+
+def _write(path: Path, selection: Selection, format_name: str) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        file.writelines(FORMATS[format_name](selection))

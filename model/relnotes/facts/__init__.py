@@ -1,0 +1,1 @@
+"""What a note says about itself: kind, alerts, references, authors and groups."""

@@ -1,0 +1,159 @@
+"""The references, authors and SIGs that open or close a note, as opposed to those that its words mention."""
+
+import re
+from dataclasses import dataclass, field
+
+_NAME = r"[A-Za-z0-9](?:[\w-]{0,38})(?:\\?\[bot\\?\])?"
+_TARGET = r"\((?P<{}>[^()\s]{{0,500}})\)"
+_TOKEN = re.compile(
+    rf"\[(?:(?:PR|Pull|Issue|GH)[ -]?#?|[\w./-]{{0,80}}\\?#|!)(?P<linked>\d{{1,9}})\]{_TARGET.format('target')}"
+    rf"|\[`?[0-9a-f]{{7,40}}`?\]{_TARGET.format('commit')}"
+    rf"|\[@(?P<handle>{_NAME})\]\([^()\s]*\)|\[(?P<profile>{_NAME})\]\(https://github\.com/(?:apps/)?[\w-]+/?\)"
+    r"|\\?\[SIG (?P<sigs>[\w ,-]{1,300})\\?\]"
+    r"|<?(?P<url>https?://[^\s()]{1,200}/(?:pull|issues|merge_requests)/(?P<numbered>\d{1,9}))/?>?(?![\w/#])"
+    r"|(?:\\?#|(?:GH|gh)-)(?P<bare>\d{1,9})(?!\w)"
+    rf"|@(?P<author>{_NAME})(?![\w/@-]|\.\w)"
+    r"|(?P<sign>[-–—,.;:!&()\[\]*]|\\[()\[\]])"
+    r"|(?P<code>`[^`]{0,300}`)|(?P<word>[\w'’/#]+(?:[@-][\w'’/#]+)*|\S)"
+)
+# The Kubernetes tool's trailer is unmistakable, so it counts wherever it stands.
+_GENERATED = re.compile(
+    r"\(\[#(\d{1,9})\]\(([^()\s]*)\), \[@([^\]\s]{1,60})\]\([^()\s]*\)\)(?: \[SIG ([\w ,-]{1,300})\])?"
+)
+_MAY_END_IN_TRAILER = re.compile(
+    r"[#@]|/(?:pull|issues|commit|merge_requests)/|\[SIG |github\.com/[\w-]+\)|(?:GH|gh)-\d"
+)
+_MAY_START_WITH_CREDITS = re.compile(r"[\\\[(]{0,3}(?:#\d|`?[0-9a-f]{7}|PR #)")
+_LEADING_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")
+_CLOSES_ISSUE = frozenset({"closes", "close", "fixes", "resolves", "issue", "issues", "bug", "lp", "refs", "ref"})
+_JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pull", "request", "contributed"}
+# After these, a number or a name is part of the sentence.
+_NEEDS_AN_OBJECT = frozenset(
+    {"see", "of", "to", "for", "from", "with", "the", "a", "as", "on", "is", "now", "like", "revert"}
+)
+_OPENERS, _CLOSERS = ("(", "[", "\\(", "\\["), (")", "]", "\\)", "\\]")
+_LONGEST_TRAILER = 1500
+
+
+@dataclass(slots=True)
+class Credits:
+    refs: list[int] = field(default_factory=list)
+    pulls: list[int] = field(default_factory=list)
+    authors: list[str] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+
+    def add_reference(self, number: str, url: str | None, is_issue: bool = False) -> None:
+        self.refs.append(int(number))
+        if "/pull/" in (url or "") or not (is_issue or "/issues/" in (url or "")):
+            self.pulls.append(int(number))
+        self.add_link(url)
+
+    def add_link(self, url: str | None) -> None:
+        if url and url.startswith(("http://", "https://")):
+            self.links.append(url)
+
+    def add_sigs(self, names: str) -> None:
+        self.groups += [group_name(name) for name in re.split(r",? and |, *", names) if name.strip()]
+
+
+def group_name(name: str) -> str:
+    return "-".join(name.lower().replace("\\", "").split())
+
+
+def take_trailer(line: str, credits: Credits) -> str:
+    """Move the trailer of one line into `credits`, and return the rest."""
+    if "([#" in line:
+        for number, url, author, sigs in _GENERATED.findall(line):
+            credits.add_reference(number, url)
+            credits.authors.append(author)
+            if sigs:
+                credits.add_sigs(sigs)
+        line, count = _GENERATED.subn("", line)
+        if count:
+            return line.rstrip()
+    start = max(0, len(line) - _LONGEST_TRAILER)
+    if not _MAY_END_IN_TRAILER.search(line, start):
+        return line
+    tokens = list(_TOKEN.finditer(line, start))
+    first = _trailer_start(tokens)
+    if first is None:
+        return line
+    is_object = first > 0 and tokens[first - 1][0].lower() in _NEEDS_AN_OBJECT and tokens[first].lastgroup != "sign"
+    if is_object and tokens[first].lastgroup == "author" and first == len(tokens) - 1:
+        return line
+    _collect(tokens[first:], credits)
+    if is_object and tokens[first].lastgroup not in ("author", "handle"):
+        first = next((n for n in range(first + 1, len(tokens)) if tokens[n][0] in (*_OPENERS, "by")), len(tokens))
+    return line[: tokens[first].start()].rstrip(" ,;-–—") if first < len(tokens) else line
+
+
+def take_label_credits(body: str, credits: Credits) -> str:
+    """Move the references, hashes and thanks that some tools put first into `credits`, and return the rest."""
+    if not _MAY_START_WITH_CREDITS.match(body):
+        return body
+    if commit := _LEADING_HASH.match(body):
+        return body[commit.end() :]
+    tokens, end, depth = [], 0, 0
+    for token in _TOKEN.finditer(body[:_LONGEST_TRAILER].partition("\n")[0]):
+        if (
+            not _is_credit(token)
+            and not (token["sign"] and token[0] != "*")
+            and token[0].lower() not in ("thanks", "pr")
+        ):
+            break
+        tokens.append(token)
+        depth += (token[0] in _OPENERS) - (token[0] in _CLOSERS)
+        if depth == 0 and token[0] in (":", "-", "–", "—", *_CLOSERS) and body[token.end() : token.end() + 1] == " ":
+            end = len(tokens)
+    if not any(map(_is_credit, tokens[:end])):
+        return body
+    _collect(tokens[:end], credits)
+    return body[tokens[end - 1].end() :].lstrip(" ")
+
+
+def _is_credit(token: re.Match[str]) -> bool:
+    return token.lastgroup not in ("sign", "code", "word")
+
+
+def _trailer_start(tokens: list[re.Match[str]]) -> int | None:
+    """Walk back over credits and the words that join them, to the earliest place where brackets balance."""
+    start, depth, seen_credit, bracketed_reference = None, 0, False, False
+    for index in range(len(tokens) - 1, -1, -1):
+        token = tokens[index]
+        text = token[0].lower()
+        depth += (text in _CLOSERS) - (text in _OPENERS)
+        if _is_credit(token):
+            if depth == 0 and bracketed_reference and token.lastgroup == "bare":
+                break  # a colour or an older issue, just before the real trailer
+            seen_credit = True
+            bracketed_reference |= depth > 0 and token.lastgroup in ("bare", "target")
+        elif text == "to" and index and tokens[index - 1][0].lower() == "thanks":
+            continue
+        elif not token["sign"] and (text not in _JOINING or not seen_credit):
+            break
+        if depth < 0:
+            break
+        if seen_credit and depth == 0 and (not token["sign"] or text in (*_OPENERS, "*")) and text != "and":
+            is_noun = text in ("bug", "issue", "issues", "request", "in") and tokens[index + 1][0] in _OPENERS
+            if is_noun or (text in _JOINING and tokens[index + 1][0] in ".,;-"):
+                break
+            start = index
+    return start
+
+
+def _collect(tokens: list[re.Match[str]], credits: Credits) -> None:
+    is_issue = False
+    for token in tokens:
+        if token["word"]:
+            is_issue = token[0].lower() in _CLOSES_ISSUE or (is_issue and token[0] == "and")
+        elif number := token["linked"] or token["numbered"] or token["bare"]:
+            credits.add_reference(number, token["target"] or token["url"], is_issue)
+        elif author := token["handle"] or token["profile"] or token["author"]:
+            credits.authors.append(author.replace("\\", ""))
+        elif token["sigs"]:
+            credits.add_sigs(token["sigs"])
+        elif token[0] in _CLOSERS:
+            is_issue = False
+        else:
+            credits.add_link(token["commit"])

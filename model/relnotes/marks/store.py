@@ -1,0 +1,206 @@
+"""The marks of one project: which files hold them, and which notes they are on."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from relnotes import locations
+from relnotes.cleaning import one_line, plural
+from relnotes.errors import MarksError, reason
+from relnotes.loading import Project
+from relnotes.marks import files, records
+from relnotes.marks.anchors import Anchors
+from relnotes.marks.records import Contents, Mark, Record, Signed, Value
+
+_RECORDS_TRIED = 40
+_TIME = "%Y-%m-%dT%H:%M:%S.%fZ"
+
+
+class Orphan(NamedTuple):
+    """A mark without a note. Unless `expected`, the note is probably in a file that is not open."""
+
+    id: str
+    version: str | None
+    text: str
+    mark: Mark
+    expected: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Marks:
+    """A snapshot, by the position of each change's leader."""
+
+    of_change: Mapping[int, Mark] = field(default_factory=dict)
+    orphans: tuple[Orphan, ...] = ()
+    warnings: tuple[str, ...] = ()
+    failed: bool = False
+
+
+class MarkStore:
+    """Reads every file that has marks for the project, and writes to this person's own."""
+
+    def __init__(self, project: Project, team_folder: Path | None = None) -> None:
+        self.marks = Marks()
+        self._project = project
+        self._team_folder = team_folder
+        self._folder = team_folder or locations.config_dir() / "marks"
+        self._anchors = Anchors(project.catalog)
+        self._stamps: dict[Path, tuple[int, ...]] | None = None
+        self._contents: dict[Path, Contents | MarksError] = {}
+        self._related: dict[Path, bool] = {}
+        self._places: dict[str, int | None] = {}
+        self._records: dict[str, Record] = {}
+        self._person: tuple[str, str] | None = None
+        self.refresh()
+
+    def refresh(self) -> bool:
+        """Pick up what other instances and people wrote. Returns whether any file changed."""
+        problems = []
+        try:
+            stamps = {path: _stamp(path) for path in sorted(self._folder.iterdir()) if path.suffix == ".jsonl"}
+        except FileNotFoundError:
+            stamps = {}
+        except OSError as error:
+            stamps, problems = {}, [f"Cannot read the marks in {self._folder}: {reason(error)}. Check the folder."]
+        if stamps == self._stamps:
+            return False
+        for path, stamp in stamps.items():
+            if not self._stamps or self._stamps.get(path) != stamp:
+                self._read(path)
+        self._stamps = stamps
+        self.marks = self._attach([path for path in stamps if self._related[path]], problems)
+        return True
+
+    def save(self, changes: Mapping[int | str, Mapping[str, Value]]) -> None:
+        """Set fields on notes, by position, or on orphans, by id. When this returns, they are on disk."""
+        self.refresh()
+        now = self._later_than_all()
+        described = [
+            {
+                **(self._anchors.describe(key) if isinstance(key, int) else self._description(key)),
+                **records.stamped(values, now),
+            }
+            for key, values in changes.items()
+        ]
+        path, header = self._own_file()
+        files.update(path, header, described)
+        self._stamps = {other: stamp for other, stamp in (self._stamps or {}).items() if other != path}
+        self.refresh()
+
+    def _description(self, orphan_id: str) -> Record:
+        return {name: value for name, value in self._records[orphan_id].items() if name not in records.FIELDS}
+
+    def _own_file(self) -> tuple[Path, Record]:
+        if not self._team_folder:
+            project = self._project
+            kind = "name" if project.is_named else "repository" if project.repository else "path"
+            path = self._folder / f"{_slug(project.name)[-48:].strip('-.')}-{_short_hash(project.name)}.jsonl"
+            return path, {"project": project.name, "known_by": kind, "origin": project.loaded.origin}
+        from relnotes.marks.people import current_person
+
+        name, handle = self._person = self._person or current_person()
+        return self._folder / f"{_slug(handle)[:80].strip('-.') or _short_hash(handle)}.jsonl", {"person": name}
+
+    def _read(self, path: Path) -> None:
+        try:
+            contents = self._contents[path] = records.parse(files.read_bytes(path))
+        except MarksError as error:
+            self._contents[path] = error
+            contents = Contents()
+        self._related[path] = bool(self._team_folder) or path == self._own_file()[0] or self._is_related(contents)
+
+    def _is_related(self, contents: Contents) -> bool:
+        """The same notes may have been marked under another name: before a move, alone, or by URL."""
+        project, known_by = self._project, contents.header.get("known_by")
+        if project.is_named or known_by == "name":
+            return False
+        if contents.header.get("origin") == project.loaded.origin != "-" and (known_by == "repository") <= bool(
+            project.repository
+        ):
+            return known_by != "repository" or not project.loaded.complete or self._recognises(contents)
+        return not (known_by == "repository" and project.repository) and self._recognises(contents)
+
+    def _recognises(self, contents: Contents) -> bool:
+        one_per_release = {records.text_of(record, "version"): record for record in contents.records.values()}
+        tried = [*one_per_release.values(), *contents.records.values()][:_RECORDS_TRIED]
+        return any(map(self._anchors.recognises, tried))
+
+    def _attach(self, paths: list[Path], problems: list[str]) -> Marks:
+        failed = bool(problems)
+        by_place: dict[int | str, list[Signed]] = defaultdict(list)
+        for path in paths:
+            contents = self._contents[path]
+            if isinstance(contents, MarksError):
+                problems.append(str(contents))
+                failed = True
+                continue
+            problems += _problems(path, contents)
+            person = (records.text_of(contents.header, "person") or one_line(path.stem)) if self._team_folder else None
+            for entry_id, record in contents.records.items():
+                if entry_id not in self._places:
+                    self._places[entry_id] = self._anchors.find(record)
+                position, self._records[entry_id] = self._places[entry_id], record
+                place = entry_id if position is None else self._project.catalog.leaders[position]
+                by_place[place].append(Signed(record, person))
+        marks = {place: mark for place, signed in by_place.items() if (mark := records.combine(signed)).is_set}
+        orphans = [self._orphan(place, mark) for place, mark in marks.items() if isinstance(place, str)]
+        orphans = orphans if self._project.loaded.complete else []
+        if gone := [orphan for orphan in orphans if orphan.expected]:
+            listed = [f"- {orphan.version or 'No version'}: {one_line(orphan.text, 110)}" for orphan in gone[:25]]
+            problems.append("\n".join([f"Kept {plural(len(gone), 'orphaned mark')} whose note is gone:", *listed]))
+        attached = {place: mark for place, mark in marks.items() if isinstance(place, int)}
+        return Marks(attached, tuple(orphans), tuple(problems), failed)
+
+    def _orphan(self, entry_id: str, mark: Mark) -> Orphan:
+        record = self._records[entry_id]
+        version, text = records.text_of(record, "version") or None, records.text_of(record, "text")
+        return Orphan(entry_id, version, text, mark, self._anchors.expects(record))
+
+    def _later_than_all(self) -> str:
+        """The time, unless someone's clock runs ahead of ours: a new mark must win over those that it replaces."""
+        now = datetime.now(UTC).replace(tzinfo=None)
+        readable = (one for path, one in self._contents.items() if isinstance(one, Contents) and self._related[path])
+        times = {
+            records.time_of(record, name)
+            for one in readable
+            for record in one.records.values()
+            for name in records.FIELDS
+        }
+        try:
+            now = max(now, datetime.strptime(max(times, default=""), _TIME) + timedelta(microseconds=1))
+        except (ValueError, OverflowError):
+            return now.strftime(_TIME)
+        return now.strftime(_TIME)
+
+
+def _problems(path: Path, contents: Contents) -> list[str]:
+    name = one_line(str(path))
+    if contents.is_newer:
+        return [f"{name} is in a newer format, so it is only read. Upgrade relnotes-tui to change its marks."]
+    if contents.damaged_lines:
+        return [
+            f"{name} is damaged: {plural(contents.damaged_lines, 'line')} could not be read, and the rest is shown. "
+            "Before it is next written, a copy is kept beside it."
+        ]
+    return []
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^\w.@-]+", "-", name.lower())
+
+
+def _short_hash(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]

@@ -1,0 +1,1 @@
+"""Turn the text of one document into releases and notes."""

@@ -1,0 +1,155 @@
+"""From the text of one document to its releases and notes."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from relnotes.reading import asciidoc, boilerplate, debian, feeds, markdown, plaintext, rst
+from relnotes.reading.blocks import BULLET, Shape, Syntax
+from relnotes.reading.dates import WrittenDate, settle
+from relnotes.reading.notes import make_note
+from relnotes.reading.outline import Chapter, Outline, Passage
+from relnotes.reading.pattern import Pattern, find_pattern
+from relnotes.reading.titles import Title
+from relnotes.values import Note, Release
+from relnotes.versions import is_series, parse_version
+
+MARKDOWN = Syntax("markdown", markdown.read, markdown.to_markdown)
+RST = Syntax("rst", rst.read, rst.to_markdown)
+ASCIIDOC = Syntax("asciidoc", asciidoc.read, asciidoc.to_markdown)
+PLAIN = Syntax("plain", plaintext.read, plaintext.to_markdown, literal=True)
+
+# Marks that each syntax leaves, and its file endings, which count as a few such marks.
+_EVIDENCE = (
+    (
+        MARKDOWN,
+        r"^#{1,6} \S|^#{2,6}[\[\dv]|\]\((?:http|#)|^ *```|^\[[^\]\n]{1,99}\]: |^\*\*\w.{0,80}\*\*|<h[1-6][ >]",
+        (".md", ".markdown", ".mdx"),
+    ),
+    (RST, r"^\.\. [\w_]|:[a-z]{2,12}:`|>`_|(?<!`)``[^`\n]{1,99}``(?!`)|^(?:\^{4,}|~{4,})$", (".rst",)),
+    (ASCIIDOC, r"^={1,6} [^=\n]{1,200}$|^:[\w-]+: |^\w[\w ]{1,40}::$", (".adoc", ".asciidoc", ".rdoc")),
+)
+
+
+class Notes(NamedTuple):
+    """The notes under one heading. `release` is None when their version is unknown."""
+
+    release: Release | None
+    notes: list[Note]
+
+
+class Changelog(NamedTuple):
+    runs: list[Notes]
+    warnings: list[str]
+    debian: bool = False
+
+
+def read_changelog(text: str, name: str = "") -> Changelog:
+    """Read clean text. The name may give the version, and tips the balance between syntaxes."""
+    if (items := feeds.read(text, name)) is not None:
+        return Changelog([_feed_run(item) for item in items], [])
+    source = text.split("\n")
+    lines = [line.expandtabs(4) for line in source] if "\t" in text else source
+    if debian.recognises(lines):
+        return _debian_changelog(source, lines)
+    syntax = detect_syntax(text, name)
+    reading = syntax.read(lines, ())
+    pattern = find_pattern(lines, reading.blocks, name)
+    headings = {block.start for block in reading.blocks if block.shape is Shape.HEADING}
+    if forced := pattern.releases.keys() - headings:
+        reading = syntax.read(lines, forced)
+    chapters = Outline(lines, reading.blocks, pattern, syntax.literal).chapters
+    titles = [chapter.title for chapter in chapters if chapter.title]
+    dates, warnings = _settled_dates(titles, name)
+
+    runs = []
+    for chapter in chapters:
+        notes = _notes(chapter.passages, source, syntax, reading.definitions)
+        if not chapter.title and (titles or chapter.series):
+            notes = [note for note in notes if not _is_introduction(note)]
+        title = chapter.title or _overview_title(chapter, titles)
+        if chapter.title or notes or (title and not titles):
+            runs.append(Notes(title and _release(title, chapter.since, dates), notes))
+    return Changelog(runs, warnings)
+
+
+def detect_syntax(text: str, name: str) -> Syntax:
+    """Decide by content, since notes are often pasted into files of any name."""
+    sample, name = text[:40_000], name.lower().removesuffix(".gz")
+    scores = [
+        (len(re.findall(marks, sample, re.MULTILINE)) + 3 * name.endswith(endings), syntax)
+        for syntax, marks, endings in _EVIDENCE
+    ]
+    score, syntax = max(scores, key=lambda pair: pair[0])
+    return syntax if score > sample.count("\n") // 150 else PLAIN
+
+
+def _notes(passages: list[Passage], source: list[str], syntax: Syntax, definitions: Mapping[str, str]) -> list[Note]:
+    notes = []
+    for passage in passages:
+        markup = "\n".join(source[passage.start : passage.end])
+        lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
+        if note := make_note(markup, (passage.start + 1, passage.end), passage.section, syntax, definitions, lead_in):
+            notes.append(note)
+    return notes
+
+
+def _is_introduction(note: Note) -> bool:
+    is_title = note.lines[0] <= 3 and len(note.text.split()) <= 6 and not note.text.endswith(".")
+    is_prose = not BULLET.match(note.markup)
+    return (
+        is_prose and not note.section and not note.refs and (is_title or boilerplate.is_stock_introduction(note.text))
+    )
+
+
+def _overview_title(chapter: Chapter, titles: list[Title]) -> Title | None:
+    """Notes above the releases belong to the file's own version, or to the `.0` of its one series."""
+    versions = [version for title in titles if (version := parse_version(title.version))]
+    subject = chapter.series
+    if subject and (about := parse_version(subject)):
+        if not versions or any(version.series == about.series for version in versions):
+            return Title(f"{subject}.0" if is_series(subject) else subject)
+    elif len({version.series for version in versions}) == 1:
+        opener = (title for title in titles if (version := parse_version(title.version)) and version.opens_series)
+        return next((Title(title.version, title.package) for title in opener), None)
+    return None
+
+
+def _settled_dates(titles: list[Title], name: str) -> tuple[dict[WrittenDate, str | None], list[str]]:
+    written = [title.date for title in titles if title.date]
+    dates = settle(written)
+    unclear = [date.text for date in written if date not in dates]
+    if not unclear:
+        return dates, []
+    examples = ", ".join(unclear[:3]) + (f" and {len(unclear) - 3} more" if len(unclear) > 3 else "")
+    return dates, [f"{name}: left out ambiguous dates that could be day-first or month-first: {examples}."]
+
+
+def _release(title: Title, named: list[str], dates: dict[WrittenDate, str | None]) -> Release:
+    date = dates.get(title.date) if title.date else None
+    name = date if date and title.lead == "date" else title.version
+    version = parse_version(name)
+    earlier = (one for one in (title.since, *named) if one and version and (parse_version(one) or version) < version)
+    return Release(name, title.package, date, title.yanked, next(earlier, None), title.pending)
+
+
+def _feed_run(item: feeds.Item) -> Notes:
+    """The release is known, and every note points at the line of its record."""
+    lines = item.body.expandtabs(4).split("\n")
+    reading = markdown.read(lines, ())
+    blocks = feeds.body_blocks(item, lines, reading.blocks)
+    passages = Outline(lines, blocks, Pattern({}, {}, None), literal=False).chapters[0].passages
+    notes = _notes(passages, lines, MARKDOWN, reading.definitions)
+    return Notes(item.release, [note._replace(lines=(item.line, item.line)) for note in notes])
+
+
+def _debian_changelog(source: list[str], lines: list[str]) -> Changelog:
+    runs = []
+    for upload in debian.uploads(lines):
+        notes = []
+        for block, author in upload.blocks:
+            for note in _notes([Passage(block.start, block.end, block.shape, ())], source, PLAIN, {}):
+                notes.append(note._replace(authors=(author,)) if author else note)
+        if upload.release or notes:
+            runs.append(Notes(upload.release, notes))
+    return Changelog(runs, [], debian=True)

@@ -1,0 +1,116 @@
+"""Make a note from its source lines."""
+
+import re
+from collections.abc import Mapping
+
+from relnotes import richtext
+from relnotes.facts.alerts import find_alerts
+from relnotes.facts.kinds import find_kind, read_label, sig_of_section
+from relnotes.facts.trailers import Credits, take_label_credits, take_trailer
+from relnotes.reading import boilerplate
+from relnotes.reading.blocks import BULLET, FENCE, Syntax, indent_of
+from relnotes.values import Note
+
+_CVE = re.compile(r"\bCVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
+_OWN_LINE = re.compile(r" *(?:[-*+] |\d{1,3}[.)] |[#>|]|.*\S \| |-+ *\|)")
+_ENDS_WITH_REFERENCE = re.compile(r"(?:#\d+|/\d+\)|SIG [\w, ]+)[)\]]*\.?$")
+_NESTED_BULLET = re.compile(r"^( +)(?:[•·‣▪◦–]|\*\)|o) ", re.MULTILINE)
+
+
+def make_note(
+    markup: str,
+    lines: tuple[int, int],
+    section: tuple[str, ...],
+    syntax: Syntax,
+    definitions: Mapping[str, str],
+    lead_in: str = "",
+) -> Note | None:
+    """The note in this markup, or None if it is a placeholder or only navigation."""
+    is_item = BULLET.match(markup.expandtabs(4)) is not None
+    whole = _unwrapped(_without_bullet(syntax.to_markdown(markup.expandtabs(4), definitions)))
+    if not is_item and boilerplate.is_navigation(whole):
+        return None
+    credits = Credits()
+    body = _without_credits(whole, credits)
+    rendered = richtext.render(body, syntax.literal)
+    text = richtext.plain_text(rendered)
+    if not any(map(str.isalnum, text)):  # a stray trailer is all that there is to show
+        body, rendered = whole, richtext.render(whole, syntax.literal)
+        text = richtext.plain_text(rendered)
+    if boilerplate.is_placeholder(text) and not credits.refs:
+        return None
+
+    label = read_label(body)
+    kind = find_kind(section, label, text)
+    cves = _unique([f"CVE-{year}-{number}" for year, number in _CVE.findall(whole)]) if "-" in text else ()
+    links = [*credits.links, *(span.url for line in rendered for span in line.spans if span.url)]
+    return Note(
+        text=text,
+        body=body,
+        literal=syntax.literal,
+        markup=markup,
+        lines=lines,
+        section=section,
+        kind=kind,
+        alerts=find_alerts(text, section, kind, label, lead_in),
+        refs=tuple(dict.fromkeys(credits.refs)),
+        pulls=tuple(dict.fromkeys(credits.pulls)),
+        authors=_unique(credits.authors),
+        groups=_unique(credits.groups or label.scopes or sig_of_section(section)),
+        cves=cves,
+        links=_unique(links),
+    )
+
+
+def _unique(values: list[str] | tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(values))
+
+
+def _without_bullet(markdown: str) -> str:
+    """The item's content at the margin."""
+    markdown = markdown.strip("\n")
+    bullet = BULLET.match(markdown)
+    margin = bullet.end() if bullet else indent_of(markdown)
+    if "\n" not in markdown:
+        return markdown[margin:].strip()
+    first, *rest = _NESTED_BULLET.sub(r"\1- ", markdown).split("\n")
+    hanging = next((indent_of(line) for line in rest if line.strip()), 0)
+    depth = max(margin, min(hanging, margin + 3)) if bullet else margin
+    return "\n".join([first[margin:].strip(), *(line[min(depth, indent_of(line)) :].rstrip() for line in rest)]).strip()
+
+
+def _unwrapped(body: str) -> str:
+    """Each paragraph on one line, so that a trailer is whole wherever it was wrapped."""
+    if "\n" not in body:
+        return body
+    paragraphs: list[list[str]] = []
+    in_fence = joinable = False
+    for line in body.split("\n"):
+        text = line.strip()
+        if FENCE.match(line):
+            in_fence, joinable = not in_fence, False
+            paragraphs.append([line])
+            continue
+        starts_anew = not joinable or not text or _OWN_LINE.match(line[:200])
+        if not starts_anew and text[0].isupper() and _ENDS_WITH_REFERENCE.search(paragraphs[-1][-1][-80:]):
+            starts_anew = True
+        if starts_anew:
+            is_code = in_fence or (not joinable and indent_of(line) >= 4 and not BULLET.match(line))
+            joinable = bool(text) and not is_code and text[0] not in "#|"
+            paragraphs.append([line])
+        else:
+            paragraphs[-1].append(text)
+    return "\n".join(map(" ".join, paragraphs))
+
+
+def _without_credits(body: str, credits: Credits) -> str:
+    body = take_label_credits(body, credits)
+    if "\n" not in body:
+        return take_trailer(body, credits)
+    kept, in_fence = [], False
+    for line in body.split("\n"):
+        in_fence ^= bool(FENCE.match(line))
+        rest = line if in_fence and "([#" not in line else take_trailer(line, credits)
+        if rest.strip(" -*+") or not line.strip() or in_fence:
+            kept.append(rest)
+    return "\n".join(kept).strip()

@@ -1,0 +1,177 @@
+"""Blocks by indentation: plain text, and the markups that only add their own headings and comments to it."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from relnotes.reading.blocks import BULLET, FENCE, RULE, Block, Reading, Shape, front_matter_end, indent_of
+
+_OUTLINE_HEADING = re.compile(r"(\*{2,4}) +(\S.{0,60})$")
+_BANNER_HEADING = re.compile(r"([-=*#~])\1{1,40} *(\w.{0,100}?) *\1{2,} *$")
+_NUMBERED_LINK = re.compile(r" *\[(\d+)\]:? *=? *(https?://\S+) *$")
+_ENDS_A_NOTE = re.compile(r"(?:#\d+|@[\w-]+|/pull/\d+)\)?$")
+_STARTS_A_NOTE = re.compile(r"[0-9a-f]{7,40} |\[[A-Za-z ]{3,15}\] [A-Z]|[A-Za-z]+(?:\([\w-]+\))?!?: ")
+_GNU_QUOTES = re.compile(r"`([^`'\n]{1,80})'")
+
+
+class Dialect(NamedTuple):
+    """`special` answers for a line that is not prose or a bullet: with its block, or the line to skip to."""
+
+    special: Callable[["Scanner", int], Block | int | None]
+    one_note_a_line: bool = False
+    continues_item: Callable[[str], bool] = lambda line: False
+
+
+class Scanner:
+    """Reads the lines of one document from top to bottom."""
+
+    def __init__(self, lines: list[str], forced: Collection[int], dialect: Dialect) -> None:
+        self.lines = lines
+        self.definitions: dict[str, str] = {}
+        self._forced = forced
+        self._dialect = dialect
+        self._underlines: list[tuple[str, bool]] = []
+
+    def read(self) -> Reading:
+        blocks: list[Block] = []
+        number = front_matter_end(self.lines)
+        while number < len(self.lines):
+            found = self._blocks_at(number)
+            if isinstance(found, int):
+                number = found
+            else:
+                blocks += found
+                number = found[-1].end
+        return Reading(blocks, self.definitions)
+
+    def line(self, number: int) -> str:
+        return self.lines[number] if 0 <= number < len(self.lines) else ""
+
+    def underlined_heading(self, number: int) -> Block | None:
+        """Levels go by the order in which the file introduces each kind of underline."""
+        title, under, above = self.line(number), self.line(number + 1), self.line(number - 1)
+        if not RULE.match(under) or indent_of(under) > 1 or RULE.match(title) or BULLET.match(title):
+            return None
+        overlined = above.strip() == under.strip() and not self.line(number - 2).strip()
+        if above.strip() and not RULE.match(above) and abs(len(under.strip()) - len(title.strip())) > 3:
+            return None
+        style = (under.strip()[0], overlined)
+        if style not in self._underlines:
+            self._underlines.append(style)
+        return Block(Shape.HEADING, number, number + 2, self._underlines.index(style) + 1, title)
+
+    def indented_end(self, start: int) -> int:
+        """The end of the lines that are indented further than this one."""
+        margin, end = indent_of(self.lines[start]), start + 1
+        for number in range(start + 1, len(self.lines)):
+            if self.lines[number].strip():
+                if indent_of(self.lines[number]) <= margin:
+                    break
+                end = number + 1
+        return end
+
+    def delimited(self, start: int, closer: str) -> Block | None:
+        for number in range(start + 1, min(len(self.lines), start + 500)):
+            if self.lines[number].strip() == closer:
+                return Block(Shape.CODE, start, number + 1)
+        return None
+
+    def _blocks_at(self, number: int) -> list[Block] | int:
+        line = self.lines[number]
+        if number in self._forced:
+            return [Block(Shape.HEADING, number, number + 1, 1, line)]
+        if not line.strip():
+            return number + 1
+        if (special := self._dialect.special(self, number)) is not None:
+            return special if isinstance(special, int) else [special]
+        if RULE.match(line):
+            return number + 1
+        if (fence := FENCE.match(line)) and (code := self.delimited(number, fence[2])):
+            return [code]
+        if BULLET.match(line):
+            return [Block(Shape.ITEM, number, self._item_end(number))]
+        end = number + 1
+        while self.line(end).strip() and not self._interrupts(end) and not self._starts_list(end, number):
+            end += 1
+        if self._dialect.one_note_a_line:
+            return split_passage(self.lines, number, end)
+        return [Block(Shape.PROSE, number, end)]
+
+    def _starts_list(self, number: int, passage: int) -> bool:
+        """Bullets right under an indented note are its details; under one at the margin they are notes."""
+        margin = indent_of(self.lines[passage])
+        return bool(BULLET.match(self.lines[number])) and not 0 < margin < indent_of(self.lines[number])
+
+    def _interrupts(self, number: int) -> bool:
+        line = self.lines[number]
+        return number in self._forced or bool(RULE.match(line)) or self._dialect.special(self, number) is not None
+
+    def _item_end(self, start: int) -> int:
+        margin, end = indent_of(self.lines[start]), start + 1
+        for number in range(start + 1, len(self.lines)):
+            line = self.lines[number]
+            if not line.strip():
+                continue
+            depth = indent_of(line) - margin
+            if number in self._forced:
+                break
+            if depth < 2 and not self._dialect.continues_item(line):
+                wrapped = number == end and not BULLET.match(line) and not self._interrupts(number)
+                if not wrapped or depth < 0 < margin - 1 or (depth <= 0 and line.rstrip().endswith(":")):
+                    break
+            end = number + 1
+        return end
+
+
+def split_passage(lines: list[str], start: int, end: int) -> list[Block]:
+    """One block for wrapped prose, or one for each line of a list that has no bullets."""
+    margin = indent_of(lines[start])
+    width = max(66, *(len(line.rstrip()) for line in lines[start:end]))
+    flush = [number for number in range(start + 1, end) if indent_of(lines[number]) <= margin]
+    hanging = len(flush) < end - start - 1
+    breaks = [number for number in flush if not _wraps(lines[number - 1], lines[number], width, margin, hanging)]
+    is_prose = not hanging and 2 * len(breaks) <= len(flush)
+    if is_prose and not any(_ENDS_A_NOTE.search(lines[number - 1].rstrip()[-60:]) for number in breaks):
+        breaks = []
+    starts = [start, *breaks]
+    return [Block(Shape.PROSE, first, last) for first, last in zip(starts, [*breaks, end], strict=True)]
+
+
+def _wraps(above: str, line: str, width: int, margin: int, hanging: bool) -> bool:
+    above, text = above.rstrip(), line.strip()
+    if _ENDS_A_NOTE.search(above[-60:]) or _STARTS_A_NOTE.match(text) or indent_of(above) > margin:
+        return False
+    if text[0] in "[(" or above.endswith(","):
+        return True
+    if above.endswith(".") and hanging:
+        return False
+    is_full = len(above) + len(text.split()[0]) >= width - 8
+    return is_full and (width <= 100 or text[0].islower())
+
+
+def _plain_special(scanner: Scanner, number: int) -> Block | int | None:
+    line = scanner.lines[number]
+    if heading := _BANNER_HEADING.match(line) or _OUTLINE_HEADING.match(line):
+        return Block(
+            Shape.HEADING, number, number + 1, max(2, len(heading[1])) + 2 * (heading[1][0] == "*"), heading[2]
+        )
+    if link := _NUMBERED_LINK.match(line):
+        scanner.definitions[link[1]] = link[2]
+        return number + 1
+    return scanner.underlined_heading(number)
+
+
+PLAIN = Dialect(_plain_special, one_note_a_line=True)
+
+
+def read(lines: list[str], forced: Collection[int]) -> Reading:
+    return Scanner(lines, forced, PLAIN).read()
+
+
+def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
+    """Plain text stays as it is, but for old-fashioned quotes and the links of its footnotes."""
+    if "`" in markup:
+        markup = _GNU_QUOTES.sub(r"`\1`", markup)
+    if definitions:
+        markup = re.sub(r"\[(\d+)\]", lambda note: definitions.get(note[1], note[0]), markup)
+    return markup

@@ -1,0 +1,170 @@
+"""What one heading or line says about a release. Whether it heads one is for `pattern` to decide."""
+
+import html
+import re
+from typing import NamedTuple
+
+from relnotes.cleaning import one_line
+from relnotes.reading.dates import WrittenDate, find_date
+from relnotes.values import UNRELEASED
+from relnotes.versions import parse_version
+
+LONGEST_TITLE = 300
+
+_STAGE = r"(?:[ -](?:alpha|beta|rc|preview|release candidate)(?:[ .]?\d{1,3})?(?![\w.]*\w))"
+_NUMBERS = rf"\d+(?:\.\d+)+(?:{_STAGE}|[a-z0-9]*(?:[-+~._][a-z0-9]+)*)"
+_START = r"(?:(?<![a-z0-9.#])|(?<=ver\.)|(?<=\bv\.))v?"
+_VERSION = re.compile(rf"{_START}((?:\d+[:!])?{_NUMBERS})", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"(?<![\w.#-])[vr]?(\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)
+_RANGE_TAIL = re.compile(rf" *(?:to|and|-+>?|–|→|\.\.\.?) *(?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
+_PACKAGE = re.compile(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)
+_SINCE = re.compile(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_][\w'’.+/@-]*\w|[^\W\d_]")
+_UNRELEASED = re.compile(
+    r"\b(?:unreleased|not (?:yet )?released|vnext|next (?:release|version)|upcoming(?: release| version)?|"
+    r"in development|development version|next|main|master|trunk|head|dev)\b|\?\.\?|未发布|未發布|未リリース",
+    re.IGNORECASE,
+)
+_PENDING = re.compile(r"\b(?:tb[acd]|todo|unreleased|not (?:yet )?released|upcoming|in development)\b|\?\?|xx", re.I)
+_YANKED = re.compile(r"\b(?:yanked|withdrawn|retracted)\b", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"\]\([^()\s]*(?:\([^()]*\)[^()\s]*)?(?: \"[^\"]*\")?\)|\]\[[^\]]*\]|</?(?:a|b|i|em|strong|small|span|code|sup|sub|img|br)\b[^<>]*>|"
+    r"<https?://[^<>]*>`_+|\{#[^{}]*\}|(?<!\S):[a-z_+]{2,40}:(?!\S)|\*+|`+|(?<!\w)_+|_+(?!\w)|\\(?=\W)"
+)
+# Words that may stand beside a version without naming a product or making a sentence.
+STOCK_WORDS = frozenset(
+    "v ver version versions release releases released notes note changes change changelog changed log list in for "  # noqa: SIM905
+    "with of on the from between what's what’s new noteworthy major minor patch news overview tag build date stable "
+    "lts current latest ga final yanked tbd tbc tba unreleased hotfix bugfix maintenance and versión версия "
+    "版本 バージョン リリース 버전".split()
+)
+
+
+class Title(NamedTuple):
+    version: str
+    package: str | None = None
+    date: WrittenDate | None = None
+    since: str | None = None
+    yanked: bool = False
+    pending: bool = False
+    before: tuple[str, ...] = ()  # words around the version, less the stock ones, in lower case
+    after: tuple[str, ...] = ()
+    lead: str = ""  # all words before the version
+    weak: bool = False  # a whole number or a date, which is a version only if the file keeps to that style
+    debian: bool = False
+
+
+def plain_title(markup: str) -> str:
+    """A heading as people read it."""
+    text = markup[: 4 * LONGEST_TITLE]
+    if "](" in text:
+        text = re.sub(r"!\[[^\[\]]*\]\([^()]*\)", "", text)
+        text = re.sub(r"\[([^\[\]]*)(?=\]\()", r"\1", text)
+    return one_line(html.unescape(_MARKUP.sub("", text))).strip("#: ")
+
+
+def named_predecessor(text: str) -> str | None:
+    """The version in "Changelog since 1.2.3"."""
+    match = _SINCE.search(text)
+    return match[1] if match else None
+
+
+def read_title(text: str) -> Title | None:
+    text = text[:LONGEST_TITLE]
+    date = find_date(text)
+    if (
+        not date
+        and (date := find_date(text, version_like=True))
+        and not _VERSION.search(text.replace(date.text, " ", 1))
+    ):
+        date = None
+    rest = text.replace(date.text, " ; ", 1) if date else text
+    for rule in TITLE_RULES:
+        if title := rule(rest, date):
+            is_unreleased = title.version == UNRELEASED
+            if is_unreleased or parse_version(title.version):
+                pending = not (date or is_unreleased) and bool(_PENDING.search(rest))
+                return title._replace(yanked=bool(_YANKED.search(rest)), pending=pending)
+    return None
+
+
+def version_range(text: str, date: WrittenDate | None) -> Title | None:
+    """`A to B` and `Changes between A and B` head release B."""
+    first = _VERSION.search(text)
+    second = first and _RANGE_TAIL.match(text, first.end())
+    if not first or not second:
+        return None
+    between = "between" in text[: first.start()].lower()
+    older, newer = parse_version(_spelling(first[1])), parse_version(_spelling(second[1]))
+    if not between and ("and" in second[0].lower() or not (older and newer and older < newer)):
+        return None
+    return _titled(second[1], text[: first.start()], text[second.end() :], date)._replace(since=_spelling(first[1]))
+
+
+def dotted_version(text: str, date: WrittenDate | None) -> Title | None:
+    match = _VERSION.search(text)
+    if not match or re.search(r"\bsince\b", text[: match.start()], re.IGNORECASE):
+        return None
+    before, after = text[: match.start()], text[match.end() :]
+    if package := _PACKAGE.search(before):
+        return _titled(match[1], before[: package.start()], "", date)._replace(package=package[1])
+    return _titled(match[1], before, _VERSION.sub("", after), date)._replace(since=named_predecessor(after))
+
+
+def unreleased(text: str, date: WrittenDate | None) -> Title | None:
+    """The heading above changes that have not shipped."""
+    if not _UNRELEASED.search(text):
+        return None
+    others = set(_own_words(_UNRELEASED.sub(" ", text))) - {"releasedate", "yyyy-mm-dd", "xxxx-xx-xx", "branch"}
+    return None if others else Title(UNRELEASED)
+
+
+def whole_number(text: str, date: WrittenDate | None) -> Title | None:
+    match = _WHOLE_NUMBER.search(text)
+    if not match or _VERSION.search(text):
+        return None
+    title = _titled(match[1], text[: match.start()], text[match.end() :], date)
+    return title._replace(weak=True, lead=title.lead or match[0].removesuffix(match[1]).lower())
+
+
+def date_alone(text: str, date: WrittenDate | None) -> Title | None:
+    """Projects without version numbers head their changes with the day."""
+    day = date and (date.day_first or date.month_first)
+    if not day or _VERSION.search(text):
+        return None
+    before, _, after = text.partition(" ; ")
+    return _titled(day, before, after, date)._replace(weak=True, lead="date")
+
+
+TITLE_RULES = (version_range, dotted_version, unreleased, whole_number, date_alone)
+
+
+def date_line(text: str) -> WrittenDate | None:
+    """The date of a line that says no more than "Released on 3 May 2024"."""
+    date = find_date(text, version_like=True) if len(text) < 80 else None
+    if not date:
+        return None
+    rest = re.sub(r"\b(?:by|codename) .*", "", text.replace(date.text, " "))
+    others = set(_own_words(rest)) - {"published", "at", "发布日期", "发布于", "发布时间", "リリース日"}
+    return None if others else date
+
+
+def is_pending_line(text: str) -> bool:
+    return len(text) < 40 and bool(_PENDING.search(text)) and not _own_words(_PENDING.sub("", text))
+
+
+def _titled(version: str, before: str, after: str, date: WrittenDate | None) -> Title:
+    lead = " ".join(_WORD.findall(before.lower()))
+    return Title(_spelling(version), None, date, before=_own_words(before), after=_own_words(after), lead=lead)
+
+
+def _spelling(version: str) -> str:
+    """`7.0 RC1` becomes `7.0-rc1`."""
+    if " " not in version:
+        return version
+    numbers, _, stage = version.lower().replace("release candidate", "rc").partition(" ")
+    return f"{numbers}-{stage.replace(' ', '.')}"
+
+
+def _own_words(text: str) -> tuple[str, ...]:
+    return tuple(word for word in _WORD.findall(text.lower()) if word not in STOCK_WORDS)

@@ -1,0 +1,202 @@
+"""A note's Markdown body as styled lines: the one reading behind both its plain text and the detail pane."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from relnotes.cleaning import clean
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+# markdown-it-py slows down sharply beyond these, so such text keeps its emphasis marks instead.
+_LONGEST_INLINE = 20_000
+_MOST_BRACKETS = 300
+_TOO_DEEP = re.compile(r"^(?: {80}|(?: {0,9}(?:[-*+>]|\d{1,9}[.)])){12})", re.MULTILINE)
+
+_URL = r"https?://[^\s<>`\"\[\]\\]*[^\s<>`\"\[\]\\.,;:!?)'*_]"
+_CODE_OR_URL = rf"(?<!`)`(?P<code>[^`\s](?:[^`\n]{{0,500}}[^`\s])?)`(?!`)|(?P<bare>{_URL})"
+_PLAIN_PARTS = re.compile(_CODE_OR_URL)
+_SIMPLE_PARTS = re.compile(
+    rf"\[(?P<label>[^\[\]`*_\\&<]{{1,500}})\]\((?P<url>https?://[^\s()\\&<]{{1,999}})\)|{_CODE_OR_URL}"
+)
+_NEEDS_PARSER = re.compile(r"[`*\\]|\]\(|~~|&#?\w{1,32};|<\w{2,9}[:@]|(?<![^\W_])_|!$|<$")
+_BLOCK_START = re.compile(r"[-*+>#`~]|\d{1,9}[.)] ")
+_BARE_URL = re.compile(f"({_URL})")
+_ITEM_START = re.compile(r"[ >]*(?:[-*+]|\d+[.)]) {0,4}")
+
+
+class Span(NamedTuple):
+    text: str
+    styles: tuple[str, ...] = ()  # of "code", "strong", "em" and "s"
+    url: str | None = None
+
+
+class Line(NamedTuple):
+    """A paragraph, a line of code or a table row. Wrapped text continues under the end of `lead`."""
+
+    spans: tuple[Span, ...]
+    lead: str = ""
+    role: str = "text"  # or "code", "row"
+
+
+def render(body: str, literal: bool = False) -> list[Line]:
+    """Lay out a body. An empty line stands for the space between two blocks."""
+    if "\n" not in body and not _BLOCK_START.match(body):
+        return [Line(spans(body, literal))]
+    if _TOO_DEEP.search(body) or len(body) > 10 * _LONGEST_INLINE:
+        return [Line(spans(line.strip(), literal=True)) for line in body.split("\n")]
+    return _Layout(body, literal).lines
+
+
+def plain_text(lines: list[Line]) -> str:
+    return "\n".join(line.lead + "".join([span.text for span in line.spans]) for line in lines if line.spans).strip()
+
+
+def spans(source: str, literal: bool = False) -> tuple[Span, ...]:
+    """Read inline Markdown. Most notes hold only code and simple links, which need no parser."""
+    simple, between = _split(source, _PLAIN_PARTS if literal else _SIMPLE_PARTS)
+    if literal or not any(map(_NEEDS_PARSER.search, between)):
+        return simple
+    if len(source) > _LONGEST_INLINE or source.count("[") > _MOST_BRACKETS:
+        return simple
+    return parsed_spans(source)
+
+
+def parsed_spans(source: str) -> tuple[Span, ...]:
+    found: list[Span] = []
+    styles: list[str] = []
+    url: str | None = None
+    tokens = [child for token in parser().parseInline(source) for child in token.children or ()]
+    for index, token in enumerate(tokens):
+        if token.tag == "a":
+            target = str(token.attrs.get("href", ""))
+            url = target if target.lower().startswith(("http://", "https://")) else None
+        elif token.nesting and _wraps_dunder(tokens, index):
+            found.append(Span("__", tuple(styles), url))
+        elif token.nesting > 0:
+            styles.append(token.tag)
+        elif token.nesting < 0:
+            del styles[-1:]
+        elif token.type == "code_inline":
+            found.append(Span(token.content, (*styles, "code"), url))
+        else:
+            # An entity can spell a control character that the source's cleaning never saw.
+            text = " " if token.type.endswith("break") else clean(token.content)
+            pieces = [text] if url else _BARE_URL.split(text)
+            found += [
+                Span(piece, tuple(styles), piece if odd % 2 else url) for odd, piece in enumerate(pieces) if piece
+            ]
+    return tuple(found)
+
+
+@cache
+def parser() -> "MarkdownIt":
+    from relnotes.commonmark import lenient_parser  # slow to import
+
+    return lenient_parser().enable(["table", "strikethrough"]).disable("lheading")
+
+
+def _split(source: str, pattern: re.Pattern[str]) -> tuple[tuple[Span, ...], list[str]]:
+    if "`" not in source and "://" not in source:
+        return (Span(source),), [source]
+    found, between, position = [], [], 0
+    for match in pattern.finditer(source):
+        between.append(source[position : match.start()])
+        found.append(Span(between[-1]))
+        if match["code"]:
+            found.append(Span(match["code"], ("code",)))
+        else:
+            found.append(Span(match["bare"] or match["label"], (), match["bare"] or match["url"]))
+        position = match.end()
+    between.append(source[position:])
+    found.append(Span(between[-1]))
+    return tuple(span for span in found if span.text), between
+
+
+def _wraps_dunder(tokens: "list[Token]", index: int) -> bool:
+    """`__init__` is a name, although Markdown reads it as a bold "init"."""
+    token = tokens[index]
+    if token.markup != "__":
+        return False
+    other = index + 2 * token.nesting
+    inner = tokens[index + token.nesting].content
+    return 0 <= other < len(tokens) and tokens[other].markup == "__" and inner.isidentifier() and inner.islower()
+
+
+class _Layout:
+    """Walks markdown-it-py's block tokens, keeping the bullets and indents that are open."""
+
+    def __init__(self, body: str, literal: bool) -> None:
+        self.lines: list[Line] = []
+        self._source = body.split("\n")
+        self._literal = literal
+        self._leads: list[str] = []
+        self._margins = [0]
+        markdown = parser()
+        tokens: list[Token] = []
+        markdown.block.parse(body, markdown, {}, tokens)
+        stream = iter(tokens)
+        for token in stream:
+            self._take(token, stream)
+
+    def _take(self, token: "Token", stream: "Iterator[Token]") -> None:
+        first, end = token.map or (0, 0)
+        if token.type in ("list_item_open", "blockquote_open"):
+            marker = _ITEM_START.match(self._source[first])
+            self._margins.append(marker.end() if marker else self._margins[-1] + 2)
+            self._leads.append("│ " if token.tag == "blockquote" else f"{token.info}. " if token.info else "• ")
+        elif token.type in ("list_item_close", "blockquote_close"):
+            self._margins.pop()
+            self._leads.pop()
+        elif token.type == "fence":
+            self._add_code(token.content.rstrip("\n").split("\n"), first)
+        elif token.type == "table_open":
+            self._add_table(stream, first)
+        elif token.type in ("paragraph_open", "heading_open"):
+            content = next(stream).content
+            if self._source[first].startswith(" " * (self._margins[-1] + 4)):
+                self._add_code([line[self._margins[-1] + 4 :] for line in self._source[first:end]], first)
+            else:
+                parts = spans(content.replace("\n", " "), self._literal)
+                self._add([parts if token.tag == "p" else _strong(parts)], "text", first)
+
+    def _add(self, rows: list[tuple[Span, ...]], role: str, source_line: int) -> None:
+        if self.lines and not self._source[source_line - 1].strip():
+            self.lines.append(Line(()))
+        for row in rows:
+            self.lines.append(Line(row, "".join(self._leads), role))
+            self._leads = [lead if lead == "│ " else " " * len(lead) for lead in self._leads]
+
+    def _add_code(self, code: list[str], source_line: int) -> None:
+        self._add([(Span(line, ("code",)),) for line in code], "code", source_line)
+
+    def _add_table(self, stream: "Iterator[Token]", source_line: int) -> None:
+        rows: list[list[tuple[Span, ...]]] = []
+        for token in stream:
+            if token.type == "table_close":
+                break
+            if token.type == "tr_open":
+                rows.append([])
+            elif token.type == "inline":
+                cell = spans(token.content, self._literal)
+                rows[-1].append(_strong(cell) if len(rows) == 1 else cell)
+        widths = [min(40, max(map(_width, column))) for column in zip(*rows, strict=True)]
+        self._add([_joined(row, widths) for row in rows], "row", source_line)
+
+
+def _strong(parts: tuple[Span, ...]) -> tuple[Span, ...]:
+    return tuple(span._replace(styles=(*span.styles, "strong")) for span in parts)
+
+
+def _width(cell: tuple[Span, ...]) -> int:
+    return sum(len(span.text) for span in cell)
+
+
+def _joined(row: list[tuple[Span, ...]], widths: list[int]) -> tuple[Span, ...]:
+    parts: list[Span] = []
+    for cell, width in zip(row, widths, strict=True):
+        parts += [*cell, Span(" " * (width - _width(cell)) + " │ ")]
+    return tuple(parts[:-1])

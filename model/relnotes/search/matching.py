@@ -1,0 +1,104 @@
+"""Answer a whole query: which changes match, best first."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from relnotes.catalog import masks
+from relnotes.catalog.catalog import Catalog
+from relnotes.catalog.masks import Mask
+from relnotes.search import terms
+from relnotes.search.query import FIXED_VALUES, Term
+from relnotes.search.words import WordSearch
+from relnotes.values import ALERTS, STATUSES
+from relnotes.versions import is_series
+
+Flags = Mapping[str, Mask]  # "bookmarked", "mentioned" and each status
+
+
+class Matches(NamedTuple):
+    """Disjoint tiers, best first, and what to highlight."""
+
+    tiers: list[Mask]
+    spellings: tuple[str, ...]
+
+
+class Matcher:
+    def __init__(self, catalog: Catalog, fold: bool) -> None:
+        self._catalog = catalog
+        self._words = WordSearch(catalog, fold)
+        self.indexed = lru_cache(maxsize=24)(self._indexed)
+
+    def match(self, query: list[Term], flags: Flags) -> Matches:
+        # by_cost[n] holds the changes that match every word so far at a cost of n or less.
+        by_cost = [self._catalog.everything]
+        spellings: list[str] = []
+        for term in query:
+            if term.field == "word" and not term.negated:
+                hits = self._words.word(term.values[0])
+                by_cost = _combined(by_cost, hits.tiers)
+                spellings += hits.spellings
+                continue
+            found = masks.union(self.value(term.field, value, flags) for value in term.values)
+            by_cost = [mask & ~found if term.negated else mask & found for mask in by_cost]
+            if not term.negated and term.field in ("phrase", "name"):
+                spellings += map(terms.folded, term.values)
+        tiers = [mask & ~better for better, mask in zip([0, *by_cost], by_cost, strict=False)]
+        return Matches([tier for tier in tiers if tier], tuple(spellings))
+
+    def value(self, field: str, value: str, flags: Flags) -> Mask:
+        """The changes that match one value of one field."""
+        valid = FIXED_VALUES.get(field)
+        if valid and value not in valid:  # still being typed
+            return masks.union(self.value(field, whole, flags) for whole in valid if whole.startswith(value))
+        if field == "word":
+            return self._words.word(value).tiers[1]
+        if field == "phrase":
+            return self._words.phrase(value)
+        if field == "status" and value == "none":
+            return self._catalog.everything & ~masks.union(flags.get(status, 0) for status in STATUSES)
+        if field == "status" or (field == "is" and value in ("bookmarked", "mentioned")):
+            return flags.get(value, 0)
+        return self.indexed(field, value)
+
+    def _indexed(self, field: str, value: str) -> Mask:
+        if field in ("version", "package"):
+            spans = self._release_spans(field, value)
+            return self._words.mask(
+                chain.from_iterable(self._catalog.serials[span.start : span.stop] for span in spans)
+            )
+        if field == "is":
+            names = ALERTS if value == "alert" else (value,)
+            return self._words.mask(chain.from_iterable(self._catalog.postings("alert", name) for name in names))
+        if field == "name":
+            return self._words.mask(self._catalog.postings("", terms.squashed(value)))
+        if field == "cve":
+            value = "cve-" + value.removeprefix("cve-")
+        if field == "group":
+            value = "-".join(value.split())
+        # A value that nothing has is taken as the start of one, so that results do not vanish while it is typed.
+        found = self._catalog.postings(field, value)
+        return self._words.mask(found or (() if field == "ref" else self._catalog.postings(field, value, prefix=True)))
+
+    def _release_spans(self, field: str, value: str) -> list[range]:
+        catalog = self._catalog
+        if field == "package":
+            return [one.span for one in catalog.releases if (one.package or "").lower() == value]
+        value = value.removeprefix("v").removesuffix(".x").rstrip(".")
+        if is_series(value) or value.isdecimal():
+            start = re.compile(rf"(?:\d+:)?{re.escape(value)}(?!\d)")
+            return [one.span for one in catalog.releases if start.match(one.version or "")]
+        same = {value, value.removesuffix(".0")}
+        return [one.span for one in catalog.releases if (one.version or "none").lower() in same]
+
+
+def _combined(by_cost: list[Mask], tiers: tuple[Mask, ...]) -> list[Mask]:
+    """Add a word whose tiers cost 0, 1 and 2. Beyond a cost of 4, order no longer matters."""
+    costs = range(min(len(by_cost) + 1, 4))
+    cheap = [
+        masks.union(by_cost[min(cost - step, len(by_cost) - 1)] & tiers[step] for step in range(min(cost, 2) + 1))
+        for cost in costs
+    ]
+    return [*cheap, by_cost[-1] & tiers[-1]]

@@ -1,0 +1,74 @@
+"""Read a query. Half-typed text is never an error here; `check` is for those who want one."""
+
+import re
+from typing import NamedTuple
+
+from relnotes.cleaning import one_line
+from relnotes.errors import UsageError
+from relnotes.values import ALERTS, KINDS, STATUSES
+
+FIXED_VALUES = {
+    "kind": KINDS,
+    "is": ("alert", *ALERTS, "bookmarked", "mentioned"),
+    "status": ("none", *STATUSES),
+}
+FIELDS = ("kind", "is", "status", "group", "sig", "author", "version", "ref", "cve", "package", "name")
+
+_TERM = re.compile(r'(?P<not>!?)(?:"(?P<phrase>[^"]*)"?|(?P<word>(?:[^\s":]+:"[^"]*"?|\S+)))')
+_AUTHOR = re.compile(r"@[\w\[\]-]*(?:,@?[\w\[\]-]*)*")
+_REFERENCE = re.compile(r"#\d*(?:,#?\d*)*")
+
+
+class Term(NamedTuple):
+    """`field` is one of FIELDS, or "word" or "phrase". Any one of the values may match."""
+
+    field: str
+    values: tuple[str, ...]
+    negated: bool = False
+
+
+def parse(query: str) -> list[Term]:
+    terms = [term for match in _TERM.finditer(one_line(query)) if (term := _term(match))]
+    return [term for term in terms if term.values]
+
+
+def check(query: str) -> None:
+    for term in parse(query):
+        valid = FIXED_VALUES.get(term.field)
+        if valid and (unknown := [value for value in term.values if value not in valid]):
+            raise UsageError(f'"{unknown[0]}" is not a value of {term.field}:. Use one of {", ".join(valid)}.')
+
+
+def toggled(query: str, field: str, value: str) -> str:
+    """The query with this filter switched. Values of one field join by OR, except for `is:`, where each narrows."""
+    pieces = []
+    values: list[str] = []
+    for match in _TERM.finditer(query):
+        term = _term(match)
+        if term and term.field == field and not term.negated and (field != "is" or value in term.values):
+            values += term.values
+        else:
+            pieces.append(match[0])
+    values = [other for other in values if other != value] if value in values else [*values, value]
+    if values:
+        listed = ",".join(values)
+        pieces.append(f'{field}:"{listed}"' if " " in listed else f"{field}:{listed}")
+    return " ".join(pieces)
+
+
+def _term(match: re.Match[str]) -> Term | None:
+    negated, word = bool(match["not"]), match["word"]
+    if word is None:
+        return Term("phrase", (match["phrase"],), negated) if match["phrase"].strip() else None
+    name, colon, listed = word.partition(":")
+    if colon and name.lower() in FIELDS:
+        field = "group" if name.lower() == "sig" else name.lower()
+    elif _AUTHOR.fullmatch(word):
+        field, listed = "author", word
+    elif _REFERENCE.fullmatch(word):
+        field, listed = "ref", word
+    else:
+        return Term("word", (word,), negated) if word.strip("!-") else None
+    signs = {"author": "@", "ref": "#"}.get(field, "")
+    values = (value.strip().lstrip(signs) for value in listed.replace('"', "").lower().split(","))
+    return Term(field, tuple(filter(None, values)), negated)

@@ -1,0 +1,1 @@
+"""Find, fetch and decode the documents that a source names."""

@@ -1,0 +1,128 @@
+"""The values that the model hands out."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+UNRELEASED = "unreleased"
+
+# Most pressing first: sorting and charts follow these orders.
+KINDS = (
+    "breaking",
+    "security",
+    "removal",
+    "deprecation",
+    "known-issue",
+    "api",
+    "feature",
+    "change",
+    "fix",
+    "performance",
+    "other",
+    "docs",
+    "dependency",
+)
+ALERTS = ("action", "security", "removal", "deprecation")
+STATUSES = ("todo", "done", "skip")
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    """Why an entry needs a look."""
+
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A name that an entry shares with one of the user's files."""
+
+    name: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    """One version of one package. `pending` is true while its date is still to be decided."""
+
+    version: str
+    package: str | None = None
+    date: str | None = None
+    yanked: bool = False
+    since: str | None = None
+    pending: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Hidden:
+    """How many entries an upgrade range leaves out, by cause."""
+
+    installed: int = 0
+    other_branches: int = 0
+    unversioned: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One change as a view shows it: with what its copies add, its mentions and its marks."""
+
+    id: str
+    version: str | None
+    package: str | None
+    section: tuple[str, ...]
+    kind: str
+    text: str
+    markup: str
+    refs: tuple[int, ...]
+    authors: tuple[str, ...]
+    groups: tuple[str, ...]
+    cves: tuple[str, ...]
+    links: tuple[str, ...]
+    alerts: tuple[Alert, ...]
+    also_in: tuple[str, ...]
+    source: str
+    lines: tuple[int, int]
+    mentions: tuple[Mention, ...]
+    bookmarked: bool
+    status: str | None
+    comment: str | None
+    marked_by: str | None
+
+    @property
+    def action_required(self) -> bool:
+        return any(alert.name == "action" for alert in self.alerts)
+
+
+class Note(NamedTuple):
+    """One change as one document words it. A tuple, because hundreds of thousands are built and stored."""
+
+    text: str
+    body: str  # Markdown without the trailer, whatever the source's syntax
+    literal: bool  # the body is plain text: only its lists, code and URLs have a meaning
+    markup: str
+    lines: tuple[int, int]
+    section: tuple[str, ...]
+    kind: str
+    alerts: tuple[tuple[str, str], ...]
+    refs: tuple[int, ...]
+    pulls: tuple[int, ...]  # the references that identify the change, which issues do not
+    authors: tuple[str, ...]
+    groups: tuple[str, ...]
+    cves: tuple[str, ...]
+    links: tuple[str, ...]
+
+
+class Mentions(NamedTuple):
+    """The result of matching the user's files, by the position of each note."""
+
+    of_note: dict[int, tuple[Mention, ...]]
+    warnings: tuple[str, ...] = ()
+
+
+def version_label(version: str | None, package: str | None = None) -> str:
+    """A release's name for people."""
+    if version is None:
+        return "No version"
+    name = "Unreleased" if version == UNRELEASED else version
+    return f"{package}@{name}" if package else name

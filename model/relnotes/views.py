@@ -1,0 +1,227 @@
+"""What is shown: a pure function of a project, its marks and mentions, and one frozen state."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain, compress
+
+from relnotes import upgrade
+from relnotes.catalog import masks
+from relnotes.catalog.masks import Mask
+from relnotes.loading import Project
+from relnotes.marks.records import Mark
+from relnotes.marks.store import Marks
+from relnotes.search import query as queries
+from relnotes.search.matching import Flags, Matcher
+from relnotes.values import ALERTS, KINDS, STATUSES, Alert, Entry, Mentions
+
+SORTS = ("release", "pressing", "oldest")
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """A part of the catalog, as a node of the tree stands for. Without spans it is all of it."""
+
+    spans: tuple[range, ...] | None = None
+    alerts_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    query: str = ""
+    from_version: str | None = None
+    to_version: str | None = None
+    show_hidden: bool = False
+    sort: str = "release"
+    scope: Scope = Scope()
+
+
+class _Sample:
+    """One note for each change in some set of notes: the newest copy that is in the set."""
+
+    def __init__(self, viewer: "Viewer", notes: Mask) -> None:
+        catalog = viewer.project.catalog
+        self._size = catalog.size
+        self._leading = notes & catalog.leading if viewer.fold else notes
+        stand_ins: dict[int, int] = {}
+        if notes not in (catalog.everything, self._leading):
+            present = masks.flags(notes, self._size)
+            for position in reversed(masks.positions(notes & ~self._leading, self._size)):
+                if not present[leader := catalog.leaders[position]]:
+                    stand_ins[leader] = position
+        self._absent_leaders, self._stand_ins = array("I", stand_ins), array("I", stand_ins.values())
+
+    @cached_property
+    def changes(self) -> Mask:
+        return self._leading | masks.of(self._absent_leaders, self._size)
+
+    def notes_for(self, changes: Mask) -> Mask:
+        if not self._stand_ins:
+            return changes & self._leading
+        wanted = map(masks.flags(changes, self._size).__getitem__, self._absent_leaders)
+        return changes & self._leading | masks.of(compress(self._stand_ins, wanted), self._size)
+
+
+class Viewer:
+    """Makes the views of one project, and remembers what successive views have in common.
+
+    A set of changes is a mask of leaders when folding, and of notes otherwise.
+    """
+
+    def __init__(self, project: Project, fold: bool = True) -> None:
+        self.project = project
+        self.fold = fold
+        self.matcher = Matcher(project.catalog, fold)
+        self.marks = Marks()
+        self.mentions = Mentions({})
+        self.flags: Flags = {}
+        self.plan = lru_cache(maxsize=2)(self._plan)
+        self.sample = lru_cache(maxsize=4)(lambda notes: _Sample(self, notes))
+
+    def use(self, marks: Marks, mentions: Mentions) -> None:
+        self.marks, self.mentions = marks, mentions
+        catalog = self.project.catalog
+        members: dict[str, list[int]] = {"mentioned": list(map(self.change_of, mentions.of_note))}
+        for leader, mark in marks.of_change.items():
+            for flag in filter(None, (mark.status, "bookmarked" * mark.bookmarked)):
+                members.setdefault(flag, []).extend([leader] if self.fold else catalog.copies(leader))
+        self.flags = {flag: masks.of(positions, catalog.size) for flag, positions in members.items() if positions}
+
+    def change_of(self, position: int) -> int:
+        return self.project.catalog.leaders[position] if self.fold else position
+
+    def mark(self, position: int) -> Mark:
+        return self.marks.of_change.get(self.project.catalog.leaders[position], Mark())
+
+    def entry(self, position: int) -> Entry:
+        catalog = self.project.catalog
+        (note, source), shelf, mark = catalog.located(position), catalog.shelf(position), self.mark(position)
+        others = [copy for copy in catalog.copies(position) if copy != position] if self.fold else []
+        notes = [note, *map(catalog.note, others)]
+        reasons = dict(chain.from_iterable(copy.alerts for copy in reversed(notes)))
+        releases = dict.fromkeys(catalog.shelf(copy).version for copy in others)
+        return Entry(
+            id=catalog.id(position),
+            version=shelf.version or None,
+            package=shelf.package,
+            section=note.section,
+            kind=note.kind,
+            text=note.text,
+            markup=note.markup,
+            refs=tuple(dict.fromkeys(ref for copy in notes for ref in copy.refs)),
+            authors=note.authors,
+            groups=note.groups,
+            cves=note.cves,
+            links=note.links,
+            alerts=tuple(Alert(name, reasons[name]) for name in ALERTS if name in reasons),
+            also_in=tuple(version for version in releases if version != shelf.version),
+            source=source.name,
+            lines=note.lines,
+            mentions=tuple(
+                dict.fromkeys(one for copy in (position, *others) for one in self.mentions.of_note.get(copy, ()))
+            ),
+            bookmarked=mark.bookmarked,
+            status=mark.status,
+            comment=mark.comment,
+            marked_by=mark.by,
+        )
+
+    def _plan(self, start: str | None, target: str | None) -> upgrade.Upgrade | None:
+        return upgrade.plan(self.project.catalog, start, target, self.fold) if start or target else None
+
+
+class Selection:
+    """The rows that a state selects, and the counts around them. The browser and every export show one."""
+
+    def __init__(self, viewer: Viewer, state: State) -> None:
+        self.viewer = viewer
+        self.state = state
+        self.catalog = catalog = viewer.project.catalog
+        self.upgrade = viewer.plan(state.from_version, state.to_version)
+        self._in_range = catalog.everything
+        if self.upgrade:
+            self._in_range = self.upgrade.shown | masks.union(self.upgrade.hidden.values() if state.show_hidden else ())
+        self._tiers, self.spellings = viewer.matcher.match(queries.parse(state.query), viewer.flags)
+        self._hits = masks.union(self._tiers)
+        self._sample = self._sample_of(state.scope)
+        self.changes = self._changes_in(state.scope)
+
+    @cached_property
+    def rows(self) -> Sequence[int]:
+        """The positions to show, in order."""
+        rows = array("I")
+        for tier in self._ordered_tiers():
+            if notes := self._sample.notes_for(tier & self.changes):
+                rows += masks.positions(notes, self.catalog.size)
+        if self.state.sort == "oldest":
+            return sorted(rows, key=lambda row: (-self.catalog.shelf_index(row), row))
+        return rows
+
+    @property
+    def warnings(self) -> list[str]:
+        viewer = self.viewer
+        of_range = self.upgrade.warnings if self.upgrade and viewer.project.loaded.complete else ()
+        return [*viewer.project.warnings, *of_range, *viewer.marks.warnings, *viewer.mentions.warnings]
+
+    def entries(self) -> Iterator[Entry]:
+        return map(self.viewer.entry, self.rows)
+
+    def having(self, field: str, value: str) -> Mask:
+        return self.viewer.matcher.value(field, value, self.viewer.flags)
+
+    def count_having(self, field: str, value: str) -> int:
+        return (self.changes & self.having(field, value)).bit_count()
+
+    def count_triaged(self) -> int:
+        return sum(self.count_having("status", status) for status in STATUSES)
+
+    def count_in(self, scope: Scope) -> int:
+        """How many rows this state would have with another scope."""
+        if scope.spans is None:
+            return self._changes_in(scope).bit_count()
+        hits, in_range = self._hit_flags, self._range_flags
+        changes = set[int]()
+        for span in scope.spans:
+            members = self.catalog.leaders[span.start : span.stop] if self.viewer.fold else span
+            changes.update(compress(members, in_range[span.start : span.stop]))
+        return sum(map(hits.__getitem__, changes))
+
+    def has_in_range(self, span: range) -> bool:
+        return self._range_flags.find(1, span.start, span.stop) >= 0
+
+    def hidden_because(self, position: int) -> str | None:
+        causes = self.upgrade.hidden.items() if self.upgrade and self.state.show_hidden else ()
+        return next((cause for cause, mask in causes if mask >> 8 * position & 1), None)
+
+    @cached_property
+    def _hit_flags(self) -> bytes:
+        return masks.flags(self._hits, self.catalog.size)
+
+    @cached_property
+    def _range_flags(self) -> bytes:
+        return masks.flags(self._in_range, self.catalog.size)
+
+    def _sample_of(self, scope: Scope) -> _Sample:
+        within = self.catalog.everything if scope.spans is None else masks.of_spans(scope.spans, self.catalog.size)
+        return self.viewer.sample(self._in_range & within)
+
+    def _changes_in(self, scope: Scope) -> Mask:
+        changes = self._hits & self._sample_of(scope).changes
+        return changes & self.having("is", "alert") if scope.alerts_only else changes
+
+    def _ordered_tiers(self) -> Iterator[Mask]:
+        if self.state.sort != "pressing":
+            yield from self._tiers
+            return
+        alerts = [self.having("is", name) for name in ALERTS]
+        mentioned = self.having("is", "mentioned")
+        left = self._hits
+        for tier in (
+            mentioned & masks.union(alerts),
+            *alerts,
+            mentioned,
+            *(self.having("kind", kind) for kind in KINDS),
+        ):
+            yield left & tier
+            left &= ~tier

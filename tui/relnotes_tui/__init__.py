@@ -1,0 +1,1 @@
+"""The command line and the browser. Nothing in this package is public API."""
