@@ -37,7 +37,7 @@ def load(
     refresh: bool = False,
 ) -> Project:
     """Read files, folders, URLs or `github:OWNER/REPO` as one project. Raises `SourceError` if none can be read."""
-    sources = tuple(map(os.fspath, (source, *more)))
+    sources = tuple(os.fspath(one) for one in (source, *more))
     return load_project(Request(sources, encoding=encoding, offline=offline, refresh=refresh), project)
 
 
@@ -55,7 +55,7 @@ def view(
     """The entries for a query and a range, with their marks. Raises `UsageError` if either makes no sense."""
     check(query)
     paths = [match] if isinstance(match, str | os.PathLike) else match
-    viewer = open_viewer(project, fold, tuple(map(os.fspath, paths)), Path(state) if state else None)
+    viewer = open_viewer(project, fold, tuple(os.fspath(path) for path in paths), Path(state) if state else None)
     selection = Selection(viewer, State(query, from_version, to_version, show_hidden))
     releases, entries = tuple(releases_of(selection)), tuple(selection.entries())
     return View(project.name, releases, entries, hidden_of(selection), tuple(selection.warnings))

@@ -143,6 +143,7 @@ class Selection:
         if self.upgrade:
             self._in_range = self.upgrade.shown | masks.union(self.upgrade.hidden.values() if state.show_hidden else ())
         self._tiers, self.spellings = viewer.matcher.match(queries.parse(state.query), viewer.flags)
+        self._flags: dict[tuple[str, str], bytes] = {}
         self._hits = masks.union(self._tiers)
         self._sample = self._sample_of(state.scope)
         self.changes = self._changes_in(state.scope)
@@ -166,6 +167,19 @@ class Selection:
 
     def entries(self) -> Iterator[Entry]:
         return map(self.viewer.entry, self.rows)
+
+    def index_of(self, position: int) -> int | None:
+        """The row that shows this note, or a copy of it."""
+        for copy in self.catalog.copies(position) if self.viewer.fold else [position]:
+            if self._shown_flags[copy]:
+                return self.rows.index(copy)
+        return None
+
+    def has(self, position: int, field: str, value: str) -> bool:
+        """Like `having`, but quick for one row after another."""
+        if (field, value) not in self._flags:
+            self._flags[field, value] = masks.flags(self.having(field, value), self.catalog.size)
+        return bool(self._flags[field, value][self.viewer.change_of(position)])
 
     def having(self, field: str, value: str) -> Mask:
         return self.viewer.matcher.value(field, value, self.viewer.flags)
@@ -193,6 +207,10 @@ class Selection:
     def hidden_because(self, position: int) -> str | None:
         causes = self.upgrade.hidden.items() if self.upgrade and self.state.show_hidden else ()
         return next((cause for cause, mask in causes if mask >> 8 * position & 1), None)
+
+    @cached_property
+    def _shown_flags(self) -> bytes:
+        return masks.flags(self._sample.notes_for(self.changes), self.catalog.size)
 
     @cached_property
     def _hit_flags(self) -> bytes:

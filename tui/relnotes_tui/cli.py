@@ -13,7 +13,7 @@ from relnotes.cleaning import clean
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.sources.decoding import SIZE_LIMIT
 from relnotes.sources.document import Request
-from relnotes_tui.options import DEMO_DEPLOYMENT, DEMO_NOTES, Options
+from relnotes_tui.options import DEMO_NOTES, Options
 
 _EXAMPLES = """\b
 Examples:
@@ -87,12 +87,11 @@ def main(
     A SOURCE is a file, a folder, - for standard input, a URL or github:OWNER/REPO. Without one, piped input or the
     changelog of the current folder is read.
     """
-    if demo:
-        sources, match = (*sources, DEMO_NOTES), match or (DEMO_DEPLOYMENT,)
     try:
-        sources, piped = _with_input(sources)
+        sources, piped = _with_input((*sources, DEMO_NOTES) if demo else sources)
         request = Request(sources, piped, encoding, offline, refresh, from_version, to_version)
         options = Options(request, query, match, show_hidden, not no_fold, Path(state) if state else None, project)
+        options = options.opening(sources)
         if format_name or output or fail_if_any or not sys.stdout.isatty():
             from relnotes_tui.printing import print_view
 

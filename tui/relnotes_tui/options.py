@@ -1,11 +1,11 @@
 """What the command line asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from relnotes.sources.document import Request
 
-DEMO = Path(__file__).parent / "demo"
+DEMO = Path(__file__).resolve().parent / "demo"
 DEMO_NOTES = str(DEMO / "notes")
 DEMO_DEPLOYMENT = str(DEMO / "deploy")
 
@@ -19,3 +19,8 @@ class Options:
     fold: bool = True
     team_folder: Path | None = None
     project: str | None = None
+
+    def opening(self, sources: tuple[str, ...]) -> "Options":
+        """The same options for other sources. The demo brings files of its own to match."""
+        match = self.match or ((DEMO_DEPLOYMENT,) if DEMO_NOTES in sources else ())
+        return replace(self, request=replace(self.request, sources=sources), match=match)

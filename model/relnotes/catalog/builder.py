@@ -124,7 +124,7 @@ class Builder:
 
     def _shelf(self, release: Release | None, debian: bool) -> _Shelf:
         """Headings that name the same release share a shelf, and each adds what it knows."""
-        version = release and parse_version(release.version, debian)
+        version = parse_version(release.version, debian) if release else None
         shelf = self._shelves.setdefault(release and (release.package, version), _Shelf(release, version, debian))
         if release and (known := shelf.release):
             shelf.release = Release(

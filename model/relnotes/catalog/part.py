@@ -43,14 +43,15 @@ def make_part(text: str, name: str) -> Part:
     texts = [terms.folded(note.text) for note in notes]
     keys = array("q")
     for run in changelog.runs:
-        version = run.release and parse_version(run.release.version, changelog.debian)
-        release = version.canonical if version else run.release and run.release.version
+        written = run.release.version if run.release else None
+        version = parse_version(written or "", changelog.debian)
+        release = version.canonical if version else written
         for note in run.notes:
             keys.extend(_keys(note, texts[len(keys) // 3], release))
     rows = [json.dumps(note, separators=(",", ":")) for note in notes]
     chunks = ["\n".join(rows[start : start + NOTES_PER_CHUNK]) for start in range(0, len(rows), NOTES_PER_CHUNK)]
     return Part(
-        runs=[(run.release and astuple(run.release), len(run.notes)) for run in changelog.runs],
+        runs=[(astuple(run.release) if run.release else None, len(run.notes)) for run in changelog.runs],
         chunks=[zlib.compress(chunk.encode(), 1) for chunk in chunks],
         texts=texts,
         keys=keys.tobytes(),

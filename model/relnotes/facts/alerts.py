@@ -99,7 +99,7 @@ WORDING_RULES = (
     _rule(
         "removal",
         "been ,now ",
-        rf"(?P<says>(?:(?:has|have) (?:\w+ )?been|(?:is|are) now) (?:removed|renamed))",
+        r"(?P<says>(?:(?:has|have) (?:\w+ )?been|(?:is|are) now) (?:removed|renamed))",
         _REPAIR,
     ),
     _rule(

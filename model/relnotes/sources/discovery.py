@@ -107,9 +107,13 @@ def _all_notes(list_folder: Lister, folder: str, depth: int = 6) -> Iterator[str
         if item.is_folder:
             if depth:
                 yield from _all_notes(list_folder, f"{folder}{item.name}/", depth - 1)
-        elif _NOTES_ENDING.search(item.name.removesuffix(".gz")) or _CHANGELOG.match(item.name):
-            if not _NOT_NOTES.match(item.name) or version_in_name(item.name):
-                yield folder + item.name
+        elif _may_hold_notes(item.name):
+            yield folder + item.name
+
+
+def _may_hold_notes(name: str) -> bool:
+    is_text = _NOTES_ENDING.search(name.removesuffix(".gz"))
+    return bool(is_text and (not _NOT_NOTES.match(name) or version_in_name(name)))
 
 
 def _is_skipped(name: str) -> bool:

@@ -108,7 +108,8 @@ class Web:
             elif response.status != 200:
                 raise StatusError(url, response.status, response.headers)
             else:
-                return Page(body, *(response.headers.get(name, "") for name in ("link", "content-type", "etag")))
+                header = response.headers.get
+                return Page(body, header("link", ""), header("content-type", ""), header("etag", ""))
         raise SourceError(f"{one_line(origin_of(url))} redirects in a loop. Check the address.")
 
     def _request(self, url: str, accept: str, etag: str) -> urllib3.BaseHTTPResponse:

@@ -1,0 +1,85 @@
+"""The Textual app: one screen, the theme, and the way in for keys."""
+
+import asyncio
+import signal
+import traceback
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+
+from rich.text import Text
+from textual import events
+from textual.app import App, SystemCommand
+from textual.screen import Screen
+
+from relnotes.about import NAME
+from relnotes.background import Loader
+from relnotes.errors import RelnotesError
+from relnotes_tui import memory
+from relnotes_tui.browser import Browser
+from relnotes_tui.commands.table import COMMANDS
+from relnotes_tui.config import read_config
+from relnotes_tui.keys import ACTIONS, Keymap
+from relnotes_tui.options import Options
+from relnotes_tui.widgets.canvas import Canvas
+from relnotes_tui.widgets.keyed import KeyedScreen
+
+
+class RelnotesApp(App[RelnotesError]):
+    """Returns the error that ended it, if one did."""
+
+    TITLE = NAME
+
+    def __init__(self, options: Options, loader: Loader | None) -> None:
+        super().__init__()
+        self._config = read_config(self.available_themes)
+        if (theme := memory.chosen_theme(self._config.theme)) in self.available_themes:
+            self.theme = theme
+        self._first_theme = self.theme
+        self.browser = Browser(options, loader, Keymap(self._config.keys), COMMANDS, self._config.problems)
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.browser
+
+    def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, lambda _: self._theme_changed())
+        for name in ("SIGTERM", "SIGHUP"):
+            # Windows has no such handlers. Elsewhere they give the terminal back before the end.
+            with suppress(AttributeError, NotImplementedError, RuntimeError):
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Finish with each key before the next.
+
+        Textual queues keys for the widget that has the focus when they arrive. Typed fast, the letters after `/`
+        would reach the list, where they are marks.
+        """
+        screen = self.screen if isinstance(event, events.Key) and not event.is_forwarded else None
+        if isinstance(event, events.Key) and isinstance(screen, KeyedScreen):
+            await screen.press(event.character if event.is_printable and event.key != "space" else event.key)
+        else:
+            await super().on_event(event)
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for action in ACTIONS:
+            keys = " or ".join(self.browser.keymap.labels(action.id)).replace("[", r"\[")
+            perform = partial(self.browser.perform, action.id)
+            yield SystemCommand(action.description, f"Key: {keys}" if keys else "", perform, action.group != "Move")
+        yield SystemCommand("Theme", "Change the colours, and remember the choice", self.search_themes)
+
+    def _theme_changed(self) -> None:
+        for canvas in self.browser.query(Canvas):
+            canvas.redraw()
+        if self.theme != self._first_theme:
+            self._first_theme = ""
+            memory.remember_theme(self.theme, self._config.theme)
+
+    def _handle_exception(self, error: Exception) -> None:
+        if isinstance(error, RelnotesError):
+            self.exit(error)
+        else:
+            super()._handle_exception(error)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report shows local variables, which may hold a password from a URL."""
+        self.panic(Text("".join(traceback.format_exception(self._exception))))

@@ -1,0 +1,1 @@
+"""What each action of the key table does. The module names match its groups."""

@@ -1,0 +1,21 @@
+"""Help, warnings, the palette and the way out."""
+
+from relnotes_tui.browser import Browser, Dialog
+from relnotes_tui.drawing.manual import help_text, warnings_text
+from relnotes_tui.widgets.dialogs import Reader
+
+
+def show_help(browser: Browser) -> Dialog:
+    return Reader("Help", help_text(browser.keymap), browser.keymap)
+
+
+def show_warnings(browser: Browser) -> Dialog:
+    return Reader("Warnings", warnings_text(browser.panes.warnings), browser.keymap)
+
+
+def show_palette(browser: Browser) -> None:
+    browser.app.action_command_palette()
+
+
+def leave(browser: Browser) -> None:
+    browser.app.exit()

@@ -1,0 +1,106 @@
+"""Take an entry, or the whole view, out of the browser."""
+
+import os
+from pathlib import Path
+
+from relnotes.cleaning import one_line, plural
+from relnotes.errors import UsageError
+from relnotes.marks.store import Orphan
+from relnotes.values import version_label
+from relnotes_tui import outside
+from relnotes_tui.browser import Browser, Dialog
+from relnotes_tui.commands.asking import ask, choose
+from relnotes_tui.commands.mark import selected_rows
+from relnotes_tui.drawing.details import place_of
+from relnotes_tui.drawing.pieces import Piece
+from relnotes_tui.session import Row, Session
+from relnotes_tui.widgets.dialogs import Choice
+
+_EXPORTS = {".md": "a checklist for a ticket", ".csv": "a table", ".json": "for programs", ".txt": "plain text"}
+
+
+def open_link(browser: Browser, session: Session) -> Dialog:
+    links = session.project.catalog.note(session.row).links if isinstance(session.row, int) else ()
+    if not links:
+        browser.panes.notice = "This entry has no link."
+        return None
+
+    def accept(url: str) -> None:
+        outside.open_link(browser.app, url)
+        browser.panes.notice = f"Opening {url}"
+
+    return choose(browser, "Open a link", {url: [Piece(one_line(url), "link")] for url in links}, accept)
+
+
+def copy(browser: Browser, session: Session) -> None:
+    if rows := selected_rows(session):
+        outside.copy(browser.app, "\n\n".join(_as_text(session, row) for row in rows))
+        session.anchor = None
+        browser.panes.notice = f"Copied {plural(len(rows), 'note')}."
+
+
+def edit(browser: Browser, session: Session) -> Dialog:
+    if not isinstance(session.row, int):
+        return None
+    entry, source = session.viewer.entry(session.row), session.project.catalog.located(session.row)[1]
+    places = {
+        f"{one.file}:{one.line}": [Piece(place_of(one)), Piece(f"  {one.name}", "code")] for one in entry.mentions
+    }
+    if source.location:
+        places[f"{source.location}:{entry.lines[0]}"] = [
+            Piece(f"{source.name}:{entry.lines[0]}"),
+            Piece("  the note itself", "muted"),
+        ]
+    if not places:
+        raise UsageError("These notes were piped in, so there is no file to open.")
+
+    def accept(place: str) -> None:
+        file, _, line = place.rpartition(":")
+        if "://" in file:
+            outside.open_link(browser.app, f"{file}?plain=1#L{line}" if "/blob/" in file else file)
+        else:
+            outside.edit(browser.app, file, int(line))
+
+    return choose(browser, "Open in the editor", places, accept)
+
+
+def export(browser: Browser, session: Session) -> Dialog:
+    from relnotes.export.formats import export_to, format_of
+
+    def choices(text: str) -> list[Choice]:
+        stem, ending = text.strip(), next((ending for ending in _EXPORTS if text.strip().endswith(ending)), ".md")
+        names = {
+            stem.removesuffix(ending) + one: words
+            for one, words in sorted(_EXPORTS.items(), key=lambda pair: pair[0] != ending)
+        }
+        return [
+            Choice(
+                name,
+                [Piece(name), Piece(f"  {words}", "muted"), Piece("  replaces the file" * _exists(name), "warning")],
+            )
+            for name, words in names.items()
+            if stem
+        ]
+
+    def accept(name: str) -> None:
+        if browser.feed.progress:
+            raise UsageError("The notes are still loading, so the export would be partial. Try again in a moment.")
+        path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own raises for an unknown user
+        export_to(path, session.selection, format_of(path, "markdown"))
+        browser.panes.notice = f"Wrote {name}."
+
+    upgrade = session.selection.upgrade
+    name = f"upgrade-{upgrade.target}.md" if upgrade else "release-notes-checklist.md"
+    hint = f"Writes the {plural(len(session.selection.rows), 'note')} of this view to a file."
+    return ask(browser, "Export", hint, accept, text=name, choices=choices)
+
+
+def _exists(name: str) -> bool:
+    return os.path.lexists(os.path.expanduser(name))  # noqa: PTH111
+
+
+def _as_text(session: Session, row: Row) -> str:
+    if isinstance(row, Orphan):
+        return row.text
+    entry = session.viewer.entry(row)
+    return "\n".join([f"{version_label(entry.version, entry.package)}: {entry.text}", *entry.links])

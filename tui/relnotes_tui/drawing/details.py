@@ -1,0 +1,97 @@
+"""The detail pane for one entry: its whole text, then where it comes from."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from relnotes import richtext
+from relnotes.cleaning import one_line
+from relnotes.export.wording import HIDDEN_NAMES, STATUS_NAMES
+from relnotes.marks.records import Mark
+from relnotes.marks.store import Orphan
+from relnotes.values import Entry, Mention, Note
+from relnotes.views import Selection
+from relnotes_tui.drawing.pieces import BLANK, Line, Paragraph, Piece, highlighted
+from relnotes_tui.drawing.rows import ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
+
+_LONGEST_BODY = 100_000
+_MOST_LINKS = 12
+
+
+def of_row(selection: Selection, row: int | Orphan) -> list[Paragraph]:
+    if isinstance(row, Orphan):
+        cause = "is no longer in these notes" if row.expected else "is not in the files that are open"
+        explanation = Piece(f"The note that this mark was on, in {row.version or 'no version'}, {cause}.", "muted")
+        return [Paragraph([Piece(row.text)]), BLANK, *_marks(row.mark), Paragraph([explanation])]
+    entry, note = selection.viewer.entry(row), selection.catalog.note(row)
+    signals = [*_marks(selection.viewer.mark(row)), *_signals(entry)]
+    if hidden := selection.hidden_because(row):
+        signals.append(Paragraph([Piece(f"The range hides this as {HIDDEN_NAMES[hidden]}.", "warning")]))
+    return [
+        *_body(note, selection.spellings),
+        BLANK,
+        *signals,
+        *[BLANK] * bool(signals),
+        *_facts(selection, row, entry),
+    ]
+
+
+def fact(name: str, *pieces: Piece) -> Paragraph:
+    return Paragraph(list(pieces), Piece(f"{name:<9}", "muted"))
+
+
+def place_of(mention: Mention) -> str:
+    """A long path keeps its end, which tells the most."""
+    parts = Path(mention.file).parts
+    return f"{'/'.join(parts[-2:]) if len(mention.file) > 32 else mention.file}:{mention.line}"
+
+
+def _body(note: Note, spellings: tuple[str, ...]) -> Iterator[Paragraph]:
+    for line in richtext.render(note.body[:_LONGEST_BODY], note.literal):
+        pieces: Line = []
+        for span in line.spans:
+            style = " ".join((*span.styles, "link") if span.url else span.styles)
+            pieces += highlighted(Piece(span.text.expandtabs(4), style, span.url), spellings)
+        yield Paragraph(pieces, Piece(line.lead + "│ " * (line.role == "code"), "muted"))
+    if len(note.body) > _LONGEST_BODY:
+        yield Paragraph([Piece("The note goes on. Open its source to read the rest.", "warning", "edit")])
+
+
+def _marks(mark: Mark) -> Iterator[Paragraph]:
+    by = [Piece(f"  {mark.by}", "muted")] if mark.by else []
+    if mark.status:
+        sign = Piece(f"{STATUS_SIGNS[mark.status]} ", mark.status)
+        yield Paragraph([Piece(STATUS_NAMES[mark.status].capitalize(), f"{mark.status} strong"), *by], sign)
+    if mark.bookmarked:
+        yield Paragraph([Piece("Bookmarked"), *by], Piece(f"{BOOKMARK_SIGN} ", "warning"))
+    if mark.comment:
+        yield Paragraph([Piece(mark.comment, "em", "comment"), *by], Piece(f"{COMMENT_SIGN} ", "accent"))
+
+
+def _signals(entry: Entry) -> Iterator[Paragraph]:
+    for alert in entry.alerts:
+        reason = [Piece(alert.name.capitalize(), f"{alert.name} strong"), Piece(f"  {one_line(alert.reason)}", "muted")]
+        yield Paragraph(reason, Piece(f"{ALERT_SIGN} ", "error strong"))
+    for mention in entry.mentions:
+        pieces = [Piece(mention.name, "code"), Piece(" in ", "muted"), Piece(place_of(mention), "link", "edit")]
+        yield Paragraph(pieces, Piece(f"{MENTION_SIGN} ", "accent"))
+
+
+def _facts(selection: Selection, row: int, entry: Entry) -> Iterator[Paragraph]:
+    shelf = selection.catalog.shelf(row)
+    remarks = "".join(f"  {remark}" for remark in (shelf.date, "yanked" * shelf.yanked) if remark)
+    yield fact("Release", Piece(shelf.label, "strong"), Piece(remarks, "muted"), Piece(f"  {entry.kind}", entry.kind))
+    texts = {
+        "Also in": ", ".join(entry.also_in),
+        "Section": " › ".join(entry.section),
+        "Groups": ", ".join(entry.groups),
+        "By": ", ".join(author if " " in author else f"@{author}" for author in entry.authors),
+        "CVEs": ", ".join(entry.cves),
+    }
+    yield from (fact(name, Piece(text)) for name, text in texts.items() if text)
+    urls = {ref: url for ref in entry.refs for url in entry.links if url.rstrip("/").endswith(f"/{ref}")}
+    if entry.refs:
+        refs = [Piece(f"#{ref}", "link" if ref in urls else "", urls.get(ref)) for ref in entry.refs]
+        yield fact("Refs", *(piece for ref in refs for piece in (ref, Piece(" "))))
+    others = [url for url in entry.links if url not in urls.values()][:_MOST_LINKS]
+    yield from (fact("" if number else "Links", Piece(one_line(url), "link", url)) for number, url in enumerate(others))
+    yield fact("Source", Piece(f"{entry.source}:{entry.lines[0]}", "", "edit"))

@@ -1,0 +1,91 @@
+"""The colours of the current theme, under the names that pieces use."""
+
+from functools import lru_cache
+from typing import Any
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.app import App
+from textual.color import Color
+
+from relnotes_tui.drawing.pieces import Line
+
+_KIND_COLOURS = {
+    "error": ("breaking", "security", "action"),
+    "warning": ("removal", "deprecation", "known-issue", "todo"),
+    "success": ("feature", "done"),
+    "primary": ("fix", "performance"),
+    "accent": ("api", "change"),
+    "muted": ("other", "docs", "dependency", "skip"),
+}
+_LEAST_CONTRAST = 4.5
+
+
+class Ink:
+    def __init__(self, variables: dict[str, str], no_color: bool) -> None:
+        def colour(name: str) -> Color:
+            return Color.parse(variables[name])
+
+        ground, text, primary = colour("background"), colour("foreground"), colour("primary")
+        is_plain = no_color or ground.ansi is not None  # without blended colours, reverse video shows the cursor
+        cursor = ground.blend(primary, 0.3)
+
+        def readable(wanted: Color) -> Style:
+            return Style(color=(wanted if is_plain else _with_contrast(wanted, cursor)).rich_color)
+
+        def filled(fill: Color) -> Style:
+            return Style(color=text.rich_color, bgcolor=(ground if is_plain else fill).rich_color)
+
+        colours = {
+            name: readable(colour(f"text-{name}")) for name in ("error", "warning", "success", "primary", "accent")
+        }
+        colours["muted"] = Style(dim=True) if is_plain else readable(text.blend(ground, 0.4))
+        self._styles = {
+            "": filled(ground),
+            "bar": filled(ground.blend(text, 0.08)),
+            "banner": filled(ground.blend(colour("warning"), 0.25)) + Style(reverse=is_plain),
+            "cursor": filled(cursor) + Style(reverse=is_plain),
+            "selected": filled(ground.blend(primary, 0.14)) + Style(bold=is_plain),
+            "strong": Style(bold=True),
+            "em": Style(italic=True),
+            "s": Style(strike=True),
+            "code": colours["accent"],
+            "link": colours["primary"] + Style(underline=True),
+            "key": colours["accent"] + Style(bold=True),
+            "match": colours["warning"] + Style(bold=True, underline=True),
+            **colours,
+            **{kind: colours[name] for name, kinds in _KIND_COLOURS.items() for kind in kinds},
+        }
+        self._style = lru_cache(maxsize=None)(self._combined)
+
+    def segments(self, line: Line, base: str) -> list[Segment]:
+        return [Segment(piece.text, self._style(base, piece.style)) for piece in line if piece.text]
+
+    def _combined(self, base: str, names: str) -> Style:
+        return Style.chain(self._styles[base], *(self._styles[name] for name in names.split() if name in self._styles))
+
+
+_INKS: dict[tuple[str, bool], Ink] = {}
+
+
+def ink_for(app: App[Any]) -> Ink:
+    key = (app.theme, app.no_color)
+    if key not in _INKS:
+        _INKS[key] = Ink(app.get_css_variables(), app.no_color)
+    return _INKS[key]
+
+
+def _with_contrast(colour: Color, ground: Color) -> Color:
+    """The colour, moved towards black or white until it can be read on the ground."""
+    extreme = Color(255, 255, 255) if _luminance(ground) < 0.18 else Color(0, 0, 0)
+    for step in range(11):
+        shade = colour.blend(extreme, step / 10)
+        darker, lighter = sorted((_luminance(shade), _luminance(ground)))
+        if (lighter + 0.05) / (darker + 0.05) >= _LEAST_CONTRAST:
+            break
+    return shade
+
+
+def _luminance(colour: Color) -> float:
+    red, green, blue = (float(part**2.2) for part in colour.normalized)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue

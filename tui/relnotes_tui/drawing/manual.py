@@ -1,0 +1,58 @@
+"""The help screen and the list of warnings."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from relnotes.cleaning import one_line
+from relnotes.export.wording import STATUS_NAMES
+from relnotes_tui.drawing import rows
+from relnotes_tui.drawing.pieces import BLANK, Paragraph, Piece
+from relnotes_tui.keys import ACTIONS, Keymap
+
+_QUERIES = {
+    "word": "The word, its continuations, or a near miss",
+    '"a phrase"': "Exactly that text",
+    "!term": "Entries that do not match",
+    "kind:fix,api": "Either kind. Also group:, author:, ref:, cve:, package:",
+    "@name  #123": "An author, a pull request or issue",
+    "version:1.28": "A series, or one release",
+    "is:alert": "Also action, security, removal, deprecation, bookmarked, mentioned",
+    "status:none": "Also todo, done, skip",
+    "name:Foo-Bar": "A name, whatever its case and separators",
+}
+_SIGNS = {
+    **{sign: f"Its most pressing alert is {name}" for name, sign in rows.ALERT_SIGNS.items()},
+    rows.MENTION_SIGN: "Mentions a name in your files (--match)",
+    rows.BOOKMARK_SIGN: "Bookmarked",
+    rows.COMMENT_SIGN: "Has a comment",
+    **{sign: STATUS_NAMES[status].capitalize() for status, sign in rows.STATUS_SIGNS.items()},
+}
+
+
+def help_text(keymap: Keymap) -> list[Paragraph]:
+    """Moving comes late, because those keys are the ones that people guess."""
+    tables = {
+        group: [(" ".join(keymap.labels(action.id)) or "no key", action.description) for action in actions]
+        for group, actions in groupby(ACTIONS, lambda action: action.group)
+    }
+    tables |= {"Queries": list(_QUERIES.items()), "Signs in the list": list(_SIGNS.items())}
+    order = ("Find", "Mark", "Use", "General", "Move", "Queries", "Signs in the list")
+    return [paragraph for title in order for paragraph in _table(title, tables[title])][:-1]
+
+
+def warnings_text(warnings: list[str]) -> list[Paragraph]:
+    paragraphs = []
+    for warning in warnings:
+        first, *details = warning.split("\n")
+        paragraphs.append(Paragraph([Piece(one_line(first), "strong")], Piece("! ", "warning")))
+        paragraphs += [
+            Paragraph([Piece(one_line(line.removeprefix("- ")))], Piece("  • ", "muted")) for line in details
+        ]
+        paragraphs.append(BLANK)
+    return paragraphs or [Paragraph([Piece("There are no warnings.")])]
+
+
+def _table(title: str, lines: list[tuple[str, str]]) -> Iterator[Paragraph]:
+    yield Paragraph([Piece(title, "primary strong")])
+    yield from (Paragraph([Piece(meaning)], Piece(f"  {keys:<13} ", "key")) for keys, meaning in lines)
+    yield BLANK

@@ -1,0 +1,136 @@
+"""Lines of styled text, and how they are cut, wrapped and highlighted."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+
+class Piece(NamedTuple):
+    """`style` holds names from `ink`. A click on the piece performs `target`, or opens it if it is a URL."""
+
+    text: str
+    style: str = ""
+    target: str | None = None
+
+
+Line = list[Piece]
+
+
+class Paragraph(NamedTuple):
+    """Wrapped lines continue under the end of `lead`."""
+
+    pieces: Line
+    lead: Piece = Piece("")
+
+
+BLANK = Paragraph([])
+_WORD = re.compile(r" +|[^ ]+")
+
+
+def width_of(line: Line) -> int:
+    return sum(_cells(piece.text) for piece in line)
+
+
+def fitted(line: Line, width: int) -> Line:
+    """Exactly this wide: padded, or cut with an ellipsis."""
+    if (spare := width - width_of(line)) >= 0:
+        return [*line, Piece(" " * spare)]
+    kept: Line = []
+    room = width
+    for piece in line:
+        if _cells(piece.text) >= room:
+            return [*kept, piece._replace(text=set_cell_size(piece.text, room - 1) + "…")] if room > 0 else kept
+        kept.append(piece)
+        room -= _cells(piece.text)
+    return kept
+
+
+def wrapped(paragraphs: list[Paragraph], width: int) -> list[Line]:
+    lines: list[Line] = []
+    for pieces, lead in paragraphs:
+        lead = lead._replace(text=lead.text[-max(1, width // 2) :])
+        margin = _cells(lead.text)
+        indent = lead._replace(text=re.sub("[^│]", " ", lead.text))
+        for number, line in enumerate(_broken(pieces, max(2, width - margin))):
+            lines.append([indent if number else lead, *line])
+    return lines
+
+
+def target_at(line: Line, x: int) -> str | None:
+    for piece in line:
+        if (x := x - _cells(piece.text)) < 0:
+            return piece.target
+    return None
+
+
+def highlighted(piece: Piece, spellings: tuple[str, ...]) -> Line:
+    if not spellings:
+        return [piece]
+    parts = matches_of(spellings).split(piece.text)
+    return [
+        Piece(part, f"{piece.style} match" if odd % 2 else piece.style, piece.target)
+        for odd, part in enumerate(parts)
+        if part
+    ]
+
+
+@lru_cache(maxsize=4)
+def matches_of(spellings: tuple[str, ...]) -> re.Pattern[str]:
+    """Finds a query's words where a word or a hump of one starts, with any separators and accents."""
+    patterns = [_spelling_pattern(spelling) for spelling in sorted(set(filter(None, spellings)), key=len, reverse=True)]
+    return re.compile(f"((?:(?<![A-Za-z])|(?=[^a-z]))(?i:{'|'.join(patterns) or '(?!)'}))")
+
+
+_ACCENTED = {"a": "àáâãäå", "c": "çč", "e": "èéêë", "i": "ìíîï", "n": "ñ", "o": "òóôõö", "s": "š", "u": "ùúûü"}
+
+
+def _spelling_pattern(spelling: str) -> str:
+    letters = [f"[{one}{_ACCENTED[one]}]" if one in _ACCENTED else re.escape(one) for one in spelling[:100]]
+    return ("[-_]?" if len(spelling) > 7 else "").join(letters)
+
+
+def _broken(pieces: Line, width: int) -> list[Line]:
+    if width_of(pieces) <= width:
+        return [pieces]
+    lines: list[Line] = [[]]
+    room = width
+    for word in _words(pieces):
+        size = width_of(word)
+        if size > room and word[0].text.isspace():
+            room = 0
+            continue
+        if room < size <= width:
+            lines.append([])
+            room = width
+        for piece in word:
+            for chunk in [piece.text] if size <= width else _chunks(piece.text, room, width):
+                if _cells(chunk) > room:
+                    lines.append([])
+                    room = width
+                line = lines[-1]
+                same_style = bool(line) and line[-1][1:] == piece[1:]
+                line.append(Piece(line.pop().text + chunk if same_style else chunk, piece.style, piece.target))
+                room -= _cells(chunk)
+    return lines
+
+
+def _words(pieces: Line) -> list[Line]:
+    """Runs of spaces and runs of the rest. A word may change style on its way, as before a full stop."""
+    words: list[Line] = []
+    for piece in pieces:
+        for text in _WORD.findall(piece.text):
+            if not words or text[0] == " " or words[-1][0].text[0] == " ":
+                words.append([])
+            words[-1].append(Piece(text, piece.style, piece.target))
+    return words
+
+
+def _chunks(text: str, first: int, width: int) -> list[str]:
+    head = chop_cells(text[: 2 * first], first)[0] if first > 1 else ""
+    return [head, *chop_cells(text[len(head) :], width)]
+
+
+def _cells(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)

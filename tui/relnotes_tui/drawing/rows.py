@@ -1,0 +1,124 @@
+"""One line for an entry, and one for a node of the tree."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from relnotes.cleaning import one_line
+from relnotes.marks.records import Mark
+from relnotes.marks.store import Orphan
+from relnotes.tree import ATTENTION, ORPHANS
+from relnotes.values import ALERTS, UNRELEASED
+from relnotes.views import Selection
+from relnotes_tui.drawing.pieces import Line, Piece, fitted, highlighted, matches_of, width_of
+from relnotes_tui.tree_state import Twig
+
+STATUS_SIGNS = {"todo": "○", "done": "✓", "skip": "–"}
+BOOKMARK_SIGN, ALERT_SIGN, MENTION_SIGN, COMMENT_SIGN = "★", "!", "◆", "¶"
+ALERT_SIGNS = {name: ALERT_SIGN + name[0].upper() for name in ALERTS}
+_KIND_LABELS = {
+    "breaking": "break",
+    "security": "secur",
+    "removal": "remov",
+    "deprecation": "depr",
+    "known-issue": "known",
+    "feature": "feat",
+    "change": "chg",
+    "performance": "perf",
+    "dependency": "deps",
+}
+_ROOMY_KIND_LABELS = {"deprecation": "deprec.", "known-issue": "known", "performance": "perf", "dependency": "deps"}
+_ROOMY = 70
+
+
+class EntryRows:
+    def __init__(self, selection: Selection, rows: Sequence[int | Orphan]) -> None:
+        self._selection = selection
+        self._rows = rows
+
+    def __call__(self, index: int, width: int) -> Line:
+        row, selection = self._rows[index], self._selection
+        if isinstance(row, Orphan):
+            return [*_mark_signs(row.mark), Piece(f"    {row.version or 'No version'} ", "muted"), Piece(row.text[:400])]
+        note, shelf, mark = selection.catalog.note(row), selection.catalog.shelf(row), selection.viewer.mark(row)
+        is_roomy = width >= _ROOMY
+        kind = (_ROOMY_KIND_LABELS if is_roomy else _KIND_LABELS).get(note.kind, note.kind)
+        version = "unrel." if shelf.version == UNRELEASED else shelf.version or "–"
+        version_width = min(self._version_width, 14 if is_roomy else 10)
+        if len(version) > version_width:
+            version = _short_version(version)
+        head = [
+            *_mark_signs(mark),
+            self._alert_sign(row),
+            Piece(MENTION_SIGN if selection.has(row, "is", "mentioned") else " ", "accent"),
+            Piece(" "),
+            *fitted([Piece(version, "muted")], version_width),
+            Piece(f" {kind:<{8 if is_roomy else 5}} ", note.kind),
+        ]
+        if mark.comment:
+            head.append(Piece(f"{COMMENT_SIGN} ", "accent"))
+        if selection.hidden_because(row):
+            head.append(Piece("(hidden) ", "warning"))
+        if shelf.package and self._has_packages:
+            head.append(Piece(f"{shelf.package} ", "muted"))
+        text = _around_first_match(note.text[:5000], selection.spellings, width - width_of(head))
+        style = "muted" if mark.status in ("done", "skip") else ""
+        return [*head, *highlighted(Piece(text, style), selection.spellings)]
+
+    def _alert_sign(self, row: int) -> Piece:
+        if self._selection.has(row, "is", "alert"):
+            name = next(name for name in ALERTS if self._selection.has(row, "is", name))
+            return Piece(ALERT_SIGNS[name], f"{name} strong")
+        return Piece("  ")
+
+    @cached_property
+    def _version_width(self) -> int:
+        upgrade = self._selection.upgrade
+        shelves = upgrade.releases if upgrade else self._selection.catalog.releases
+        return max([6, *(len(_short_version(shelf.version)) for shelf in shelves[:300] if shelf.version != UNRELEASED)])
+
+    @cached_property
+    def _has_packages(self) -> bool:
+        return len({shelf.package for shelf in self._selection.catalog.releases if shelf.version}) > 1
+
+
+class TreeRows:
+    def __init__(self, selection: Selection, twigs: list[Twig]) -> None:
+        self._selection = selection
+        self._twigs = twigs
+
+    def __call__(self, index: int, width: int) -> Line:
+        node, depth, is_open = self._twigs[index]
+        count = len(self._selection.viewer.marks.orphans) if node is ORPHANS else self._selection.count_in(node.scope)
+        shelf = node.shelves[0] if node.role == "release" else None
+        sign = ("▾ " if is_open else "▸ ") if node.has_children else "" if node.role == "fixed" else "  "
+        style = "muted" if not count else "warning" if node in (ATTENTION, ORPHANS) else ""
+        left = [Piece(" " * depth + sign, "muted"), Piece(node.label, style)]
+        right = [Piece(f"{count:,}".rjust(4), "muted")]
+        room = width - width_of(left) - width_of(right) - 1
+        if room < 0 and shelf:
+            left[1] = Piece(_short_version(node.label), style)
+        elif room < -1 and node is ATTENTION:
+            left[1] = Piece("Attention", style)
+        remarks = ["yanked"] if shelf and shelf.yanked else [shelf.date, shelf.date[:7]] if shelf and shelf.date else []
+        if remark := next((remark for remark in remarks if len(remark) <= room), None):
+            right.insert(0, Piece(remark, "error" if remark == "yanked" else "muted"))
+        return [*fitted(left, width - width_of(right)), *right]
+
+
+def _mark_signs(mark: Mark) -> Line:
+    status = Piece(STATUS_SIGNS.get(mark.status or "", " "), f"{mark.status} strong")
+    return [status, Piece(BOOKMARK_SIGN if mark.bookmarked else " ", "warning")]
+
+
+def _short_version(version: str) -> str:
+    return version.replace("-alpha.", "a").replace("-beta.", "b").replace("-rc.", "rc")
+
+
+def _around_first_match(text: str, spellings: tuple[str, ...], width: int) -> str:
+    """The start of the text, unless that would cut off the reason why it matched."""
+    match = matches_of(spellings).search(text) if spellings else None
+    if match and match.end() >= width and match.start() > width // 3:
+        start = text.rfind(" ", 0, match.start() - width // 4) + 1
+        if start:
+            return "…" + one_line(text[start if match.end() - start < width else match.start() :], width + 2)
+    return one_line(text, max(2, width + 2))

@@ -1,0 +1,53 @@
+"""What the loader has sent so far."""
+
+import queue
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from relnotes.background import Finished, Loader
+from relnotes.loading import Loaded, Progress
+from relnotes.values import Mentions
+
+_PATIENCE = 0.25
+
+
+class Feed:
+    """`progress` is None once loading is over."""
+
+    def __init__(self, loader: Loader | None) -> None:
+        self.progress = Progress("Loading") if loader else None
+        self._loader = loader
+        self._waiting: list[object] = []
+
+    def wait_briefly(self) -> None:
+        """Usually the first frame can hold entries, and a bad source be reported with no screen at all."""
+        deadline = time.monotonic() + _PATIENCE
+        with suppress(queue.Empty):
+            while self._loader and not any(isinstance(one, Loaded | Finished) for one in self._waiting[-1:]):
+                self._waiting.append(self._loader.messages.get(timeout=max(0, deadline - time.monotonic())))
+        if isinstance(last := next(reversed(self._waiting), None), Finished) and last.error:
+            raise last.error
+
+    def wake_with(self, callback: Callable[[], object]) -> None:
+        if self._loader:
+            self._loader.on_message = callback
+
+    def news(self) -> Iterator[Loaded | Mentions]:
+        """New snapshots and mentions. Raises the error that ended the load, if one did."""
+        while self._loader and not self._loader.messages.empty():
+            self._waiting.append(self._loader.messages.get())
+        messages, self._waiting = self._waiting, []
+        for message in messages:
+            if isinstance(message, Progress):
+                self.progress = message
+            elif isinstance(message, Loaded | Mentions):
+                yield message
+            elif isinstance(message, Finished):
+                self.progress = None
+                if message.error:
+                    raise message.error
+
+    def stop(self) -> None:
+        if self._loader:
+            self._loader.stop()

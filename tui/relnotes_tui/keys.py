@@ -1,0 +1,93 @@
+"""The one table of actions. Key handling, the footer, the help screen and the palette all follow it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Action(NamedTuple):
+    id: str
+    keys: tuple[str, ...]
+    description: str
+    group: str
+
+
+def _group(name: str, *rows: tuple[str, str, str]) -> list[Action]:
+    return [Action(action, tuple(keys.split()), description, name) for action, keys, description in rows]
+
+
+ACTIONS = (
+    *_group(
+        "Move",
+        ("down", "j down", "Move down"),
+        ("up", "k up", "Move up"),
+        ("top", "g home", "Go to the top"),
+        ("bottom", "G end", "Go to the bottom"),
+        ("page_down", "pagedown ctrl+d", "Page down"),
+        ("page_up", "pageup ctrl+u", "Page up"),
+        ("left", "h left", "Collapse, or go to the pane before"),
+        ("right", "l right", "Expand, or go to the next pane"),
+        ("enter", "enter", "Go to the notes, or to the detail"),
+        ("next_pane", "tab", "Next pane"),
+        ("previous_pane", "shift+tab", "Previous pane"),
+        ("next_release", "]", "Next release"),
+        ("previous_release", "[", "Previous release"),
+        ("next_untriaged", "n", "Next untriaged entry"),
+        ("previous_untriaged", "N", "Previous untriaged entry"),
+        ("zoom", "z", "Zoom the pane"),
+    ),
+    *_group(
+        "Find",
+        ("search", "/", "Search"),
+        ("filter", "f", "Choose a filter"),
+        ("range", "r", "Set the upgrade range"),
+        ("trace", "*", "Trace a name through all releases"),
+        ("hidden", ".", "Show or hide what the range hides"),
+        ("sort", "s", "Change the sort order"),
+        ("attention", "a", "Show only what needs attention"),
+        ("back", "escape", "Go back, or clear the search"),
+    ),
+    *_group(
+        "Mark",
+        ("bookmark", "b", "Bookmark"),
+        ("bookmarks", "B", "Show only bookmarks"),
+        ("todo", "t", "Mark as to do"),
+        ("done", "d", "Mark as done"),
+        ("skip", "x", "Mark as does not apply"),
+        ("comment", "c", "Comment"),
+        ("select", "v", "Select several entries"),
+        ("undo", "u", "Undo the last mark"),
+    ),
+    *_group(
+        "Use",
+        ("open", "o", "Open a link"),
+        ("copy", "y", "Copy the entry"),
+        ("edit", "e", "Open a mention or the source in the editor"),
+        ("export", "E", "Export this view"),
+    ),
+    *_group(
+        "General",
+        ("help", "?", "Help"),
+        ("warnings", "w", "Read the warnings"),
+        ("palette", "ctrl+p", "Command palette"),
+        ("quit", "q ctrl+c", "Quit"),
+    ),
+)
+_KEY_LABELS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc", "pagedown": "PgDn", "pageup": "PgUp"}
+
+
+class Keymap:
+    """The default keys with the user's choices laid over them. A chosen key leaves the action that had it."""
+
+    def __init__(self, chosen: Mapping[str, tuple[str, ...]]) -> None:
+        self._actions = {key: action.id for action in ACTIONS if action.id not in chosen for key in action.keys}
+        self._actions |= {key: action for action, keys in chosen.items() for key in keys}
+
+    def action(self, key: str) -> str | None:
+        return self._actions.get(key)
+
+    def labels(self, action: str) -> list[str]:
+        keys = (key for key, bound in self._actions.items() if bound == action)
+        return [key if len(key) == 1 else _KEY_LABELS.get(key, key.title()) for key in keys]
+
+    def label(self, action: str) -> str:
+        return next(iter(self.labels(action)), "")

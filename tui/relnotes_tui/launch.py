@@ -1,0 +1,48 @@
+"""Start the browser. The loader starts first, and works while Textual is being imported."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+
+from relnotes.background import Loader
+from relnotes.errors import DamagedCacheError
+from relnotes_tui.options import Options
+
+
+def browse(options: Options) -> int:
+    """Returns the exit status."""
+    _reconnect_keyboard()
+    try:
+        return _run(options)
+    except DamagedCacheError:  # it has been removed, so this time the sources are read
+        return _run(options)
+
+
+def _run(options: Options) -> int:
+    loader = Loader(options.request, options.match) if options.request.sources else None
+    gc.disable()  # importing makes many objects and no garbage
+    from relnotes.mentions import check_paths
+    from relnotes.upgrade import check_bounds
+    from relnotes_tui.app import RelnotesApp
+
+    gc.freeze()
+    gc.enable()
+    check_bounds(options.request.from_version, options.request.to_version)
+    check_paths(options.match)
+    app = RelnotesApp(options, loader)
+    try:
+        error = app.run()
+    finally:
+        app.browser.close()
+    if error:
+        raise error
+    return app.return_code or 0
+
+
+def _reconnect_keyboard() -> None:
+    """After piped input, keys stay dead until the terminal is back on descriptor 0."""
+    if not os.isatty(0):
+        with suppress(OSError):
+            keyboard = os.open("CONIN$" if sys.platform == "win32" else os.ttyname(1), os.O_RDWR)
+            os.dup2(keyboard, 0)

@@ -1,0 +1,25 @@
+"""The start screen, for when there is no changelog to open."""
+
+from collections.abc import Callable
+
+from relnotes.cleaning import one_line
+from relnotes_tui import memory
+from relnotes_tui.drawing.pieces import Piece
+from relnotes_tui.options import DEMO_NOTES, Options
+from relnotes_tui.widgets.dialogs import Choice, Prompt
+
+
+def start_screen(options: Options, error: str, load: Callable[[Options], None]) -> Prompt:
+    recent = {" ".join(sources): sources for sources in memory.recent_sources() if sources != (DEMO_NOTES,)}
+
+    def choices(text: str) -> list[Choice]:
+        typed = [Choice(text.strip(), [Piece("Open ", "muted"), Piece(one_line(text))])] if text.strip() else []
+        known = [Choice(name, [Piece(one_line(name))]) for name in recent if text.strip().lower() in name.lower()]
+        demo = Choice(DEMO_NOTES, [Piece("Demo"), Piece("  the notes of an invented product", "muted")])
+        return [*typed, *known, demo]
+
+    def accept(value: str) -> None:
+        load(options.opening(recent.get(value, (value,))))
+
+    hint = "Type a file, a folder, a URL or github:OWNER/REPO, or pick one below. Esc quits."
+    return Prompt("Open release notes", hint, accept, choices=choices, error=error, quits=True)

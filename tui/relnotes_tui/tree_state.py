@@ -1,0 +1,73 @@
+"""Which nodes of the version tree are open, and which is chosen."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from relnotes.tree import ALL, ATTENTION, ORPHANS, Node, branches, children
+from relnotes.views import Selection
+
+Path = tuple[str, ...]
+
+
+class Twig(NamedTuple):
+    node: Node
+    depth: int
+    is_open: bool
+
+
+class TreeState:
+    """Children are made when their parent opens, so a thousand releases cost nothing until then."""
+
+    def __init__(self) -> None:
+        self.twigs = [Twig(ALL, 0, False)]
+        self.cursor = 0
+        self._open: dict[Path, bool] = {}
+        self._branches: list[Node] = []
+        self._has_orphans = False
+
+    @property
+    def node(self) -> Node:
+        return self.twigs[self.cursor].node
+
+    def rebuild(self, selection: Selection, path: Path) -> None:
+        self._selection = selection
+        self._branches = branches(selection)
+        self._has_orphans = bool(selection.viewer.marks.orphans)
+        if not self._open and (first := next((node for node in self._branches[:2] if node.role != "release"), None)):
+            self._open[first.path] = True
+        self._reveal(self._branches, path)
+        self.go_to(path)
+
+    def show_orphans(self, any_orphans: bool) -> None:
+        if any_orphans != self._has_orphans:
+            self._has_orphans = any_orphans
+            self.go_to(self.node.path)
+
+    def set_open(self, is_open: bool) -> None:
+        self._open[self.node.path] = is_open
+        self.go_to(self.node.path)
+
+    def go_to(self, path: Path) -> None:
+        fixed = [ALL, ATTENTION, ORPHANS] if self._has_orphans else [ALL, ATTENTION]
+        self.twigs = list(self._visible([*fixed, *self._branches], 0))
+        self.cursor = next((index for index, twig in enumerate(self.twigs) if twig.node.path == path), 0)
+
+    def parent_index(self) -> int:
+        depth = self.twigs[self.cursor].depth
+        return next((index for index in range(self.cursor, -1, -1) if self.twigs[index].depth < depth), self.cursor)
+
+    def _visible(self, nodes: list[Node], depth: int) -> Iterator[Twig]:
+        for node in nodes:
+            is_open = node.has_children and self._open.get(node.path, False)
+            yield Twig(node, depth, is_open)
+            if is_open:
+                yield from self._visible(children(node, self._selection), depth + 1)
+
+    def _reveal(self, nodes: list[Node], path: Path) -> None:
+        """Open the way down to a node. Its path names its package and, for a release or section, its version."""
+        for node in nodes if len(path) > 2 else ():
+            if node.path[1] != path[1] or node.path == path or not node.has_children:
+                continue
+            if node.role == "package" or (path[0] == "release" and any(one.version == path[2] for one in node.shelves)):
+                self._open[node.path] = True
+                self._reveal(children(node, self._selection), path)
