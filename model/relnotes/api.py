@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from relnotes.export.data import hidden_of, releases_of
-from relnotes.loading import Project, load_project
+from relnotes.loading import load_project
 from relnotes.marks.store import MarkStore
 from relnotes.mentions import find_mentions
+from relnotes.messages import Request
+from relnotes.project import Project
 from relnotes.search.query import check
-from relnotes.sources.document import Request
 from relnotes.values import Entry, Hidden, Mentions, Release
 from relnotes.views import Selection, State, Viewer
 

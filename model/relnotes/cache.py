@@ -76,7 +76,9 @@ def prune(bound: int = SIZE_BOUND) -> None:
                 files.append((entry.stat(), Path(entry.path)))
     total = 0
     for status, path in sorted(files, key=lambda file: -file[0].st_atime):
-        if (path.suffix in (".tmp", ".snapshot") and time.time() - status.st_ctime > _ABANDONED_AFTER) or (total := total + status.st_size) > bound:
+        if (path.suffix in (".tmp", ".snapshot") and time.time() - status.st_ctime > _ABANDONED_AFTER) or (
+            total := total + status.st_size
+        ) > bound:
             discard(path)
 
 

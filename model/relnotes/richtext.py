@@ -22,7 +22,7 @@ _PLAIN_PARTS = re.compile(_CODE_OR_URL)
 _SIMPLE_PARTS = re.compile(
     rf"\[(?P<label>[^\[\]`*_\\&<]{{1,500}})\]\((?P<url>https?://[^\s()\\&<]{{1,999}})\)|{_CODE_OR_URL}"
 )
-_NEEDS_PARSER = re.compile(r"[`*\\]|\]\(|~~|&#?\w{1,32};|<\w{2,9}[:@]|(?<![^\W_])_|!$|<$")
+_NEEDS_PARSER = re.compile(r"`|\*|\\|\]\(|~~|&#?\w{1,32};|<\w{2,9}[:@]|_(?<![^\W_]_)|!$|<$")
 _BLOCK_START = re.compile(r"[-*+>#`~]|\d{1,9}[.)] ")
 _BARE_URL = re.compile(f"({_URL})")
 _ITEM_START = re.compile(r"[ >]*(?:[-*+]|\d+[.)]) {0,4}")

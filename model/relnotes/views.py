@@ -9,9 +9,9 @@ from itertools import chain, compress
 from relnotes import upgrade
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
-from relnotes.loading import Project
 from relnotes.marks.records import Mark
 from relnotes.marks.store import Marks
+from relnotes.project import Project
 from relnotes.search import query as queries
 from relnotes.search.matching import Flags, Matcher
 from relnotes.values import ALERTS, KINDS, STATUSES, Alert, Entry, Mentions

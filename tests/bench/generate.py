@@ -17,8 +17,13 @@ def generate(folder, megabytes):
         releases = []
         for patch in range(12):
             lines = [f"# v1.{minor}.{patch}", "", "## Downloads", "", "filename | sha512 hash", "--- | ---"]
-            lines += [f"[tool-{n}.tar.gz](https://example.org/{n}.tar.gz) | `{chance.randbytes(64).hex()}`" for n in range(20)]
-            lines += ["", f"## Changelog since v1.{minor}.{patch - 1}" if patch else f"## Changelog since v1.{minor - 1}.0"]
+            lines += [
+                f"[tool-{n}.tar.gz](https://example.org/{n}.tar.gz) | `{chance.randbytes(64).hex()}`" for n in range(20)
+            ]
+            lines += [
+                "",
+                f"## Changelog since v1.{minor}.{patch - 1}" if patch else f"## Changelog since v1.{minor - 1}.0",
+            ]
             for section in _SECTIONS:
                 lines += ["", f"### {section}", ""]
                 for _ in range(8 if patch else 100):

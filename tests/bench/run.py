@@ -99,7 +99,9 @@ def measure_round(folder, home):
 
 def middle_version(folder, env):
     command = [COMMAND, folder, "-q", "ref:0", "--format", "json"]
-    releases = json.loads(subprocess.run(command, env=os.environ | env, capture_output=True, check=True).stdout)["releases"]
+    releases = json.loads(subprocess.run(command, env=os.environ | env, capture_output=True, check=True).stdout)[
+        "releases"
+    ]
     return releases[min(60, len(releases) // 2)]["version"]
 
 

@@ -11,7 +11,7 @@ from textual.screen import Screen
 
 from relnotes.background import Loader
 from relnotes.errors import DamagedCacheError, RelnotesError
-from relnotes.loading import Loaded
+from relnotes.messages import Loaded
 from relnotes.search.completion import completed
 from relnotes.sources.gathering import origin_of
 from relnotes_tui import memory

@@ -11,8 +11,7 @@ import click
 from relnotes.about import NAME, __version__
 from relnotes.cleaning import clean
 from relnotes.errors import RelnotesError, UsageError
-from relnotes.sources.decoding import SIZE_LIMIT
-from relnotes.sources.document import Request
+from relnotes.messages import SIZE_LIMIT, Request
 from relnotes_tui.options import DEMO_NOTES, Options
 
 _EXAMPLES = """\b

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from relnotes.sources.document import Request
+from relnotes.messages import Request
 
 DEMO = Path(__file__).resolve().parent / "demo"
 DEMO_NOTES = str(DEMO / "notes")
@@ -23,4 +23,4 @@ class Options:
     def opening(self, sources: tuple[str, ...]) -> "Options":
         """The same options for other sources. The demo brings files of its own to match."""
         match = self.match or ((DEMO_DEPLOYMENT,) if DEMO_NOTES in sources else ())
-        return replace(self, request=replace(self.request, sources=sources), match=match)
+        return replace(self, request=self.request._replace(sources=sources), match=match)

@@ -7,7 +7,7 @@ from textual.containers import Container
 
 from relnotes.cleaning import clean
 from relnotes.errors import RelnotesError
-from relnotes.loading import Progress
+from relnotes.messages import Progress
 from relnotes_tui.drawing import bars, details, rows, summaries
 from relnotes_tui.drawing.pieces import Paragraph
 from relnotes_tui.keys import Keymap

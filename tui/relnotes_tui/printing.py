@@ -12,8 +12,9 @@ from relnotes.api import open_viewer
 from relnotes.cleaning import clean
 from relnotes.errors import RelnotesError, SourceError, reason
 from relnotes.export.formats import FORMATS, export_to, format_of
-from relnotes.loading import Progress, load_project
+from relnotes.loading import load_project
 from relnotes.mentions import check_paths
+from relnotes.messages import Progress
 from relnotes.search.query import check
 from relnotes.upgrade import check_bounds
 from relnotes.views import Selection, State
@@ -50,7 +51,7 @@ def print_view(options: Options, format_name: str | None, output: str | None, fa
 
 def _print(pieces: Iterator[str]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="", write_through=False)
     try:
         sys.stdout.writelines(pieces)
         sys.stdout.flush()

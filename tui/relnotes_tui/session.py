@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from relnotes.errors import UsageError
-from relnotes.loading import Loaded, Project
 from relnotes.marks.records import Mark
 from relnotes.marks.store import MarkStore, Orphan
+from relnotes.messages import Loaded
+from relnotes.project import Project
 from relnotes.tree import ALL, ORPHANS, Node
 from relnotes.values import Mentions
 from relnotes.views import SORTS, Selection, State, Viewer

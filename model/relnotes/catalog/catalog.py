@@ -1,6 +1,7 @@
 """Read access to a built catalog. Only what is asked for leaves the database."""
 
 import json
+import marshal
 import sqlite3
 import zlib
 from array import array
@@ -163,16 +164,12 @@ class Catalog:
         serial = self.serials[position]
         query = "SELECT first_serial, document FROM chunks WHERE first_serial <= ? ORDER BY first_serial DESC LIMIT 1"
         first, document = self._ask_one(query, serial)
-        fields = [
-            tuple(value) if type(value) is list else value for value in json.loads(self._chunk(first)[serial - first])
-        ]
-        return Note._make(fields), self.sources[document]
+        return Note._make(self._chunk(first)[serial - first]), self.sources[document]
 
-    def _read_chunk(self, first_serial: int) -> list[bytes]:
+    def _read_chunk(self, first_serial: int) -> Any:
+        (packed,) = self._ask_one("SELECT notes FROM chunks WHERE first_serial = ?", first_serial)
         try:
-            return zlib.decompress(
-                self._ask_one("SELECT notes FROM chunks WHERE first_serial = ?", first_serial)[0]
-            ).split(b"\n")
+            return marshal.loads(zlib.decompress(packed))
         except zlib.error:
             raise self._damaged() from None
 

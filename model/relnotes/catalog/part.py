@@ -1,7 +1,7 @@
 """One document, read and indexed: the unit that the cache keeps, so that only changed files are parsed again."""
 
 import hashlib
-import json
+import marshal
 import re
 import zlib
 from array import array
@@ -28,7 +28,7 @@ class Part(NamedTuple):
     """Only built-in types, so that `marshal` can store it. Notes are numbered from 0 in file order."""
 
     runs: list[tuple[tuple[Any, ...] | None, int]]  # a release's fields, and how many notes follow
-    chunks: list[bytes]  # compressed lines of JSON, one for each note
+    chunks: list[bytes]  # a few notes each, compressed
     texts: list[str]  # folded, for phrases
     keys: bytes  # for each note, the hashes of its identity, its text and its pull requests
     postings: dict[str, bytes]  # "field:term" to note numbers
@@ -48,11 +48,11 @@ def make_part(text: str, name: str) -> Part:
         release = version.canonical if version else written
         for note in run.notes:
             keys.extend(_keys(note, texts[len(keys) // 3], release))
-    rows = [json.dumps(note, separators=(",", ":")) for note in notes]
-    chunks = ["\n".join(rows[start : start + NOTES_PER_CHUNK]) for start in range(0, len(rows), NOTES_PER_CHUNK)]
+    rows = list(map(tuple, notes))
+    chunks = [rows[start : start + NOTES_PER_CHUNK] for start in range(0, len(rows), NOTES_PER_CHUNK)]
     return Part(
         runs=[(astuple(run.release) if run.release else None, len(run.notes)) for run in changelog.runs],
-        chunks=[zlib.compress(chunk.encode(), 1) for chunk in chunks],
+        chunks=[zlib.compress(marshal.dumps(chunk), 1) for chunk in chunks],
         texts=texts,
         keys=keys.tobytes(),
         postings=_postings(notes),

@@ -95,7 +95,9 @@ def combine(records: Iterable[Signed]) -> Mark:
     """The newest value of each field wins. A cleared field is a value too, which keeps it cleared."""
     records = list(records)
     newest = {name: max(records, key=lambda one: (time_of(one.record, name), one.person or "")) for name in FIELDS}
-    values: dict[str, Record] = {name: one.record[name] if time_of(one.record, name) else {} for name, one in newest.items()}
+    values: dict[str, Record] = {
+        name: one.record[name] if time_of(one.record, name) else {} for name, one in newest.items()
+    }
     status = values["status"].get("value")
     mark = Mark(
         values["bookmarked"].get("value") is True,

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from relnotes import locations
 from relnotes.cleaning import one_line, plural
 from relnotes.errors import MarksError, reason
-from relnotes.loading import Project
 from relnotes.marks import files, records
 from relnotes.marks.anchors import Anchors
 from relnotes.marks.records import Contents, Mark, Record, Signed, Value
+from relnotes.project import Project
 
 _RECORDS_TRIED = 40
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"

@@ -75,7 +75,10 @@ def read_changelog(text: str, name: str = "") -> Changelog:
 
 def detect_syntax(text: str, name: str) -> Syntax:
     """Decide by content, since notes are often pasted into files of any name."""
-    sample, name = text[:40_000], name.lower().removesuffix(".gz")
+    sample, name = (
+        text if len(text) < 12_000 else text[:6000] + text[len(text) // 2 :][:6000],
+        name.lower().removesuffix(".gz"),
+    )
     scores = [
         (len(re.findall(marks, sample, re.MULTILINE)) + 3 * name.endswith(endings), syntax)
         for syntax, marks, endings in _EVIDENCE

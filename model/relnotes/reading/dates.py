@@ -22,13 +22,15 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in (*names.split(), names[:3])}
 
+_HAS_YEAR = re.compile(r"19\d\d|20\d\d|/\d\d|-\d\d")
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:[ap]m|Z|[-+]\d\d:?\d\d|(?-i:[A-Z]{3,4})))?"
 _WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? +)?"
+# Left as text: most files need only the first, and compiling all would hold up the first entries.
 _PATTERNS = tuple(
-    re.compile(rf"(?<![0-9a-z.]){_WEEKDAY}{pattern}(?:(?:T|,? +){_CLOCK})?(?!\.?\d)", re.IGNORECASE)
+    rf"(?i)(?<![0-9a-z.]){_WEEKDAY}{pattern}(?:(?:T|,? +){_CLOCK})?(?!\.?\d)"
     for pattern in (
         rf"{_YEAR}(?P<sep>[-/–‑])(?P<month>\d\d?)(?P=sep)(?P<day>\d\d?)",
         rf"{_YEAR} ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]?",
@@ -42,8 +44,8 @@ _PATTERNS = tuple(
 )
 # These could be calendar versions, so they are dates only beside a version.
 _VERSION_LIKE = (
-    re.compile(rf"(?<![\w.]){_YEAR}\.(?P<month>\d\d?)\.(?P<day>\d\d?)(?!\.?\w)"),
-    re.compile(rf"(?<![\w.+~-]){_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)(?!\.?\w)"),
+    rf"(?<![\w.]){_YEAR}\.(?P<month>\d\d?)\.(?P<day>\d\d?)(?!\.?\w)",
+    rf"(?<![\w.+~-]){_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)(?!\.?\w)",
 )
 
 
@@ -56,8 +58,10 @@ class WrittenDate(NamedTuple):
 
 
 def find_date(text: str, version_like: bool = False) -> WrittenDate | None:
+    if not _HAS_YEAR.search(text):
+        return None
     for pattern in (*_PATTERNS, *_VERSION_LIKE) if version_like else _PATTERNS:
-        matches = list(pattern.finditer(text))
+        matches = list(re.finditer(pattern, text))
         for match in reversed(matches) if pattern in _VERSION_LIKE else matches:
             if found := _read(match):
                 return found

@@ -7,8 +7,7 @@ import zlib
 
 from relnotes.cleaning import clean
 from relnotes.errors import SourceError, TooLargeError
-
-SIZE_LIMIT = 256 * 1024 * 1024
+from relnotes.messages import SIZE_LIMIT
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -26,7 +25,7 @@ class NotNotesError(SourceError):
 
 def too_large() -> TooLargeError:
     return TooLargeError(
-        f"The sources hold more than the limit of {SIZE_LIMIT >> 20} MB after decompression. Open fewer files at a time."
+        f"The sources hold more than the limit of {SIZE_LIMIT >> 20} MB after decompression. Open fewer files."
     )
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from relnotes.errors import SourceError, reason
-from relnotes.sources.decoding import SIZE_LIMIT
+from relnotes.messages import SIZE_LIMIT
+from relnotes.sources.decoding import decode, unpacked
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,14 @@ class Document:
     def from_bytes(cls, name: str, location: str, data: bytes) -> "Document":
         return cls(name, location, len(data), hashlib.blake2b(data, digest_size=16).hexdigest(), data)
 
+    @property
+    def key(self) -> tuple[str | None, ...]:
+        """All that a reading of it depends on."""
+        return self.name, self.location, self.stamp, self.package
+
+    def text(self, encoding: str | None) -> str:
+        return decode(unpacked(self.read(), self.name), self.name, encoding)
+
     def read(self) -> bytes:
         if self.data is not None:
             return self.data
@@ -33,19 +42,6 @@ class Document:
                 return file.read(SIZE_LIMIT + 1)
         except OSError as error:
             raise SourceError(f"Cannot read {self.name}: {reason(error)}. Check the file's permissions.") from None
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    """What to load, and how."""
-
-    sources: tuple[str, ...]
-    piped: bytes | None = None
-    encoding: str | None = None
-    offline: bool = False
-    refresh: bool = False
-    from_version: str | None = None  # lets a remote folder be fetched in part
-    to_version: str | None = None
 
 
 @dataclass(slots=True)

@@ -7,8 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from relnotes.errors import SourceError, TooLargeError
+from relnotes.messages import SIZE_LIMIT, Request
 from relnotes.sources import decoding
-from relnotes.sources.document import Document, Gathered, Request
+from relnotes.sources.document import Document, Gathered
 from relnotes.sources.local import gather_path
 from relnotes.versions import Version, parse_version, version_in_name
 
@@ -72,7 +73,7 @@ def _check_size(documents: list[Document]) -> None:
     """Refuse before any parsing, so that the refusal is quick."""
     total = sum(document.size for document in documents)
     for document in documents:
-        if total > decoding.SIZE_LIMIT:
+        if total > SIZE_LIMIT:
             break
         if document.name.endswith(".gz") or decoding.is_compressed(document.data or b""):
             try:
@@ -81,5 +82,5 @@ def _check_size(documents: list[Document]) -> None:
                 raise
             except SourceError:
                 continue  # reported when the document is read
-    if total > decoding.SIZE_LIMIT:
+    if total > SIZE_LIMIT:
         raise decoding.too_large()

@@ -12,8 +12,9 @@ from urllib.parse import quote
 
 from relnotes.cleaning import one_line
 from relnotes.errors import SourceError, TooLargeError
+from relnotes.messages import Request
 from relnotes.sources.discovery import Found, Listed, find_in_project, find_notes
-from relnotes.sources.document import Document, Gathered, Request
+from relnotes.sources.document import Document, Gathered
 from relnotes.sources.web import PARALLEL_FETCHES, StatusError, Web
 from relnotes.versions import parse_version, version_in_name
 

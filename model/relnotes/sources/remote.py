@@ -6,7 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 from relnotes.cleaning import one_line
 from relnotes.errors import SourceError
-from relnotes.sources.document import Document, Gathered, Request
+from relnotes.messages import Request
+from relnotes.sources.document import Document, Gathered
 from relnotes.sources.gathering import origin_of
 from relnotes.sources.github import GitHub, Place, explained
 from relnotes.sources.web import Web, age_of

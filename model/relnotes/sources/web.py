@@ -15,7 +15,8 @@ from relnotes import cache
 from relnotes.about import NAME, __version__
 from relnotes.cleaning import one_line, plural
 from relnotes.errors import SourceError
-from relnotes.sources.decoding import SIZE_LIMIT, too_large
+from relnotes.messages import SIZE_LIMIT
+from relnotes.sources.decoding import too_large
 from relnotes.sources.gathering import origin_of
 
 PARALLEL_FETCHES = 6

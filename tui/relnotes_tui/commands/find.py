@@ -155,7 +155,7 @@ def choose_range(browser: Browser, session: Session) -> Dialog:
         start, target = _bounds(text)
         if session.project.loaded.range_only:  # the files of other series were never fetched
             check_bounds(start, target)
-            request = replace(browser.options.request, from_version=start, to_version=target)
+            request = browser.options.request._replace(from_version=start, to_version=target)
             browser.load(replace(browser.options, request=request))
         session.change(from_version=start, to_version=target, stay=False)
 

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from relnotes.cleaning import one_line, plural
 from relnotes.export.wording import range_name
-from relnotes.loading import Progress
+from relnotes.messages import Progress
 from relnotes.search.completion import completions
 from relnotes.tree import ORPHANS
 from relnotes_tui.drawing.pieces import Line, Piece

@@ -38,7 +38,11 @@ class EntryRows:
     def __call__(self, index: int, width: int) -> Line:
         row, selection = self._rows[index], self._selection
         if isinstance(row, Orphan):
-            return [*_mark_signs(row.mark), Piece(f"    {row.version or 'No version'} ", "muted"), Piece(row.text[:400])]
+            return [
+                *_mark_signs(row.mark),
+                Piece(f"    {row.version or 'No version'} ", "muted"),
+                Piece(row.text[:400]),
+            ]
         note, shelf, mark = selection.catalog.note(row), selection.catalog.shelf(row), selection.viewer.mark(row)
         is_roomy = width >= _ROOMY
         kind = (_ROOMY_KIND_LABELS if is_roomy else _KIND_LABELS).get(note.kind, note.kind)

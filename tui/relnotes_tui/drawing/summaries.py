@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from relnotes.cleaning import one_line, plural
 from relnotes.errors import UsageError
 from relnotes.export.wording import STATUS_NAMES, hidden_summary
-from relnotes.loading import Progress
+from relnotes.messages import Progress
 from relnotes.search.query import check
 from relnotes.tree import ALL, ORPHANS, Node
 from relnotes.values import ALERTS, KINDS
