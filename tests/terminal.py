@@ -59,7 +59,7 @@ class Terminal:
             got = self.read(0.1)
             assert time.monotonic() < deadline and (got or self.child.isalive()), f"{text!r}?\n{self.screen}"
 
-    def seconds_until(self, pattern, timeout=600):
+    def seconds_until(self, pattern, timeout=200):
         """The time from the start until this appears in the output. Unlike `wait_for`, it costs next to nothing."""
         searched = 0
         while not re.search(pattern.encode(), _ESCAPES.sub(b"", self.output[max(0, searched - 2000) :])):

@@ -7,7 +7,8 @@ from relnotes import cache
 from relnotes.errors import DamagedCacheError
 from relnotes.messages import Loaded, Progress, Request
 from relnotes.project import Project
-from relnotes.sources.gathering import gather, origin_of
+from relnotes.sources.gathering import gather
+from relnotes.sources.naming import origin_of
 
 
 def load_project(

@@ -4,11 +4,12 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, compress
+from itertools import chain
 
 from relnotes import upgrade
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
+from relnotes.catalog.sample import Sample
 from relnotes.marks.records import Mark
 from relnotes.marks.store import Marks
 from relnotes.project import Project
@@ -37,37 +38,8 @@ class State:
     scope: Scope = Scope()
 
 
-class _Sample:
-    """One note for each change in some set of notes: the newest copy that is in the set."""
-
-    def __init__(self, viewer: "Viewer", notes: Mask) -> None:
-        catalog = viewer.project.catalog
-        self._size = catalog.size
-        self._leading = notes & catalog.leading if viewer.fold else notes
-        stand_ins: dict[int, int] = {}
-        if notes not in (catalog.everything, self._leading):
-            present = masks.flags(notes, self._size)
-            for position in reversed(masks.positions(notes & ~self._leading, self._size)):
-                if not present[leader := catalog.leaders[position]]:
-                    stand_ins[leader] = position
-        self._absent_leaders, self._stand_ins = array("I", stand_ins), array("I", stand_ins.values())
-
-    @cached_property
-    def changes(self) -> Mask:
-        return self._leading | masks.of(self._absent_leaders, self._size)
-
-    def notes_for(self, changes: Mask) -> Mask:
-        if not self._stand_ins:
-            return changes & self._leading
-        wanted = map(masks.flags(changes, self._size).__getitem__, self._absent_leaders)
-        return changes & self._leading | masks.of(compress(self._stand_ins, wanted), self._size)
-
-
 class Viewer:
-    """Makes the views of one project, and remembers what successive views have in common.
-
-    A set of changes is a mask of leaders when folding, and of notes otherwise.
-    """
+    """Makes the views of one project, and remembers what successive views have in common."""
 
     def __init__(self, project: Project, fold: bool = True) -> None:
         self.project = project
@@ -77,10 +49,12 @@ class Viewer:
         self.mentions = Mentions({})
         self.flags: Flags = {}
         self.plan = lru_cache(maxsize=2)(self._plan)
-        self.sample = lru_cache(maxsize=4)(lambda notes: _Sample(self, notes))
+        self.sample = lru_cache(maxsize=4)(lambda notes: Sample(project.catalog, notes, fold))
+        self._members: dict[str, bytes] = {}
 
     def use(self, marks: Marks, mentions: Mentions) -> None:
         self.marks, self.mentions = marks, mentions
+        self._members.clear()
         catalog = self.project.catalog
         members: dict[str, list[int]] = {"mentioned": list(map(self.change_of, mentions.of_note))}
         for leader, mark in marks.of_change.items():
@@ -90,6 +64,13 @@ class Viewer:
 
     def change_of(self, position: int) -> int:
         return self.project.catalog.leaders[position] if self.fold else position
+
+    def matches_is(self, position: int, value: str) -> bool:
+        """Whether a note matches `is:VALUE`. Quick enough to ask for every row."""
+        if value not in self._members:
+            changes = self.matcher.value("is", value, self.flags)
+            self._members[value] = masks.flags(changes, self.project.catalog.size)
+        return bool(self._members[value][self.change_of(position)])
 
     def mark(self, position: int) -> Mark:
         return self.marks.of_change.get(self.project.catalog.leaders[position], Mark())
@@ -143,7 +124,7 @@ class Selection:
         if self.upgrade:
             self._in_range = self.upgrade.shown | masks.union(self.upgrade.hidden.values() if state.show_hidden else ())
         self._tiers, self.spellings = viewer.matcher.match(queries.parse(state.query), viewer.flags)
-        self._flags: dict[tuple[str, str], bytes] = {}
+        self._ranged = viewer.sample(self._in_range)
         self._hits = masks.union(self._tiers)
         self._sample = self._sample_of(state.scope)
         self.changes = self._changes_in(state.scope)
@@ -175,12 +156,6 @@ class Selection:
                 return self.rows.index(copy)
         return None
 
-    def has(self, position: int, field: str, value: str) -> bool:
-        """Like `having`, but quick for one row after another."""
-        if (field, value) not in self._flags:
-            self._flags[field, value] = masks.flags(self.having(field, value), self.catalog.size)
-        return bool(self._flags[field, value][self.viewer.change_of(position)])
-
     def having(self, field: str, value: str) -> Mask:
         return self.viewer.matcher.value(field, value, self.viewer.flags)
 
@@ -194,15 +169,11 @@ class Selection:
         """How many rows this state would have with another scope."""
         if scope.spans is None:
             return self._changes_in(scope).bit_count()
-        hits, in_range = self._hit_flags, self._range_flags
-        changes = set[int]()
-        for span in scope.spans:
-            members = self.catalog.leaders[span.start : span.stop] if self.viewer.fold else span
-            changes.update(compress(members, in_range[span.start : span.stop]))
-        return sum(map(hits.__getitem__, changes))
+        changes = self._ranged.changes_in(scope.spans)
+        return sum(map(self._hit_flags.__getitem__, changes)) if self.state.query else len(changes)
 
     def has_in_range(self, span: range) -> bool:
-        return self._range_flags.find(1, span.start, span.stop) >= 0
+        return self._ranged.members.find(1, span.start, span.stop) >= 0
 
     def hidden_because(self, position: int) -> str | None:
         causes = self.upgrade.hidden.items() if self.upgrade and self.state.show_hidden else ()
@@ -216,11 +187,7 @@ class Selection:
     def _hit_flags(self) -> bytes:
         return masks.flags(self._hits, self.catalog.size)
 
-    @cached_property
-    def _range_flags(self) -> bytes:
-        return masks.flags(self._in_range, self.catalog.size)
-
-    def _sample_of(self, scope: Scope) -> _Sample:
+    def _sample_of(self, scope: Scope) -> Sample:
         within = self.catalog.everything if scope.spans is None else masks.of_spans(scope.spans, self.catalog.size)
         return self.viewer.sample(self._in_range & within)
 

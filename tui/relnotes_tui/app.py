@@ -2,10 +2,12 @@
 
 import asyncio
 import signal
+import threading
 import traceback
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 
 from rich.text import Text
 from textual import events
@@ -17,12 +19,10 @@ from relnotes.background import Loader
 from relnotes.errors import RelnotesError
 from relnotes_tui import memory
 from relnotes_tui.browser import Browser
-from relnotes_tui.commands.table import COMMANDS
 from relnotes_tui.config import read_config
 from relnotes_tui.keys import ACTIONS, Keymap
 from relnotes_tui.options import Options
 from relnotes_tui.widgets.canvas import Canvas
-from relnotes_tui.widgets.keyed import KeyedScreen
 
 
 class RelnotesApp(App[RelnotesError]):
@@ -36,13 +36,14 @@ class RelnotesApp(App[RelnotesError]):
         if (theme := memory.chosen_theme(self._config.theme)) in self.available_themes:
             self.theme = theme
         self._first_theme = self.theme
-        self.browser = Browser(options, loader, Keymap(self._config.keys), COMMANDS, self._config.problems)
+        self.browser = Browser(options, loader, Keymap(self._config.keys), self._config.problems)
 
     def get_default_screen(self) -> Screen[None]:
         return self.browser
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._theme_changed())
+        self.call_after_refresh(self.set_timer, 0.1, threading.Thread(target=_import_ahead, daemon=True).start)
         for name in ("SIGTERM", "SIGHUP"):
             # Windows has no such handlers. Elsewhere they give the terminal back before the end.
             with suppress(AttributeError, NotImplementedError, RuntimeError):
@@ -54,9 +55,8 @@ class RelnotesApp(App[RelnotesError]):
         Textual queues keys for the widget that has the focus when they arrive. Typed fast, the letters after `/`
         would reach the list, where they are marks.
         """
-        screen = self.screen if isinstance(event, events.Key) and not event.is_forwarded else None
-        if isinstance(event, events.Key) and isinstance(screen, KeyedScreen):
-            await screen.press(event.character if event.is_printable and event.key != "space" else event.key)
+        if isinstance(event, events.Key) and not event.is_forwarded and self.screen is self.browser:
+            await self.browser.press(event.character if event.is_printable and event.key != "space" else event.key)
         else:
             await super().on_event(event)
 
@@ -83,3 +83,9 @@ class RelnotesApp(App[RelnotesError]):
     def _fatal_error(self) -> None:
         """Textual's own report shows local variables, which may hold a password from a URL."""
         self.panic(Text("".join(traceback.format_exception(self._exception))))
+
+
+def _import_ahead() -> None:
+    """What the first frame does without, so that the first key to need it does not wait."""
+    for module in ("relnotes_tui.commands.table", "relnotes.commonmark", "rapidfuzz.process", "filelock"):
+        import_module(module)

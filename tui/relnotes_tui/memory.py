@@ -5,18 +5,19 @@ All of it is a convenience, so a file that cannot be read or written is passed o
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from relnotes import locations
 from relnotes.atomic import write_atomically
+from relnotes.cleaning import one_line
+from relnotes.sources.naming import origin_of
+from relnotes_tui.options import Options
 
 FORMAT = 1
 _MOST_PLACES = 50
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     query: str = ""
     from_version: str | None = None
     to_version: str | None = None
@@ -29,17 +30,33 @@ def recent_sources() -> list[tuple[str, ...]]:
     return [tuple(visit["sources"]) for visit in _visits(_read())]
 
 
-def last_place(sources: tuple[str, ...]) -> Place:
+def first_place(options: Options, typed: str) -> Place:
+    """Where the user left off, unless the command line or early typing asks for something else."""
+    place = _last_place(_sources(options))
+    asked = (options.request.from_version, options.request.to_version)
+    if any(asked) and asked != (place.from_version, place.to_version):
+        place = Place("", *asked, sort=place.sort)
+    query = typed or one_line(options.query)
+    return place._replace(query=query, node=Place().node, entry=None) if query and query != place.query else place
+
+
+def _sources(options: Options) -> tuple[str, ...]:
+    return tuple(map(origin_of, options.request.sources))
+
+
+def _last_place(sources: tuple[str, ...]) -> Place:
     visit = next((visit for visit in _visits(_read()) if tuple(visit["sources"]) == sources), {})
-    texts = {one.name: visit[one.name] for one in fields(Place) if isinstance(visit.get(one.name), str)}
+    texts = {name: visit[name] for name in Place._fields if isinstance(visit.get(name), str)}
     node = visit.get("node")
-    return replace(Place(**texts), node=tuple(map(str, node)) if isinstance(node, list) else Place().node)
+    return Place(**texts)._replace(node=tuple(map(str, node)) if isinstance(node, list) else Place().node)
 
 
-def remember_place(sources: tuple[str, ...], place: Place) -> None:
-    memory = _read()
+def remember_place(options: Options, place: Place) -> None:
+    sources, memory = _sources(options), _read()
+    if "-" in sources:
+        return
     others = [visit for visit in _visits(memory) if tuple(visit["sources"]) != sources]
-    _write(memory | {"visits": [{"sources": sources, **asdict(place)}, *others][:_MOST_PLACES]})
+    _write(memory | {"visits": [{"sources": sources, **place._asdict()}, *others][:_MOST_PLACES]})
 
 
 def chosen_theme(configured: str | None) -> str | None:

@@ -14,7 +14,8 @@ from relnotes_tui.keys import Keymap
 from relnotes_tui.session import Session
 from relnotes_tui.widgets.canvas import Bar
 from relnotes_tui.widgets.field import Field
-from relnotes_tui.widgets.scroller import Page, Rows, Scroller
+from relnotes_tui.widgets.rows import Rows
+from relnotes_tui.widgets.scroller import Page, Scroller
 
 # The least width of each arrangement.
 _ARRANGEMENTS = ((150, "wide"), (110, "medium"), (70, "compact"), (0, "narrow"))
@@ -49,7 +50,7 @@ class Panes:
         self.warnings = problems
         self._problems = problems
         self._keymap = keymap
-        self._header, self._banner, self._footer = Bar(id="header"), Bar(id="banner"), Bar(id="footer")
+        self._header, self._banner, self._footer = Bar(id="header"), Bar(id="banner", ground="banner"), Bar(id="footer")
         self._grid = Grid(*self.order)
         self._arrangement = ""
         self._drawn: tuple[object, ...] = ()
@@ -79,14 +80,14 @@ class Panes:
         self.search.app.clear_notifications()
         self.search.notify(clean(str(error)), severity="error", timeout=10, markup=False)
 
-    def show(self, session: Session | None, progress: Progress | None, can_undo: bool) -> None:
+    def show(self, session: Session | None, progress: Progress | None, can_undo: bool, in_dialog: bool) -> None:
         is_typing = self.search.screen.focused is self.search
         self.warnings = [*(session.selection.warnings if session else ()), *self._problems]
         self._header.show(*bars.header(session, progress))
         self._banner.show(*bars.banner(self.warnings, self._keymap))
         if self._banner.display != bool(self.warnings):
             self._banner.display = bool(self.warnings)
-        focus = "search" if is_typing else str(self.active.id)
+        focus = "dialog" if in_dialog else "search" if is_typing else str(self.active.id)
         self._footer.show(*bars.footer(session, focus, self._keymap, self.notice, can_undo))
         if not session:
             self.entries.show_text(summaries.waiting(progress))

@@ -55,6 +55,10 @@ class Session:
         state, entry = self.state, None if self.row is None else self.id_of(self.row)
         return Place(state.query, state.from_version, state.to_version, state.sort, self.tree.node.path, entry)
 
+    @property
+    def place_to_return_to(self) -> Place:
+        return self.wanted or (self.trail[0] if self.trail else self.place)
+
     def id_of(self, row: Row) -> str:
         return row.id if isinstance(row, Orphan) else self.project.catalog.id(row)
 

@@ -29,6 +29,7 @@ class WordSearch:
     def __init__(self, catalog: Catalog, fold: bool) -> None:
         self._catalog = catalog
         self._places = catalog.leader_of_serial if fold else catalog.position_of_serial
+        self._last_phrase: tuple[str, list[int]] = ("", [])
         self.word = lru_cache(maxsize=12)(self._word)
         self.phrase = lru_cache(maxsize=4)(self._phrase)
         self._continued = lru_cache(maxsize=8)(self._continuations)
@@ -73,12 +74,17 @@ class WordSearch:
         if parts == [needle]:
             return self._continued(needle)
         # The index narrows the search to notes that hold the longest words; then their text decides.
-        candidates = None
-        for part in sorted(set(parts), key=len, reverse=True)[:3]:
-            holding = masks.of(self._catalog.postings("", part, prefix=True), self._catalog.size)
-            candidates = holding if candidates is None else candidates & holding
-        serials = None if candidates is None else masks.positions(candidates, self._catalog.size)
-        return self.mask(self._catalog.containing(needle, serials))
+        shorter, found = self._last_phrase
+        if shorter and needle.startswith(shorter):  # it is being typed
+            serials: Iterable[int] | None = found
+        else:
+            longest = sorted(set(parts), key=len, reverse=True)[:3]
+            size = self._catalog.size
+            holding = [masks.of(self._catalog.postings("", part, prefix=True), size) for part in longest]
+            serials = masks.positions(masks.common(holding), size) if holding else None
+        found = self._catalog.containing(needle, serials)
+        self._last_phrase = (needle if parts else "", found)
+        return self.mask(found)
 
     def _near_misses(self, word: str, hits: int) -> list[str]:
         if hits >= _ENOUGH_HITS or len(word) < 4 or not word.isalpha():

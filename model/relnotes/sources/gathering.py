@@ -1,6 +1,5 @@
 """Resolve every source of a request to documents, newest first."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -11,18 +10,8 @@ from relnotes.messages import SIZE_LIMIT, Request
 from relnotes.sources import decoding
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.local import gather_path
+from relnotes.sources.naming import is_remote
 from relnotes.versions import Version, parse_version, version_in_name
-
-
-def is_remote(source: str) -> bool:
-    return re.match(r"https?://|github:", source, re.IGNORECASE) is not None
-
-
-def origin_of(source: str) -> str:
-    """A source's lasting name: an absolute path, or a URL without credentials or query."""
-    if "://" in source and is_remote(source):
-        return re.sub(r"(?<=://)[^/]*@|[?#].*", "", source)
-    return source if source == "-" or is_remote(source) else str(Path(source).expanduser().resolve())
 
 
 def gather(request: Request, report: Callable[[str], None]) -> Gathered:

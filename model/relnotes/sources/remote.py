@@ -8,8 +8,8 @@ from relnotes.cleaning import one_line
 from relnotes.errors import SourceError
 from relnotes.messages import Request
 from relnotes.sources.document import Document, Gathered
-from relnotes.sources.gathering import origin_of
 from relnotes.sources.github import GitHub, Place, explained
+from relnotes.sources.naming import origin_of
 from relnotes.sources.web import Web, age_of
 
 _REPOSITORY = r"(?P<repository>\w[\w.-]*/[\w.-]*?\w)(?:\.git)?"

@@ -17,7 +17,7 @@ from relnotes.cleaning import one_line, plural
 from relnotes.errors import SourceError
 from relnotes.messages import SIZE_LIMIT
 from relnotes.sources.decoding import too_large
-from relnotes.sources.gathering import origin_of
+from relnotes.sources.naming import origin_of
 
 PARALLEL_FETCHES = 6
 _TIMEOUT = urllib3.Timeout(connect=5, read=20)

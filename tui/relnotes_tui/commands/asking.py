@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from relnotes_tui.browser import Browser, Dialog
+from relnotes_tui.browser import Browser
 from relnotes_tui.drawing.pieces import Line
-from relnotes_tui.widgets.dialogs import Choice, Prompt
+from relnotes_tui.widgets.dialogs import Choice, Dialog, Prompt
 
 
 def ask(
@@ -14,7 +14,7 @@ def ask(
     accept: Callable[[str], None],
     text: str = "",
     choices: Callable[[str], list[Choice]] | None = None,
-) -> Dialog:
+) -> Dialog | None:
     def accept_and_show(value: str) -> None:
         accept(value)
         browser.show()
@@ -22,7 +22,7 @@ def ask(
     return Prompt(title, hint, accept_and_show, text=text, choices=choices)
 
 
-def choose(browser: Browser, title: str, options: Mapping[str, Line], accept: Callable[[str], None]) -> Dialog:
+def choose(browser: Browser, title: str, options: Mapping[str, Line], accept: Callable[[str], None]) -> Dialog | None:
     """A single option needs no question."""
     if len(options) == 1:
         accept(next(iter(options)))

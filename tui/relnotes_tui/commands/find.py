@@ -12,13 +12,13 @@ from relnotes.search.query import FIXED_VALUES, parse, toggled
 from relnotes.tree import ALL, ATTENTION
 from relnotes.upgrade import check_bounds
 from relnotes.views import SORTS, Selection
-from relnotes_tui.browser import Browser, Dialog
+from relnotes_tui.browser import Browser
 from relnotes_tui.commands.asking import ask, choose
 from relnotes_tui.drawing.bars import SORT_NAMES
 from relnotes_tui.drawing.pieces import Piece
 from relnotes_tui.memory import Place
 from relnotes_tui.session import Session
-from relnotes_tui.widgets.dialogs import Choice
+from relnotes_tui.widgets.dialogs import Choice, Dialog
 
 _RANGE_SEPARATOR = re.compile(r"\s*(?:\.\.+|→|->|\bto\b|\s)\s*")
 _MOST_VALUES = 60
@@ -57,7 +57,7 @@ def toggle_bookmarks(browser: Browser, session: Session) -> None:
     elif session.state.query == "is:bookmarked":
         session.change(query="")
     else:
-        session.visit(replace(session.place, query="is:bookmarked", node=ALL.path))
+        session.visit(session.place._replace(query="is:bookmarked", node=ALL.path))
 
 
 def toggle_attention(browser: Browser, session: Session) -> None:
@@ -78,7 +78,7 @@ def next_sort(browser: Browser, session: Session) -> None:
     browser.panes.notice = f"Sorted {SORT_NAMES[session.state.sort]}."
 
 
-def choose_filter(browser: Browser, session: Session) -> Dialog:
+def choose_filter(browser: Browser, session: Session) -> Dialog | None:
     """Each choice shows how many entries it would leave, and goes into the query as text."""
 
     def choices(text: str) -> list[Choice]:
@@ -128,7 +128,7 @@ def _without_field(session: Session, field: str, active: set[tuple[str, str]]) -
     )
 
 
-def choose_range(browser: Browser, session: Session) -> Dialog:
+def choose_range(browser: Browser, session: Session) -> Dialog | None:
     def choices(text: str) -> list[Choice]:
         *earlier, last = _RANGE_SEPARATOR.split(text.lstrip())
         lead = "".join(f"{version or '..'} " for version in earlier)
@@ -174,7 +174,7 @@ def _bounds(text: str) -> tuple[str | None, str | None]:
     return start or None, target or None
 
 
-def trace(browser: Browser, session: Session) -> Dialog:
+def trace(browser: Browser, session: Session) -> Dialog | None:
     if not isinstance(session.row, int):
         return None
     note = session.project.catalog.note(session.row)

@@ -1,15 +1,15 @@
 """Help, warnings, the palette and the way out."""
 
-from relnotes_tui.browser import Browser, Dialog
+from relnotes_tui.browser import Browser
 from relnotes_tui.drawing.manual import help_text, warnings_text
-from relnotes_tui.widgets.dialogs import Reader
+from relnotes_tui.widgets.dialogs import Dialog, Reader
 
 
-def show_help(browser: Browser) -> Dialog:
+def show_help(browser: Browser) -> Dialog | None:
     return Reader("Help", help_text(browser.keymap), browser.keymap)
 
 
-def show_warnings(browser: Browser) -> Dialog:
+def show_warnings(browser: Browser) -> Dialog | None:
     return Reader("Warnings", warnings_text(browser.panes.warnings), browser.keymap)
 
 

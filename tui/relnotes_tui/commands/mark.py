@@ -2,9 +2,10 @@
 
 from relnotes.cleaning import one_line, plural
 from relnotes.errors import UsageError
-from relnotes_tui.browser import Browser, Dialog
+from relnotes_tui.browser import Browser
 from relnotes_tui.commands.asking import ask
 from relnotes_tui.session import Row, Session
+from relnotes_tui.widgets.dialogs import Dialog
 
 _MOST_AT_ONCE = 5000
 
@@ -33,7 +34,7 @@ def set_status(browser: Browser, session: Session, status: str) -> None:
         browser.panes.notice = f"Marked {plural(len(rows), 'note')}."
 
 
-def comment(browser: Browser, session: Session) -> Dialog:
+def comment(browser: Browser, session: Session) -> Dialog | None:
     rows = selected_rows(session)
     if not rows:
         return None

@@ -2,7 +2,7 @@
 
 from relnotes_tui.browser import Browser
 from relnotes_tui.session import Session
-from relnotes_tui.widgets.scroller import Scroller
+from relnotes_tui.widgets.rows import Rows
 
 
 def step(browser: Browser, session: Session, action: str) -> None:
@@ -76,7 +76,7 @@ def to_untriaged(browser: Browser, session: Session, direction: int) -> None:
         session.cursor = index
 
 
-def pick(browser: Browser, click: Scroller.Picked) -> None:
+def pick(browser: Browser, click: Rows.Picked) -> None:
     """A click chooses a row. On a node's arrow, or twice, it also opens or closes the node."""
     session, panes = browser.session, browser.panes
     panes.activate(click.pane)

@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from relnotes_tui.browser import Browser, Command, Dialog
+from relnotes_tui.browser import Browser, Command
 from relnotes_tui.commands import find, general, mark, move, use
 from relnotes_tui.session import Session
+from relnotes_tui.widgets.dialogs import Dialog
 
 
-def _once_loaded(command: Callable[[Browser, Session], Dialog]) -> Command:
+def _once_loaded(command: Callable[[Browser, Session], Dialog | None]) -> Command:
     return lambda browser: command(browser, browser.session) if browser.session else None
 
 
-_ON_NOTES: dict[str, Callable[[Browser, Session], Dialog]] = {
+_ON_NOTES: dict[str, Callable[[Browser, Session], Dialog | None]] = {
     **{name: partial(move.step, action=name) for name in ("down", "up", "top", "bottom", "page_down", "page_up")},
     "left": move.left,
     "right": move.right,

@@ -8,18 +8,18 @@ from relnotes.errors import UsageError
 from relnotes.marks.store import Orphan
 from relnotes.values import version_label
 from relnotes_tui import outside
-from relnotes_tui.browser import Browser, Dialog
+from relnotes_tui.browser import Browser
 from relnotes_tui.commands.asking import ask, choose
 from relnotes_tui.commands.mark import selected_rows
 from relnotes_tui.drawing.details import place_of
 from relnotes_tui.drawing.pieces import Piece
 from relnotes_tui.session import Row, Session
-from relnotes_tui.widgets.dialogs import Choice
+from relnotes_tui.widgets.dialogs import Choice, Dialog
 
 _EXPORTS = {".md": "a checklist for a ticket", ".csv": "a table", ".json": "for programs", ".txt": "plain text"}
 
 
-def open_link(browser: Browser, session: Session) -> Dialog:
+def open_link(browser: Browser, session: Session) -> Dialog | None:
     links = session.project.catalog.note(session.row).links if isinstance(session.row, int) else ()
     if not links:
         browser.panes.notice = "This entry has no link."
@@ -39,7 +39,7 @@ def copy(browser: Browser, session: Session) -> None:
         browser.panes.notice = f"Copied {plural(len(rows), 'note')}."
 
 
-def edit(browser: Browser, session: Session) -> Dialog:
+def edit(browser: Browser, session: Session) -> Dialog | None:
     if not isinstance(session.row, int):
         return None
     entry, source = session.viewer.entry(session.row), session.project.catalog.located(session.row)[1]
@@ -64,7 +64,7 @@ def edit(browser: Browser, session: Session) -> Dialog:
     return choose(browser, "Open in the editor", places, accept)
 
 
-def export(browser: Browser, session: Session) -> Dialog:
+def export(browser: Browser, session: Session) -> Dialog | None:
     from relnotes.export.formats import export_to, format_of
 
     def choices(text: str) -> list[Choice]:

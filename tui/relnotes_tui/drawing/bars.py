@@ -77,6 +77,8 @@ def footer(session: Session | None, focus: str, keymap: Keymap, notice: str, can
             if (key := keymap.label(action))
         ]
 
+    if focus == "dialog":
+        return _fixed_hints(("↑↓", "move"), ("Enter", "accept"), ("Esc", "close")), []
     if focus == "search":
         return _while_typing(session), []
     help_hint = [piece for hint in hints(("help", "help"), ("quit", "quit")) for piece in (Piece("  "), *hint)]
@@ -122,10 +124,12 @@ def _while_typing(session: Session | None) -> list[Line]:
             [Piece("Tab", "key"), Piece(f" {one_line(options[0])}", "strong")],
             *([Piece(one_line(one), "muted")] for one in options[1:]),
         ]
-    return [
-        [Piece(key, "key"), Piece(f" {words}")]
-        for key, words in (("↑↓", "move"), ("Enter", "to the list"), ("Esc", "clear"))
-    ]
+    return _fixed_hints(("↑↓", "move"), ("Enter", "to the list"), ("Esc", "clear"))
+
+
+def _fixed_hints(*pairs: tuple[str, str]) -> list[Line]:
+    """Keys that cannot be remapped, because a text field takes all the others."""
+    return [[Piece(key, "key"), Piece(f" {words}")] for key, words in pairs]
 
 
 def _meter(fraction: float, style: str) -> Line:

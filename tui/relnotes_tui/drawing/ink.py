@@ -28,6 +28,7 @@ class Ink:
 
         ground, text, primary = colour("background"), colour("foreground"), colour("primary")
         is_plain = no_color or ground.ansi is not None  # without blended colours, reverse video shows the cursor
+        self.is_plain = is_plain
         cursor = ground.blend(primary, 0.3)
 
         def readable(wanted: Color) -> Style:
@@ -46,6 +47,9 @@ class Ink:
             "banner": filled(ground.blend(colour("warning"), 0.25)) + Style(reverse=is_plain),
             "cursor": filled(cursor) + Style(reverse=is_plain),
             "selected": filled(ground.blend(primary, 0.14)) + Style(bold=is_plain),
+            "frame": _frame(text if is_plain else ground.blend(text, 0.3), ground),
+            "thumb": _frame(text, ground),
+            "focus": _frame(primary, ground),
             "strong": Style(bold=True),
             "em": Style(italic=True),
             "s": Style(strike=True),
@@ -73,6 +77,11 @@ def ink_for(app: App[Any]) -> Ink:
     if key not in _INKS:
         _INKS[key] = Ink(app.get_css_variables(), app.no_color)
     return _INKS[key]
+
+
+def _frame(colour: Color, ground: Color) -> Style:
+    """A frame keeps its own background, also beside the cursor."""
+    return Style(color=colour.rich_color, bgcolor=ground.rich_color, reverse=False)
 
 
 def _with_contrast(colour: Color, ground: Color) -> Color:

@@ -26,11 +26,12 @@ class Paragraph(NamedTuple):
 
 
 BLANK = Paragraph([])
+_MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸▾◆○★✓]")
 _WORD = re.compile(r" +|[^ ]+")
 
 
 def width_of(line: Line) -> int:
-    return sum(_cells(piece.text) for piece in line)
+    return _cells("".join([piece.text for piece in line]))
 
 
 def fitted(line: Line, width: int) -> Line:
@@ -133,4 +134,4 @@ def _chunks(text: str, first: int, width: int) -> list[str]:
 
 
 def _cells(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
+    return len(text) if text.isascii() or not _MAY_NOT_BE_ONE_CELL.search(text) else cell_len(text)

@@ -53,7 +53,7 @@ class EntryRows:
         head = [
             *_mark_signs(mark),
             self._alert_sign(row),
-            Piece(MENTION_SIGN if selection.has(row, "is", "mentioned") else " ", "accent"),
+            Piece(MENTION_SIGN if selection.viewer.matches_is(row, "mentioned") else " ", "accent"),
             Piece(" "),
             *fitted([Piece(version, "muted")], version_width),
             Piece(f" {kind:<{8 if is_roomy else 5}} ", note.kind),
@@ -69,8 +69,8 @@ class EntryRows:
         return [*head, *highlighted(Piece(text, style), selection.spellings)]
 
     def _alert_sign(self, row: int) -> Piece:
-        if self._selection.has(row, "is", "alert"):
-            name = next(name for name in ALERTS if self._selection.has(row, "is", name))
+        if self._selection.viewer.matches_is(row, "alert"):
+            name = next(name for name in ALERTS if self._selection.viewer.matches_is(row, name))
             return Piece(ALERT_SIGNS[name], f"{name} strong")
         return Piece("  ")
 

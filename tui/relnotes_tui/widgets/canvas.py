@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -12,6 +13,8 @@ from relnotes_tui.drawing.pieces import Line, Piece, fitted, target_at, width_of
 
 
 class Canvas(Widget):
+    """Draws its whole area, frame included. Textual's own styling of each line would take half of a key's time."""
+
     ALLOW_SELECT = False
 
     @dataclass
@@ -20,20 +23,40 @@ class Canvas(Widget):
 
         target: str
 
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self._strips: dict[tuple[object, ...], Strip] = {}
+
     def line(self, y: int) -> Line:
+        """Exactly as wide as the widget."""
         raise NotImplementedError
 
+    def ground(self, y: int) -> str:
+        """The name of a line's background."""
+        return ""
+
     def redraw(self) -> None:
+        self._strips.clear()
         self.refresh()
 
-    def strip(self, line: Line, base: str = "") -> Strip:
-        ink = ink_for(self.app)
-        return Strip(ink.segments(line, base), width_of(line))
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if len(self._strips) > 200:
+            self._strips.clear()
+        return [self._strip(y).crop(crop.x, crop.right) for y in crop.line_range]
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        if offset is not None and (target := target_at(self.line(offset.y), offset.x)):
+        if target := target_at(self.line(event.y), event.x):
             self.post_message(self.Clicked(target))
+
+    def _strip(self, y: int) -> Strip:
+        line, ground = self.line(y), self.ground(y)
+        if (strip := self._strips.get(key := (ground, *line))) is None:
+            ink = ink_for(self.app)
+            strip = Strip(ink.segments(line, ground), width_of(line))
+            for line_filter in self.get_line_filters() if ink.is_plain else ():
+                strip = strip.apply_filter(line_filter, self.background_colors[1])
+            self._strips[key] = strip
+        return strip
 
 
 class Bar(Canvas):
@@ -41,8 +64,9 @@ class Bar(Canvas):
 
     DEFAULT_CSS = "Bar { height: 1; }"
 
-    def __init__(self, id: str) -> None:
-        super().__init__(id=id)
+    def __init__(self, id: str, ground: str = "bar") -> None:
+        super().__init__(id)
+        self._ground = ground
         self._content: tuple[list[Line], Line] = ([], [])
 
     def show(self, groups: list[Line], right: Line) -> None:
@@ -50,9 +74,12 @@ class Bar(Canvas):
             self._content = (groups, right)
             self.refresh()
 
+    def ground(self, y: int) -> str:
+        return self._ground
+
     def line(self, y: int) -> Line:
         (groups, right), width = self._content, self.size.width
-        right = right if width_of(right) < width * 0.7 else []
+        right = right if width_of(right) < width * 0.6 else []
         room = width - width_of(right) - 1
         left = [Piece(" "), *(groups[0] if groups else [])]
         for group in groups[1:]:
@@ -60,6 +87,3 @@ class Bar(Canvas):
                 break
             left += [Piece("  "), *group]
         return [*fitted(left, room), *right, Piece(" ")]
-
-    def render_line(self, y: int) -> Strip:
-        return self.strip(self.line(y), "banner" if self.id == "banner" else "bar")

@@ -1,13 +1,16 @@
-"""Two dialogs serve for all: one asks, and one shows text."""
+"""Two dialogs serve for all: one asks, and one shows text.
+
+They float over the browser and are not screens, because leaving a screen restyles and repaints all that is under it.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Static
 
 from relnotes.cleaning import clean, one_line
@@ -15,8 +18,8 @@ from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes_tui.drawing.pieces import Line, Paragraph
 from relnotes_tui.keys import Keymap
 from relnotes_tui.widgets.field import Field
-from relnotes_tui.widgets.keyed import KeyedScreen
-from relnotes_tui.widgets.scroller import Page, Rows, Scroller
+from relnotes_tui.widgets.rows import Rows
+from relnotes_tui.widgets.scroller import Page
 
 
 class Choice(NamedTuple):
@@ -24,19 +27,19 @@ class Choice(NamedTuple):
     line: Line
 
 
-class Dialog(KeyedScreen, ModalScreen[None]):
-    DEFAULT_CSS = "Dialog { align: center middle; background: $background 60%; }"
+class Dialog(Vertical):
+    DEFAULT_CSS = "Dialog { layer: dialog; max-width: 100%; max-height: 100%; }"
 
-    def close(self) -> None:
-        if self.is_active:
-            self.app.pop_screen()
+    def __init__(self, first: Widget) -> None:
+        super().__init__()
+        self.first = first
+        self.on_closed: Callable[[], None] = lambda: None
 
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
-            self.cancel()
+    async def press(self, key: str | None) -> None:
+        raise NotImplementedError
 
     def cancel(self) -> None:
-        self.close()
+        self.on_closed()
 
 
 class Prompt(Dialog):
@@ -46,14 +49,18 @@ class Prompt(Dialog):
     choice into the field. If `accept` raises, the dialog stays and shows the error.
     """
 
-    AUTO_FOCUS = "Field"
     DEFAULT_CSS = """
     Prompt {
-        Vertical { width: 76; max-width: 100%; height: auto; max-height: 100%; padding: 0 1; }
-        Vertical { border: round $primary; border-title-color: $text-primary; border-title-style: bold; background: $background; }
-        Static { color: $foreground 75%; }
+        width: 76;
+        height: auto;
+        padding: 0 1;
+        background: $background;
+        border: heavy $primary;
+        border-title-color: $text-primary;
+        border-title-style: bold;
+        Static { color: $foreground 75%; padding: 0 1; }
         Static.error { color: $text-error; }
-        Rows { border: none; height: 12; max-height: 60vh; }
+        Rows { height: 14; max-height: 60vh; }
     }
     """
 
@@ -68,19 +75,17 @@ class Prompt(Dialog):
         error: str = "",
         quits: bool = False,
     ) -> None:
-        super().__init__()
-        self._title, self._hint, self._accept, self._offer = title, hint, accept, choices
-        self._error, self._quits = error, quits
         self._field = Field(self._typed, text)
-        self._message = Static()
+        super().__init__(self._field)
+        self.border_title = Content(one_line(title))
+        self._hint, self._accept, self._offer, self._error, self._quits = hint, accept, choices, error, quits
+        self._message, self._said = Static(), ""
         self._rows = Rows(id="choices")
         self._rows.can_focus = False
         self._choices: list[Choice] = []
 
     def compose(self) -> ComposeResult:
-        box = Vertical(self._field, self._message, *([self._rows] if self._offer else []))
-        box.border_title = Content(one_line(self._title))
-        yield box
+        yield from (self._field, self._message, *([self._rows] if self._offer else []))
 
     def on_mount(self) -> None:
         self._typed(self._field.value)
@@ -89,15 +94,15 @@ class Prompt(Dialog):
             self._say(self._error, is_error=True)
 
     async def press(self, key: str | None) -> None:
-        steps = {"up": -1, "down": 1, "pageup": -self._rows.page, "pagedown": self._rows.page}
+        steps = {"up": "up", "down": "down", "pageup": "page_up", "pagedown": "page_down"}
         if key in ("escape", "ctrl+c"):
             self.cancel()
         elif key == "enter":
             self._submit()
         elif key in steps:
-            self._show(self._rows.cursor + steps[key])
-        elif key == "tab" and self._choices:
-            self._field.enter(self._choices[self._rows.cursor].value)
+            self._show(self._rows.destination(steps[key], self._rows.cursor))
+        elif key == "tab":
+            self._complete()
         else:
             await self._field.press(key)
 
@@ -105,12 +110,12 @@ class Prompt(Dialog):
         if self._quits:
             self.app.exit()
         else:
-            self.close()
+            super().cancel()
 
-    @on(Scroller.Picked)
-    def _picked(self, message: Scroller.Picked) -> None:
+    @on(Rows.Picked)
+    def _picked(self, message: Rows.Picked) -> None:
         message.stop()
-        self._show(message.index)
+        self._show(min(message.index, len(self._choices) - 1))
         self._submit()
 
     def _typed(self, text: str) -> None:
@@ -118,18 +123,22 @@ class Prompt(Dialog):
         self._say(self._hint if self._choices or not self._offer else "Nothing matches. Esc closes.")
         self._show(0)
 
+    def _complete(self) -> None:
+        values = (choice.value for choice in self._choices[self._rows.cursor :])
+        self._field.enter(next((value for value in values if value != self._field.value), self._field.value))
+
     def _show(self, cursor: int) -> None:
         choices = self._choices
-        self._rows.show(
-            len(choices), lambda index, _: choices[index].line, choices, max(0, min(cursor, len(choices) - 1))
-        )
+        self._rows.show(len(choices), lambda index, _: choices[index].line, choices, max(0, cursor))
 
     def _say(self, text: str, is_error: bool = False) -> None:
-        self._message.update(Content(clean(text)))
-        self._message.set_class(is_error, "error")
+        if text != self._said:
+            self._said = text
+            self._message.update(Content(clean(text)))
+            self._message.set_class(is_error, "error")
 
     def _submit(self) -> None:
-        if not self.is_active or (self._offer and not self._choices):
+        if self._offer and not self._choices:
             return
         try:
             self._accept(self._choices[self._rows.cursor].value if self._choices else self._field.value)
@@ -138,18 +147,18 @@ class Prompt(Dialog):
         except RelnotesError as error:
             self._say(str(error), is_error=True)
         else:
-            self.close()
+            self.on_closed()
 
 
 class Reader(Dialog):
     """Text to scroll through with the usual keys."""
 
-    DEFAULT_CSS = "Reader Page { width: 100; max-width: 100%; height: 90%; }"
+    DEFAULT_CSS = "Reader { width: 100; height: 100%; }"
 
     def __init__(self, title: str, paragraphs: list[Paragraph], keymap: Keymap) -> None:
-        super().__init__()
-        self._keymap = keymap
         self._page = Page(id="reader")
+        super().__init__(self._page)
+        self._keymap = keymap
         self._page.set_title(title, "Esc closes")
         self._page.show(paragraphs)
 
@@ -159,6 +168,6 @@ class Reader(Dialog):
     async def press(self, key: str | None) -> None:
         action, page = self._keymap.action(key or ""), self._page
         if key in ("escape", "enter") or action in ("back", "quit", "help", "warnings"):
-            self.close()
+            self.cancel()
         else:
             page.scroll_to_line(page.destination(action or "", page.top))

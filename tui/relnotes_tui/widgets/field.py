@@ -24,6 +24,11 @@ class Field(Input):
         self.cursor_blink = False
         self._on_change = on_change
 
+    @property
+    def content_width(self) -> int:
+        """Steady while the text fits, because each change of it lays out the whole screen."""
+        return max(super().content_width, self.size.width)
+
     def watch_value(self, value: str) -> None:
         if self.is_mounted:
             self._on_change(value)

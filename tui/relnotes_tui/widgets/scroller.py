@@ -1,47 +1,28 @@
-"""Panes that draw only their visible lines.
+"""A framed pane that draws only its visible lines.
 
-They scroll by themselves: Textual's ScrollView lays out the whole screen whenever its length changes, which here is
-on every key.
+It scrolls by itself: Textual's ScrollView lays out the whole screen whenever its length changes, which here is on
+every key.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from textual import events
-from textual.content import Content
 from textual.geometry import Region
-from textual.message import Message
 from textual.strip import Strip
 
-from relnotes_tui.drawing.pieces import Line, Paragraph, Piece, fitted, wrapped
+from relnotes_tui.drawing.pieces import Line, Paragraph, Piece, fitted, width_of, wrapped
 from relnotes_tui.widgets.canvas import Canvas
 
 _WHEEL_STEP = 3
-_CONTEXT_ROWS = 2
+# Corners from the top left, the horizontal, the vertical, and the thumb of the scroll bar.
+_FRAME, _FOCUSED_FRAME = "╭╮╰╯─│┃", "┏┓┗┛━┃█"
 
 
 class Scroller(Canvas, can_focus=True):
-    DEFAULT_CSS = """
-    Scroller {
-        height: 1fr;
-        border: round $foreground 25%;
-        border-title-color: $foreground 75%;
-        border-subtitle-color: $foreground 75%;
-        background: $background;
-        &:focus { border: round $primary; border-title-color: $text-primary; border-title-style: bold; }
-    }
-    """
-
-    @dataclass
-    class Picked(Message):
-        pane: "Scroller"
-        index: int
-        column: int
-        twice: bool
+    DEFAULT_CSS = "Scroller { height: 1fr; }"
 
     def __init__(self, id: str) -> None:
-        super().__init__(id=id)
+        super().__init__(id)
         self.top = 0
+        self.page = self.text_width = 0  # the room inside the frame and its margins
         self._titles = ("", "")
         self._is_dragging = False
 
@@ -49,19 +30,17 @@ class Scroller(Canvas, can_focus=True):
     def length(self) -> int:
         raise NotImplementedError
 
-    @property
-    def page(self) -> int:
-        return max(1, self.size.height)
-
-    @property
-    def text_width(self) -> int:
-        """The width without the margin on the left and the scroll bar on the right."""
-        return max(1, self.size.width - 2)
+    def content(self, index: int) -> Line:
+        """One line, margins included."""
+        raise NotImplementedError
 
     def set_title(self, title: str, subtitle: str = "") -> None:
         if (title, subtitle) != self._titles:
             self._titles = (title, subtitle)
-            self.border_title, self.border_subtitle = Content(title), Content(subtitle) if subtitle else None
+            self.refresh_lines(-1, self.page)
+
+    def refresh_lines(self, *lines: int) -> None:
+        self.refresh(*(Region(0, line + 1, self.text_width + 4, 1) for line in lines))
 
     def destination(self, action: str, start: int) -> int:
         """The line that a moving action leads to."""
@@ -81,13 +60,31 @@ class Scroller(Canvas, can_focus=True):
             self.top = top
             self.refresh()
 
-    def scroll_bar(self, y: int) -> Piece:
-        length, page = self.length, self.page
-        if length <= page:
-            return Piece(" ")
-        size = max(1, page * page // length)
-        start = round((page - size) * self.top / (length - page))
-        return Piece("▐", "muted") if start <= y < start + size else Piece(" ")
+    def line(self, y: int) -> Line:
+        signs, style = (_FOCUSED_FRAME, "focus") if self.has_focus else (_FRAME, "frame")
+        if y == 0:
+            return self._edge(self._titles[0], signs[0], signs[4], signs[1], style, is_top=True)
+        if y > self.page:
+            return self._edge(self._titles[1], signs[2], signs[4], signs[3], style, is_top=False)
+        right = (
+            Piece(signs[6], "focus" if self.has_focus else "thumb")
+            if y - 1 in self._thumb()
+            else Piece(signs[5], style)
+        )
+        return [Piece(signs[5], style), *self.content(self.top + y - 1), right]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self.measure()
+        return super().render_lines(crop)
+
+    def measure(self) -> None:
+        size = self.outer_size
+        if (room := (max(0, size.height - 2), max(1, size.width - 4))) != (self.page, self.text_width):
+            self.page, self.text_width = room
+            self.resized()
+
+    def resized(self) -> None:
+        self.scroll_to_line(self.top)
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_to_line(self.top + _WHEEL_STEP)
@@ -96,22 +93,33 @@ class Scroller(Canvas, can_focus=True):
         self.scroll_to_line(self.top - _WHEEL_STEP)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if self._is_on_scroll_bar(event):
+        if self._thumb() and event.x > self.text_width + 2:
             self._is_dragging = True
             self.capture_mouse()
             self.on_mouse_move(event)
 
     def on_mouse_move(self, event: events.MouseEvent) -> None:
         if self._is_dragging:
-            fraction = event.get_content_offset_capture(self).y / max(1, self.page - 1)
-            self.scroll_to_line(round(fraction * (self.length - self.page)))
+            self.scroll_to_line(round((event.y - 1) / max(1, self.page - 1) * (self.length - self.page)))
 
     def on_mouse_up(self) -> None:
         self._is_dragging = False
         self.release_mouse()
 
-    def _is_on_scroll_bar(self, event: events.MouseEvent) -> bool:
-        return self.length > self.page and event.get_content_offset_capture(self).x > self.text_width
+    def _thumb(self) -> range:
+        length, page = self.length, self.page
+        if length <= page:
+            return range(0)
+        size = max(1, page * page // length)
+        start = round((page - size) * self.top / (length - page))
+        return range(start, start + size)
+
+    def _edge(self, title: str, left: str, across: str, right: str, style: str, is_top: bool) -> Line:
+        label = [Piece(f" {title} " if title else "", "primary strong" if is_top and self.has_focus else "muted")]
+        label = fitted(label, min(width_of(label), self.text_width))
+        spare = self.text_width - width_of(label)
+        before, after = (0, spare) if is_top else (spare, 0)
+        return [Piece(left + across * (1 + before), style), *label, Piece(across * (1 + after) + right, style)]
 
 
 class Page(Scroller):
@@ -121,109 +129,22 @@ class Page(Scroller):
         super().__init__(id)
         self._paragraphs: list[Paragraph] = []
         self._lines: list[Line] = []
-        self._wrapped_to = 0
 
     @property
     def length(self) -> int:
-        if self._wrapped_to != self.text_width:
-            self._lines, self._wrapped_to = wrapped(self._paragraphs, self.text_width), self.text_width
         return len(self._lines)
 
     def show(self, paragraphs: list[Paragraph], from_top: bool = True) -> None:
         if paragraphs != self._paragraphs:
-            self._paragraphs, self._wrapped_to = paragraphs, 0
+            self._paragraphs = paragraphs
+            self.resized()
             self.refresh()
-        if self.top:
-            self.scroll_to_line(0 if from_top else self.top)
+        if from_top:
+            self.scroll_to_line(0)
 
-    def line(self, y: int) -> Line:
-        line = self._lines[self.top + y] if self.top + y < self.length else []
-        return [Piece(" "), *fitted(line, self.text_width), self.scroll_bar(y)]
+    def resized(self) -> None:
+        self._lines = wrapped(self._paragraphs, self.text_width) if self.page else []
+        super().resized()
 
-    def render_line(self, y: int) -> Strip:
-        return self.strip(self.line(y))
-
-    def on_resize(self) -> None:
-        self.scroll_to_line(self.top)
-
-
-class Rows(Scroller):
-    """Rows with a cursor. Their number is free: each is drawn when it comes into sight."""
-
-    def __init__(self, id: str) -> None:
-        super().__init__(id)
-        self.cursor = 0
-        self._length = 0
-        self._draw: Callable[[int, int], Line] = lambda index, width: []
-        self._drawing: object = None
-        self._drawn: dict[int, Line] = {}
-        self._selected = range(0)
-        self._text: list[Paragraph] = []
-
-    @property
-    def length(self) -> int:
-        return self._length
-
-    def show(
-        self,
-        length: int,
-        draw: Callable[[int, int], Line],
-        drawing: object,
-        cursor: int,
-        selected: range = range(0),
-        holds_still: bool = False,
-    ) -> None:
-        """`draw` takes a row's index and the width. While `drawing` stays equal, rows are not drawn again."""
-        old_cursor, is_new = self.cursor, drawing != self._drawing or bool(self._text)
-        self._length, self._draw, self._drawing, self._text, self.cursor = length, draw, drawing, [], cursor
-        if is_new:
-            self.redraw()
-            self.scroll_to_line(self.top + (cursor - old_cursor) * holds_still)
-        if selected != self._selected:
-            self._selected = selected
-            self.refresh()
-        if cursor != old_cursor or (is_new and not holds_still):
-            self._follow_cursor()
-            self.refresh(*(Region(0, row - self.top, self.size.width, 1) for row in (old_cursor, cursor)))
-
-    def show_text(self, paragraphs: list[Paragraph]) -> None:
-        """Say why there are no rows."""
-        if paragraphs != self._text:
-            self._text, self._length, self.top, self.cursor = paragraphs, 0, 0, 0
-            self.refresh()
-
-    def redraw(self) -> None:
-        self._drawn.clear()
-        self.refresh()
-
-    def line(self, y: int) -> Line:
-        index = self.top + y
-        if index >= self._length:
-            lines = wrapped(self._text, self.text_width)
-            return [Piece(" "), *fitted(lines[y] if y < len(lines) else [], self.text_width + 1)]
-        if index not in self._drawn:
-            if len(self._drawn) > 500:
-                self._drawn.clear()
-            self._drawn[index] = fitted(self._draw(index, self.text_width), self.text_width)
-        gutter = "▶" if index == self.cursor else "┃" if index in self._selected else " "
-        return [Piece(gutter, "accent"), *self._drawn[index], self.scroll_bar(y)]
-
-    def render_line(self, y: int) -> Strip:
-        index, is_active = self.top + y, self.has_focus or not self.can_focus
-        if index == self.cursor and self._length:
-            return self.strip(self.line(y), "cursor" if is_active else "selected")
-        return self.strip(self.line(y), "selected" if index in self._selected else "")
-
-    def on_resize(self) -> None:
-        self.redraw()
-        self._follow_cursor()
-
-    def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        if offset is not None and self.top + offset.y < self._length and not self._is_on_scroll_bar(event):
-            self.post_message(self.Picked(self, self.top + offset.y, offset.x, event.chain == 2))
-
-    def _follow_cursor(self) -> None:
-        if self.size.height:
-            margin = min(_CONTEXT_ROWS, (self.page - 1) // 2)
-            self.scroll_to_line(max(min(self.top, self.cursor - margin), self.cursor + margin + 1 - self.page))
+    def content(self, index: int) -> Line:
+        return [Piece(" "), *fitted(self._lines[index] if index < self.length else [], self.text_width + 1)]

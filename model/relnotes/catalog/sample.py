@@ -1,0 +1,47 @@
+"""Go between a set of notes and the changes that they are copies of."""
+
+from array import array
+from functools import cached_property, lru_cache
+from itertools import compress
+
+from relnotes.catalog import masks
+from relnotes.catalog.catalog import Catalog
+from relnotes.catalog.masks import Mask
+
+
+class Sample:
+    """Stands one note of a set for each change in it: the newest copy that is in the set.
+
+    A set of changes is a mask of their leaders. Without folding, every note is a change of its own.
+    """
+
+    def __init__(self, catalog: Catalog, notes: Mask, fold: bool) -> None:
+        self._catalog = catalog
+        self._fold = fold
+        self.members = masks.flags(notes, catalog.size)
+        self.changes_in = lru_cache(maxsize=256)(self._changes_in)
+        self._leading = notes & catalog.leading if fold else notes
+        stand_ins: dict[int, int] = {}
+        if notes not in (catalog.everything, self._leading):
+            for position in reversed(masks.positions(notes & ~self._leading, catalog.size)):
+                if not self.members[leader := catalog.leaders[position]]:
+                    stand_ins[leader] = position
+        self._absent_leaders, self._stand_ins = array("I", stand_ins), array("I", stand_ins.values())
+
+    @cached_property
+    def changes(self) -> Mask:
+        return self._leading | masks.of(self._absent_leaders, self._catalog.size)
+
+    def notes_for(self, changes: Mask) -> Mask:
+        if not self._stand_ins:
+            return changes & self._leading
+        size = self._catalog.size
+        wanted = map(masks.flags(changes, size).__getitem__, self._absent_leaders)
+        return changes & self._leading | masks.of(compress(self._stand_ins, wanted), size)
+
+    def _changes_in(self, spans: tuple[range, ...]) -> "array[int]":
+        changes = set[int]()
+        for span in spans:
+            leaders = self._catalog.leaders[span.start : span.stop] if self._fold else span
+            changes.update(compress(leaders, self.members[span.start : span.stop]))
+        return array("I", changes)

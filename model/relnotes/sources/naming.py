@@ -1,0 +1,15 @@
+"""What kind of source a name stands for."""
+
+import re
+from pathlib import Path
+
+
+def is_remote(source: str) -> bool:
+    return re.match(r"https?://|github:", source, re.IGNORECASE) is not None
+
+
+def origin_of(source: str) -> str:
+    """A source's lasting name: an absolute path, or a URL without credentials or query."""
+    if "://" in source and is_remote(source):
+        return re.sub(r"(?<=://)[^/]*@|[?#].*", "", source)
+    return source if source == "-" or is_remote(source) else str(Path(source).expanduser().resolve())
