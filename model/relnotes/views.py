@@ -169,8 +169,7 @@ class Selection:
         """How many rows this state would have with another scope."""
         if scope.spans is None:
             return self._changes_in(scope).bit_count()
-        changes = self._ranged.changes_in(scope.spans)
-        return sum(map(self._hit_flags.__getitem__, changes)) if self.state.query else len(changes)
+        return self._ranged.count(scope.spans, self._hit_flags)
 
     def has_in_range(self, span: range) -> bool:
         return self._ranged.members.find(1, span.start, span.stop) >= 0

@@ -138,8 +138,9 @@ class Browser(Screen[None]):
             dialog.display = False
             self.panes.activate(self.panes.active)
             self.show()
-            self.call_after_refresh(dialog.remove)
 
+        for earlier in self.query("Dialog"):  # removing one as it closes would paint the screen twice
+            earlier.remove()
         self.dialog, dialog.on_closed = dialog, closed
         await self.mount(dialog)
         self.set_focus(dialog.first, scroll_visible=False)

@@ -27,6 +27,7 @@ def _run(options: Options) -> int:
     from relnotes_tui.app import RelnotesApp
 
     gc.freeze()
+    gc.set_threshold(20_000)  # at the default, collections show as slow keys
     gc.enable()
     check_bounds(options.request.from_version, options.request.to_version)
     check_paths(options.match)

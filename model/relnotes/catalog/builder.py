@@ -15,6 +15,7 @@ from pathlib import Path
 
 from relnotes.catalog.ancestry import Step
 from relnotes.catalog.folding import Folder, Keys
+from relnotes.catalog.index import Index
 from relnotes.catalog.part import NOTES_PER_CHUNK, Part, digest
 from relnotes.sources.document import Document
 from relnotes.values import UNRELEASED, Release
@@ -25,6 +26,7 @@ CREATE TABLE chunks (first_serial INTEGER PRIMARY KEY, document INTEGER, notes B
 CREATE TABLE texts (serial INTEGER PRIMARY KEY, text TEXT);
 CREATE TABLE postings (term TEXT, serials BLOB);
 CREATE INDEX postings_by_term ON postings (term);
+CREATE TABLE ready_masks (term TEXT, prefix INTEGER, changes BLOB, PRIMARY KEY (term, prefix));
 CREATE TABLE vocabulary (length INTEGER PRIMARY KEY, words TEXT);
 CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB);
 """
@@ -48,7 +50,7 @@ class Builder:
         self._documents: list[tuple[str, str]] = []
         self._shelves: dict[object, _Shelf] = {}
         self._keys = array("q")
-        self._postings: dict[str, array[int]] = {}
+        self._index = Index()
         self._repositories: Counter[str] = Counter()
         self._warnings: list[str] = []
 
@@ -61,10 +63,7 @@ class Builder:
         self._keys.frombytes(part.keys)
         self._repositories.update(part.repositories)
         self._warnings += part.warnings
-        for term, numbers in part.postings.items():
-            if term not in self._postings:
-                self._postings[term] = array("I")
-            self._postings[term].extend([first + number for number in array("I", numbers)])
+        self._index.add(part.postings, first)
         for fields, count in part.runs:
             release = Release(*fields) if fields else None
             if release and document.package and not release.package:
@@ -94,18 +93,19 @@ class Builder:
             "releases": releases,
             "series": _series(shelves),
         }
+        leader_of_serial = array("I", map(leaders.__getitem__, position_of_serial))
         facts = {
             "summary": json.dumps(summary).encode(),
             "serials": serials.tobytes(),
             "position_of_serial": position_of_serial.tobytes(),
             "leaders": leaders.tobytes(),
-            "leader_of_serial": array("I", map(leaders.__getitem__, position_of_serial)).tobytes(),
+            "leader_of_serial": leader_of_serial.tobytes(),
             "leading": bytes(leader == position for position, leader in enumerate(leaders)),
             "ids": _ids(shelves, spans, keys).tobytes(),
-            **_copies(leaders),
+            "followers": _followers(leaders).tobytes(),
         }
         self._database.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
-        self._write_index()
+        self._index.write(self._database, leader_of_serial)
         self._database.commit()
 
     def save(self, path: Path) -> None:
@@ -150,17 +150,6 @@ class Builder:
         ]
         return [*ordered, self._shelves[None]] if None in self._shelves else ordered
 
-    def _write_index(self) -> None:
-        database = self._database
-        database.execute("DELETE FROM postings")
-        names = sorted(self._postings)
-        database.executemany(
-            "INSERT INTO postings VALUES (?, ?)", ((name, self._postings[name].tobytes()) for name in names)
-        )
-        words = sorted((name[1:] for name in names if name[0] == ":" and name[1:].isalpha()), key=len)
-        by_length = ((length, " ".join(group)) for length, group in groupby(words, len))
-        database.executemany("REPLACE INTO vocabulary VALUES (?, ?)", by_length)
-
 
 def _leaders(shelves: list[_Shelf], spans: list[range], keys: Keys) -> "array[int]":
     folder = Folder(keys)
@@ -175,10 +164,10 @@ def _leaders(shelves: list[_Shelf], spans: list[range], keys: Keys) -> "array[in
     return folder.leaders()
 
 
-def _copies(leaders: "array[int]") -> dict[str, bytes]:
+def _followers(leaders: "array[int]") -> "array[int]":
     """The positions of all copies but the leaders, sorted by their leader."""
     followers = (position for position, leader in enumerate(leaders) if leader != position)
-    return {"followers": array("I", sorted(followers, key=leaders.__getitem__)).tobytes()}
+    return array("I", sorted(followers, key=leaders.__getitem__))
 
 
 def _ids(shelves: list[_Shelf], spans: list[range], keys: Keys) -> "array[int]":

@@ -6,7 +6,7 @@ import sqlite3
 import zlib
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -87,7 +87,7 @@ class Catalog:
         return array("I", self._fact("position_of_serial"))
 
     @cached_property
-    def leader_of_serial(self) -> "array[int]":
+    def _leader_of_serial(self) -> "array[int]":
         return array("I", self._fact("leader_of_serial"))
 
     @cached_property
@@ -132,6 +132,17 @@ class Catalog:
         rows = self._ask("SELECT serials FROM postings WHERE term BETWEEN ? AND ?", key, key + _LAST_CHARACTER * prefix)
         return array("I", b"".join([serials for (serials,) in rows]))
 
+    def matching(self, field: str, term: str, fold: bool, prefix: bool = False) -> Mask:
+        """The changes with this term. When folding, a hit on any copy counts."""
+        query = "SELECT changes FROM ready_masks WHERE term = ? AND prefix = ?"
+        for (packed,) in self._ask(query, f"{field}:{term}", prefix) if fold else ():
+            return int.from_bytes(self._unpacked(packed), "little")
+        return self.changes_of(self.postings(field, term, prefix), fold)
+
+    def changes_of(self, serials: Sequence[int], fold: bool) -> Mask:
+        places = self._leader_of_serial if fold else self.position_of_serial
+        return masks.of(map(places.__getitem__, serials), self.size) if serials else 0
+
     def field_values(self, field: str, start: str = "", limit: int = 200) -> list[str]:
         """The commonest values of a field."""
         key = f"{field}:{start}"
@@ -168,8 +179,11 @@ class Catalog:
 
     def _read_chunk(self, first_serial: int) -> Any:
         (packed,) = self._ask_one("SELECT notes FROM chunks WHERE first_serial = ?", first_serial)
+        return marshal.loads(self._unpacked(packed))
+
+    def _unpacked(self, packed: bytes) -> bytes:
         try:
-            return marshal.loads(zlib.decompress(packed))
+            return zlib.decompress(packed)
         except zlib.error:
             raise self._damaged() from None
 

@@ -1,8 +1,10 @@
 """Go between a set of notes and the changes that they are copies of."""
 
 from array import array
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import compress
+from operator import itemgetter
 
 from relnotes.catalog import masks
 from relnotes.catalog.catalog import Catalog
@@ -19,7 +21,7 @@ class Sample:
         self._catalog = catalog
         self._fold = fold
         self.members = masks.flags(notes, catalog.size)
-        self.changes_in = lru_cache(maxsize=256)(self._changes_in)
+        self._pickers = lru_cache(maxsize=128)(self._picker)
         self._leading = notes & catalog.leading if fold else notes
         stand_ins: dict[int, int] = {}
         if notes not in (catalog.everything, self._leading):
@@ -39,9 +41,14 @@ class Sample:
         wanted = map(masks.flags(changes, size).__getitem__, self._absent_leaders)
         return changes & self._leading | masks.of(compress(self._stand_ins, wanted), size)
 
-    def _changes_in(self, spans: tuple[range, ...]) -> "array[int]":
+    def count(self, spans: tuple[range, ...], wanted: bytes) -> int:
+        """How many of the wanted changes, given as flags, have a note of the set in these spans."""
+        picked = self._pickers(spans)(wanted)
+        return picked if isinstance(picked, int) else picked.count(1)
+
+    def _picker(self, spans: tuple[range, ...]) -> Callable[[bytes], int | tuple[int, ...]]:
         changes = set[int]()
         for span in spans:
             leaders = self._catalog.leaders[span.start : span.stop] if self._fold else span
             changes.update(compress(leaders, self.members[span.start : span.stop]))
-        return array("I", changes)
+        return itemgetter(*changes) if changes else lambda wanted: 0

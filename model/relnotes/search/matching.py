@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from relnotes.catalog import masks
@@ -12,7 +11,7 @@ from relnotes.catalog.masks import Mask
 from relnotes.search import terms
 from relnotes.search.query import FIXED_VALUES, Term
 from relnotes.search.words import WordSearch
-from relnotes.values import ALERTS, STATUSES
+from relnotes.values import STATUSES
 from relnotes.versions import is_series
 
 Flags = Mapping[str, Mask]  # "bookmarked", "mentioned" and each status
@@ -28,6 +27,7 @@ class Matches(NamedTuple):
 class Matcher:
     def __init__(self, catalog: Catalog, fold: bool) -> None:
         self._catalog = catalog
+        self._fold = fold
         self._words = WordSearch(catalog, fold)
         self.indexed = lru_cache(maxsize=24)(self._indexed)
 
@@ -64,23 +64,23 @@ class Matcher:
         return self.indexed(field, value)
 
     def _indexed(self, field: str, value: str) -> Mask:
+        catalog, fold = self._catalog, self._fold
         if field in ("version", "package"):
             spans = self._release_spans(field, value)
-            return self._words.mask(
-                chain.from_iterable(self._catalog.serials[span.start : span.stop] for span in spans)
+            return catalog.changes_of(
+                [serial for span in spans for serial in catalog.serials[span.start : span.stop]], fold
             )
         if field == "is":
-            names = ALERTS if value == "alert" else (value,)
-            return self._words.mask(chain.from_iterable(self._catalog.postings("alert", name) for name in names))
+            return catalog.matching("alert", "" if value == "alert" else value, fold, prefix=value == "alert")
         if field == "name":
-            return self._words.mask(self._catalog.postings("", terms.squashed(value)))
+            return catalog.matching("", terms.squashed(value), fold)
         if field == "cve":
             value = "cve-" + value.removeprefix("cve-")
         if field == "group":
             value = "-".join(value.split())
+        found = catalog.matching(field, value, fold)
         # A value that nothing has is taken as the start of one, so that results do not vanish while it is typed.
-        found = self._catalog.postings(field, value)
-        return self._words.mask(found or (() if field == "ref" else self._catalog.postings(field, value, prefix=True)))
+        return found if found or field in ("ref", "kind") else catalog.matching(field, value, fold, prefix=True)
 
     def _release_spans(self, field: str, value: str) -> list[range]:
         catalog = self._catalog

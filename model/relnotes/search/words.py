@@ -28,15 +28,11 @@ class WordSearch:
 
     def __init__(self, catalog: Catalog, fold: bool) -> None:
         self._catalog = catalog
-        self._places = catalog.leader_of_serial if fold else catalog.position_of_serial
+        self._fold = fold
         self._last_phrase: tuple[str, list[int]] = ("", [])
         self.word = lru_cache(maxsize=12)(self._word)
         self.phrase = lru_cache(maxsize=4)(self._phrase)
         self._continued = lru_cache(maxsize=8)(self._continuations)
-
-    def mask(self, serials: Iterable[int]) -> Mask:
-        """The changes that these notes stand for: when folding, a hit on any copy counts."""
-        return masks.of(map(self._places.__getitem__, serials), self._catalog.size)
 
     def _word(self, text: str) -> Hits:
         parts = terms.words(text)
@@ -46,17 +42,17 @@ class WordSearch:
         if len(parts) > 1:
             return self._compound(text, parts)
         word = re.sub(r"^v(?=\d+\.)", "", parts[0])
-        exact = self.mask(chain.from_iterable(self._catalog.postings(field, word) for field in ("", "ref", "author")))
+        exact = masks.union(self._catalog.matching(field, word, self._fold) for field in ("", "ref", "author"))
         continued = exact | self._continued(word)
         near = self._near_misses(word, continued.bit_count())
-        loose = continued | self.mask(chain.from_iterable(self._catalog.postings("", miss) for miss in near))
+        loose = continued | masks.union(self._catalog.matching("", miss, self._fold) for miss in near)
         if text.lower().strip(".,:;") != parts[0]:  # as in "--force" or "[/path]", the signs are part of the name
             exact = self.phrase(text) & continued or exact
         return Hits((exact, continued, loose), (word, *near))
 
     def _compound(self, text: str, parts: list[str]) -> Hits:
         name = terms.squashed(text)
-        exact = self.mask(self._catalog.postings("", name))
+        exact = self._catalog.matching("", name, self._fold)
         literal = exact | self._continued(name) | self.phrase(text.strip("-—:,."))
         spellings = [terms.folded(text), name, "-".join(parts), "_".join(parts)]
         loose = literal
@@ -67,7 +63,7 @@ class WordSearch:
         return Hits((exact, literal, loose), tuple(spellings))
 
     def _continuations(self, start: str) -> Mask:
-        return self.mask(self._catalog.postings("", start, prefix=True))
+        return self._catalog.matching("", start, self._fold, prefix=True)
 
     def _phrase(self, text: str) -> Mask:
         needle, parts = terms.folded(text), terms.words(text)
@@ -79,12 +75,16 @@ class WordSearch:
             serials: Iterable[int] | None = found
         else:
             longest = sorted(set(parts), key=len, reverse=True)[:3]
-            size = self._catalog.size
-            holding = [masks.of(self._catalog.postings("", part, prefix=True), size) for part in longest]
-            serials = masks.positions(masks.common(holding), size) if holding else None
+            serials = self._holding_all(longest) if longest else None
         found = self._catalog.containing(needle, serials)
         self._last_phrase = (needle if parts else "", found)
-        return self.mask(found)
+        return self._catalog.changes_of(found, self._fold)
+
+    def _holding_all(self, starts: list[str]) -> Iterable[int]:
+        """The serials of the notes that may hold all these words. A lone letter narrows too little to be worth it."""
+        telling = [start for start in starts if len(start) > 1 or not start.isascii()] or starts
+        first, *others = sorted((self._catalog.postings("", start, prefix=True) for start in telling), key=len)
+        return sorted(set(first).intersection(*others))
 
     def _near_misses(self, word: str, hits: int) -> list[str]:
         if hits >= _ENOUGH_HITS or len(word) < 4 or not word.isalpha():

@@ -1,0 +1,62 @@
+"""The inverted index of a catalog that is being built."""
+
+import sqlite3
+import zlib
+from array import array
+from collections.abc import Iterator
+from itertools import groupby
+
+from relnotes.catalog import masks
+from relnotes.catalog.masks import Mask
+
+# A term, or the start of one, with more postings than this share of the notes gets its mask made ahead.
+_COMMON = 1 / 16
+_FEWEST_WORTH_IT = 1000
+
+
+class Index:
+    def __init__(self) -> None:
+        self._postings: dict[str, array[int]] = {}
+
+    def add(self, postings: dict[str, bytes], first_serial: int) -> None:
+        for term, numbers in postings.items():
+            if term not in self._postings:
+                self._postings[term] = array("I")
+            self._postings[term].extend([first_serial + number for number in array("I", numbers)])
+
+    def write(self, database: sqlite3.Connection, leader_of_serial: "array[int]") -> None:
+        terms = sorted(self._postings)
+        database.executescript("DELETE FROM postings; DELETE FROM ready_masks")
+        database.executemany("INSERT INTO postings VALUES (?, ?)", ((term, self._postings[term]) for term in terms))
+        words = sorted((term[1:] for term in terms if term[0] == ":" and term[1:].isalpha()), key=len)
+        by_length = ((length, " ".join(group)) for length, group in groupby(words, len))
+        database.executemany("REPLACE INTO vocabulary VALUES (?, ?)", by_length)
+        database.executemany("INSERT INTO ready_masks VALUES (?, ?, ?)", self._ready_masks(terms, leader_of_serial))
+
+    def _ready_masks(self, terms: list[str], leaders: "array[int]") -> Iterator[tuple[str, bool, bytes]]:
+        """The first letters of a word match much of the catalog, and they are typed in every search."""
+        size = len(leaders)
+        least = max(_FEWEST_WORTH_IT, _COMMON * size)
+        rows: list[tuple[str, bool, bytes]] = []
+
+        def keep(term: str, prefix: bool, mask: Mask) -> Mask:
+            rows.append((term, prefix, zlib.compress(masks.flags(mask, size), 1)))
+            return mask
+
+        def mask_of(group: list[str]) -> Mask:
+            return masks.of((leaders[serial] for term in group for serial in self._postings[term]), size)
+
+        def descend(group: list[str], start: str) -> Mask:
+            """Each posting is visited once: a prefix's mask is the union of its continuations'."""
+            mask, rare = 0, []
+            for longer, members in groupby(group, lambda term: term[: len(start) + 1]):
+                run = list(members)
+                if sum(len(self._postings[term]) for term in run) < least:
+                    rare += run
+                else:
+                    mask |= keep(start, False, mask_of(run)) if longer == start else descend(run, longer)
+            return keep(start, True, mask | mask_of(rare))
+
+        for field in (":", "kind:", "alert:") if size > _FEWEST_WORTH_IT else ():
+            descend([term for term in terms if term.startswith(field)], field)
+        return iter(rows)
