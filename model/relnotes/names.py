@@ -33,5 +33,5 @@ def holds_name(text: str, name: str) -> bool:
 def traceable_names(text: str, code: list[str]) -> list[str]:
     """The names in a note whose history may be of interest, the most telling first."""
     text = _URL.sub(" ", text[:20_000])
-    quoted = [name for one in code if re.fullmatch(r"[\w./-]{3,80}", name := one.partition("=")[0].strip())]
+    quoted = [name for one in code if re.fullmatch(r"(?!v?\d)[\w./-]{3,80}", name := one.partition("=")[0].strip())]
     return list(dict.fromkeys([*_STRONG.findall(text), *quoted, *_ANY.findall(text)]))

@@ -113,9 +113,8 @@ class _Line:
         packages = list(dict.fromkeys(shelf.package for shelf in shelves))
         if named := next((package for package, _, _ in bounds if package), None):
             if named not in packages:
-                raise UsageError(
-                    f'There is no package "{one_line(named)}". Use one of {", ".join(filter(None, packages)) or "none"}.'
-                )
+                known = ", ".join(filter(None, packages)) or "none"
+                raise UsageError(f'There is no package "{one_line(named)}". These notes have: {known}.')
             return named
         if len(packages) < 2:
             return packages[0] if packages else None
@@ -202,7 +201,7 @@ class _Line:
                 if major == old_major and minor > old_minor + 1:
                     missing = ", ".join(f"{major}.{gap}.0" for gap in range(old_minor + 1, min(minor, old_minor + 9)))
             if shelf and missing:
-                yield f"The path has a hole: {missing}, before {shelf.version}, is not in these notes. Add the missing notes."
+                yield f"The path has a hole: {missing}, before {shelf.version}, is not in the sources. Add it."
 
     def _starts_a_file(self, shelf: Shelf, previous: Shelf | None) -> bool:
         if len(self._catalog.sources) < 2 or not shelf.span:
@@ -250,5 +249,6 @@ def _lost_fixes(catalog: Catalog, lost: Mask, target: str) -> Iterator[str]:
             for one in changes[:_LOST_FIXES_LISTED]
         ]
         more = [f"- and {len(changes) - len(listed)} more"] * (len(changes) > len(listed))
-        headline = f"The upgrade may lose {plural(len(changes), 'change')} that you have and the notes up to {target} do not mention:"
+        count = plural(len(changes), "change")
+        headline = f"The upgrade may lose {count} that you have and the notes up to {target} do not mention:"
         yield "\n".join([headline, *listed, *more])

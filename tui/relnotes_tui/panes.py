@@ -18,7 +18,7 @@ from relnotes_tui.widgets.rows import Rows
 from relnotes_tui.widgets.scroller import Page, Scroller
 
 # The least width of each arrangement.
-_ARRANGEMENTS = ((150, "wide"), (110, "medium"), (70, "compact"), (0, "narrow"))
+_ARRANGEMENTS = ((180, "wide"), (110, "medium"), (70, "compact"), (0, "narrow"))
 
 
 class Grid(Container):

@@ -17,7 +17,8 @@ from relnotes.versions import parse_version
 
 NOTES_PER_CHUNK = 16
 _CHERRY_PICK = re.compile(
-    r"(?:\[release[\w.-]*\] )?(?:automated )?cherry[- ]?picks?(?: of)? (?P<pulls>(?:#\d{1,9},? ?)+)(?:(?:on|to) [\w./-]+)?:? ?"
+    r"(?:\[release[\w.-]*\] )?(?:automated )?cherry[- ]?picks?(?: of)? "
+    r"(?P<pulls>(?:#\d{1,9},? ?)+)(?:(?:on|to) [\w./-]+)?:? ?"
 )
 _REPOSITORY = re.compile(
     r"https://(?:github|gitlab)\.com/([\w.-]+/[\w.-]+)/(?:-/)?(?:pull|issues|merge_requests|commit|compare|releases)/"

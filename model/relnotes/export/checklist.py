@@ -38,7 +38,8 @@ def checklist(selection: Selection) -> Iterator[str]:
     upgrade, name = selection.upgrade, _escaped(selection.viewer.project.name)
     yield f"# Upgrade {name}: {_escaped(range_name(upgrade))}\n\n" if upgrade else f"# Release notes of {name}\n\n"
     counts = [f"{len(groups[status]):,} {words}" for status, words in STATUS_NAMES.items()]
-    yield f"{plural(len(selection.rows), 'note')}: {', '.join(counts)}, {plural(len(groups['alert']), 'untriaged alert')}.\n"
+    counts.append(plural(len(groups["alert"]), "untriaged alert"))
+    yield f"{plural(len(selection.rows), 'note')}: {', '.join(counts)}.\n"
     if selection.state.query.strip():
         yield f"Query: {_code(selection.state.query)}.\n"
     if upgrade and not selection.state.show_hidden and (hidden := hidden_summary(upgrade)):

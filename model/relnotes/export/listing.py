@@ -11,11 +11,13 @@ from relnotes.views import Selection
 def listing(selection: Selection) -> Iterator[str]:
     if upgrade := selection.upgrade:
         hidden = "" if selection.state.show_hidden else hidden_summary(upgrade)
-        yield f"{one_line(selection.viewer.project.name)}: {range_name(upgrade)}{f' (hidden: {hidden})' * bool(hidden)}\n\n"
+        yield f"{one_line(selection.viewer.project.name)}: {range_name(upgrade)}"
+        yield f" (hidden: {hidden})\n\n" if hidden else "\n\n"
     for entry in selection.entries():
         first, *rest = [*entry.text.split("\n"), *_remarks(entry)]
         credits = " ".join([*(f"#{ref}" for ref in entry.refs), *(f"@{author}" for author in entry.authors)])
-        yield f"{version_label(entry.version, entry.package):<14} {entry.kind:<11} {first}{f'  ({credits})' * bool(credits)}\n"
+        yield f"{version_label(entry.version, entry.package):<14} {entry.kind:<11} {first}"
+        yield f"  ({credits})\n" if credits else "\n"
         yield from (f"{'':<27}{line}\n" for line in rest)
 
 

@@ -12,22 +12,24 @@ _SECTION_KINDS = tuple(
     for kind, pattern in (
         ("known-issue", r"known (?:issue|bug|problem|limitation|regression)|已知问题|既知の"),
         ("other", r"^other \(|contributor|committers|^thanks|acknowledg|non-breaking"),
-        ("breaking", r"breaking|incompatib|^major changes$|破坏性|非兼容|不兼容|破壊的|非互換"),
+        ("breaking", r"breaking|incompatib|compatibility notes|^major changes$|破坏性|非兼容|不兼容|破壊的|非互換"),
         (
             "security",
-            r"^\W*(?:important |critical )?security\b(?! (?:context|group|polic))|vulnerab|security (?:fix|update|advisor|issue)|安全|セキュリティ|脆弱性",
+            r"^\W*(?:important |critical )?security\b(?! (?:context|group|polic))"
+            r"|vulnerab|security (?:fix|update|advisor|issue)|安全|セキュリティ|脆弱性",
         ),
-        ("dependency", r"\bdependenc(?:y|ies)\b|^\W*deps\b|依赖|依存"),
+        ("dependency", r"\bdependenc(?:y|ies)\b|^\W*deps\b|vendored|依赖|依存"),
         ("removal", r"^\W*(?:removed|removals?|dropped|deleted)\b(?! (?:and|&) deprec)|移除|删除|削除"),
         ("deprecation", r"deprecat|弃用|废弃|非推奨"),
         ("removal", r"\bremov(?:ed|als?)\b"),
-        ("api", r"\bapi[- ]changes?\b|^\W*api$"),
+        ("api", r"\bapi[- ]changes?\b|^\W*(?:\w+ )?apis?$"),
         ("performance", r"\bperf(?:ormance)?\b|optimi[sz]ation|性能|パフォーマンス"),
         ("fix", r"\b(?:bug|hot)?fix(?:es|ed)?\b|\bbugs?\b|regression|^patch changes$|修复|修正"),
         ("docs", r"\bdoc(?:s|umentation)?\b|文档|ドキュメント"),
         (
             "feature",
-            r"\bfeat(?:ures?)?\b(?! gate| flag)|\badd(?:ed|itions)\b|enhancement|^\W*new\b|^minor changes$|新特性|新增|新功能|追加|新機能",
+            r"\bfeat(?:ures?)?\b(?! gate| flag)|\badd(?:ed|itions)\b|enhancement|^\W*new\b|^minor changes$"
+            r"|新特性|新增|新功能|追加|新機能",
         ),
         (
             "change",
@@ -58,7 +60,8 @@ _LABEL_KINDS = {
 }
 _TAG = re.compile(r"[*_]{0,2}\\?[\[(【]\s?(?P<word>[^\[\]()【】\\]{2,30}?)\s?\\?[\])】][*_]{0,2}(?![(\[]):? *")
 _COMMIT_TYPE = re.compile(
-    r"[*_]{0,2}(?P<word>[^\W\d_]+(?: [A-Za-z]+)?)(?:\((?P<scope>[^()]{1,40})\))?(?P<bang>!)?[*_]{0,2} ?(?:[:：]|(?<=\*\*) ?-| - )"
+    r"[*_]{0,2}(?P<word>[^\W\d_]+(?: [A-Za-z]+)?)(?:\((?P<scope>[^()]{1,40})\))?(?P<bang>!)?"
+    r"[*_]{0,2} ?(?:[:：]|(?<=\*\*) ?-| - )"
 )
 _BOLD_SCOPE = re.compile(r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)|\*\((?P<short>[\w@./, -]{1,40})\)\*")
 _BUMP = re.compile(r"(?:bump(?:ed|s)?|updated? dependenc(?:y|ies)|upgraded? dependenc(?:y|ies))\b", re.IGNORECASE)
@@ -68,6 +71,7 @@ _SIG_SECTION = re.compile(r"SIG[ -]([\w -]{2,30})", re.IGNORECASE)
 class Label(NamedTuple):
     kind: str | None = None
     scopes: tuple[str, ...] = ()
+    is_tag: bool = False  # like [BUGFIX], which is meant, whereas "Fix:" may be just how a sentence starts
 
 
 @lru_cache(maxsize=4096)
@@ -87,13 +91,15 @@ def read_label(body: str) -> Label:
     if bold := _BOLD_SCOPE.match(start):
         is_breaking = "[**breaking**]" in start
         return Label("breaking" if is_breaking else kind, _scopes(bold["scope"] or bold["short"]))
-    return Label(kind)
+    return Label(kind, is_tag=bool(re.match(r"\[[A-Z]+\]", body)))
 
 
 def find_kind(section: tuple[str, ...], label: Label, text: str) -> str:
     kind = kind_of_sections(section)
-    if kind in (None, "other", "change") and label.kind:
+    if label.kind and (kind in (None, "other", "change") or label.is_tag):
         return label.kind
+    if text.startswith("Updated dependencies"):
+        return "dependency"
     if kind in (None, "other") and _BUMP.match(text):
         return "dependency"
     return kind or "other"

@@ -13,7 +13,8 @@ _TOKEN = re.compile(
     r"|<?(?P<url>https?://[^\s()]{1,200}/(?:pull|issues|merge_requests)/(?P<numbered>\d{1,9}))/?>?(?![\w/#])"
     r"|(?:\\?#|(?:GH|gh)-)(?P<bare>\d{1,9})(?!\w)"
     rf"|@(?P<author>{_NAME})(?![\w/@-]|\.\w)"
-    r"|(?P<sign>[-–—,.;:!&()\[\]*]|\\[()\[\]])"
+    r"|(?P<link>\]\([^()\s]{0,999}\))"
+    r"|(?P<sign>[-–—,.;:!&()\[\]*（），。、]|\\[()\[\]])"
     r"|(?P<code>`[^`]{0,300}`)|(?P<word>[\w'’/#]+(?:[@-][\w'’/#]+)*|\S)"
 )
 # The Kubernetes tool's trailer is unmistakable, so it counts wherever it stands.
@@ -24,6 +25,7 @@ _MAY_END_IN_TRAILER = re.compile(
     r"[#@]|/(?:pull|issues|commit|merge_requests)/|\[SIG |github\.com/[\w-]+\)|(?:GH|gh)-\d"
 )
 _MAY_START_WITH_CREDITS = re.compile(r"[\\\[(]{0,3}(?:#\d|`?[0-9a-f]{7}|PR #)")
+_ENDS_IN_TITLED_LINK = re.compile(r"\]\((https?://[^()\s]{1,200}/(?:pull|issues)/(\d{1,9}))/?\)\.?$")
 _LEADING_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")
 _CLOSES_ISSUE = frozenset({"closes", "close", "fixes", "resolves", "issue", "issues", "bug", "lp", "refs", "ref"})
 _JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pull", "request", "contributed"}
@@ -31,7 +33,7 @@ _JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pu
 _NEEDS_AN_OBJECT = frozenset(
     {"see", "of", "to", "for", "from", "with", "the", "a", "as", "on", "is", "now", "like", "revert"}
 )
-_OPENERS, _CLOSERS = ("(", "[", "\\(", "\\["), (")", "]", "\\)", "\\]")
+_OPENERS, _CLOSERS = ("(", "[", "\\(", "\\[", "（"), (")", "]", "\\)", "\\]", "）")
 _LONGEST_TRAILER = 1500
 
 
@@ -78,6 +80,8 @@ def take_trailer(line: str, credits: Credits) -> str:
     tokens = list(_TOKEN.finditer(line, start))
     first = _trailer_start(tokens)
     if first is None:
+        if titled := _ENDS_IN_TITLED_LINK.search(line, start):
+            credits.add_reference(titled[2], titled[1])
         return line
     is_object = first > 0 and tokens[first - 1][0].lower() in _NEEDS_AN_OBJECT and tokens[first].lastgroup != "sign"
     if is_object and tokens[first].lastgroup == "author" and first == len(tokens) - 1:
@@ -85,7 +89,7 @@ def take_trailer(line: str, credits: Credits) -> str:
     _collect(tokens[first:], credits)
     if is_object and tokens[first].lastgroup not in ("author", "handle"):
         first = next((n for n in range(first + 1, len(tokens)) if tokens[n][0] in (*_OPENERS, "by")), len(tokens))
-    return line[: tokens[first].start()].rstrip(" ,;-–—") if first < len(tokens) else line
+    return line[: tokens[first].start()].rstrip(" ,;-–—，") if first < len(tokens) else line
 
 
 def take_label_credits(body: str, credits: Credits) -> str:
@@ -104,7 +108,9 @@ def take_label_credits(body: str, credits: Credits) -> str:
             break
         tokens.append(token)
         depth += (token[0] in _OPENERS) - (token[0] in _CLOSERS)
-        if depth == 0 and token[0] in (":", "-", "–", "—", *_CLOSERS) and body[token.end() : token.end() + 1] == " ":
+        following = body[token.end() : token.end() + 2]
+        is_delimiter = token[0] in (":", "-", "–", "—", *_CLOSERS) or (token["linked"] and following.isupper())
+        if depth == 0 and is_delimiter and following.startswith(" "):
             end = len(tokens)
     if not any(map(_is_credit, tokens[:end])):
         return body
@@ -113,7 +119,7 @@ def take_label_credits(body: str, credits: Credits) -> str:
 
 
 def _is_credit(token: re.Match[str]) -> bool:
-    return token.lastgroup not in ("sign", "code", "word")
+    return token.lastgroup not in ("sign", "code", "word", "link")
 
 
 def _trailer_start(tokens: list[re.Match[str]]) -> int | None:
@@ -134,12 +140,20 @@ def _trailer_start(tokens: list[re.Match[str]]) -> int | None:
             break
         if depth < 0:
             break
-        if seen_credit and depth == 0 and (not token["sign"] or text in (*_OPENERS, "*")) and text != "and":
-            is_noun = text in ("bug", "issue", "issues", "request", "in") and tokens[index + 1][0] in _OPENERS
-            if is_noun or (text in _JOINING and tokens[index + 1][0] in ".,;-"):
-                break
+        if seen_credit and depth == 0 and _may_open_trailer(tokens, index):
             start = index
     return start
+
+
+def _may_open_trailer(tokens: list[re.Match[str]], index: int) -> bool:
+    """A joining word opens one only where it cannot be the end of a sentence, as in "Minor bug fixes #12"."""
+    token, text = tokens[index], tokens[index][0].lower()
+    if not token["word"]:
+        return _is_credit(token) or text in (*_OPENERS, "*")
+    following = tokens[index + 1]
+    if text in ("by", "via", "thanks", "contributed") or (text in ("in", "pr") and following.lastgroup != "bare"):
+        return following[0] not in (*_OPENERS, ".", ",")
+    return index > 0 and bool(tokens[index - 1]["sign"]) and text != "and"
 
 
 def _collect(tokens: list[re.Match[str]], credits: Credits) -> None:

@@ -83,7 +83,8 @@ RULES = (
     Rule(
         "deprecation",
         "be removed",
-        r"(?:will|would|to|may) be removed(?= (?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|v?\d|rel|ver))",
+        r"(?:will|would|to|may) be removed"
+        r"(?= (?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|v?\d|rel|ver))",
     ),
 )
 _CUES = [(cue, rule) for rule in RULES for cue in rule.cues.split(",")]

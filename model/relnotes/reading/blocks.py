@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 LABEL_LEVEL = 20  # below every real heading
-BULLET = re.compile(r" *(?:[-*+•·‣▪◦–—]|\*\)|o(?= +\S)|\d{1,3}[.)])(?: +|$)")
+BULLET = re.compile(r" *(?:[-*+•·‣▪◦–—]|\*\)|o(?= +\S)|\d{1,3}[.)])(?: +|$)| *・ *")
 RULE = re.compile(r" *([-=~^*_+#])(?: ?\1){2,} *$")
 FENCE = re.compile(r"( *(?:[-*+] +|\d{1,9}[.)] +)?)(`{3,}(?!.*`)|~{3,}(?!.*~))(.*)")
 

@@ -5,7 +5,8 @@ import re
 _PLACEHOLDER = re.compile(
     r"(?:(?:there (?:are|is|were) )?(?:none|nothing|n/?a|tb[ad]|todo|no (?:(?:significant|notable|known|breaking|new|"
     r"other|major|user[- ]facing|required) )*(?:changes?|issues|actions?|deprecations|features))"
-    r"(?: (?:has|have|changed|yet|known|so far|here|at|this|time|in|for|release|version|to report|currently|stay tuned))*)?"
+    r"(?: (?:has|have|changed|yet|known|so far|here|at|this|time|in|for|"
+    r"release|version|to report|currently|stay tuned))*)?"
 )
 _LINK = re.compile(r"!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?P<target>[^()]*)\)(?:\([^()]*\))?|https?://\S+")
 _NAVIGATION = re.compile(
@@ -16,7 +17,8 @@ _CONTENTS_LINE = re.compile(r" *(?:[-*+]|\d+\.) +\[.*\]\((?:#|[\w./-]+\.md\b)[^ 
 _STOCK_INTRODUCTION = re.compile(
     r"notable changes|keep ?a ?changelog|semantic ?versioning|semver|calendar versioning|conventional ?commits|"
     r"this (?:file|document|page|change ?log)\b|change ?logs? (?:can|is|are|for)\b|list of changes|high-level summary|"
-    r"translated version|-\*- \w+ -\*-|do not edit|automatically generated|^.{0,40}(?:changes|changelog|history|news)\b.{0,30}$",
+    r"translated version|-\*- \w+ -\*-|do not edit|automatically generated|"
+    r"^.{0,40}(?:changes|changelog|history|news)\b.{0,30}$",
     re.IGNORECASE,
 )
 _DOWNLOAD_COLUMN = re.compile(r"\b(?:sha-?\d*|md5|checksum|hash|architectures|download|filename)\b", re.IGNORECASE)
@@ -38,6 +40,8 @@ def is_placeholder(text: str) -> bool:
 
 def is_contents(lines: list[str]) -> bool:
     """A list in which every item just links to a heading or to another changelog."""
+    if len(lines) > 3 and len(lines[0].split()) <= 4:  # a caption such as "Other versions"
+        lines = lines[1:]
     return all(len(line) < 999 and _CONTENTS_LINE.match(line) for line in lines)
 
 

@@ -25,16 +25,20 @@ _ATX = re.compile(r" {0,3}(?:#{1,6}(?: |$)|#{2,6}(?=[\[\dvV]))")
 _TABLE_RULE = re.compile(r" *\|? *:?-+:? *(?:\| *:?-+:? *)+\|? *$| *\| *:?-+:? *\| *$")
 _NEW_BLOCK = re.compile(r"#{1,6} |[-*+] ")
 _TOP_BULLET = re.compile(r"[-*+] {1,4}(?![-*_ ]*$)\S")
-_OTHER_BULLET = re.compile(r"[•·‣▪◦] |<li>")
+_OTHER_BULLET = re.compile(r"[•·‣▪◦] |・|<li>")
 
 _CODE = r"(?P<code>^ *```[^`\n]*\n(?s:.*?)^ *```|``[^\n]{1,500}?``|`[^`\n]{1,500}`)"
 _REFERENCE = re.compile(
-    rf"{_CODE}|(?<!\\)\[(?P<text>(?:[^\[\]]|\[[^\[\]]{{0,80}}\]){{1,400}})\](?:\[(?P<key>[^\[\]]{{0,200}})\]|(?![(\[]))",
-    re.M,
+    rf"{_CODE}|(?<!\\)\[(?P<text>(?:[^\[\]]|\[[^\[\]]{{0,80}}\]){{1,400}})\]"
+    r"(?:\[(?P<key>[^\[\]]{0,200})\]|(?![(\[]))",
+    re.MULTILINE,
 )
-_PAIRED_TAGS = "a|b|i|u|em|strong|code|tt|kbd|samp|sub|sup|small|span|div|p|li|ul|ol|details|summary|table|tr|td|th|thead|tbody|pre|h[1-6]"
+_TAGS = (
+    "a|b|i|u|em|strong|code|tt|kbd|samp|sub|sup|small|span|br|img|"
+    "div|p|li|ul|ol|details|summary|table|tr|td|th|thead|tbody|pre|h[1-6]"
+)
 _HTML = re.compile(
-    rf"{_CODE}|<!--(?s:.{{0,5000}}?)-->|<(?P<close>/?)(?P<tag>{_PAIRED_TAGS}|br|img)\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>",
+    rf"{_CODE}|<!--(?s:(?!<!--).)*?-->|<(?P<close>/?)(?P<tag>{_TAGS})\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>",
     re.IGNORECASE | re.MULTILINE,
 )
 _TAG_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`", "tt": "`", "kbd": "`", "samp": "`"}

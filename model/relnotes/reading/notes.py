@@ -14,7 +14,7 @@ from relnotes.values import Note
 _CVE = re.compile(r"\bCVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
 _OWN_LINE = re.compile(r" *(?:[-*+] |\d{1,3}[.)] |[#>|]|.*\S \| |-+ *\|)")
 _ENDS_WITH_REFERENCE = re.compile(r"(?:#\d+|/\d+\)|SIG [\w, ]+)[)\]]*\.?$")
-_NESTED_BULLET = re.compile(r"^( +)(?:[•·‣▪◦–]|\*\)|o) ", re.MULTILINE)
+_NESTED_BULLET = re.compile(r"^( +)(?:[•·‣▪◦–]|\*\)|o) ")
 
 
 def make_note(
@@ -73,7 +73,8 @@ def _without_bullet(markdown: str) -> str:
     margin = bullet.end() if bullet else indent_of(markdown)
     if "\n" not in markdown:
         return markdown[margin:].strip()
-    first, *rest = _NESTED_BULLET.sub(r"\1- ", markdown).split("\n")
+    first, *rest = markdown.split("\n")
+    rest = [_NESTED_BULLET.sub(r"\1- ", line) for line in rest]
     hanging = next((indent_of(line) for line in rest if line.strip()), 0)
     depth = max(margin, min(hanging, margin + 3)) if bullet else margin
     return "\n".join([first[margin:].strip(), *(line[min(depth, indent_of(line)) :].rstrip() for line in rest)]).strip()

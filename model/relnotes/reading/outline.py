@@ -197,10 +197,12 @@ class Outline:
 
 
 _STOCK_LABEL = re.compile(
-    r"(?:(?:new|bug|bugs|breaking|security|significant|notable|other|known|required|major|minor|api|important|internal|"
-    r"general|misc|miscellaneous|and|&|upgrade|urgent|performance|incompatible|backwards?|implemented|merged|closed|pull) )*"
-    r"(?:changes?|changed|features?|fix(?:es|ed)?|bug ?fix(?:es)?|bugs|issues|actions?|improvements?|enhancements?|added|"
-    r"removed|removals|deprecated|deprecations|security|notes|documentation|highlights|dependencies|performance|requests)",
+    r"(?:(?:new|bug|bugs|breaking|security|significant|notable|other|known|required|major|minor|api|important|"
+    r"internal|general|misc|miscellaneous|and|&|upgrade|urgent|performance|incompatible|backwards?|implemented|"
+    r"merged|closed|pull) )*"
+    r"(?:changes?|changed|features?|fix(?:es|ed)?|bug ?fix(?:es)?|bugs|issues|actions?|improvements?|enhancements?|"
+    r"added|removed|removals|deprecated|deprecations|"
+    r"security|notes|documentation|highlights|dependencies|performance|requests)",
     re.IGNORECASE,
 )
 

@@ -97,9 +97,10 @@ def _line_candidate(lines: list[str], number: int) -> Iterator[Candidate]:
         return
     dated = bool(title.date) or (not bullet and _date_follows(lines, number + 1))
     following = next((other for other in lines[number + 1 : number + 4] if other.strip()), "")
-    opens_body = indent_of(following) > indent_of(line) or (not bullet and bool(BULLET.match(following)))
+    is_deeper = indent_of(following) > indent_of(line) or (line.startswith("* ") and following.startswith("** "))
+    opens_body = is_deeper or (not bullet and bool(BULLET.match(following)))
     after_gap = number == 0 or not any(character.isalnum() for character in lines[number - 1][:200])
-    if dated or opens_body or (after_gap and not bullet):
+    if dated or opens_body or (after_gap and (not bullet or title.version == UNRELEASED)):
         form = line[: bullet.end()].rstrip() if bullet else " " * indent_of(line)
         yield Candidate(number, _LINE_LEVEL, title, form, dated, after_gap or opens_body)
 

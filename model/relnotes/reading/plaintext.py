@@ -143,7 +143,7 @@ def _wraps(above: str, line: str, width: int, margin: int, hanging: bool) -> boo
         return False
     if text[0] in "[(" or above.endswith(","):
         return True
-    if above.endswith(".") and hanging:
+    if hanging and (above.endswith(".") or text[0].isupper()):
         return False
     is_full = len(above) + len(text.split()[0]) >= width - 8
     return is_full and (width <= 100 or text[0].islower())

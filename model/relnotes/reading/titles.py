@@ -28,7 +28,8 @@ _UNRELEASED = re.compile(
 _PENDING = re.compile(r"\b(?:tb[acd]|todo|unreleased|not (?:yet )?released|upcoming|in development)\b|\?\?|xx", re.I)
 _YANKED = re.compile(r"\b(?:yanked|withdrawn|retracted)\b", re.IGNORECASE)
 _MARKUP = re.compile(
-    r"\]\([^()\s]*(?:\([^()]*\)[^()\s]*)?(?: \"[^\"]*\")?\)|\]\[[^\]]*\]|</?(?:a|b|i|em|strong|small|span|code|sup|sub|img|br)\b[^<>]*>|"
+    r"\]\([^()\s]*(?:\([^()]*\)[^()\s]*)?(?: \"[^\"]*\")?\)|\]\[[^\]]*\]|"
+    r"</?(?:a|b|i|em|strong|small|span|code|sup|sub|img|br)\b[^<>]*>|"
     r"<https?://[^<>]*>`_+|\{#[^{}]*\}|(?<!\S):[a-z_+]{2,40}:(?!\S)|\*+|`+|(?<!\w)_+|_+(?!\w)|\\(?=\W)"
 )
 # Words that may stand beside a version without naming a product or making a sentence.

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"  # scripts that are indexed by the character
-_WORD = re.compile(rf"[{_UNSPACED}]|[vV]?\d+(?:\.\d+)+|[A-Za-z]\+\+|\b[CcFf]#|[^\W_{_UNSPACED}]+")
+_WORD = re.compile(r"[vV]?\d+(?:\.\d+)+|[A-Za-z]\+\+|\b[CcFf]#|[^\W_]+")
 _HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
 _NAME = re.compile(r"[^\W_]+(?:[-_][^\W_]+)+")
 _PATH = re.compile(r"[^\W_]+(?:[-_./]+[^\W_]+)+")
@@ -19,7 +19,7 @@ def folded(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(folded(text))
+    return _words(folded(text))
 
 
 def squashed(name: str) -> str:
@@ -41,12 +41,16 @@ def _chunk_terms(chunk: str) -> tuple[str, ...]:
     if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
         return (chunk.lower()[:_LONGEST_TERM],)
     chunk = _unaccented(chunk)
-    found = _WORD.findall(chunk)
+    found = _words(chunk)
     found += [part for word in found if word.isascii() for part in _HUMP.findall(word) if len(part) > 1]
     if "://" not in chunk:
         compounds = {*_NAME.findall(chunk[:999]), *_PATH.findall(chunk[:999])}
         found += map(squashed, compounds)
     return tuple({term.lower()[:_LONGEST_TERM] for term in found})
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text if text.isascii() else re.sub(f"([{_UNSPACED}])", r" \1 ", text))
 
 
 def _unaccented(text: str) -> str:

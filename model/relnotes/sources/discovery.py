@@ -49,7 +49,8 @@ def find_notes(list_folder: Lister) -> list[Found]:
     top = list_folder("")
     names = {item.name.lower() for item in top}
     has_readme = any(name.startswith("readme") for name in names)
-    is_project = bool(names & _PROJECT_MARKERS) or (has_readme and any(_CHANGELOG.fullmatch(name) for name in names))
+    has_changelog = any(_CHANGELOG.fullmatch(name) and not version_in_name(name) for name in names)
+    is_project = bool(names & _PROJECT_MARKERS) or (has_readme and has_changelog)
     found = find_in_project(list_folder) if is_project else []
     if found or (names & _PROJECT_MARKERS) - {".git", ".hg", "makefile"}:
         return found

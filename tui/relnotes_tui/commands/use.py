@@ -16,7 +16,12 @@ from relnotes_tui.drawing.pieces import Piece
 from relnotes_tui.session import Row, Session
 from relnotes_tui.widgets.dialogs import Choice, Dialog
 
-_EXPORTS = {".md": "a checklist for a ticket", ".csv": "a table", ".json": "for programs", ".txt": "plain text"}
+_EXPORTS = {
+    ".md": "a checklist of the alerts and marks",
+    ".csv": "a table",
+    ".json": "for programs",
+    ".txt": "plain text",
+}
 
 
 def open_link(browser: Browser, session: Session) -> Dialog | None:

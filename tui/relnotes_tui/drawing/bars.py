@@ -34,7 +34,7 @@ def header(session: Session | None, progress: Progress | None) -> Bar:
     groups = [[Piece(one_line("standard input" if name == "-" else name, 28), "strong")]]
     is_tracing = bool(session.trail) and session.state.query.startswith("name:")
     if is_tracing:
-        groups.append([Piece("Tracing a name through all releases", "accent", "back")])
+        groups.append([Piece("Trace", "accent", "back")])
     if upgrade := selection.upgrade:
         groups.append([Piece(range_name(upgrade), "accent strong", "range")])
         counts = upgrade.counts

@@ -97,6 +97,8 @@ class TreeRows:
         sign = ("▾ " if is_open else "▸ ") if node.has_children else "" if node.role == "fixed" else "  "
         style = "muted" if not count else "warning" if node in (ATTENTION, ORPHANS) else ""
         left = [Piece(" " * depth + sign, "muted"), Piece(node.label, style)]
+        if node is ORPHANS and not any(orphan.expected for orphan in self._selection.viewer.marks.orphans):
+            left[1] = Piece("Other marks", "muted")  # on notes in files that are not open
         right = [Piece(f"{count:,}".rjust(4), "muted")]
         room = width - width_of(left) - width_of(right) - 1
         if room < 0 and shelf:

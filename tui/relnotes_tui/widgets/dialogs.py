@@ -60,7 +60,7 @@ class Prompt(Dialog):
         border-title-style: bold;
         Static { color: $foreground 75%; padding: 0 1; }
         Static.error { color: $text-error; }
-        Rows { height: 14; max-height: 60vh; }
+        Rows { max-height: 60vh; }
     }
     """
 
@@ -90,6 +90,7 @@ class Prompt(Dialog):
     def on_mount(self) -> None:
         self._typed(self._field.value)
         self._field.select_all()
+        self._rows.styles.height = min(14, max(5, len(self._choices) + 2))
         if self._error:
             self._say(self._error, is_error=True)
 

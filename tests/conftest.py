@@ -1,0 +1,36 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.github import GitHub
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+_OUTSIDE = ("GITHUB_TOKEN", "GH_TOKEN", "NO_COLOR", "EDITOR", "VISUAL", "BROWSER", "RELNOTES_USER")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, tmp_path, monkeypatch):
+    """Every test has a home of its own, works in an empty folder, and can reach only loopback."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(home))
+    for name in ("CONFIG", "CACHE", "STATE"):
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+    for name in list(os.environ):
+        if name in _OUTSIDE or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("GITHUB_API_URL", "http://127.0.0.1:9")
+    monkeypatch.chdir(tmp_path)
+    return home
+
+
+@pytest.fixture
+def github(monkeypatch):
+    server = GitHub()
+    monkeypatch.setenv("GITHUB_API_URL", server.url)
+    yield server
+    server.stop()

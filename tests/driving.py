@@ -1,0 +1,75 @@
+"""Run the app headless, with its real loader, and read its screen."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from relnotes.background import Loader
+from relnotes.messages import Request
+from relnotes_tui.app import RelnotesApp
+from relnotes_tui.options import DEMO_NOTES, Options
+
+
+def make_app(*sources, from_version=None, **options):
+    options = Options(Request((), from_version=from_version), **options).opening(tuple(map(str, sources)))
+    return RelnotesApp(options, Loader(options.request, options.match) if sources else None)
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    def pane(self, name):
+        region = self.app.browser.query_one(f"#{name}").region
+        return [line[region.x + 1 : region.right - 1] for line in self.screen.split("\n")[region.y : region.bottom]]
+
+    @property
+    def row(self):
+        """The list's row at the cursor."""
+        return next(line for line in self.pane("entries") if line.startswith("▶"))
+
+    @property
+    def detail(self):
+        return " ".join(" ".join(self.pane("detail")[1:-1]).split())
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+        await self.pilot.pause()
+
+    async def type(self, text):
+        """`\\n` is Enter."""
+        await self.press(*({"\n": "enter", " ": "space"}.get(key, key) for key in text))
+
+    async def click(self, text, times=1):
+        y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
+        await self.pilot.click(offset=(line.index(text), y), times=times)
+        await self.pilot.pause()
+
+    async def until(self, condition):
+        async with asyncio.timeout(60):
+            while not condition():
+                await self.pilot.pause(0.01)
+        await self.pilot.pause()
+
+    async def loaded(self):
+        await self.until(lambda: self.app.browser.feed.progress is None)
+
+
+@asynccontextmanager
+async def browsing(*sources, size=(120, 40), wait=True, **options):
+    app = make_app(*sources, **options)
+    try:
+        async with app.run_test(size=size, notifications=True) as pilot:
+            driver = Driver(pilot)
+            await (driver.loaded() if wait else pilot.pause())
+            yield driver
+    finally:
+        app.browser.close()
+
+
+def demo(**options):
+    return browsing(DEMO_NOTES, **options)

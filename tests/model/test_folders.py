@@ -1,0 +1,52 @@
+import gzip
+
+import pytest
+
+from tests.support import printed, run, write
+
+NOTE = "## 1.0.0\n- A note\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "read"),
+    [
+        ("package.json README.md CHANGELOG.md RELEASE.md docs/guide.md node_modules/x/CHANGELOG.md", "CHANGELOG.md"),
+        ("README.md NEWS notes.txt tests/data/CHANGELOG.md", "NEWS"),
+        ("pyproject.toml README.md docs/changelog.rst docs/index.rst changelog/12.bugfix.rst", "docs/changelog.rst"),
+        (
+            "go.mod CHANGELOG.md CHANGELOG/README.md CHANGELOG/CHANGELOG-1.2.md vendor/NEWS",
+            "CHANGELOG/CHANGELOG-1.2.md",
+        ),
+        ("go.mod docs/releases/1.4-NOTES.md", "docs/releases/1.4-NOTES.md"),
+        ("Makefile src/a.c debian/changelog", "debian/changelog"),
+        (
+            "package.json packages/a/CHANGELOG.md packages/b/CHANGELOG.md",
+            "packages/a/CHANGELOG.md packages/b/CHANGELOG.md",
+        ),
+        ("README.md one.txt deep/two.md logo.png .hidden.md", "deep/two.md one.txt"),
+        ("README.md v1.0.0.md CHANGELOG-1.1.md", "CHANGELOG-1.1.md v1.0.0.md"),
+    ],
+)
+def test_which_files_are_read(files, read):
+    for name in files.split():
+        write(f"project/{name}", NOTE)
+    assert sorted({entry["source"] for entry in printed("project", "--no-fold")["entries"]}) == read.split()
+
+
+def test_workspace_members_are_packages():
+    for name in ("package.json", "packages/hull/CHANGELOG.md", "packages/mast/CHANGELOG.md"):
+        write(name, NOTE)
+    assert [release["package"] for release in printed(".")["releases"]] == ["hull", "mast"]
+
+
+def test_without_a_source_the_repository_is_searched():
+    write(".git/HEAD", "")
+    write("CHANGELOG.md.gz", gzip.compress(NOTE.encode()))
+    write("src/deep/code.py", "")
+    assert run(cwd="src/deep").stdout.split() == ["1.0.0", "other", "A", "note"]
+
+
+def test_a_project_without_a_changelog_is_an_error():
+    write("pyproject.toml", "")
+    write("README.md", NOTE)
+    assert [run(*source).returncode for source in ([], ["."])] == [1, 1]

@@ -1,0 +1,178 @@
+"""Marks stay with their notes, and with no others."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import relnotes
+from relnotes import locations
+from relnotes.errors import MarksError
+from tests.support import ROOT, git, mark, marked, printed, write
+
+NORTH, SOUTH = "Close the north gate of the harbour at night", "Close the south gate of the harbour at night"
+RAMP = "The ramp alarm sounds only once when the deck is level"
+OLDER = "## 1.0.0\n- Return tickets are sold\n- Dogs travel free\n"
+
+
+def notes(*lines, heading="1.1.0", above="", name="CHANGELOG.md"):
+    return write(name, f"{above}## {heading}\n" + "".join(f"- {line}\n" for line in lines) + OLDER)
+
+
+def marks_file():
+    (path,) = (locations.config_dir() / "marks").glob("*.jsonl")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "text"),
+    [
+        (RAMP, RAMP, RAMP),
+        (RAMP, f"{RAMP} (#4)", RAMP),
+        (RAMP, RAMP.replace("sounds only", "now rings only"), RAMP.replace("sounds only", "now rings only")),
+        (f"{RAMP} (#4)", "One alarm is enough (#4)", "One alarm is enough"),
+    ],
+)
+def test_a_mark_follows_new_releases_and_rewording(before, after, text):
+    mark(notes(NORTH, before), "ramp")
+    assert marked(notes("Added later", after, NORTH, above="## 1.2.0\n- Newer\n")) == {text: "done"}
+
+
+def test_a_mark_follows_unreleased_into_its_version():
+    mark(notes(RAMP, NORTH, SOUTH, heading="Unreleased"), "north")
+    assert marked(notes(SOUTH, NORTH, RAMP, above="## Unreleased\n- Next\n")) == {NORTH: "done"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "heading"),
+    [
+        ((NORTH, SOUTH), (SOUTH,), "1.1.0"),
+        ((NORTH, SOUTH), (SOUTH,), "Unreleased"),
+        ((f"{NORTH} (#4)", f"{RAMP} (#4)"), (f"{RAMP} (#4)",), "1.1.0"),
+        ((f"{NORTH} (#4)",), (f"{NORTH} (#5)",), "1.1.0"),
+        (("Open the north gate",), ("Open the south gate",), "1.1.0"),
+        ((f"{NORTH} from 22 on",), (f"{NORTH} from 23 on",), "1.1.0"),
+    ],
+)
+def test_a_mark_whose_note_is_gone_is_an_orphan(before, after, heading):
+    mark(notes(*before, heading=heading), "north")
+    document = printed(notes(*after))
+    assert [entry["text"] for entry in document["entries"] if entry["status"]] == []
+    assert [(orphan["status"], "north" in orphan["text"]) for orphan in document["orphans"]] == [("done", True)]
+    assert "orphaned" in document["warnings"][0]
+
+
+def test_a_mark_follows_a_moved_file():
+    mark(notes(RAMP), "ramp")
+    assert marked(shutil.move("CHANGELOG.md", write("elsewhere/HISTORY.md", ""))) == {RAMP: "done"}
+
+
+def test_a_file_alone_and_in_its_folder_share_their_marks():
+    alone = notes(RAMP, NORTH, name="notes/CHANGELOG-1.1.md")
+    write("notes/CHANGELOG-2.0.md", "## 2.0.0\n- Newest (https://github.com/example-org/ferry/pull/9)\n")
+    mark(alone, "ramp")
+    mark("notes", "north", status="todo")
+    assert marked("notes") == marked(alone) == {RAMP: "done", NORTH: "todo"}
+    mark("notes", "ramp", status=None)
+    assert marked(alone) == {NORTH: "todo"}
+
+
+def test_projects_keep_their_marks_apart():
+    mark(write("a.md", "## 1.0.0\n- Initial release of the tool\n- Boats\n"), "Initial")
+    assert marked(write("b.md", "## 1.0.0\n- Initial release of the tool\n- Trains\n")) == {}
+    assert marked("a.md", project="other") == {}
+
+
+def test_a_mark_holds_for_all_copies():
+    write("notes/1.0.md", f"## 1.0.1\n- {RAMP}\n## 1.0.0\n- First\n")
+    write("notes/1.1.md", f"## 1.1.0\n### Changes since 1.0.0\n- {RAMP}\n")
+    mark("notes/1.0.md", "ramp")
+    unfolded = relnotes.view(relnotes.load("notes"), "status:done", fold=False)
+    assert [entry.version for entry in unfolded.entries] == ["1.1.0", "1.0.1"]
+
+
+def test_two_clones_merge_without_conflict(monkeypatch):
+    notes(RAMP, NORTH, name="origin/CHANGELOG.md")
+    for command in ("init", "add .", "commit -m notes"):
+        git("origin", *command.split())
+    for person, words, status in (("ada", "ramp", "done"), ("ben", "north", "todo")):
+        git(".", "clone", "origin", person)
+        monkeypatch.setenv("RELNOTES_USER", person)
+        for each, value in ((words, status), ("Dogs", "skip" if person == "ada" else "done")):
+            mark(f"{person}/CHANGELOG.md", each, state=f"{person}/marks", status=value)
+        git(person, "add", ".")
+        git(person, "commit", "-m", "marks")
+    git("ada", "pull", "--no-rebase", "--no-edit", "../ben")
+    entries = printed("ada/CHANGELOG.md", "--state", "ada/marks", "-q", "!status:none")["entries"]
+    assert [(entry["status"], entry["marked_by"]) for entry in entries] == [
+        ("done", "ada"),
+        ("todo", "ben"),
+        ("done", "ben"),
+    ]
+
+
+def test_a_new_mark_wins_over_one_from_a_clock_that_runs_ahead():
+    mark(notes(RAMP), "ramp", state="team")
+    (own,) = Path("team").glob("*.jsonl")
+    header, record = map(json.loads, own.read_text().splitlines())
+    record["status"] = {"value": "skip", "at": "2999-01-01T00:00:00.000000Z"}
+    write("team/ben.jsonl", f"{json.dumps(header)}\n{json.dumps(record)}\n")
+    mark("CHANGELOG.md", "ramp", state="team", status="todo")
+    assert marked("CHANGELOG.md", state="team") == {RAMP: "todo"}
+
+
+def test_a_damaged_file_gives_up_every_readable_line_and_keeps_its_bytes():
+    mark(notes(RAMP, NORTH), "ramp")
+    damaged = marks_file().read_bytes() + b'\xff\x00junk\n{"id": "12", "sta'
+    marks_file().write_bytes(damaged)
+    assert "2 lines could not be read" in printed("CHANGELOG.md")["warnings"][0]
+    mark("CHANGELOG.md", "north")
+    assert marked("CHANGELOG.md") == {RAMP: "done", NORTH: "done"}
+    assert [path.read_bytes() for path in marks_file().parent.glob("*.damaged-*")] == [damaged]
+
+
+def test_fields_of_the_wrong_type_are_passed_over():
+    odd = {
+        "id": "zz",
+        "version": 3,
+        "text": [],
+        "copies": {},
+        "pulls": [[]],
+        "status": {"value": [], "at": 1},
+        "comment": "x",
+    }
+    write("team/ben.jsonl", f'{{"format": 1, "person": 7}}\n{json.dumps(odd)}\n')
+    mark(notes(RAMP), "ramp", state="team")
+    assert marked("CHANGELOG.md", state="team") == {RAMP: "done"}
+
+
+def test_a_newer_format_is_never_rewritten():
+    mark(notes(RAMP, NORTH), "ramp")
+    newer = marks_file().read_text().replace('"format": 1', '"format": 2')
+    marks_file().write_text(newer)
+    with pytest.raises(MarksError, match="newer format"):
+        mark("CHANGELOG.md", "north")
+    assert marks_file().read_text() == newer
+
+
+def test_a_symlink_stays_one_and_unknown_fields_survive():
+    mark(notes(RAMP), "ramp")
+    link = marks_file()
+    target = write("dotfiles/marks.jsonl", link.read_text().replace('"source"', '"colour": "red", "source"'))
+    link.unlink()
+    link.symlink_to(target.resolve())
+    mark("CHANGELOG.md", "ramp", bookmarked=True)
+    assert link.is_symlink()
+    assert '"colour": "red"' in target.read_text()
+    assert '"bookmarked"' in target.read_text()
+
+
+@pytest.mark.parametrize("is_team", [False, True])
+def test_format_1_opens_whole(is_team):
+    fixture = ROOT / "tests/fixtures/format-1"
+    shutil.copytree(fixture / "config", locations.config_dir())
+    document = printed(fixture / "CHANGELOG.md", *(["--state", fixture / "team"] if is_team else []))
+    marks = [(entry["id"], entry["bookmarked"], entry["status"], entry["comment"]) for entry in document["entries"]]
+    assert marks == [tuple(row) for row in json.loads((fixture / "expected.json").read_text())]
+    assert [orphan["text"] for orphan in document["orphans"]] == ["A note that was withdrawn later"]

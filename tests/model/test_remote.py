@@ -1,0 +1,136 @@
+import socket
+import threading
+import time
+
+import pytest
+import urllib3
+
+import relnotes
+from relnotes.sources import web
+from tests.github import GitHub
+from tests.support import mark, marked, printed, run, texts, write
+
+SERIES = {f"CHANGELOG/CHANGELOG-1.{n}.md": f"## 1.{n}.0\n- Note {n}\n" for n in range(1, 5)}
+NOTES = "## 1.0.0\n- Return tickets are sold\n- Dogs travel free\n"
+
+
+def read(source, **options):
+    return relnotes.view(relnotes.load(source, **options))
+
+
+def test_a_folder_is_found_and_only_the_range_is_fetched(github):
+    github.files = {**SERIES, "README.md": "# Ferry", "CHANGELOG.md": "See the folder."}
+    document = printed("github:org/ferry", "--from", "1.2.0", "--to", "1.3")
+    assert (document["project"], [entry["text"] for entry in document["entries"]]) == ("org/ferry", ["Note 3"])
+    assert sorted(path[-6:] for path, _ in github.requests if path.endswith(".md")) == ["1.2.md", "1.3.md"]
+
+
+def test_files_are_fetched_at_once_and_not_again(github):
+    github.files = SERIES
+    together = threading.Barrier(len(SERIES), timeout=20)
+    github.before_file = lambda path: together.wait()
+    assert len(read("github:org/ferry").entries) == 4
+    github.statuses.clear()
+    assert len(read("github:org/ferry").entries) == 4
+    assert github.statuses == [304, 304]
+
+
+@pytest.mark.parametrize(
+    ("page", "found"),
+    [("blob/release/1.x/CHANGELOG/CHANGELOG-1.2.md#120", 1), ("tree/release/1.x/CHANGELOG", 4), ("", 4)],
+)
+def test_pages_of_the_site_are_read_through_the_api(github, page, found):
+    github.files, github.branch = SERIES, "release/1.x"
+    assert len(read(f"https://github.com/org/ferry/{page}").entries) == found
+
+
+def test_releases_are_paged_and_what_came_is_kept(github):
+    github.files = {"README.md": "# Ferry"}
+    github.releases = [{"tag_name": f"v1.{n}.0", "body": f"- Note {n}", "draft": n == 250} for n in range(250, 0, -1)]
+    assert len(read("github:org/ferry").entries) == 249
+    github.last_page = 2
+    view = read("github:org/ferry")
+    assert (len(view.entries), "Only the newest 200" in view.warnings[0]) == (199, True)
+
+
+def test_the_token_goes_to_the_api_alone(github, monkeypatch, home):
+    monkeypatch.setenv("GH_TOKEN", "secret-token")
+    other = GitHub()
+    other.files = {"NEWS": NOTES}
+    github.script = [(302, {"Location": f"{other.url}/plain/NEWS"}, "")]
+    done = run("https://github.com/org/ferry/blob/main/NEWS", f"{other.url}/plain/NEWS")
+    other.stop()
+    assert done.returncode == 0
+    assert [headers["authorization"] for _, headers in github.requests + other.requests] == [
+        "Bearer secret-token",
+        None,
+        None,
+    ]
+    assert not [path for path in home.rglob("*") if path.is_file() and b"secret-token" in path.read_bytes()]
+
+
+def test_a_malformed_token_is_not_echoed(github, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", "secret\ntoken")
+    done = run("github:org/ferry")
+    assert (done.returncode, "secret" in done.stderr, "malformed" in done.stderr) == (1, False, True)
+
+
+@pytest.mark.parametrize(
+    ("answers", "message"),
+    [
+        ([(429, {"retry-after": 600}, "")], r"until \d\d:\d\d \(in 10 min\).*GITHUB_TOKEN"),
+        ([(403, {"x-ratelimit-remaining": 0, "x-ratelimit-reset": int(time.time())}, "")], "rate limit"),
+        ([(404, {}, "")] * 2, "private"),
+        ([(401, {}, "")], "Check GITHUB_TOKEN"),
+        ([(503, {}, "")] * 3, "503"),
+        ([(200, {}, "<html>")], "not JSON"),
+    ],
+)
+def test_refusals_name_their_remedy(github, answers, message):
+    github.script = list(answers)
+    with pytest.raises(relnotes.SourceError, match=message):
+        read("github:org/ferry")
+    assert len(github.requests) == len(answers)
+
+
+def test_a_passing_fault_is_retried(github):
+    github.files, github.script = {"NEWS": NOTES}, [(502, {}, "")]
+    assert len(read(f"{github.url}/plain/NEWS").entries) == 2
+
+
+def test_a_silent_server_times_out(monkeypatch):
+    monkeypatch.setattr(web, "_TIMEOUT", urllib3.Timeout(0.1))
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(relnotes.SourceError, match="timed out"):
+        read(f"http://127.0.0.1:{silent.getsockname()[1]}/NEWS")
+
+
+def test_the_last_copy_serves_when_the_network_is_down(github):
+    github.files = SERIES
+    with pytest.raises(relnotes.SourceError, match="no copy"):
+        read("github:org/ferry", offline=True)
+    online = read("github:org/ferry")
+    github.stop()
+    for view in (read("github:org/ferry"), read("github:org/ferry", offline=True)):
+        assert texts(view) == texts(online)
+        assert "less than a minute old" in view.warnings[0]
+
+
+def test_a_proxy_is_used(github, monkeypatch):
+    github.files = {"NEWS": NOTES}
+    monkeypatch.setenv("http_proxy", github.url)
+    assert len(read("http://127.0.0.1:9/plain/NEWS").entries) == 2
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with pytest.raises(relnotes.SourceError, match="refused"):
+        read("http://127.0.0.1:9/plain/X")
+
+
+def test_a_download_beyond_the_limit_is_refused(github):
+    github.script = [(200, {"Content-Length": 300 << 20}, "x")]
+    with pytest.raises(relnotes.SourceError, match="256 MB"):
+        read(f"{github.url}/plain/NEWS")
+
+
+def test_marks_follow_a_file_to_its_url(github):
+    github.files = {"NEWS": NOTES}
+    mark(write("NEWS", NOTES), "Dogs")
+    assert marked(f"{github.url}/plain/NEWS") == marked("github:org/ferry") == {"Dogs travel free": "done"}

@@ -1,0 +1,257 @@
+"""One case for each way of heading a release. To add a style, add a line here first."""
+
+import json
+
+import pytest
+
+from tests.support import texts, view_of
+
+DAYS = {"1.10.0": (2024, 5, 23, "May"), "1.9.1": (2024, 3, 14, "March"), "1.9.0": (2023, 11, 2, "November")}
+
+# Each template makes one release with the notes {a} and {b}.
+DATED = {
+    "keep a changelog": "## [{v}] - {iso}\n\n### Fixed\n\n- {a}\n- {b}\n",
+    "conventional": "# [{v}](https://example.org/compare/x...v{v}) ({iso})\n\n* {a}\n* {b}\n",
+    "no space after the marks": "##{v} ({iso})\n* {a}\n* {b}\n",
+    "setext": "{v} / {iso}\n==========\n\n  * {a}\n  * {b}\n",
+    "date first": "## {iso}, Version {v} 'Heron' (LTS), @ada\n\n* {a}\n* {b}\n",
+    "product name": "## Tidewatch {v} ({month} {d}, {y})\n\n* {a}\n* {b}\n",
+    "code name": "## v{v} - The Long Way Home ({d} {month} {y})\n\n* {a}\n* {b}\n",
+    "date below": "### {v}\n\n_Released on {month} {d}th, {y}_\n\n- {a}\n- {b}\n",
+    "date right below": "## Version {v}\nRelease date: {iso}\n- {a}\n- {b}\n",
+    "date as a sub-heading": "## {v}\n#### {iso}\n- {a}\n- {b}\n",
+    "date as a bullet": "## {v}\n\n- Released: {iso}\n- {a}\n- {b}\n",
+    "date above": "## {iso}\n\n### v{v}\n\n- {a}\n- {b}\n",
+    "bold line": "**v{v}** ({iso})\n\n- {a}\n- {b}\n",
+    "html": '<h2 id="x">{v} <small>{iso}</small></h2>\n<ul>\n<li>{a}</li>\n<li>{b}</li>\n</ul>\n',
+    "details": "<details>\n<summary>v{v} - {iso}</summary>\n\n- {a}\n- {b}\n\n</details>\n",
+    "bullet with sub-bullets": "* {v} ({iso})\n    * {a}\n    * {b}",
+    "bold bullet": "- **{v}** - {iso}\n  - {a}\n  - {b}",
+    "rst": "Version {v}\n--------------\n\nReleased {iso}\n\n-   {a}\n-   {b}\n",
+    "rst overlined": "==================\nWhat's new in {v} ({iso})\n==================\n\n- {a}\n- {b}\n",
+    "asciidoc": "== {v} ({iso}) - @ada\n\nBug Fixes::\n\n  * {a}\n  * {b}\n",
+    "rdoc": "=== {v} / {iso}\n\n* {a}\n* {b}\n",
+    "wordpress": "= {v} - {iso} =\n* {a}\n* {b}\n",
+    "textile": "h2. {v} ({iso})\n\n* {a}\n* {b}\n",
+    "gnu": "* Noteworthy changes in release {v} ({iso}) [stable]\n\n** Bug fixes\n\n  {a}\n\n  {b}\n",
+    "columns": "Changes with tidewatch {v}                {d} {month} {y}\n\n    *) {a}\n\n    *) {b}\n",
+    "no bullets": "Version {v} [{month} {d}, {y}]\n  {a}\n  {b}\n",
+    "cpan": "{v}   {iso}T10:00:00Z\n    - {a}\n    - {b}\n",
+    "ctime": "{v}  Thu {month} {d} 10:11:12 CET {y}\n\t- {a}\n\t- {b}\n",
+    "rpm": "* Thu {month} {d} {y} Ada Moor <ada@example.org> - {v}\n- {a}\n- {b}\n",
+    "dotted date first": "{y}.{m:02}.{d:02}, Version {v} (Stable)\n\n* {a}\n\n* {b}\n",
+    "php": "{d:02} {month} {y}, Tide {v}\n\n- {a}\n- {b}\n",
+    "banner": "-----------------------------\nTidewatch {v}, {iso}\n-----------------------------\n o {a}\n o {b}\n",
+    "tight": "v{v} ({iso})\n- {a}\n- {b}",
+    "day first": "## {v} ({d:02}/{m:02}/{y})\n- {a}\n- {b}\n",
+    "month first": "## {v} ({m}/{d}/{y})\n- {a}\n- {b}\n",
+    "german": "## Version {v} vom {d:02}.{m:02}.{y}\n- {a}\n- {b}\n",
+    "chinese": "## 版本 {v}（{y}年{m}月{d}日）\n- {a}\n- {b}\n",
+    "japanese": "■ ver.{v} ({y}/{m:02}/{d:02})\n・{a}\n・{b}\n",
+    "shouting": "RELEASE V{v} - {d} {MONTH} {y}\n\n* {a}\n* {b}\n",
+    "debian": "tide ({v}) unstable; urgency=low\n\n  * {a}\n  * {b}\n\n"
+    " -- A <a@example.org>  Thu, {d} {month} {y} 10:00:00 +0100\n",
+}
+UNDATED = {
+    "bare": "{v}\n- {a}\n- {b}\n",
+    "colon": "v{v}:\n  - {a}\n  - {b}\n",
+    "overview": "Overview of changes in Tidewatch {v}\n=====================================\n\n* {a}\n* {b}\n",
+    "product heading": "## Tidewatch {v}\n\n- {a}\n- {b}\n",
+    "product line": "Tidewatch {v}\n\n- {a}\n- {b}\n",
+    "r package": "# tidewatch {v}\n\n* {a}\n\n* {b}\n",
+    "capitals": "CHANGES WITH {v}:\n\n        * {a}\n\n        * {b}\n",
+    "french": "## Nouveautés de la version {v}\n\n- {a}\n- {b}\n",
+    "release suffix": "# {v} Release Notes\n\n- {a}\n- {b}\n",
+    "org": "* Version {v}\n** Fixes\n- {a}\n- {b}\n",
+}
+
+
+def changelog(template, versions=tuple(DAYS)):
+    releases = []
+    for version in versions:
+        y, m, d, month = DAYS[version]
+        notes = {"a": f"Moorings of {month} are kept.", "b": f"Tides of {month} are shown."}
+        releases.append(
+            template.format(
+                v=version, iso=f"{y}-{m:02}-{d:02}", y=y, m=m, d=d, month=month, MONTH=month.upper(), **notes
+            )
+        )
+    return "\n".join(releases).encode()
+
+
+@pytest.mark.parametrize("oldest_first", [False, True])
+@pytest.mark.parametrize("style", [*DATED, *UNDATED])
+def test_style(style, oldest_first):
+    view = view_of(changelog((DATED | UNDATED)[style], list(DAYS)[:: -1 if oldest_first else 1]), name="CHANGES")
+    dates = [f"{y}-{m:02}-{d:02}" if style in DATED else None for y, m, d, _ in DAYS.values()]
+    assert [(release.version, release.date) for release in view.releases] == list(zip(DAYS, dates, strict=True))
+    assert [(entry.version, entry.text) for entry in view.entries] == [
+        (version, text)
+        for version, (*_, month) in DAYS.items()
+        for text in (f"Moorings of {month} are kept.", f"Tides of {month} are shown.")
+    ]
+
+
+def versions(text, **options):
+    return [release.version for release in view_of(text, **options).releases]
+
+
+def test_whole_numbers_and_days_can_be_versions():
+    assert versions("CHANGES WITH 255:\n\n  * One.\n\nCHANGES WITH 254:\n\n  * Two.\n", name="NEWS") == ["255", "254"]
+    assert versions("## v12\n- One.\n## v11\n- Two.\n") == ["12", "11"]
+    assert versions("## 2024-03-20\n- One.\n## 2024-01-15\n- Two.\n") == ["2024-03-20", "2024-01-15"]
+    assert versions("## 2024.03.20\n- One.\n## 2024.1.15\n- Two.\n") == ["2024.03.20", "2024.1.15"]
+
+
+def test_topics_examples_and_templates_are_no_releases():
+    text = """
+        <!--
+        ## 9.0.0 - 2030-01-01
+        -->
+        ## 1.1.0
+        ### Upgrading from 1.0.0
+        - Copy the folder.
+        ### Postgres 9.6
+        #### 3.1 Ports
+        - Name the port.
+
+        ```
+        ## 8.0.0
+        ```
+        ## 1.0.0
+        0.9.0 is no longer available.
+        """
+    assert versions(text) == ["1.1.0", "1.0.0"]
+
+
+@pytest.mark.parametrize("trap", ["```\nleft open", "<!-- left open", "<table>", "```sh\nopen\n\n## Example"])
+def test_what_is_left_open_swallows_no_release(trap):
+    view = view_of(f"## 2.0.0\n\n- New.\n\n{trap}\n\n## 1.0.0\n\n- Old.\n\n```sh\nrun\n```\n")
+    assert view.entries[-1].version == "1.0.0"
+    assert view.entries[-1].text.startswith("Old.")
+
+
+def test_ranges_head_their_second_version_and_the_overview_is_the_dot_zero():
+    text = "Big changes\n\nLooms are faster.\n\n1.3.0 to 1.4.0\n\nOne #1\nTwo #2\n\n1.4.0 to 1.4.1\n\nThree #3\n"
+    view = view_of(text, name="notes.txt")
+    assert [(one.version, one.since) for one in view.releases] == [("1.4.1", "1.4.0"), ("1.4.0", "1.3.0")]
+    assert [(one.version, one.text) for one in view.entries][-3:] == [
+        ("1.4.0", "Looms are faster."),
+        ("1.4.0", "One"),
+        ("1.4.0", "Two"),
+    ]
+
+
+def test_version_from_the_title_or_the_name():
+    assert versions("# Tidewatch 1.13 Release Notes\n\n- One.\n") == ["1.13.0"]
+    assert versions("## Support for Ubuntu 22.04\n\n- One.\n", name="release-notes-1.28.md") == ["1.28.0"]
+
+
+def test_text_without_a_release_opens_and_says_so():
+    view = view_of("- One note.\n- Another.\n")
+    assert [entry.version for entry in view.entries] == [None, None]
+    assert "No release was found" in view.warnings[0]
+
+
+def test_ambiguous_dates_are_left_out_with_a_warning():
+    view = view_of("## 1.1.0 (03/04/2024)\n- One.\n## 1.0.0 (01/02/2024)\n- Two.\n")
+    assert [release.date for release in view.releases] == [None, None]
+    assert "03/04/2024" in view.warnings[0]
+
+
+def test_yanked_and_pending_releases_are_not_the_default_target():
+    text = "## Unreleased\n- E\n## 1.4.0 (TBD)\n- D\n## 1.3.0 [YANKED]\n- C\n"
+    text += "## 1.3.0-rc.1\n- R\n## 1.2.0\n- B\n## 1.1.0\n- A\n"
+    assert [release.yanked for release in view_of(text).releases] == [False, False, True, False, False, False]
+    assert texts(view_of(text, from_version="1.1.0")) == ["B"]
+
+
+@pytest.mark.parametrize("heading", ["## `{}@{}`", "## {} v{} (2024-01-15)"])
+def test_monorepo(heading):
+    releases = [("hull", "2.0.0"), ("mast", "0.3.0"), ("hull", "1.0.0"), ("mast", "0.2.0")]
+    text = "".join(f"{heading.format(*release)}\n- Note.\n" for release in releases)
+    assert [(one.package, one.version) for one in view_of(text).releases] == sorted(releases, key=lambda one: one[0])
+    assert [one.version for one in view_of(text, from_version="mast@0.2.0").entries] == ["0.3.0"]
+
+
+def test_github_releases_json():
+    records = [
+        {"tag_name": "v1.1.0", "published_at": "2024-02-01T10:00:00Z", "body": "## 1.1.0\r\n### Fixed\r\n- Knots (#4)"},
+        {"tag_name": "v1.0.0", "published_at": "2024-01-01T10:00:00Z", "body": None},
+    ]
+    view = view_of(json.dumps(records, indent=1), name="releases.json")
+    assert [(one.version, one.date) for one in view.releases] == [("1.1.0", "2024-02-01"), ("1.0.0", "2024-01-01")]
+    assert [(one.text, one.kind, one.refs, one.lines) for one in view.entries] == [("Knots", "fix", (4,), (5, 5))]
+
+
+def test_kubernetes_release_notes_json():
+    note = {"text": "Knots hold.", "author": "ada", "pr_number": 7, "kinds": ["bug"], "sigs": ["api-machinery"]}
+    records = {"7": note | {"action_required": True}, "8": note | {"pr_number": 8, "do_not_publish": True}}
+    (entry,) = view_of(json.dumps(records), name="release-notes-1.2.3.json").entries
+    assert (entry.version, entry.text, entry.kind, entry.refs) == ("1.2.3", "Knots hold.", "fix", (7,))
+    assert (entry.authors, entry.groups, entry.action_required) == (("ada",), ("api-machinery",), True)
+
+
+@pytest.mark.parametrize(
+    ("name", "markup", "text"),
+    [
+        (
+            "a.rst",
+            "- Use ``knot()`` with :class:`~boat.Rope`, see `the guide <https://example.org>`_.",
+            "Use knot() with Rope, see the guide.",
+        ),
+        ("a.rst", "- Follow :pep:`8` (:ref:`style <style-guide>`). :issue:`12`", "Follow PEP 8 (style)."),
+        ("a.rst", "- Call it so::\n\n      knot(*ropes)", "Call it so:\nknot(*ropes)"),
+        (
+            "a.adoc",
+            "* Use `+{knot}+`, see https://example.org[the guide]\n** and more",
+            "Use {knot}, see the guide\n• and more",
+        ),
+        ("a.rdoc", "* Use +knot+, see {the guide}[https://example.org]", "Use knot, see the guide"),
+        (
+            "a.md",
+            '- Use <code>knot</code> &amp; <a href="https://example.org">rope</a>\\_ends<br>',
+            "Use knot & rope_ends",
+        ),
+        ("a.md", "- Keep List<Rope>, <name>, [/path] and __init__", "Keep List<Rope>, <name>, [/path] and __init__"),
+        (
+            "NEWS",
+            "    *) Match *.tar and *.zip in _build_ with\n       `glob'.",
+            "Match *.tar and *.zip in _build_ with glob.",
+        ),
+    ],
+)
+def test_markup_reads_as_text(name, markup, text):
+    assert texts(view_of(f"{markup}\n".encode(), name=name)) == [text]
+
+
+def test_boilerplate_is_left_out():
+    text = """
+        # Changelog
+
+        All notable changes are listed in this file.
+
+        - [1.0.0](#100)
+          - [Downloads](#downloads)
+
+        ## 1.0.0
+
+        [Full Changelog](https://example.org/compare/a...b)
+
+        ### Downloads
+
+        These binaries are signed.
+
+        filename | sha256 hash
+        --- | ---
+        [a.tar.gz](https://example.org/a.tar.gz) | `abc`
+
+        ### Added
+        _Nothing has changed._
+
+        ### Fixed
+        - The only note.
+
+        [1.0.0]: https://example.org/v1.0.0
+        """
+    assert texts(view_of(text)) == ["The only note."]

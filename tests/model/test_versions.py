@@ -1,0 +1,44 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from packaging.version import Version as Pep440
+
+from relnotes.versions import parse_version
+
+
+@pytest.mark.parametrize(
+    ("ascending", "debian"),
+    [
+        (
+            "1.0.0-1 1.0.0-alpha 1.0.0-alpha.1 1.0.0-alpha.beta 1.0.0-beta.2 1.0.0-beta.11 1.0.0-next.3 1.0.0",
+            False,
+        ),
+        ("1.0.dev1 1.0a1.dev2 1.0a1 1.0b2 1.0rc1 1.0 1.0.post1 1.0.1 1.9 1.10 1!0.5", False),
+        ("23.12.1 24.1.0 2024.1.15 2024-02-01 2024.10.1", False),
+        ("1.1.0 1.1.0a 1.1.0z 1.1.0za 1.1.1-pre1 1.1.1", False),
+        ("1.0~alpha1 1.0~rc1 1.0 1.0-1 1.0-1ubuntu1 1.0-2 1.0-10 1.0+dfsg-1 1.0.1 1:0.9", True),
+    ],
+)
+def test_order(ascending, debian):
+    for older, newer in pairwise(ascending.split()):
+        assert parse_version(older, debian) < parse_version(newer, debian), (older, newer)
+
+
+pep440 = st.from_regex(r"[0-3](\.(0|1|2|10)){1,2}((a|b|rc)[0-2])?(\.post[0-2])?(\.dev[0-2])?", fullmatch=True)
+
+
+@given(pep440, pep440)
+def test_pep_440_sorts_as_packaging_does(a, b):
+    assert (parse_version(a) < parse_version(b)) == (Pep440(a) < Pep440(b))
+
+
+def test_spellings_of_one_version_are_equal():
+    assert parse_version("v1.14") == parse_version("1.14.0") == parse_version("1.14.0.Final")
+    assert parse_version("7.0rc1") == parse_version("7.0.0-RC.1")
+
+
+@pytest.mark.parametrize("word", ["", "yesterday", "1.2 3", "v", "1" * 5000])
+def test_words_are_no_versions(word):
+    assert parse_version(word) is None

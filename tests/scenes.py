@@ -1,0 +1,52 @@
+"""The main screens of the demo. `python -m tests.scenes` writes them to `screenshots/`; snapshot tests hold them."""
+
+import asyncio
+import os
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from relnotes_tui.options import DEMO_NOTES
+from tests.driving import Driver, make_app
+
+
+class Scene(NamedTuple):
+    keys: str
+    size: tuple[int, int] = (120, 36)
+    theme: str = "textual-dark"
+
+    async def play(self, pilot):
+        driver = Driver(pilot)
+        pilot.app.theme = self.theme
+        await driver.loaded()
+        await driver.type(self.keys)
+
+
+SCENES = {
+    "browse": Scene("jjjjjjj"),
+    "search": Scene("/dashbord !kind:fix"),
+    "triage": Scene("r2.3.1\nascConvert before Friday\ntdxtgg"),
+    "summary": Scene("hjjjjj"),
+    "help": Scene("?"),
+    "light": Scene("jjjjjjjjjjjj", theme="textual-light"),
+    "80x24": Scene("r2.3.1\nast", size=(80, 24)),
+}
+
+
+async def screenshot(scene):
+    app = make_app(DEMO_NOTES)
+    async with app.run_test(size=scene.size) as pilot:
+        await scene.play(pilot)
+        return app.export_screenshot(simplify=True)
+
+
+def main():
+    for name, scene in SCENES.items():
+        with tempfile.TemporaryDirectory() as home:
+            os.environ.update({f"XDG_{folder}_HOME": f"{home}/{folder}" for folder in ("CONFIG", "CACHE", "STATE")})
+            path = Path(__file__).parent.parent / "screenshots" / f"{name}.svg"
+            path.write_text(asyncio.run(screenshot(scene)), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

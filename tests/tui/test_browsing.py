@@ -1,0 +1,188 @@
+import json
+
+import pytest
+
+from relnotes_tui.commands.table import COMMANDS
+from relnotes_tui.keys import ACTIONS
+from tests.driving import browsing, demo
+from tests.support import write
+
+
+def has(lines, *words):
+    return any(all(word in line for word in words) for line in lines)
+
+
+async def test_the_detail_follows_the_cursor():
+    async with demo() as app:
+        await app.type("]]")
+        assert "2.5.0" in app.row
+        assert "│ lockctl convert --to v1" in app.detail
+        await app.type("G")
+        assert "arm64" in app.detail
+        await app.type("[")
+        assert "long polling" in app.detail
+
+
+async def test_the_tree_filters_the_list_and_shows_a_summary():
+    async with demo() as app:
+        await app.press("shift+tab", *"jjjj")
+        assert "2.5.1 · 5 notes" in app.screen
+        assert "Date 2025-10-14" in app.detail
+        assert "fix 4 ■■■■■■■■■■■■■■■■ dependency 1 ■■■■" in app.detail
+        await app.press(*"ljj", "enter")
+        assert "Dependencies · 1 note" in app.screen
+        await app.type("]")
+        assert "2.5.0 · 26 notes" in app.screen
+
+
+async def test_a_search_with_a_typo_narrows_the_list_and_the_counts():
+    async with demo() as app:
+        await app.type("/webhoks")
+        assert "2 hits" in app.screen
+        assert has(app.pane("tree"), "2.3", " 1 ")
+        await app.press("down", "enter")
+        assert "Added webhooks" in app.detail
+        await app.press("escape")
+        assert "91 notes" in app.screen
+        assert "Added webhooks" in app.row
+
+
+async def test_matches_are_underlined_and_kept_in_sight():
+    async with demo(size=(80, 24)) as app:
+        await app.type("/maintenence")
+        segments = [segment for strip in app.app.screen._compositor.render_strips()[:8] for segment in strip]
+        assert [segment.text for segment in segments if segment.style and segment.style.underline] == [
+            "maintenance"
+        ] * 2
+
+
+async def test_fields_and_values_complete():
+    async with demo() as app:
+        await app.press(*"/au", "tab", "n", "tab")
+        assert "author:noor-hale" in app.screen
+        assert "@noor-hale" in app.detail
+
+
+async def test_an_empty_result_says_what_to_try():
+    async with demo() as app:
+        await app.type("/xylophone")
+        assert "Nothing matches xylophone" in app.screen
+        assert "Try fewer or shorter words" in app.screen
+
+
+async def test_bookmarks_are_listed_and_last():
+    async with demo() as app:
+        await app.type("jb/webhook\nbB")
+        assert "2 hits" in app.screen
+        await app.type("B")
+        assert "webhook" in app.screen.split("\n")[1]
+    async with demo() as app:
+        await app.type("B")
+        assert sum("★" in line for line in app.pane("entries")) == 2
+
+
+async def test_reopening_returns_to_the_same_place():
+    async with demo() as app:
+        await app.type("r2.3.1\nhjjjjj\n/kind:fix\nj")
+        before = (app.row, app.pane("entries")[0])
+    async with demo() as app:
+        assert (app.row, app.pane("entries")[0]) == before
+        assert "2.3.1 → 2.5.1" in app.screen
+
+
+async def test_the_mouse():
+    async with demo() as app:
+        await app.click("PostgreSQL 12")
+        await app.click("bookmark")
+        assert "★" in app.row
+        await app.click("▸ 2.4")
+        assert has(app.pane("tree"), "2.4.1")
+        await app.click("2.4.1")
+        assert "2.4.1 · 4 notes" in app.screen
+        await app.click("filter")
+        await app.click("kind:docs")
+        assert "1 hit" in app.screen
+
+
+async def test_the_scroll_bar_can_be_dragged():
+    async with demo() as app:
+        size = app.app.browser.panes.entries.size
+        await app.pilot.click("#entries", offset=(size.width - 1, size.height - 2))
+        assert "arm64" in app.screen
+
+
+async def test_links_open_by_key_and_by_click_if_they_are_http(monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    notes = "- [Guide](https://example.org/a) [script](file:///etc/passwd) <https://example.org/b>\n- [x](ssh://host)\n"
+    async with browsing(write("a.md", notes)) as app:
+        await app.press("o", "down", "enter", "j", "o", "k", "tab", "z")
+        await app.click("Guide")
+        await app.click("script")
+    assert opened == ["https://example.org/b", "https://example.org/a"]
+
+
+async def test_copy():
+    async with demo() as app:
+        await app.type("jy")
+        assert app.app.clipboard.split("\n") == [
+            "Unreleased: The dashboard remembers its filters between visits.",
+            "https://github.com/example-org/lockkeeper/pull/1436",
+        ]
+
+
+async def test_help_and_palette_know_every_action():
+    assert {action.id for action in ACTIONS} == COMMANDS.keys()
+    async with demo(size=(120, 80)) as app:
+        await app.type("?")
+        assert all(action.description in app.screen for action in ACTIONS)
+        await app.press("escape", "ctrl+p")
+        await app.type("needs attention")
+        await app.until(lambda: "Key: a" in app.screen)
+        await app.press("enter")
+        await app.until(lambda: "Needs attention · 13" in app.screen)
+
+
+async def test_the_layout_follows_a_resize_and_a_pane_zooms():
+    async with demo(size=(200, 40)) as app:
+        assert has(app.screen.split("\n"), "Versions", "All notes ·", "Detail")
+        await app.pilot.resize_terminal(50, 12)
+        assert "Versions" not in app.screen
+        await app.pilot.resize_terminal(80, 24)
+        await app.press("tab", "z")
+        assert ("Versions" in app.screen, "Detail" in app.screen) == (False, True)
+        await app.press("escape")
+        assert "Versions" in app.screen
+
+
+async def test_the_start_screen():
+    async with browsing(write("first.md", "## 1.0.0\n- A first note\n")):
+        pass
+    async with browsing() as app:
+        assert "Demo" in app.screen
+        await app.type("missing.md\n")
+        await app.until(lambda: "Cannot read missing.md" in app.screen)
+        await app.press("enter")
+        await app.until(lambda: "A first note" in app.screen)
+
+
+@pytest.mark.parametrize("hostile", ["[/bold] [@click=app.quit]x[/]", "\x1b[2J\x9b1m\u202e\x07 [/x]"])
+async def test_foreign_text_stays_text(hostile):
+    name = hostile.replace("/", "")
+    write(f"notes/{name}.md", f"## 1.0.0\n### {hostile}\n- Note {hostile} &#27;&#x202e;\n".encode())
+    comment = {"id": "1", "text": hostile, "version": "1.0.0", "comment": {"value": hostile, "at": "1"}}
+    write("team/x.jsonl", f"{json.dumps({'format': 1, 'person': hostile})}\n{json.dumps(comment)}\n")
+    tail, screens = hostile.split()[-1], []
+    async with browsing("notes", team_folder=write("team/x", "").parent, query=hostile, project=hostile) as app:
+        for keys in (
+            ["escape"],
+            ["c", *"[/b]", "enter"],
+            ["w"],
+            ["escape", "h", *"jj"],
+            ["l", "c"],
+            ["escape", *"hjlj"],
+        ):
+            await app.press(*keys)
+            screens.append(app.screen)
+    assert all(tail in screen for screen in screens)
+    assert not set("".join(screens)) & set("\x1b\x9b\u202e\x07")

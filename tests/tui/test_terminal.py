@@ -1,0 +1,136 @@
+"""The installed command in a real pseudo-terminal."""
+
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.bench.generate import generate
+from tests.support import write
+from tests.terminal import COMMAND, Terminal
+
+ENTERED, LEFT = b"\x1b[?1049h", b"\x1b[?1049l"
+
+
+def is_restored(terminal):
+    return terminal.output.rfind(LEFT) > terminal.output.rfind(ENTERED) >= 0
+
+
+def test_open_search_bookmark_quit_and_reopen():
+    with Terminal(COMMAND, "--demo") as terminal:
+        terminal.wait_for("91 notes ━")
+        terminal.send("/deadlokc\rb")  # in one burst, as from a fast typist
+        terminal.wait_for("Bookmark saved")
+        terminal.send("q")
+        assert terminal.finish() == 0
+        assert is_restored(terminal)
+    with Terminal(COMMAND, "--demo") as terminal:
+        terminal.wait_for("Bookmarked")
+        terminal.send("B")
+        terminal.wait_for("is:bookmarked")
+        terminal.wait_for("1 hit")
+        assert "Fixed a deadlock" in terminal.screen
+        assert "0/1 triaged" in terminal.screen
+
+
+def test_keys_work_after_piped_input():
+    with Terminal("sh", "-c", f"printf -- '- One\\n- Two\\n' | {COMMAND}") as terminal:
+        terminal.wait_for("2 notes ━")
+        terminal.send("d")
+        terminal.wait_for("1/2 triaged")
+        terminal.send("\x03")
+        assert terminal.finish() == 0
+
+
+def test_a_missing_file_gets_one_message():
+    with Terminal(COMMAND, "missing.md") as terminal:
+        assert terminal.finish() == 1
+        assert b"relnotes-tui: Cannot read missing.md" in terminal.output
+        assert b"Traceback" not in terminal.output
+
+
+def test_no_color_uses_no_colour():
+    with Terminal(COMMAND, "--demo", env={"NO_COLOR": "1"}) as terminal:
+        terminal.wait_for("91 notes ━")
+        colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", terminal.output)
+        assert all(red == green == blue for red, green, blue in colours)
+        assert re.search(rb"[\[;]7[;m]", terminal.output)  # the cursor, in reverse video
+
+
+def test_the_editor_gets_file_and_line_without_a_shell():
+    notes = write("-$(touch x); a.md", "## 1.0.0\n\n- Removed `--old-ramp-timeout`\n").resolve()
+    mine = write("mine.yaml", "a: 1\nb: --old-ramp-timeout\n").resolve()
+    editor = write("editor.py", "import sys; print(*sys.argv[1:], sep='|', file=open('calls', 'a'))")
+    with Terminal(COMMAND, notes, "--match", mine, env={"EDITOR": f"{sys.executable} {editor} -w"}) as terminal:
+        terminal.wait_for("mine.yaml:2")
+        for count, keys in enumerate(["e\r", "e\x1b[B\r"], 2):
+            terminal.send(keys)
+            while terminal.output.count(ENTERED) < count:
+                assert terminal.read(30)
+    assert Path("calls").read_text().splitlines() == [f"-w|+2|{mine}", f"-w|+3|{notes}"]
+
+
+@pytest.mark.parametrize(("editor", "message"), [("no-such-editor", "Cannot start the editor"), ("false", "status 1")])
+def test_the_screen_returns_after_an_editor_fails(editor, message):
+    with Terminal(COMMAND, "--demo", env={"EDITOR": editor}) as terminal:
+        terminal.wait_for("91 notes ━")
+        terminal.send("e")
+        terminal.wait_for(message)
+        terminal.send("q")
+        assert (terminal.finish(), is_restored(terminal)) == (0, True)
+
+
+def test_the_terminal_is_restored_after_a_signal():
+    with Terminal(COMMAND, "--demo") as terminal:
+        terminal.wait_for("91 notes ━")
+        terminal.child.kill(signal.SIGTERM)
+        terminal.finish()
+        assert is_restored(terminal)
+
+
+def test_a_crash_restores_the_terminal_and_shows_no_variables():
+    script = """
+        from relnotes_tui import cli, history
+        def crash(*arguments):
+            password = "hunter" + "2"
+            raise ValueError("on purpose")
+        history.History.set = crash
+        cli.main(["--demo"])
+        """
+    with Terminal(sys.executable, write("crash.py", script)) as terminal:
+        terminal.wait_for("91 notes ━")
+        terminal.send("b")
+        assert (terminal.finish(), is_restored(terminal)) == (1, True)
+        assert (b"on purpose" in terminal.output, b"hunter2" in terminal.output) == (True, False)
+
+
+def descendants(pid):
+    table = [line.split() for line in subprocess.check_output(["ps", "-Ao", "pid=,ppid="], text=True).splitlines()]
+    children = [child for child, parent in table if parent == str(pid)]
+    return children + [other for child in children for other in descendants(child)]
+
+
+def is_running(pid):
+    return (
+        subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()[:1] not in "Z"
+    )
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_no_process_is_left_behind(is_killed, tmp_path, home):
+    generate(tmp_path, 6)
+    # With hang-ups ignored, the end of the terminal cannot be what stops the children.
+    with Terminal("sh", "-c", f"trap '' HUP; exec {COMMAND} {tmp_path}") as terminal:
+        terminal.wait_for("so far")
+        children = descendants(terminal.child.pid)
+        terminal.child.kill(signal.SIGKILL) if is_killed else terminal.send("q")
+        terminal.finish()
+    assert children
+    deadline = time.monotonic() + 60
+    while any(map(is_running, children)):
+        assert time.monotonic() < deadline
+    assert not list(home.rglob("*.catalog")), "the loader ran to its end"
