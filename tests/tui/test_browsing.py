@@ -97,7 +97,7 @@ async def test_the_mouse():
         assert "★" in app.row
         await app.click("▸ 2.4")
         assert has(app.pane("tree"), "2.4.1")
-        await app.click("2.4.1")
+        await app.click("2025-07-01")
         assert "2.4.1 · 4 notes" in app.screen
         await app.click("filter")
         await app.click("kind:docs")
@@ -170,7 +170,12 @@ async def test_the_start_screen():
 async def test_foreign_text_stays_text(hostile):
     name = hostile.replace("/", "")
     write(f"notes/{name}.md", f"## 1.0.0\n### {hostile}\n- Note {hostile} &#27;&#x202e;\n".encode())
-    comment = {"id": "1", "text": hostile, "version": "1.0.0", "comment": {"value": hostile, "at": "1"}}
+    comment = {
+        "id": "1",
+        "text": f"{hostile} was withdrawn long ago",
+        "version": "1.0.0",
+        "comment": {"value": hostile, "at": "1"},
+    }
     write("team/x.jsonl", f"{json.dumps({'format': 1, 'person': hostile})}\n{json.dumps(comment)}\n")
     tail, screens = hostile.split()[-1], []
     async with browsing("notes", team_folder=write("team/x", "").parent, query=hostile, project=hostile) as app:
@@ -184,5 +189,6 @@ async def test_foreign_text_stays_text(hostile):
         ):
             await app.press(*keys)
             screens.append(app.screen)
-    assert all(tail in screen for screen in screens)
+    for screen in screens:
+        assert tail in screen
     assert not set("".join(screens)) & set("\x1b\x9b\u202e\x07")

@@ -69,7 +69,7 @@ def test_the_editor_gets_file_and_line_without_a_shell():
         terminal.wait_for("mine.yaml:2")
         for count, keys in enumerate(["e\r", "e\x1b[B\r"], 2):
             terminal.send(keys)
-            while terminal.output.count(ENTERED) < count:
+            while terminal.output.count(ENTERED) < count or b"Source" not in terminal.output.split(ENTERED)[-1]:
                 assert terminal.read(30)
     assert Path("calls").read_text().splitlines() == [f"-w|+2|{mine}", f"-w|+3|{notes}"]
 

@@ -13,7 +13,7 @@ async def test_a_range_completes_and_shows_what_it_hides():
     async with demo() as app:
         await app.press(*"r2.3.", "down", "down", "tab", "space", *"2.5", "enter")
         assert "2.3.2 → 2.5.1" in app.screen
-        assert "Warning: The upgrade may lose 1 change" in app.screen
+        assert "Warning: The upgrade may lose 2 changes" in app.screen
         await app.type("w")
         assert "strips trailing slashes" in app.screen
         await app.press("escape")

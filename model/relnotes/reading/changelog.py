@@ -23,7 +23,8 @@ PLAIN = Syntax("plain", plaintext.read, plaintext.to_markdown, literal=True)
 _EVIDENCE = (
     (
         MARKDOWN,
-        r"^#{1,6} \S|^#{2,6}[\[\dv]|\]\((?:http|#)|^ *```|^\[[^\]\n]{1,99}\]: |^\*\*\w.{0,80}\*\*|<(?:h[1-6]|ul|summary)[ >]",
+        r"^#{1,6} \S|^#{2,6}[\[\dv]|\]\((?:http|#)|^ *```|^\[[^\]\n]{1,99}\]: |"
+        r"^\*\*\w.{0,80}\*\*|<(?:h[1-6]|ul|summary)[ >]",
         (".md", ".markdown", ".mdx"),
     ),
     (RST, r"^\.\. [\w_]|:[a-z]{2,12}:`|>`_|(?<!`)``[^`\n]{1,99}``(?!`)|^(?:\^{4,}|~{4,})$", (".rst",)),

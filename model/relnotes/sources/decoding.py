@@ -66,9 +66,8 @@ def _guessed(data: bytes, name: str) -> str:
     even, odd = sample[::2].count(0), sample[1::2].count(0)
     if max(even, odd) > len(sample) / 4 > 16 * min(even, odd):
         return data.decode("utf-16-le" if odd > even else "utf-16-be", "replace")
-    if len(sample) - len(sample.translate(None, _CONTROL_BYTES)) > max(1, len(sample) / 40) or sample.startswith(
-        b"%PDF"
-    ):
+    controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
+    if controls > len(sample) / (40 if 0 in sample else 10) or sample.startswith(b"%PDF"):
         raise NotNotesError(f"{name} is a binary file, not text. Pass a changelog, or name its --encoding.")
     text = data.decode("utf-8", "replace")
     damaged = text.count("\ufffd")

@@ -1,0 +1,94 @@
+"""What programs rely on. These lists may grow; nothing may leave them or change."""
+
+import dataclasses
+import inspect
+
+import relnotes
+from relnotes_tui.cli import main
+from relnotes_tui.keys import ACTIONS
+from tests.support import printed, run, write
+
+
+def test_flags():
+    assert " ".join(name for parameter in main.params for name in parameter.opts) == (
+        "sources --demo --from --to -q --query --match --all --no-fold --format -o --output --fail-if-any --state "
+        "--project --encoding --offline --refresh --version"
+    )
+    assert run("--version").stdout == f"relnotes-tui {relnotes.__version__}\n"
+
+
+def test_exported_names():
+    assert " ".join(relnotes.__all__) == (
+        "Alert Entry Hidden Mention Project Release RelnotesError SourceError UsageError View __version__ load view"
+    )
+    assert all(getattr(relnotes, name) for name in relnotes.__all__)
+
+
+def test_signatures():
+    assert " ".join(inspect.signature(relnotes.load).parameters) == "source more project encoding offline refresh"
+    assert " ".join(inspect.signature(relnotes.view).parameters) == (
+        "project query from_version to_version show_hidden fold match state"
+    )
+
+
+def test_value_types():
+    types = (relnotes.View, relnotes.Release, relnotes.Hidden, relnotes.Alert, relnotes.Mention, relnotes.Entry)
+    assert [" ".join(field.name for field in dataclasses.fields(one)) for one in types] == [
+        "project releases entries hidden warnings",
+        "version package date yanked since pending",
+        "installed other_branches unversioned",
+        "name reason",
+        "name file line",
+        "id version package section kind text markup refs authors groups cves links alerts also_in source lines "
+        "mentions bookmarked status comment marked_by",
+    ]
+
+
+def test_action_names_of_config_files():
+    assert " ".join(action.id for action in ACTIONS) == (
+        "down up top bottom page_down page_up left right enter next_pane previous_pane next_release previous_release "
+        "next_untriaged previous_untriaged zoom search filter range trace hidden sort attention back bookmark "
+        "bookmarks todo done skip comment select undo open copy edit export help warnings palette quit"
+    )
+
+
+def test_json_schema_1():
+    link = "https://github.com/example-org/ferry/pull/7"
+    markup = f"- Removed `--old-ramp-timeout`. ([#7]({link}), [@ada](https://example.org/ada)) [SIG Node]"
+    write("a.md", f"# v1.1.0 (2024-03-20)\n## Changelog since v1.0.0\n### Bug Fixes\n{markup}\n# v1.0.0\n")
+    write("app.yaml", "args: [--old-ramp-timeout]\n")
+    assert printed("a.md", "--from", "1.0.0", "--match", "app.yaml") == {
+        "schema": 1,
+        "project": "example-org/ferry",
+        "range": {"from": "1.0.0", "to": "1.1.0"},
+        "releases": [{"version": "1.1.0", "package": None, "date": "2024-03-20", "yanked": False, "since": "1.0.0"}],
+        "entries": [
+            {
+                "id": "7b70d926a6bcc06d",
+                "version": "1.1.0",
+                "package": None,
+                "section": ["Bug Fixes"],
+                "kind": "fix",
+                "text": "Removed --old-ramp-timeout.",
+                "markup": markup,
+                "refs": [7],
+                "authors": ["ada"],
+                "groups": ["node"],
+                "cves": [],
+                "links": [link],
+                "action_required": False,
+                "alerts": [{"name": "removal", "reason": 'says "Removed"'}],
+                "also_in": [],
+                "source": "a.md",
+                "lines": [4, 4],
+                "mentions": [{"name": "--old-ramp-timeout", "file": "app.yaml", "line": 1}],
+                "bookmarked": False,
+                "status": None,
+                "comment": None,
+                "marked_by": None,
+            }
+        ],
+        "orphans": [],
+        "hidden": {"installed": 0, "other_branches": 0, "unversioned": 0},
+        "warnings": [],
+    }
