@@ -103,6 +103,18 @@ def test_whole_numbers_and_days_can_be_versions():
     assert versions("## 2024.03.20\n- One.\n## 2024.1.15\n- Two.\n") == ["2024.03.20", "2024.1.15"]
 
 
+def test_a_style_may_change_over_the_years():
+    new = "".join(f"* Noteworthy changes in release {v} (2024-01-02)\n\n  A note.\n\n" for v in ("2.1", "2.0"))
+    old = "".join(f"Major changes in Tide {v}\n\n* A note.\n\n" for v in ("1.2", "1.1", "1.0"))
+    assert versions(new + old, name="NEWS") == ["2.1", "2.0", "1.2", "1.1", "1.0"]
+    assert versions("".join(f"## tide {v}\n- A note.\n" for v in ("122", "121", "0.120", "0.119", "0.118")))[0] == "122"
+
+
+def test_the_first_of_several_like_headings_is_no_title():
+    view = view_of("# 1.10 Release Notes\n- New.\n# 1.9 Release Notes\n- Old.\n")
+    assert [entry.version for entry in view.entries] == ["1.10", "1.9"]
+
+
 def test_topics_examples_and_templates_are_no_releases():
     text = """
         <!--

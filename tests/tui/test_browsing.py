@@ -99,6 +99,7 @@ async def test_the_mouse():
         assert has(app.pane("tree"), "2.4.1")
         await app.click("2025-07-01")
         assert "2.4.1 · 4 notes" in app.screen
+        await app.press("enter")
         await app.click("filter")
         await app.click("kind:docs")
         assert "1 hit" in app.screen

@@ -100,7 +100,8 @@ def test_the_model_imports_no_interface():
         (
             "zsh",
             'compdef() { :; }; eval "$(_RELNOTES_TUI_COMPLETE=zsh_source relnotes-tui)";'
-            "_describe() { print -l $completions_with_descriptions }; words=(relnotes-tui --form); CURRENT=2; _relnotes_tui_completion",
+            "_describe() { print -l -- $completions_with_descriptions };"
+            "words=(relnotes-tui --form); CURRENT=2; _relnotes_tui_completion",
         ),
         ("fish", "_RELNOTES_TUI_COMPLETE=fish_source relnotes-tui | source; complete -C 'relnotes-tui --form'"),
     ],

@@ -1,47 +1,18 @@
 """Let a file show which of its lines head releases: they repeat in one shape, with versions that run in order."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from relnotes.reading.blocks import BULLET, Block, Shape, indent_of
-from relnotes.reading.titles import Title, date_line, plain_title, read_title
+from relnotes.reading.blocks import Block, Shape
+from relnotes.reading.candidates import LINE_LEVEL, MAKES_A_SENTENCE, Candidate, heading_candidates, line_candidates
+from relnotes.reading.titles import Title, plain_title, read_title
 from relnotes.values import UNRELEASED
 from relnotes.versions import Version, is_series, parse_version, version_in_name
 
-_LINE_LEVEL = 10
-_MAY_NAME_RELEASE = re.compile(r"\d|\?\.\?|unreleased|upcoming|next|未", re.IGNORECASE)
-_ABOUT_A_RELEASE = frozenset(
-    {"download", "downloads", "introduction", "upgrade", "upgrading", "migrating", "migration", "older", "earlier"}
-)
-_MAKES_A_SENTENCE = frozenset(
-    {"to", "update", "updated", "bump", "bumped", "add", "added", "fix", "fixed", "see", "use"}
-)
 _SERIES_WILDCARD = re.compile(r"^(\d+\.\d+)\.[xX]$")
-
-
-class Candidate(NamedTuple):
-    line: int
-    level: int
-    title: Title
-    form: str  # "heading", or the indent and bullet that the line starts with
-    dated: bool
-    stands_apart: bool = True
-
-    @property
-    def version(self) -> Version | None:
-        return parse_version(self.title.version)
-
-    @property
-    def is_heading(self) -> bool:
-        return self.form == "heading"
-
-    @property
-    def is_bare(self) -> bool:
-        """Nothing but stock words comes before the version."""
-        return not self.title.before and not self.title.weak
 
 
 class Pattern(NamedTuple):
@@ -53,61 +24,21 @@ class Pattern(NamedTuple):
 
 
 def find_pattern(lines: list[str], blocks: list[Block], name: str) -> Pattern:
-    headings = list(_heading_candidates(lines, blocks))
+    headings = list(heading_candidates(lines, blocks))
     subject, title_line = _subject(lines, blocks, name)
+    if title_line is not None and _has_sibling(title_line, headings):
+        subject, title_line = version_in_name(name), None
     headings = [one for one in headings if one.line != title_line]
     overviews = {one.line: _SERIES_WILDCARD.sub(r"\1", one.title.version) for one in _series_headings(headings)}
     declared = subject if title_line is not None else version_in_name(name)
     headings = _without_topics([one for one in headings if one.line not in overviews], declared)
 
-    settled = sum(one.is_bare or one.dated for one in headings) >= 2
-    others = [one for one in _line_candidates(lines, blocks, settled) if one.line != title_line]
+    likely = [one.line for one in headings if one.is_bare or one.dated]
+    settled_from = likely[0] if len(likely) >= 2 else len(lines)
+    others = [one for one in line_candidates(lines, blocks, settled_from) if one.line != title_line]
     candidates = sorted([*headings, *others], key=lambda one: one.line)
     chosen = _choose(candidates)
     return Pattern(_with_packages(chosen), overviews, subject)
-
-
-def _heading_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
-    for block in blocks:
-        if block.shape is Shape.HEADING and (title := read_title(plain_title(block.title))):
-            dated = bool(title.date) or _date_follows(lines, block.end)
-            if not _ABOUT_A_RELEASE.intersection(title.before):
-                yield Candidate(block.start, block.level, title, "heading", dated)
-
-
-def _line_candidates(lines: list[str], blocks: list[Block], settled: bool) -> Iterator[Candidate]:
-    """Lines that could be headings without markup. Where real headings abound, only lone lines are tried."""
-    for block in blocks:
-        if block.shape is Shape.PROSE or (block.shape is Shape.ITEM and not settled):
-            for number in range(block.start, block.start + 1 if settled else block.end):
-                line = lines[number]
-                if len(line) < 300 and indent_of(line) < 4 and _MAY_NAME_RELEASE.search(line):
-                    yield from _line_candidate(lines, number)
-
-
-def _line_candidate(lines: list[str], number: int) -> Iterator[Candidate]:
-    line = lines[number]
-    bullet = BULLET.match(line)
-    text = plain_title(line[bullet.end() if bullet else 0 :])
-    title = read_title(text) if len(text) <= 120 else None
-    if not title or len(title.before) > 3 or _MAKES_A_SENTENCE.intersection(title.before):
-        return
-    is_sentence = len(title.after) > 8 or (bool(title.after or title.before) and text.endswith((".", ",")))
-    if (is_sentence and not title.date) or re.search(r"#\d+\W*$", text):
-        return
-    dated = bool(title.date) or (not bullet and _date_follows(lines, number + 1))
-    following = next((other for other in lines[number + 1 : number + 4] if other.strip()), "")
-    is_deeper = indent_of(following) > indent_of(line) or (line.startswith("* ") and following.startswith("** "))
-    opens_body = is_deeper or (not bullet and bool(BULLET.match(following)))
-    after_gap = number == 0 or not any(character.isalnum() for character in lines[number - 1][:200])
-    if dated or opens_body or (after_gap and (not bullet or title.version == UNRELEASED)):
-        form = line[: bullet.end()].rstrip() if bullet else " " * indent_of(line)
-        yield Candidate(number, _LINE_LEVEL, title, form, dated, after_gap or opens_body)
-
-
-def _date_follows(lines: list[str], number: int) -> bool:
-    following = next((line for line in lines[number : number + 3] if line.strip()), "")
-    return len(following) < 100 and date_line(plain_title(following)) is not None
 
 
 def _subject(lines: list[str], blocks: list[Block], name: str) -> tuple[str | None, int | None]:
@@ -121,9 +52,19 @@ def _subject(lines: list[str], blocks: list[Block], name: str) -> tuple[str | No
             says_notes = re.search(r"\b(?:notes|change ?log|changes|series|what.s new)\b", text, re.IGNORECASE)
             if says_notes and is_series(version) and not title.date and not title.lead.endswith((" in", " with")):
                 return version, first.start
-            if not title.after and not _MAKES_A_SENTENCE.intersection(title.before) and len(title.before) < 4:
+            if not title.after and not MAKES_A_SENTENCE.intersection(title.before) and len(title.before) < 4:
                 return version_in_name(name) or version, None
     return version_in_name(name), None
+
+
+def _has_sibling(line: int, headings: list[Candidate]) -> bool:
+    """A first heading "1.10 Release Notes" is no title of the document if "1.9 Release Notes" follows."""
+    title = next((one for one in headings if one.line == line), None)
+    return title is not None and any(
+        (one.level, one.title.lead) == (title.level, title.title.lead) and is_series(one.title.version)
+        for one in headings
+        if one.version != title.version
+    )
 
 
 def _series_headings(headings: list[Candidate]) -> Iterator[Candidate]:
@@ -176,12 +117,31 @@ def _choose(candidates: list[Candidate]) -> list[Candidate]:
         if one.title.version != UNRELEASED:
             shapes[one.form, one.title.before, one.title.lead if one.title.weak else "dotted"].append(one)
     scored = [(score, members) for members in shapes.values() if (score := _score(members))]
-    main = max(scored, key=lambda pair: pair[0])[1] if scored else []
+    main, *rivals = [members for _, members in sorted(scored, key=lambda pair: -pair[0])] or [[]]
     if main and not main[0].is_heading and _mostly([one.dated for one in main]):
         main = [one for one in main if one.dated or (one.stands_apart and len(one.title.after) < 3)]
-    in_main = {one.line for one in main}
-    deepest = max((one.level for one in main), default=_LINE_LEVEL - 1)
+    deepest = max((one.level for one in main), default=LINE_LEVEL - 1)
+    in_main = {one.line for one in _with_other_eras(main, rivals, deepest)}
     return [one for one in candidates if one.line in in_main or _belongs_beside(one, main, deepest)]
+
+
+def _with_other_eras(main: list[Candidate], rivals: list[list[Candidate]], deepest: int) -> list[Candidate]:
+    """Add the shapes that carry the order of versions on, above the first release or below the last."""
+    run = main
+    for members in rivals:
+        first, last = run[0], run[-1]
+        if first.version and last.version and first.version != last.version and members[0].title.lead != "date":
+            newest_first = first.version > last.version
+            above = [one for one in members if one.line < first.line and _is_past(one, first.version, newest_first)]
+            below = [one for one in members if one.line > last.line and _is_past(one, last.version, not newest_first)]
+            is_outer = members[0].level <= deepest or (members[0].dated and not members[0].form)
+            if is_outer and len(above + below) >= max(2, 0.6 * len(members)):
+                run = [*above, *run, *below]
+    return run
+
+
+def _is_past(one: Candidate, version: Version, upwards: bool) -> bool:
+    return one.version is not None and (one.version > version if upwards else one.version < version)
 
 
 def _score(members: list[Candidate]) -> float:
@@ -189,11 +149,13 @@ def _score(members: list[Candidate]) -> float:
     first = members[0]
     dated = _mostly([one.dated for one in members])
     wordy = _mostly([bool(one.title.after) for one in members])
-    repeated = len(members) >= 2 and _runs_in_order(members)
+    is_number = first.title.weak and first.title.lead != "date"
+    repeated = len(members) >= 2 and _share_in_order(members) >= (0.9 if is_number else 0.65)
     if first.title.weak:
         named = first.title.lead.endswith(("v", "version", "release")) and not first.title.before
         plausible = (repeated and (dated or not wordy)) or (first.is_heading and named and not wordy)
         plausible = plausible and (first.is_heading or dated or bool(first.title.lead))
+        plausible = plausible and (first.is_heading or dated or not first.title.before or len(members) > 4)
     elif first.is_heading:
         plausible = first.is_bare or dated or (repeated and not wordy) or bool(first.title.since and not wordy)
     else:
@@ -216,9 +178,9 @@ def _belongs_beside(one: Candidate, main: list[Candidate], deepest: int) -> bool
     if one.is_heading:
         if one.is_bare and (one.dated or not title.after):
             return True
-        if one.level > deepest or len(title.before) > 2 or _MAKES_A_SENTENCE.intersection(title.before):
+        if one.level > deepest or len(title.before) > 2 or MAKES_A_SENTENCE.intersection(title.before):
             return False
-        return one.dated or bool(title.since) or (not title.after and _fits_between(one, main))
+        return one.dated or bool(title.since) or (main[0].is_heading and not title.after and _fits_between(one, main))
     if one.form.strip() and one.form != main[0].form:
         return False
     if main[0].is_heading:
@@ -236,10 +198,10 @@ def _fits_between(one: Candidate, main: list[Candidate]) -> bool:
     return bool(neighbour and one.version and abs(neighbour.numbers[0] - one.version.numbers[0]) <= 1)
 
 
-def _runs_in_order(members: list[Candidate]) -> bool:
+def _share_in_order(members: list[Candidate]) -> float:
     versions = [version for one in members if (version := one.version)]
     steps = [a < b for a, b in pairwise(versions) if a != b]
-    return bool(steps) and max(sum(steps), len(steps) - sum(steps)) >= 0.65 * len(steps)
+    return max(sum(steps), len(steps) - sum(steps)) / len(steps) if steps else 0
 
 
 def _mostly(answers: list[bool]) -> bool:
@@ -249,6 +211,8 @@ def _mostly(answers: list[bool]) -> bool:
 def _with_packages(chosen: list[Candidate]) -> dict[int, Title]:
     """Names that take turns before the versions are the packages of a monorepo, and not a renamed product."""
     names = [one.title.before[0] for one in chosen if len(one.title.before) == 1]
+    counts = Counter(names)
+    names = [name for name in names if counts[name] > 1]
     turns = sum(a != b for a, b in pairwise(names))
     is_monorepo = turns >= len(set(names)) >= 2 and len(names) >= 0.8 * len(chosen)
     return {

@@ -12,11 +12,11 @@ from relnotes.versions import parse_version
 LONGEST_TITLE = 300
 
 _STAGE = r"(?:[ -](?:alpha|beta|rc|preview|release candidate)(?:[ .]?\d{1,3})?(?![\w.]*\w))"
-_NUMBERS = rf"\d+(?:\.\d+)+(?:{_STAGE}|[a-z0-9]*(?:[-+~._][a-z0-9]+)*)"
+_NUMBERS = rf"\d+(?:(?:\.\d+)+(?:{_STAGE}|[a-z0-9]*(?:[-+~._][a-z0-9]+)*)|\.(?:alpha|beta|rc)(?:\.?\d+)?)"
 _START = r"(?:(?<![a-z0-9.#])|(?<=ver\.)|(?<=\bv\.))v?"
 _VERSION = re.compile(rf"{_START}((?:\d+[:!])?{_NUMBERS})", re.IGNORECASE)
-_WHOLE_NUMBER = re.compile(r"(?<![\w.#-])[vr]?(\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)
-_RANGE_TAIL = re.compile(rf" *(?:to|and|-+>?|–|→|\.\.\.?) *(?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"(?<![\w.#-])[vr]?((?:19|20)\d\d[a-z]|\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)
+_RANGE_TAIL = re.compile(rf" *(?:to|and|-+>?|–|→|\.\.\.?) *(?:[a-z]+[ -])?v?({_NUMBERS})", re.IGNORECASE)
 _PACKAGE = re.compile(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)
 _SINCE = re.compile(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_][\w'’.+/@-]*\w|[^\W\d_]")
