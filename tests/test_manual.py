@@ -1,0 +1,102 @@
+"""The manual's keys, flags and examples are true."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import relnotes
+from relnotes import locations
+from relnotes.search.query import FIELDS, FIXED_VALUES
+from relnotes_tui.cli import main
+from relnotes_tui.config import read_config
+from relnotes_tui.keys import ACTIONS, Keymap
+from relnotes_tui.options import DEMO_NOTES
+from tests.driving import demo
+from tests.support import ROOT, printed, run, write
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def table_rows(text):
+    return [
+        [cell.strip() for cell in line.strip("|").split(" | ")] for line in text.split("\n") if line.startswith("| ")
+    ]
+
+
+def code(text):
+    return re.findall(r"`([^`\n]+)`", text)
+
+
+def fenced(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_keys():
+    documented = [(code(keys), words, code(name)) for keys, words, name in table_rows(page("keys"))[2:]]
+    assert documented == [(Keymap({}).labels(one.id), one.description, [one.id]) for one in ACTIONS]
+
+
+def test_flags():
+    documented = {flag.split()[0] for row in table_rows(page("scripting")) for flag in code(row[0]) if flag[0] == "-"}
+    assert documented == {name for option in main.params[1:] for name in option.opts} | {"-h", "--help"}
+
+
+def test_json_keys_and_python_names():
+    document = printed("--demo")
+    named = {name.partition("(")[0] for name in code(page("scripting"))}
+    assert {*document, *document["entries"][0], *document["releases"][0], *relnotes.__all__} <= named
+
+
+def test_queries():
+    assert {*(f"{field}:" for field in FIELDS), *sum(FIXED_VALUES.values(), ())} <= set(code(page("queries")))
+    examples = [query for row in table_rows(page("queries"))[2:] for query in code(row[-1] if len(row) > 2 else "")]
+    assert len(examples) > 10
+    assert [query for query in examples if not printed("--demo", "-q", query)["entries"]] == []
+
+
+def test_commands_on_the_demo():
+    text = "\n".join([*(path.read_text(encoding="utf-8") for path in PAGES), run("--help").stdout])
+    commands = set(re.findall(r"^ *relnotes-tui (--demo.*)", text, re.MULTILINE))
+    assert len(commands) > 4
+    for command in commands:
+        assert run(*shlex.split(command)).returncode == (3 if "--fail-if-any" in command else 0), command
+
+
+def test_the_python_example(capsys):
+    shutil.copy(Path(DEMO_NOTES, "CHANGELOG-2.5.md"), "CHANGELOG.md")
+    exec(*fenced(page("scripting"), "python"))
+    assert "2.5.0 ['action', 'removal'] PostgreSQL 12" in capsys.readouterr().out
+
+
+def test_the_config_example():
+    write(locations.config_dir() / "config.toml", *fenced(page("using"), "toml"))
+    config = read_config(["nord"])
+    assert (config.theme, list(config.keys), config.problems) == ("nord", ["bookmark", "undo"], [])
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links(path):
+    for target, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", path.read_text(encoding="utf-8")):
+        headings = re.findall(r"^#+ (.*)", (path.parent / target).read_text(encoding="utf-8"), re.MULTILINE)
+        assert anchor in ["", *(heading.lower().replace(".", "").replace(" ", "-") for heading in headings)]
+
+
+async def test_the_walk_through_an_upgrade():
+    steps = table_rows(page("walkthrough"))[2:]
+    assert steps
+    async with demo() as app:
+        for step, keys, seen in steps:
+            for key in code(keys):
+                await (
+                    app.press({"Enter": "enter", "Esc": "escape"}[key]) if key in ("Enter", "Esc") else app.type(key)
+                )
+            assert code(seen)[0] in app.screen, step
+    (excerpt,) = fenced(page("walkthrough"), "markdown")
+    assert set(excerpt.splitlines()) <= set(Path("upgrade-2.5.1.md").read_text(encoding="utf-8").splitlines())
