@@ -25,7 +25,7 @@ class Scene(NamedTuple):
 SCENES = {
     "browse": Scene("jjjjjjj"),
     "search": Scene("/dashbord !kind:fix"),
-    "triage": Scene("r2.3.1\nascConvert before Friday\ntdxtgg"),
+    "triage": Scene("r2.3.1\nascConvert before Friday\ntxdtgg"),
     "summary": Scene("hjjjjj"),
     "help": Scene("?"),
     "light": Scene("jjjjjjjjjjjj", theme="textual-light"),

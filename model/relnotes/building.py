@@ -11,7 +11,7 @@ from relnotes.catalog.builder import Builder
 from relnotes.catalog.part import Part, make_part
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import Progress, Request
-from relnotes.sources.decoding import NotNotesError
+from relnotes.sources.decoding import NotNotesError, looks_garbled
 from relnotes.sources.document import Document, Gathered
 
 Show = Callable[[Path | bytes], None]
@@ -73,6 +73,8 @@ def _part(document: Document, encoding: str | None, show: Show | None) -> Part:
             if preview.size:
                 show(_snapshot(preview))
     part = make_part(text, document.name)
+    if not encoding and looks_garbled(text):
+        part.warnings.append(f"{document.name} looks garbled. Name its encoding, as in --encoding shift_jis.")
     cache.write(slot, marshal.dumps(tuple(part)))
     return part
 

@@ -1,5 +1,6 @@
 """Upgrade ranges: the changes on the way to one release, minus those on the way to another."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -69,7 +70,7 @@ def check_bounds(start: str | None, target: str | None) -> None:
 
 
 def _read_bound(text: str, debian: bool) -> tuple[str | None, str, Version]:
-    package, _, name = text.strip().rpartition("@")
+    package, _, name = re.sub(r"\.[x*]$", "", text.strip()).rpartition("@")
     version = parse_version(name, debian)
     if not version:
         raise UsageError(f'"{one_line(text)}" is not a version. Write it like 1.28 or 1.28.3.')
@@ -97,6 +98,8 @@ class _Line:
         high, self.target = self._target(bounds[1], to_head, low)
         if low and high and low > high:
             raise UsageError(f"The range is reversed: {self.start} is newer than {self.target}. Swap the two versions.")
+        if not self._steps:
+            self.holes.append("The sources have no releases, so the range cannot be worked out.")
         if low and self._place(low):
             self.warnings.append(f"{self.start} is not in these notes, so it is placed by its number.")
         if high and high != low and self._place(high):
@@ -139,12 +142,13 @@ class _Line:
     def _target(
         self, bound: tuple[str | None, str, Version] | None, to_head: bool, low: Version | None
     ) -> tuple[Version | None, str]:
-        if bound and not is_series(bound[1]):
+        if bound and not is_series(bound[1]) and not bound[1].isdecimal():
             return bound[2], bound[1]
+        depth = 1 if bound and bound[1].isdecimal() else 2
         listed = [
             (step.version, shelf)
             for step, shelf in zip(self._steps, self._shelves, strict=True)
-            if shelf and (not bound or step.version.series == bound[2].series)
+            if shelf and (not bound or step.version.series[:depth] == bound[2].series[:depth])
         ]
         shipped = [
             (version, shelf)
@@ -192,16 +196,18 @@ class _Line:
     def _holes(self, low: Version, path: list[int]) -> Iterator[str]:
         for before, index in pairwise(path):
             step, shelf, previous = self._steps[index], self._shelves[index], self._shelves[before]
-            missing = None
-            if shelf and step.since and step.since > low and not self._is_listed(step.since.final):
-                missing = None if self._is_listed(step.since) else shelf.since
-            elif shelf and not step.since and self._starts_a_file(shelf, previous):
-                # Projects skip numbers within a file, but a skipped series between two files is a missing file.
-                (major, minor), (old_major, old_minor) = step.version.series, self._steps[before].version.series
-                if major == old_major and minor > old_minor + 1:
-                    missing = ", ".join(f"{major}.{gap}.0" for gap in range(old_minor + 1, min(minor, old_minor + 9)))
-            if shelf and missing:
-                yield f"The path has a hole: {missing}, before {shelf.version}, is not in the sources. Add it."
+            if not shelf:
+                continue
+            (major, minor), (old_major, old_minor) = step.version.series, self._steps[before].version.series
+            skipped = [f"{major}.{gap}.0" for gap in range(old_minor + 1, minor)[-9:] if major == old_major]
+            if step.since:
+                is_known = step.since <= low or self._is_listed(step.since) or self._is_listed(step.since.final)
+                missing = [] if is_known else [*skipped, *filter(None, [shelf.since])]
+            else:  # projects skip numbers within a file, but a series skipped between two files is a missing file
+                missing = skipped if self._starts_a_file(shelf, previous) else []
+            if missing:
+                names = ", ".join(dict.fromkeys(missing))
+                yield f"The path has a hole before {shelf.version}: the sources lack {names}. Add those notes."
 
     def _starts_a_file(self, shelf: Shelf, previous: Shelf | None) -> bool:
         if len(self._catalog.sources) < 2 or not shelf.span:

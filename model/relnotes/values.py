@@ -22,7 +22,8 @@ KINDS = (
     "dependency",
 )
 ALERTS = ("action", "security", "removal", "deprecation")
-STATUSES = ("todo", "done", "skip")
+STATUS_NAMES = {"todo": "to do", "done": "done", "skip": "does not apply"}
+STATUSES = tuple(STATUS_NAMES)
 
 
 @dataclass(frozen=True, slots=True)

@@ -202,7 +202,7 @@ class Selection:
         mentioned = self.having("is", "mentioned")
         left = self._hits
         for tier in (
-            mentioned & masks.union(alerts),
+            *(mentioned & alert for alert in alerts),
             *alerts,
             mentioned,
             *(self.having("kind", kind) for kind in KINDS),

@@ -9,7 +9,8 @@ import pytest
 import relnotes
 from relnotes import locations
 from relnotes.errors import MarksError
-from tests.support import ROOT, git, mark, marked, printed, write
+from relnotes.marks.store import MarkStore
+from tests.support import ROOT, git, mark, marked, printed, run, write
 
 NORTH, SOUTH = "Close the north gate of the harbour at night", "Close the south gate of the harbour at night"
 RAMP = "The ramp alarm sounds only once when the deck is level"
@@ -31,6 +32,11 @@ def marks_file():
         (RAMP, RAMP, RAMP),
         (RAMP, f"{RAMP} (#4)", RAMP),
         (RAMP, RAMP.replace("sounds only", "now rings only"), RAMP.replace("sounds only", "now rings only")),
+        (
+            "Fix the ramp if its config is empty",
+            "Fixed a ramp when its configuration is empty",
+            "Fixed a ramp when its configuration is empty",
+        ),
         (f"{RAMP} (#4)", "One alarm is enough (#4)", "One alarm is enough"),
     ],
 )
@@ -52,6 +58,13 @@ def test_a_mark_follows_unreleased_into_its_version():
         ((f"{NORTH} (#4)", f"{RAMP} (#4)"), (f"{RAMP} (#4)",), "1.1.0"),
         ((f"{NORTH} (#4)",), (f"{NORTH} (#5)",), "1.1.0"),
         (("Open the north gate",), ("Open the south gate",), "1.1.0"),
+        (("Fix a north leak in the encoder",), ("Fix a north leak in the decoder",), "Unreleased"),
+        (
+            ("Added support for the north proxy settings file",),
+            ("Removed support for the north proxy settings file",),
+            "1.1.0",
+        ),
+        ((f"{NORTH} on Windows",), (f"{NORTH} on Linux",), "1.1.0"),
         ((f"{NORTH} from 22 on",), (f"{NORTH} from 23 on",), "1.1.0"),
     ],
 )
@@ -60,12 +73,53 @@ def test_a_mark_whose_note_is_gone_is_an_orphan(before, after, heading):
     document = printed(notes(*after))
     assert [entry["text"] for entry in document["entries"] if entry["status"]] == []
     assert [(orphan["status"], "north" in orphan["text"]) for orphan in document["orphans"]] == [("done", True)]
+    assert "(done)" in document["warnings"][0]
     assert "orphaned" in document["warnings"][0]
 
 
-def test_a_mark_follows_a_moved_file():
-    mark(notes(RAMP), "ramp")
-    assert marked(shutil.move("CHANGELOG.md", write("elsewhere/HISTORY.md", ""))) == {RAMP: "done"}
+@pytest.mark.parametrize("heading", ["1.1.0", "Unreleased", "1.1.0-rc.1", "1.0.5 (TBD)"])
+def test_a_mark_follows_a_file_that_is_moved_as_its_heading_settles(heading):
+    mark(notes(RAMP, heading=heading), "ramp")
+    Path("CHANGELOG.md").unlink()
+    assert marked(notes(RAMP, name="elsewhere/HISTORY.md")) == {RAMP: "done"}
+
+
+def test_a_mark_follows_a_note_that_gets_a_version():
+    mark(write("a.md", f"- {RAMP}\n"), "ramp")
+    assert marked(notes(RAMP, name="a.md")) == {RAMP: "done"}
+
+
+def statuses():
+    return [entry.status for entry in relnotes.view(relnotes.load("CHANGELOG.md")).entries]
+
+
+def test_the_same_words_under_unreleased_again_are_a_new_note():
+    mark(notes("Update dependencies", heading="Unreleased"), "Update")
+    project = relnotes.load(notes("Update dependencies", above="## Unreleased\n- Update dependencies\n"))
+    assert statuses() == [None, "done", None, None]
+    MarkStore(project).save({0: {"status": "todo"}})
+    assert statuses() == ["todo", "done", None, None]
+
+
+@pytest.mark.parametrize(
+    ("sections", "expected"), [("Docs Server Client", [None, "done", None]), ("Client", [None]), ("Server", ["done"])]
+)
+def test_among_equal_notes_the_section_decides(sections, expected):
+    def twins(names):
+        return write("CHANGELOG.md", "## 1.0.0\n" + "".join(f"### {name}\n- Fix typo\n" for name in names.split()))
+
+    MarkStore(relnotes.load(twins("Server Client"))).save({0: {"status": "done"}})
+    twins(sections)
+    assert statuses() == expected
+
+
+def test_a_package_alone_and_in_its_monorepo_share_their_marks():
+    write("package.json", "{}")
+    hull, mast = notes(RAMP, NORTH, name="packages/hull/CHANGELOG.md"), notes(SOUTH, name="packages/mast/CHANGELOG.md")
+    mark(hull, "ramp")
+    mark(".", "north", status="todo")
+    assert marked(".") == marked(hull) == {RAMP: "done", NORTH: "todo"}
+    assert marked(mast) == {}
 
 
 def test_a_file_alone_and_in_its_folder_share_their_marks():
@@ -79,8 +133,8 @@ def test_a_file_alone_and_in_its_folder_share_their_marks():
 
 
 def test_projects_keep_their_marks_apart():
-    mark(write("a.md", "## 1.0.0\n- Initial release of the tool\n- Boats\n"), "Initial")
-    assert marked(write("b.md", "## 1.0.0\n- Initial release of the tool\n- Trains\n")) == {}
+    mark(write("a.md", "## 1.0.0\n- Initial release of the tool\n- Add docs\n- Boats\n"), "Initial")
+    assert marked(write("b.md", "## 1.0.0\n- Initial release of the tool\n- Add docs\n- Trains\n")) == {}
     assert marked("a.md", project="other") == {}
 
 
@@ -127,6 +181,7 @@ def test_a_damaged_file_gives_up_every_readable_line_and_keeps_its_bytes():
     damaged = marks_file().read_bytes() + b'\xff\x00junk\n{"id": "12", "sta'
     marks_file().write_bytes(damaged)
     assert "2 lines could not be read" in printed("CHANGELOG.md")["warnings"][0]
+    assert run("CHANGELOG.md", "-q", "status:todo", "--fail-if-any").returncode == 1
     mark("CHANGELOG.md", "north")
     assert marked("CHANGELOG.md") == {RAMP: "done", NORTH: "done"}
     assert [path.read_bytes() for path in marks_file().parent.glob("*.damaged-*")] == [damaged]

@@ -122,6 +122,7 @@ def test_encoding_and_line_ends_change_nothing(lines, encoding, line_end):
 def test_a_named_encoding():
     path = write("a.md", "- 縦書きのしおり".encode("shift_jis"))
     assert texts(relnotes.view(relnotes.load(path, encoding="shift_jis"))) == ["縦書きのしおり"]
+    assert "--encoding" in relnotes.view(relnotes.load(path)).warnings[0]
 
 
 MONSTERS = {

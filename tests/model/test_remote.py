@@ -53,6 +53,12 @@ def test_releases_are_paged_and_what_came_is_kept(github):
     assert (len(view.entries), "Only the newest 200" in view.warnings[0]) == (199, True)
 
 
+def test_a_release_flagged_as_a_pre_release_is_not_the_default_target(github):
+    flagged = {"body": "- Note", "published_at": "2024-01-02T00:00:00Z"}
+    github.releases = [flagged | {"tag_name": f"v{n}.0.0", "prerelease": n == 3} for n in (3, 2, 1)]
+    assert printed("github:org/ferry", "--from", "1.0.0")["range"]["to"] == "2.0.0"
+
+
 def test_the_token_goes_to_the_api_alone(github, monkeypatch, home):
     monkeypatch.setenv("GH_TOKEN", "secret-token")
     other = GitHub()

@@ -47,8 +47,9 @@ def test_a_pre_release_that_is_installed():
     assert texts(view_of(BRANCHES, from_version="v2.1.0-rc.1", to_version="2.1.0")) == ["Bicycles now count as cargo"]
 
 
-def test_a_series_is_its_first_release_after_from_and_its_newest_after_to():
-    assert texts(view_of(BRANCHES, from_version="2.1", to_version="2.1")) == ["The ramp holds in wind"]
+@pytest.mark.parametrize("target", ["2.1", "2.1.x", "2"])
+def test_a_series_is_its_first_release_after_from_and_its_newest_after_to(target):
+    assert texts(view_of(BRANCHES, from_version="2.1", to_version=target)) == ["The ramp holds in wind"]
 
 
 def test_copies_fold_into_the_newest_and_any_of_them_can_match():
@@ -66,6 +67,8 @@ def test_the_newest_copy_in_view_stands_for_the_change():
     "text",
     [
         "## 1.1.0\n- Fix a crash at start (#2)\n## 1.0.0\n- Fix a crash at start (#1)\n",
+        "## 1.1.0\n### Changes since 1.0.0\n- North (https://github.com/a/a/pull/9)\n"
+        "## 1.0.1\n- South (https://github.com/b/b/pull/9)\n## 1.0.0\n",
         "## 1.0.0\n- Fix typo (#1)\n- Fix typo (#2)\n",
         "## 1.0.0\n- Open the north gate (#1)\n- Open the south gate (#1)\n",
         "## 1.1.0\n### Changes since 1.0.0\n- Open north (closes #1)\n## 1.0.1\n- Open south (closes #1)\n## 1.0.0\n",
@@ -104,6 +107,10 @@ def test_a_hole_is_named_and_fails_a_pipeline(since):
     done = run("notes", "--from", "1.1", "-q", "is:action", "--fail-if-any")
     assert done.returncode == 1
     assert "1.2.0" in done.stderr
+
+
+def test_a_range_over_no_releases_fails_a_pipeline():
+    assert run("--from", "1.0.0", "--fail-if-any", input="404: Not Found").returncode == 1
 
 
 def test_an_unlisted_version_is_placed_by_order():

@@ -26,7 +26,7 @@ async def test_keys_work_meanwhile_and_late_results_do_not_move_the_cursor(tmp_p
         os.kill(loader, signal.SIGSTOP)
         await app.type("jb")
         assert "2 hits so far" in app.screen
-        assert "░" in app.screen.split("\n")[0]
+        assert "Reading" in app.screen.split("\n")[0]
         os.kill(loader, signal.SIGCONT)
         await app.loaded()
         assert "3 hits ━" in app.screen

@@ -10,12 +10,12 @@ from pathlib import Path
 from relnotes.about import NAME
 from relnotes.api import open_viewer
 from relnotes.cleaning import clean
-from relnotes.errors import RelnotesError, SourceError, reason
+from relnotes.errors import RelnotesError, SourceError, UsageError, reason
 from relnotes.export.formats import FORMATS, export_to, format_of
 from relnotes.loading import load_project
 from relnotes.mentions import check_paths
 from relnotes.messages import Progress
-from relnotes.search.query import check
+from relnotes.search.query import Term, check, parse
 from relnotes.upgrade import check_bounds
 from relnotes.views import Selection, State
 from relnotes_tui.options import Options
@@ -27,6 +27,8 @@ def print_view(options: Options, format_name: str | None, output: str | None, fa
     check(options.query)
     check_bounds(request.from_version, request.to_version)
     check_paths(options.match)
+    if fail_if_any and not options.match and Term("is", ("mentioned",)) in parse(options.query):
+        raise UsageError("is:mentioned finds nothing without files to match. Add --match PATH.")
     if not request.sources:
         raise SourceError("Found no changelog here. Pass a file, a folder, a URL or github:OWNER/REPO, or try --demo.")
     try:
@@ -36,14 +38,16 @@ def print_view(options: Options, format_name: str | None, output: str | None, fa
     viewer = open_viewer(project, options.fold, options.match, options.team_folder)
     selection = Selection(viewer, State(options.query, request.from_version, request.to_version, options.show_hidden))
 
-    if output and output != "-":
+    if output and output not in ("-", "/dev/stdout"):
         export_to(Path(output), selection, format_name or format_of(Path(output), "text"))
     else:
         _print(FORMATS[format_name or "text"](selection))
     for warning in selection.warnings:
         print(f"{NAME}: warning: {clean(warning)}", file=sys.stderr)
 
-    is_blind = not project.catalog.size or bool(selection.upgrade and selection.upgrade.has_hole)
+    is_blind = (
+        not project.catalog.size or viewer.marks.damaged or bool(selection.upgrade and selection.upgrade.has_hole)
+    )
     if project.loaded.failures or viewer.marks.failed or (fail_if_any and is_blind):
         return 1
     return 3 if fail_if_any and selection.changes else 0

@@ -133,7 +133,8 @@ class Builder:
                 date=known.date or release.date,
                 yanked=known.yanked or release.yanked,
                 since=known.since or release.since,
-                pending=(known.pending or release.pending) and not (known.date or release.date),
+                pending=(known.pending and (release.pending or not release.date))
+                or (release.pending and not known.date),
             )
         return shelf
 
@@ -171,14 +172,21 @@ def _followers(leaders: "array[int]") -> "array[int]":
 
 
 def _ids(shelves: list[_Shelf], spans: list[range], keys: Keys) -> "array[int]":
-    """An id comes from the release, the text, the references, and the count of equal notes before it."""
+    """An id comes from the release, the text, the references, and the count of equal notes before it.
+
+    The package counts only where two have the same note, so that a changelog has the same ids when opened alone.
+    """
+    packages = [shelf.release.package if shelf.release else None for shelf in shelves]
+    holders: Counter[int] = Counter()
+    for span in spans if len(set(packages)) > 1 else ():
+        holders.update(set(keys.identity[span.start : span.stop]))
     ids = array("q")
-    for shelf, span in zip(shelves, spans, strict=True):
-        package = shelf.release.package if shelf.release else None
+    for package, span in zip(packages, spans, strict=True):
         seen: dict[int, int] = {}
         for identity in keys.identity[span.start : span.stop]:
             count = seen[identity] = seen.get(identity, -1) + 1
-            ids.append(digest(f"{identity} {package} {count}") if count or package else identity)
+            salt = package if holders and holders[identity] > 1 else None
+            ids.append(digest(f"{identity} {salt} {count}") if count or salt else identity)
     return ids
 
 

@@ -40,15 +40,17 @@ class Part(NamedTuple):
 
 def make_part(text: str, name: str) -> Part:
     changelog = read_changelog(text, name)
-    notes = [note for run in changelog.runs for note in run.notes]
+    repositories = Counter(name.lower() for name in _REPOSITORY.findall(text))
+    home = repositories.most_common(1)[0][0] if len(repositories) > 1 else None
+    notes = [_with_own_pulls(note, home) if home else note for run in changelog.runs for note in run.notes]
     texts = [terms.folded(note.text) for note in notes]
     keys = array("q")
     for run in changelog.runs:
         written = run.release.version if run.release else None
         version = parse_version(written or "", changelog.debian)
         release = version.canonical if version else written
-        for note in run.notes:
-            keys.extend(_keys(note, texts[len(keys) // 3], release))
+        for number in range(first := len(keys) // 3, first + len(run.notes)):
+            keys.extend(_keys(notes[number], texts[number], release))
     rows = list(map(tuple, notes))
     chunks = [rows[start : start + NOTES_PER_CHUNK] for start in range(0, len(rows), NOTES_PER_CHUNK)]
     return Part(
@@ -57,7 +59,7 @@ def make_part(text: str, name: str) -> Part:
         texts=texts,
         keys=keys.tobytes(),
         postings=_postings(notes),
-        repositories=dict(Counter(name.lower() for name in _REPOSITORY.findall(text))),
+        repositories=dict(repositories),
         warnings=changelog.warnings,
         debian=changelog.debian,
     )
@@ -65,6 +67,12 @@ def make_part(text: str, name: str) -> Part:
 
 def digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big", signed=True)
+
+
+def _with_own_pulls(note: Note, repository: str) -> Note:
+    """The number of a pull request in another repository says nothing about which change this is."""
+    foreign = {link.rstrip("/").rpartition("/")[2] for link in note.links if f"/{repository}/" not in link.lower()}
+    return note._replace(pulls=tuple(pull for pull in note.pulls if str(pull) not in foreign)) if foreign else note
 
 
 def _keys(note: Note, folded: str, release: str | None) -> tuple[int, int, int]:

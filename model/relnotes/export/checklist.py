@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from relnotes import richtext
 from relnotes.cleaning import one_line, plural
-from relnotes.export.wording import STATUS_NAMES, hidden_summary, range_name
-from relnotes.values import Entry, Note, version_label
+from relnotes.export.wording import hidden_summary, range_name
+from relnotes.values import STATUS_NAMES, Entry, Note, version_label
 from relnotes.views import Selection
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")

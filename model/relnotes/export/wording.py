@@ -3,7 +3,6 @@
 from relnotes.upgrade import Upgrade
 from relnotes.values import UNRELEASED
 
-STATUS_NAMES = {"todo": "to do", "done": "done", "skip": "does not apply"}
 HIDDEN_NAMES = {
     "installed": "already installed",
     "other_branches": "on other branches",

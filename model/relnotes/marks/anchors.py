@@ -1,20 +1,23 @@
 """Tie a stored mark to its note, even after the note has changed; and never to another note."""
 
-import re
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from relnotes.catalog.catalog import Catalog, Shelf
 from relnotes.marks.records import Record, list_of, text_of
-from relnotes.search.terms import folded, words
+from relnotes.search.terms import folded
 from relnotes.values import UNRELEASED
 from relnotes.versions import Version, parse_version
 
 _LONGEST_TEXT = 1000
 _LOOKALIKE_SCORE = 70
-_REWORDING_SCORE = 80
-_CLEAR_MARGIN = 6
-_SMALL_WORDS = frozenset("a an the of to in on for when if is are was be now and or that it its with by from".split())  # noqa: SIM905
-_NAME = re.compile(r"--?[a-z][\w-]+|\b\w*\d[\w.]*\b|\b\w+_\w+|\b\w+[a-z][A-Z]\w*")
+_MOST_LOOKALIKES = 12
+
+
+class _Note(NamedTuple):
+    text: str  # folded
+    pulls: tuple[int, ...]
+    section: str
 
 
 class Anchors:
@@ -24,120 +27,151 @@ class Anchors:
 
     def describe(self, position: int) -> Record:
         """All that is needed to find this note again, and to tell it from those that resemble it."""
-        from rapidfuzz import fuzz, process
-
         catalog = self._catalog
         (note, source), shelf = catalog.located(position), catalog.shelf(position)
         copies, notes = catalog.copies(position), self._notes_of(shelf)
-        text = folded(note.text[:_LONGEST_TEXT])
-        texts = [other for other, _ in notes]
-        similar = process.extract(text, texts, scorer=fuzz.ratio, score_cutoff=_LOOKALIKE_SCORE, limit=12)
-        siblings = [index for index, (_, pulls) in enumerate(notes) if pulls and pulls == note.pulls][:12]
-        lookalikes = {shelf.start + index for index in (*(index for _, _, index in similar), *siblings)}
-        around = range(max(0, position - 2), min(catalog.size, position + 3))
+        lookalikes = _lookalikes(position, notes).difference(copies)
+        around = [other for other in range(position - 2, position + 3) if 0 <= other < catalog.size]
         record = {
             "id": catalog.id(position),
             "version": shelf.version or None,
             "package": shelf.package,
             "source": source.name.rpartition("/")[2],
+            "section": notes[position].section,
             "text": note.text[:_LONGEST_TEXT],
             "refs": note.refs,
             "pulls": note.pulls,
             "copies": [catalog.id(copy) for copy in copies[:20] if copy != position],
-            "lookalikes": sorted(catalog.id(other) for other in lookalikes.difference(copies)),
-            "neighbours": [catalog.id(other) for other in around if other != position],
+            "lookalikes": sorted(map(catalog.id, lookalikes)),
+            "has_twin": any(notes[other].text == notes[position].text for other in lookalikes),
         }
-        if shelf.version == UNRELEASED:
-            shipped = (one.version for one in catalog.releases if one.package == shelf.package and self._version(one))
-            record["after"] = next(shipped, None)
-            record["lookalike_texts"] = sorted(texts[other - shelf.start] for other in lookalikes.difference(copies))
-        return record
+        if shelf.version == UNRELEASED or shelf.pending:
+            # The ids of these notes will change with their heading, unlike those of the release below.
+            older = catalog.releases[catalog.shelf_index(position) + 1 :]
+            below = next((one for one in older if one.package == shelf.package and one.version), None)
+            record["after"] = below.version if below else None
+            record["lookalike_texts"] = sorted(notes[other].text for other in lookalikes)
+            around += range(shelf.stop, min(catalog.size, shelf.stop + 3))
+        return record | {"neighbours": [catalog.id(other) for other in dict.fromkeys(around) if other != position]}
 
     def find(self, record: Record) -> int | None:
         """By id, then a copy's id, then the same text, then a unique pull request, then a clear rewording."""
-        catalog = self._catalog
         shelves = self._possible_shelves(record)
-        if shelves and (position := catalog.find_id(record["id"], shelves[0].span)) is not None:
+        # Once it has shipped, the same words under Unreleased are a new note with the old id.
+        shipped = [shelf for shelf in shelves if shelf.version != UNRELEASED]
+        if "after" in record and (position := self._same_text(record, self._candidates(record, shipped))) is not None:
             return position
-        for entry_id in (record["id"], *list_of(record, "copies")):
-            if (position := catalog.find_id(str(entry_id))) is not None:
-                return position
-        return self._by_content(record, shelves)
+        ids = map(str, (record["id"], *list_of(record, "copies")))
+        position = next((found for one in ids if (found := self._find_id(one, shelves)) is not None), None)
+        if position is None:
+            return self._by_content(record, shelves)
+        if "section" in record and self._note(position).section != record["section"]:
+            # An id counts equal notes by their order, so among twins the section decides.
+            twin = self._same_text(record, self._notes_of(self._catalog.shelf(position)))
+            return twin if twin is not None or record.get("has_twin") else position
+        return position
 
-    def recognises(self, record: Record) -> bool:
-        """Whether this record was made on these notes, as its own id and those around it show."""
-        ids = [record["id"], *list_of(record, "neighbours")]
-        found = sum(self._catalog.find_id(str(entry_id)) is not None for entry_id in ids)
-        is_telling = len(ids) > 1 or text_of(record, "text").count(" ") >= 3
-        return found >= min(2, len(ids)) and is_telling
+    def evidence(self, record: Record) -> list[str]:
+        """The texts of the notes here that were at or around the record's when it was made."""
+        places = (self._catalog.find_id(str(one)) for one in (record["id"], *list_of(record, "neighbours")))
+        return [self._note(position).text for position in places if position is not None]
 
     def expects(self, record: Record) -> bool:
         """Whether the note should be here: its release or its file is."""
-        names = {source.name.rpartition("/")[2] for source in self._catalog.sources}
-        return bool(self._possible_shelves(record)) or text_of(record, "source") in names
+        return bool(self._possible_shelves(record)) or self._has_file_of(record)
+
+    def _has_file_of(self, record: Record) -> bool:
+        return any(source.name.rpartition("/")[2] == text_of(record, "source") for source in self._catalog.sources)
+
+    def _find_id(self, entry_id: str, shelves: list[Shelf]) -> int | None:
+        near = self._catalog.find_id(entry_id, shelves[0].span) if shelves else None
+        return self._catalog.find_id(entry_id) if near is None else near
 
     def _by_content(self, record: Record, shelves: list[Shelf]) -> int | None:
-        text, pulls = folded(text_of(record, "text")), set(list_of(record, "pulls"))
-        other_ids, other_texts = set(list_of(record, "lookalikes")), set(list_of(record, "lookalike_texts")) - {text}
-        candidates = {
-            position: (other_text, set(other_pulls))
+        from relnotes.marks import rewording  # slow to import, and most marks are found by id
+
+        text, pulls = text_of(record, "text"), set(list_of(record, "pulls"))
+        if not text_of(record, "version") and text.count(" ") >= 3 and self._has_file_of(record):
+            serials = self._catalog.containing(folded(text), None)[:_MOST_LOOKALIKES]  # it may have got a heading
+            shelves = [*shelves, *{self._catalog.shelf(self._catalog.position_of_serial[one]) for one in serials}]
+        candidates = self._candidates(record, shelves)
+        if (position := self._same_text(record, candidates)) is not None or record.get("has_twin"):
+            return position
+        same_pull = [position for position, note in candidates.items() if pulls and set(note.pulls) == pulls]
+        if self._are_one_change(same_pull) and not list_of(record, "lookalikes"):
+            return same_pull[0]
+        winner = rewording.clear_winner(folded(text), {position: note.text for position, note in candidates.items()})
+        is_same = winner is not None and rewording.says_the_same(text, self._catalog.note(winner).text[:_LONGEST_TEXT])
+        return winner if is_same else None
+
+    def _candidates(self, record: Record, shelves: list[Shelf]) -> dict[int, _Note]:
+        """The notes of these releases, less those that are known to be other notes."""
+        pulls, other_ids = set(list_of(record, "pulls")), set(list_of(record, "lookalikes"))
+        other_texts = set(list_of(record, "lookalike_texts")) - {folded(text_of(record, "text"))}
+        return {
+            position: note
             for shelf in shelves
-            for position, (other_text, other_pulls) in zip(shelf.span, self._notes_of(shelf), strict=True)
-            if self._catalog.id(position) not in other_ids and other_text not in other_texts
-            if not (pulls and other_pulls and pulls.isdisjoint(other_pulls))
+            for position, note in self._notes_of(shelf).items()
+            if self._catalog.id(position) not in other_ids and note.text not in other_texts
+            if not (pulls and note.pulls and pulls.isdisjoint(note.pulls))
         }
-        same_text = [position for position, (other, _) in candidates.items() if other == text]
-        same_pull = [position for position, (_, other) in candidates.items() if pulls and other == pulls]
-        for found in (same_text, [] if other_ids else same_pull):
-            if len({self._catalog.leaders[position] for position in found}) == 1:
-                return found[0]
-        return self._reworded(text_of(record, "text"), {position: other for position, (other, _) in candidates.items()})
 
-    def _reworded(self, text: str, candidates: dict[int, str]) -> int | None:
-        from rapidfuzz import fuzz, process
+    def _same_text(self, record: Record, notes: dict[int, _Note]) -> int | None:
+        text = folded(text_of(record, "text"))
+        same = [position for position, note in notes.items() if note.text == text]
+        if record.get("has_twin") or not self._are_one_change(same):
+            same = [position for position in same if notes[position].section == record.get("section")]
+        if same and "after" in record:  # it shipped in the first release since; later ones only repeat its words
+            same = [position for position in same if position in self._catalog.shelf(max(same)).span]
+        return same[0] if self._are_one_change(same) else None
 
-        best = process.extract(folded(text), candidates, scorer=fuzz.ratio, limit=2)
-        if not best or best[0][1] < _REWORDING_SCORE or (len(best) > 1 and best[0][1] - best[1][1] < _CLEAR_MARGIN):
-            return None
-        position: int = best[0][2]
-        return position if _says_the_same(text, self._catalog.note(position).text[:_LONGEST_TEXT]) else None
+    def _are_one_change(self, positions: list[int]) -> bool:
+        return len({self._catalog.leaders[position] for position in positions}) == 1
 
     def _possible_shelves(self, record: Record) -> list[Shelf]:
-        """The record's own release or, for an unreleased note, all that have come out since."""
-        package, name = text_of(record, "package") or None, text_of(record, "version")
-        if name != UNRELEASED:
-            shelf = self._by_version.get((package, parse_version(name, self._catalog.debian) or name))
-            # A package's name is not known when its file is opened alone.
-            shelf = shelf or self._by_version.get((None, parse_version(name, self._catalog.debian) or name))
-            return [shelf] if shelf else []
-        after = parse_version(text_of(record, "after"), self._catalog.debian)
-        return [
-            shelf
-            for (other, version), shelf in self._by_version.items()
-            if other == package
-            and (version == UNRELEASED or (isinstance(version, Version) and (not after or version > after)))
-        ]
+        """The record's own release; or, if its number was not final, those that it may have become."""
+        releases = self._releases(text_of(record, "package") or None)
+        name = text_of(record, "version")
+        version = parse_version(name, self._catalog.debian)
+        if name != UNRELEASED and (own := releases.get(version or name)):
+            return [own]
+        if "after" in record:
+            after = parse_version(text_of(record, "after"), self._catalog.debian)
+            return [
+                shelf
+                for other, shelf in releases.items()
+                if other == UNRELEASED or (isinstance(other, Version) and (not after or other > after))
+            ]
+        return [releases[version.final]] if version and version.final in releases else []
+
+    def _releases(self, package: str | None) -> dict[Version | str, Shelf]:
+        """A package's changelog that is opened alone has no package name, but its folder has."""
+        is_alone = package not in self._by_package and any(
+            f"/{package}/" in source.location.replace("\\", "/") for source in self._catalog.sources
+        )
+        return self._by_package.get(None if is_alone else package, {})
 
     @cached_property
-    def _by_version(self) -> dict[tuple[str | None, Version | str], Shelf]:
-        return {(shelf.package, self._version(shelf) or shelf.version): shelf for shelf in self._catalog.releases}
+    def _by_package(self) -> dict[str | None, dict[Version | str, Shelf]]:
+        packages: dict[str | None, dict[Version | str, Shelf]] = {}
+        for shelf in self._catalog.releases:
+            version = parse_version(shelf.version, self._catalog.debian)
+            packages.setdefault(shelf.package, {})[version or shelf.version] = shelf
+        return packages
 
-    def _version(self, shelf: Shelf) -> Version | None:
-        return parse_version(shelf.version, self._catalog.debian)
+    def _note(self, position: int) -> _Note:
+        note = self._catalog.note(position)
+        return _Note(folded(note.text[:_LONGEST_TEXT]), note.pulls, " > ".join(note.section))
 
-    def _read_shelf(self, shelf: Shelf) -> list[tuple[str, tuple[int, ...]]]:
-        notes = map(self._catalog.note, shelf.span)
-        return [(folded(note.text[:_LONGEST_TEXT]), note.pulls) for note in notes]
+    def _read_shelf(self, shelf: Shelf) -> dict[int, _Note]:
+        return {position: self._note(position) for position in shelf.span}
 
 
-def _says_the_same(old: str, new: str) -> bool:
-    """A rewording keeps its names and numbers. In a short note, one word swapped for another is a different note."""
-    from rapidfuzz import fuzz
+def _lookalikes(position: int, notes: dict[int, _Note]) -> set[int]:
+    """The notes of the release with similar words or the same pull requests."""
+    from rapidfuzz import fuzz, process
 
-    old_names, new_names = set(_NAME.findall(old)), set(_NAME.findall(new))
-    if old_names - new_names and new_names - old_names:
-        return False
-    before, after = (set(words(text)) - _SMALL_WORDS for text in (old, new))
-    gone = [word for word in before - after if all(fuzz.ratio(word, other) < 66 for other in after - before)]
-    come = [word for word in after - before if all(fuzz.ratio(word, other) < 66 for other in before - after)]
-    return not gone or not come or len(before & after) >= 5 * max(len(gone), len(come))
+    own, texts = notes[position], {other: note.text for other, note in notes.items()}
+    similar = process.extract(own.text, texts, scorer=fuzz.ratio, score_cutoff=_LOOKALIKE_SCORE, limit=_MOST_LOOKALIKES)
+    siblings = [other for other, note in notes.items() if own.pulls and note.pulls == own.pulls]
+    return {*(other for _, _, other in similar), *siblings[:_MOST_LOOKALIKES]}

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from relnotes.cleaning import one_line
-from relnotes.values import STATUSES
+from relnotes.values import STATUS_NAMES, STATUSES
 
 FORMAT = 1
 FIELDS = ("bookmarked", "status", "comment")
@@ -21,11 +22,24 @@ class Mark(NamedTuple):
     bookmarked: bool = False
     status: str | None = None
     comment: str | None = None
-    by: str | None = None
+    people: Mapping[str, str] = MappingProxyType({})  # who set each field, in a team
 
     @property
     def is_set(self) -> bool:
         return bool(self.bookmarked or self.status or self.comment)
+
+    @property
+    def by(self) -> str | None:
+        return ", ".join(dict.fromkeys(self.people.values())) or None
+
+    def __str__(self) -> str:
+        parts = {
+            "status": STATUS_NAMES.get(self.status or ""),
+            "bookmarked": "bookmarked",
+            "comment": f'"{self.comment}"',
+        }
+        signed = {name: f" by {person}" for name, person in self.people.items()}
+        return ", ".join(f"{words}{signed.get(name, '')}" for name, words in parts.items() if getattr(self, name))
 
 
 class Signed(NamedTuple):
@@ -80,6 +94,10 @@ def stamped(values: Mapping[str, Value], at: str) -> Record:
     return {name: {"value": value, "at": at} for name, value in values.items()}
 
 
+def without_marks(record: Record) -> Record:
+    return {name: value for name, value in record.items() if name not in FIELDS}
+
+
 def text_of(record: Record, name: str) -> str:
     """A field of someone else's file, safe to show."""
     value = record.get(name)
@@ -104,5 +122,5 @@ def combine(records: Iterable[Signed]) -> Mark:
         status if status in STATUSES else None,
         text_of(values["comment"], "value") or None,
     )
-    people = (newest[name].person for name in ("status", "comment", "bookmarked") if getattr(mark, name))
-    return mark._replace(by=", ".join(dict.fromkeys(filter(None, people))) or None)
+    signatures = ((name, newest[name].person) for name in ("status", "comment", "bookmarked") if getattr(mark, name))
+    return mark._replace(people={name: person for name, person in signatures if person})

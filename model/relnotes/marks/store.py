@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -14,10 +15,10 @@ from relnotes.cleaning import one_line, plural
 from relnotes.errors import MarksError, reason
 from relnotes.marks import files, records
 from relnotes.marks.anchors import Anchors
+from relnotes.marks.kinship import is_kin
 from relnotes.marks.records import Contents, Mark, Record, Signed, Value
 from relnotes.project import Project
 
-_RECORDS_TRIED = 40
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"
 
 
@@ -38,7 +39,8 @@ class Marks:
     of_change: Mapping[int, Mark] = field(default_factory=dict)
     orphans: tuple[Orphan, ...] = ()
     warnings: tuple[str, ...] = ()
-    failed: bool = False
+    failed: bool = False  # a file could not be read
+    damaged: bool = False  # some lines could not
 
 
 class MarkStore:
@@ -53,7 +55,7 @@ class MarkStore:
         self._stamps: dict[Path, tuple[int, ...]] | None = None
         self._contents: dict[Path, Contents | MarksError] = {}
         self._related: dict[Path, bool] = {}
-        self._places: dict[str, int | None] = {}
+        self._places: dict[tuple[str, ...], int | None] = {}
         self._records: dict[str, Record] = {}
         self._person: tuple[str, str] | None = None
         self.refresh()
@@ -80,20 +82,30 @@ class MarkStore:
         """Set fields on notes, by position, or on orphans, by id. When this returns, they are on disk."""
         self.refresh()
         now = self._later_than_all()
-        described = [
-            {
-                **(self._anchors.describe(key) if isinstance(key, int) else self._description(key)),
-                **records.stamped(values, now),
-            }
-            for key, values in changes.items()
-        ]
+        described = [record for key, values in changes.items() for record in self._records_for(key, values, now)]
         path, header = self._own_file()
         files.update(path, header, described)
         self._stamps = {other: stamp for other, stamp in (self._stamps or {}).items() if other != path}
         self.refresh()
 
-    def _description(self, orphan_id: str) -> Record:
-        return {name: value for name, value in self._records[orphan_id].items() if name not in records.FIELDS}
+    def _records_for(self, key: int | str, values: Mapping[str, Value], now: str) -> list[Record]:
+        if isinstance(key, str):
+            return [records.without_marks(self._records[key]) | records.stamped(values, now)]
+        record = self._anchors.describe(key)
+        own = self._contents.get(self._own_file()[0])
+        old = own.records.get(record["id"]) if isinstance(own, Contents) else None
+        place = self._place_of(old) if old else key
+        if old is None or place is None or place in self._project.catalog.copies(key):
+            return [record | records.stamped(values, now)]
+        # The id has passed to a new note, as under Unreleased. The old marks move to the id that their note has now.
+        moved = self._anchors.describe(place) | {name: old[name] for name in records.FIELDS if name in old}
+        return [moved, record | records.stamped({**dict.fromkeys(records.FIELDS), **values}, now)]
+
+    def _place_of(self, record: Record) -> int | None:
+        key = (record["id"], records.text_of(record, "after"), records.text_of(record, "section"))
+        if key not in self._places:
+            self._places[key] = self._anchors.find(record)
+        return self._places[key]
 
     def _own_file(self) -> tuple[Path, Record]:
         if not self._team_folder:
@@ -112,26 +124,11 @@ class MarkStore:
         except MarksError as error:
             self._contents[path] = error
             contents = Contents()
-        self._related[path] = bool(self._team_folder) or path == self._own_file()[0] or self._is_related(contents)
-
-    def _is_related(self, contents: Contents) -> bool:
-        """The same notes may have been marked under another name: before a move, alone, or by URL."""
-        project, known_by = self._project, contents.header.get("known_by")
-        if project.is_named or known_by == "name":
-            return False
-        if contents.header.get("origin") == project.loaded.origin != "-" and (known_by == "repository") <= bool(
-            project.repository
-        ):
-            return known_by != "repository" or not project.loaded.complete or self._recognises(contents)
-        return not (known_by == "repository" and project.repository) and self._recognises(contents)
-
-    def _recognises(self, contents: Contents) -> bool:
-        one_per_release = {records.text_of(record, "version"): record for record in contents.records.values()}
-        tried = [*one_per_release.values(), *contents.records.values()][:_RECORDS_TRIED]
-        return any(map(self._anchors.recognises, tried))
+        is_ours = bool(self._team_folder) or path == self._own_file()[0]
+        self._related[path] = is_ours or is_kin(contents, self._project, self._anchors)
 
     def _attach(self, paths: list[Path], problems: list[str]) -> Marks:
-        failed = bool(problems)
+        failed, damaged = bool(problems), False
         by_place: dict[int | str, list[Signed]] = defaultdict(list)
         for path in paths:
             contents = self._contents[path]
@@ -140,21 +137,23 @@ class MarkStore:
                 failed = True
                 continue
             problems += _problems(path, contents)
+            damaged |= bool(contents.damaged_lines)
             person = (records.text_of(contents.header, "person") or one_line(path.stem)) if self._team_folder else None
             for entry_id, record in contents.records.items():
-                if entry_id not in self._places:
-                    self._places[entry_id] = self._anchors.find(record)
-                position, self._records[entry_id] = self._places[entry_id], record
+                position, self._records[entry_id] = self._place_of(record), record
                 place = entry_id if position is None else self._project.catalog.leaders[position]
                 by_place[place].append(Signed(record, person))
         marks = {place: mark for place, signed in by_place.items() if (mark := records.combine(signed)).is_set}
         orphans = [self._orphan(place, mark) for place, mark in marks.items() if isinstance(place, str)]
         orphans = orphans if self._project.loaded.complete else []
         if gone := [orphan for orphan in orphans if orphan.expected]:
-            listed = [f"- {orphan.version or 'No version'}: {one_line(orphan.text, 110)}" for orphan in gone[:25]]
+            listed = [
+                f"- {orphan.version or 'No version'}: {one_line(orphan.text, 110)} ({orphan.mark})"
+                for orphan in gone[:25]
+            ]
             problems.append("\n".join([f"Kept {plural(len(gone), 'orphaned mark')} whose note is gone:", *listed]))
         attached = {place: mark for place, mark in marks.items() if isinstance(place, int)}
-        return Marks(attached, tuple(orphans), tuple(problems), failed)
+        return Marks(attached, tuple(orphans), tuple(problems), failed, damaged)
 
     def _orphan(self, entry_id: str, mark: Mark) -> Orphan:
         record = self._records[entry_id]
@@ -171,10 +170,8 @@ class MarkStore:
             for record in one.records.values()
             for name in records.FIELDS
         }
-        try:
+        with suppress(ValueError, OverflowError):
             now = max(now, datetime.strptime(max(times, default=""), _TIME) + timedelta(microseconds=1))
-        except (ValueError, OverflowError):
-            return now.strftime(_TIME)
         return now.strftime(_TIME)
 
 

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 
 from relnotes.cleaning import clean
@@ -57,6 +58,11 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if not text or text.isspace():
         raise NotNotesError(f"{name} is empty. Pass a file that holds release notes.")
     return text
+
+
+def looks_garbled(text: str) -> bool:
+    """Runs of accented letters and signs are what an East Asian or Cyrillic encoding becomes in Windows-1252."""
+    return re.search("[\xc0-\xffŒŽŠƒ\ufffd][\xa1-\xffŒŽŠƒ–-•\ufffd]{4}", text[:50_000]) is not None
 
 
 def _guessed(data: bytes, name: str) -> str:

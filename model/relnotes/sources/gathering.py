@@ -23,13 +23,15 @@ def gather(request: Request, report: Callable[[str], None]) -> Gathered:
             raise
         except SourceError as error:
             gathered.failures.append(str(error))
-    unique = {document.location or document.stamp: document for document in gathered.documents}
+    unique = {(document.location, document.stamp): document for document in gathered.documents}
     gathered.documents = sorted(_named_apart(list(unique.values())), key=_age, reverse=True)
     _check_size(gathered.documents)
     return gathered
 
 
 def _gather_source(source: str, request: Request, gathered: Gathered) -> None:
+    if not source:
+        raise SourceError("A source is an empty string. Check the variable that it came from.")
     if source == "-":
         gathered.documents.append(Document.from_bytes("standard input", "", request.piped or b""))
     elif is_remote(source):

@@ -5,7 +5,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from relnotes.cleaning import one_line
-from relnotes.errors import SourceError
+from relnotes.errors import SourceError, UsageError
 from relnotes.messages import Request
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.github import GitHub, Place, explained
@@ -45,7 +45,7 @@ def _github_place(source: str, api: str) -> Place | None:
     if source.lower().startswith("github:"):
         if short := _SHORT.fullmatch(source):
             return Place(short["repository"])
-        raise SourceError(f"{one_line(source)} names no repository. Write it as github:OWNER/REPO.")
+        raise UsageError(f"{one_line(source)} names no repository. Write it as github:OWNER/REPO.")
     url = urlsplit(source)
     is_enterprise = api.endswith("/api/v3") and url.netloc == urlsplit(api).netloc
     page = _PAGE.fullmatch(url.path)
@@ -62,6 +62,6 @@ def _download(web: Web, source: str) -> Document:
     if plain := re.fullmatch(r"(https?://[^/]+/.+/-/)blob(/.+)", source):  # GitLab's page of a file
         source = f"{plain[1]}raw{plain[2]}"
     page = web.get(source)
-    if "html" in page.content_type and re.match(rb"\s*<(?:!doctype|html)", page.body[:200], re.IGNORECASE):
+    if "html" in page.content_type and re.search(rb"(?i)<!doctype html|<html[ >]", page.body[:2000]):
         raise SourceError(f"{one_line(url)} is a web page, not a changelog file. Pass the URL of the raw file.")
     return Document.from_bytes(one_line(unquote(url.rstrip("/").rpartition("/")[2])), url, page.body)

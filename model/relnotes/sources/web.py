@@ -46,7 +46,7 @@ class StatusError(SourceError):
     """The server answered, but with a refusal."""
 
     def __init__(self, url: str, status: int, headers: Mapping[str, str]) -> None:
-        remedy = "Try again later." if status >= 429 else "Check the address."
+        remedy = "Try again later." if status >= 429 else "Check the address, and that it needs no sign-in."
         super().__init__(f"{one_line(origin_of(url))} answered HTTP {status}. {remedy}")
         self.status = status
         self.headers = headers

@@ -148,6 +148,7 @@ def choose_range(browser: Browser, session: Session) -> Dialog | None:
                     lead + one.label, [Piece(lead, "muted"), Piece(one.label), Piece(f"  {one.date or ''}", "muted")]
                 )
                 for one in shelves[:500]
+                if lead + one.label != text
             ),
         ]
 

@@ -134,4 +134,4 @@ def _fixed_hints(*pairs: tuple[str, str]) -> list[Line]:
 
 def _meter(fraction: float, style: str) -> Line:
     filled = max(int(fraction * _METER_WIDTH), fraction > 0)
-    return [Piece("█" * filled, style), Piece("░" * (_METER_WIDTH - filled), "muted")]
+    return [Piece("■" * filled, style), Piece("□" * (_METER_WIDTH - filled), "track")]

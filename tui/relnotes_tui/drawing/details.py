@@ -5,10 +5,10 @@ from pathlib import Path
 
 from relnotes import richtext
 from relnotes.cleaning import one_line
-from relnotes.export.wording import HIDDEN_NAMES, STATUS_NAMES
+from relnotes.export.wording import HIDDEN_NAMES
 from relnotes.marks.records import Mark
 from relnotes.marks.store import Orphan
-from relnotes.values import Entry, Mention, Note
+from relnotes.values import STATUS_NAMES, Entry, Mention, Note
 from relnotes.views import Selection
 from relnotes_tui.drawing.pieces import BLANK, Line, Paragraph, Piece, highlighted
 from relnotes_tui.drawing.rows import ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
@@ -57,14 +57,16 @@ def _body(note: Note, spellings: tuple[str, ...]) -> Iterator[Paragraph]:
 
 
 def _marks(mark: Mark) -> Iterator[Paragraph]:
-    by = [Piece(f"  {mark.by}", "muted")] if mark.by else []
+    def by(field: str) -> Piece:
+        return Piece(f"  {mark.people.get(field, '')}".rstrip(), "muted")
+
     if mark.status:
         sign = Piece(f"{STATUS_SIGNS[mark.status]} ", mark.status)
-        yield Paragraph([Piece(STATUS_NAMES[mark.status].capitalize(), f"{mark.status} strong"), *by], sign)
+        yield Paragraph([Piece(STATUS_NAMES[mark.status].capitalize(), f"{mark.status} strong"), by("status")], sign)
     if mark.bookmarked:
-        yield Paragraph([Piece("Bookmarked"), *by], Piece(f"{BOOKMARK_SIGN} ", "warning"))
+        yield Paragraph([Piece("Bookmarked"), by("bookmarked")], Piece(f"{BOOKMARK_SIGN} ", "warning"))
     if mark.comment:
-        yield Paragraph([Piece(mark.comment, "em", "comment"), *by], Piece(f"{COMMENT_SIGN} ", "accent"))
+        yield Paragraph([Piece(mark.comment, "em", "comment"), by("comment")], Piece(f"{COMMENT_SIGN} ", "accent"))
 
 
 def _signals(entry: Entry) -> Iterator[Paragraph]:

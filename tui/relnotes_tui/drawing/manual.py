@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from relnotes.cleaning import one_line
-from relnotes.export.wording import STATUS_NAMES
+from relnotes.values import STATUS_NAMES
 from relnotes_tui.drawing import rows
 from relnotes_tui.drawing.pieces import BLANK, Paragraph, Piece
 from relnotes_tui.keys import ACTIONS, Keymap

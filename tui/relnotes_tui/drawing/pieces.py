@@ -26,7 +26,7 @@ class Paragraph(NamedTuple):
 
 
 BLANK = Paragraph([])
-_MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸▾◆○★✓]")
+_MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸▾■□◆○★✓]")
 _WORD = re.compile(r" +|[^ ]+")
 
 

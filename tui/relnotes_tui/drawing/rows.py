@@ -94,7 +94,7 @@ class TreeRows:
         node, depth, is_open = self._twigs[index]
         count = len(self._selection.viewer.marks.orphans) if node is ORPHANS else self._selection.count_in(node.scope)
         shelf = node.shelves[0] if node.role == "release" else None
-        sign = ("▾ " if is_open else "▸ ") if node.has_children else "" if node.role == "fixed" else "  "
+        sign = ("▾ " if is_open else "▸ ") if node.has_children else " " if node.role == "fixed" else "  "
         style = "muted" if not count else "warning" if node in (ATTENTION, ORPHANS) else ""
         left = [Piece(" " * depth + sign, "muted"), Piece(node.label, style)]
         if node is ORPHANS and not any(orphan.expected for orphan in self._selection.viewer.marks.orphans):
