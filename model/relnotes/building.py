@@ -3,7 +3,7 @@
 import marshal
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from relnotes import cache, children
@@ -18,6 +18,7 @@ Show = Callable[[Path | bytes], None]
 
 _PREVIEW_LENGTH = 60_000
 _SNAPSHOT_GROWTH = 4
+_HEAD_START = 300_000
 _WORTH_A_HELPER = 1_000_000
 
 
@@ -29,8 +30,11 @@ def build(
     for document in documents if request.refresh else ():
         cache.discard(_slot_of(document, encoding))
     total, done, shown, is_whole, has_any = sum(document.size + 1 for document in documents), 0, 0, True, False
-    with closing(Builder()) as builder, _helper(documents, encoding):
-        for document in documents:
+    with closing(Builder()) as builder, ExitStack() as helping:
+        for number, document in enumerate(documents):
+            # Not at once: the helper's start would take the processor from the browser's.
+            if done - documents[number - 1].size - 1 < _HEAD_START <= done:
+                helping.enter_context(_helper(documents[number:], encoding))
             report(Progress(f"Reading {document.name}", done / total))
             done += document.size + 1
             try:

@@ -69,6 +69,12 @@ def check_bounds(start: str | None, target: str | None) -> None:
         _read_bound(target, debian=False)
 
 
+def read_versions(catalog: Catalog) -> None:
+    """Fill the parser's cache, which is most of the work of a first range."""
+    for shelf in catalog.releases:
+        parse_version(shelf.version, catalog.debian)
+
+
 def _read_bound(text: str, debian: bool) -> tuple[str | None, str, Version]:
     package, _, name = re.sub(r"\.[x*]$", "", text.strip()).rpartition("@")
     version = parse_version(name, debian)
@@ -188,7 +194,10 @@ class _Line:
 
         self.in_range = shelves(numbered)[::-1]
         self.path, self.beside = shelves(numbered & to_target), shelves(numbered & ~to_target)
-        self.installed, self.reached = shelves(to_start), shelves(to_target)
+        # Older series that both ends build on hold no copies of these notes, and can be most of the catalog.
+        recent = ~((1 << self._index(Version(low.epoch, low.series, ()))) - 1) if low else 0
+        shared = to_start & to_target & ~recent
+        self.installed, self.reached = shelves(to_start & ~shared), shelves(to_target & ~shared)
         self.left_behind = shelves(to_start & ~to_target)
         if low:
             self.holes += self._holes(low, [first, *members(numbered & to_target)])

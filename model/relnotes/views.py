@@ -1,6 +1,5 @@
 """What is shown: a pure function of a project, its marks and mentions, and one frozen state."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -49,7 +48,7 @@ class Viewer:
         self.mentions = Mentions({})
         self.flags: Flags = {}
         self.plan = lru_cache(maxsize=2)(self._plan)
-        self.sample = lru_cache(maxsize=4)(lambda notes: Sample(project.catalog, notes, fold))
+        self.sample = lru_cache(maxsize=4)(self._sample)
         self._members: dict[str, bytes] = {}
 
     def use(self, marks: Marks, mentions: Mentions) -> None:
@@ -108,6 +107,15 @@ class Viewer:
             marked_by=mark.by,
         )
 
+    def _sample(
+        self, start: str | None, target: str | None, show_hidden: bool, spans: tuple[range, ...] | None
+    ) -> Sample:
+        catalog = self.project.catalog
+        notes = catalog.everything if spans is None else masks.of_spans(spans, catalog.size)
+        if plan := self.plan(start, target):
+            notes &= plan.shown | masks.union(plan.hidden.values() if show_hidden else ())
+        return Sample(catalog, notes, self.fold)
+
     def _plan(self, start: str | None, target: str | None) -> upgrade.Upgrade | None:
         return upgrade.plan(self.project.catalog, start, target, self.fold) if start or target else None
 
@@ -118,13 +126,10 @@ class Selection:
     def __init__(self, viewer: Viewer, state: State) -> None:
         self.viewer = viewer
         self.state = state
-        self.catalog = catalog = viewer.project.catalog
+        self.catalog = viewer.project.catalog
         self.upgrade = viewer.plan(state.from_version, state.to_version)
-        self._in_range = catalog.everything
-        if self.upgrade:
-            self._in_range = self.upgrade.shown | masks.union(self.upgrade.hidden.values() if state.show_hidden else ())
         self._tiers, self.spellings = viewer.matcher.match(queries.parse(state.query), viewer.flags)
-        self._ranged = viewer.sample(self._in_range)
+        self._ranged = self._sample_of(Scope())
         self._hits = masks.union(self._tiers)
         self._sample = self._sample_of(state.scope)
         self.changes = self._changes_in(state.scope)
@@ -132,10 +137,8 @@ class Selection:
     @cached_property
     def rows(self) -> Sequence[int]:
         """The positions to show, in order."""
-        rows = array("I")
-        for tier in self._ordered_tiers():
-            if notes := self._sample.notes_for(tier & self.changes):
-                rows += masks.positions(notes, self.catalog.size)
+        tiers = (self._sample.notes_for(tier & self.changes) for tier in self._ordered_tiers())
+        rows = masks.Listing(tiers, self.catalog.size)
         if self.state.sort == "oldest":
             return sorted(rows, key=lambda row: (-self.catalog.shelf_index(row), row))
         return rows
@@ -151,10 +154,8 @@ class Selection:
 
     def index_of(self, position: int) -> int | None:
         """The row that shows this note, or a copy of it."""
-        for copy in self.catalog.copies(position) if self.viewer.fold else [position]:
-            if self._shown_flags[copy]:
-                return self.rows.index(copy)
-        return None
+        copies = self.catalog.copies(position) if self.viewer.fold else [position]
+        return next((self.rows.index(copy) for copy in copies if copy in self.rows), None)
 
     def having(self, field: str, value: str) -> Mask:
         return self.viewer.matcher.value(field, value, self.viewer.flags)
@@ -162,11 +163,14 @@ class Selection:
     def count_having(self, field: str, value: str) -> int:
         return (self.changes & self.having(field, value)).bit_count()
 
-    def count_triaged(self) -> int:
+    @cached_property
+    def triaged(self) -> int:
         return sum(self.count_having("status", status) for status in STATUSES)
 
     def count_in(self, scope: Scope) -> int:
         """How many rows this state would have with another scope."""
+        if scope == self.state.scope:
+            return len(self.rows)
         if scope.spans is None:
             return self._changes_in(scope).bit_count()
         return self._ranged.count(scope.spans, self._hit_flags)
@@ -179,16 +183,11 @@ class Selection:
         return next((cause for cause, mask in causes if mask >> 8 * position & 1), None)
 
     @cached_property
-    def _shown_flags(self) -> bytes:
-        return masks.flags(self._sample.notes_for(self.changes), self.catalog.size)
-
-    @cached_property
     def _hit_flags(self) -> bytes:
         return masks.flags(self._hits, self.catalog.size)
 
     def _sample_of(self, scope: Scope) -> Sample:
-        within = self.catalog.everything if scope.spans is None else masks.of_spans(scope.spans, self.catalog.size)
-        return self.viewer.sample(self._in_range & within)
+        return self.viewer.sample(self.state.from_version, self.state.to_version, self.state.show_hidden, scope.spans)
 
     def _changes_in(self, scope: Scope) -> Mask:
         changes = self._hits & self._sample_of(scope).changes

@@ -25,7 +25,7 @@ def key_time(terminal, key, patience=QUIET):
     """From the key to the last byte before the output falls quiet."""
     start = end = time.perf_counter()
     terminal.send(key)
-    while terminal.read(patience if end > start else 0.5):
+    while terminal.read(patience if end > start else 3):
         end = time.perf_counter()
     return end - start
 

@@ -1,6 +1,7 @@
 """The Textual app: one screen, the theme, and the way in for keys."""
 
 import asyncio
+import gc
 import signal
 import threading
 import traceback
@@ -89,3 +90,4 @@ def _import_ahead() -> None:
     """What the first frame does without, so that the first key to need it does not wait."""
     for module in ("relnotes_tui.commands.table", "relnotes.commonmark", "rapidfuzz.process", "filelock"):
         import_module(module)
+    gc.freeze()  # or a full collection of all this would now and then show as a slow key

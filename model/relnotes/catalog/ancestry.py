@@ -27,7 +27,7 @@ def ways(steps: Sequence[Step]) -> list[int]:
         else:
             series_start = index
         if step.since:
-            predecessor = _named(versions, step.since)
+            predecessor = index - 1 if step.since == versions[index - 1] and index else _named(versions, step.since)
         else:
             predecessor = _previous(steps, index) if index == series_start else None
         # Notes name wrong predecessors, so no `.0` is ever skipped.

@@ -4,7 +4,8 @@ A note has two numbers. Its serial is the order in which it was added, and never
 written once. Its position is its place in release order, and is worked out anew for each snapshot.
 """
 
-import json
+import gc
+import marshal
 import sqlite3
 from array import array
 from collections import Counter, defaultdict
@@ -22,6 +23,7 @@ from relnotes.values import UNRELEASED, Release
 from relnotes.versions import Version, parse_version
 
 _SCHEMA = """
+PRAGMA page_size = 16384;
 CREATE TABLE chunks (first_serial INTEGER PRIMARY KEY, document INTEGER, notes BLOB);
 CREATE TABLE texts (serial INTEGER PRIMARY KEY, text TEXT);
 CREATE TABLE postings (term TEXT, serials BLOB);
@@ -50,7 +52,7 @@ class Builder:
         self._documents: list[tuple[str, str]] = []
         self._shelves: dict[object, _Shelf] = {}
         self._keys = array("q")
-        self._index = Index()
+        self._index = Index(self._database)
         self._repositories: Counter[str] = Counter()
         self._warnings: list[str] = []
 
@@ -80,7 +82,10 @@ class Builder:
             spans.append(range(start, start := start + sum(map(len, shelf.serials))))
         keys = Keys(*(array("q", map(self._keys[offset::3].__getitem__, serials)) for offset in range(3)))
         leaders = _leaders(shelves, spans, keys)
-        position_of_serial = array("I", sorted(range(self.size), key=serials.__getitem__))
+        gc.collect()  # empties Python's free lists, which would hold on to all that folding used
+        position_of_serial = array("I", serials)
+        for position, serial in enumerate(serials):
+            position_of_serial[serial] = position
         releases = [
             (*astuple(shelf.release or Release("")), span.start, span.stop)
             for shelf, span in zip(shelves, spans, strict=True)
@@ -95,7 +100,7 @@ class Builder:
         }
         leader_of_serial = array("I", map(leaders.__getitem__, position_of_serial))
         facts = {
-            "summary": json.dumps(summary).encode(),
+            "summary": marshal.dumps(summary),
             "serials": serials.tobytes(),
             "position_of_serial": position_of_serial.tobytes(),
             "leaders": leaders.tobytes(),
@@ -105,7 +110,7 @@ class Builder:
             "followers": _followers(leaders).tobytes(),
         }
         self._database.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
-        self._index.write(self._database, leader_of_serial)
+        self._index.write(leader_of_serial)
         self._database.commit()
 
     def save(self, path: Path) -> None:

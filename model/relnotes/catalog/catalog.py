@@ -62,7 +62,7 @@ class Catalog:
             raise self._damaged() from None
         if isinstance(stored, bytes):
             self._database.deserialize(stored)
-        summary = json.loads(self._fact("summary"))
+        summary = marshal.loads(self._fact("summary"))
         self.sources = [Source(*document) for document in summary["documents"]]
         self.repository: str | None = summary["repository"]
         self.warnings: list[str] = summary["warnings"]

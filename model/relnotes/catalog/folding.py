@@ -1,6 +1,7 @@
 """Find the notes that are copies of one change. Two different changes must never end up together."""
 
 from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -42,19 +43,22 @@ class Folder:
         No group may hold two releases from one line of descent, where the same words are a new change.
         """
         descent = lines_of_descent(steps)
+        finals = [step.version.final for step in steps]
+        starts = [-span.start for span in spans]  # ascending, as positions run from the newest release
         groups: dict[int, tuple[int, ...]] = {}  # a leader to its group's releases, once it has several
 
         for keyed in (self._telling_texts, self._sole_pulls):
-            holders: dict[int, list[tuple[int, int]]] = {}
+            holders: dict[int, tuple[int, ...]] = {}  # a key to the latest notes that began a group with it
             for release, span in enumerate(spans):
                 for key, position in keyed(span):
-                    earlier = holders.setdefault(key, [])
-                    for other, other_release in reversed(earlier[-_GROUPS_TRIED:]):
+                    earlier = holders.get(key, ())
+                    for other in earlier:
+                        other_release = bisect_left(starts, -other)
                         ours, theirs = self._find(position), self._find(other)
                         if ours == theirs:
                             break
                         a, b = groups.get(ours, (release,)), groups.get(theirs, (other_release,))
-                        same_family = steps[release].version.final == steps[other_release].version.final
+                        same_family = finals[release] == finals[other_release]
                         # Successive pre-releases repeat words for new changes too; only the pull request tells.
                         repeats = same_family and steps[release].version.is_prerelease and self._differ(position, other)
                         if not repeats and all(
@@ -65,7 +69,7 @@ class Folder:
                             groups[min(ours, theirs)] = a + b
                             break
                     else:
-                        earlier.append((position, release))
+                        holders[key] = (position, *earlier[: _GROUPS_TRIED - 1])
 
     def _differ(self, a: int, b: int) -> bool:
         return self._keys.pull[a] != self._keys.pull[b]

@@ -15,18 +15,24 @@ _FEWEST_WORTH_IT = 1000
 
 
 class Index:
-    def __init__(self) -> None:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
         self._postings: dict[str, array[int]] = {}
 
     def add(self, postings: dict[str, bytes], first_serial: int) -> None:
+        references = []
         for term, numbers in postings.items():
-            if term not in self._postings:
-                self._postings[term] = array("I")
-            self._postings[term].extend([first_serial + number for number in array("I", numbers)])
+            serials = array("I", [first_serial + number for number in array("I", numbers)])
+            if term.startswith("ref:"):
+                references.append((term, serials))
+            elif (known := self._postings.setdefault(term, serials)) is not serials:
+                known += serials
+        # There are as many of these as notes, and few repeat. A term may have several rows.
+        self._database.executemany("INSERT INTO postings VALUES (?, ?)", references)
 
-    def write(self, database: sqlite3.Connection, leader_of_serial: "array[int]") -> None:
-        terms = sorted(self._postings)
-        database.executescript("DELETE FROM postings; DELETE FROM ready_masks")
+    def write(self, leader_of_serial: "array[int]") -> None:
+        database, terms = self._database, sorted(self._postings)
+        database.executescript("DELETE FROM postings WHERE term NOT GLOB 'ref:*'; DELETE FROM ready_masks")
         database.executemany("INSERT INTO postings VALUES (?, ?)", ((term, self._postings[term]) for term in terms))
         words = sorted((term[1:] for term in terms if term[0] == ":" and term[1:].isalpha()), key=len)
         by_length = ((length, " ".join(group)) for length, group in groupby(words, len))

@@ -5,10 +5,12 @@ Bytes rather than bits, because then both set algebra and the way to and from po
 
 import re
 from array import array
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import compress
+from itertools import chain, compress
 from operator import and_, or_
+from typing import Any
 
 Mask = int
 
@@ -47,3 +49,46 @@ def union(masks: Iterable[Mask]) -> Mask:
 
 def common(masks: Iterable[Mask]) -> Mask:
     return reduce(and_, masks)
+
+
+class Listing(Sequence[int]):
+    """The members of disjoint masks, one mask after the other. Only those asked for are looked up."""
+
+    _BLOCK = 2048
+
+    def __init__(self, tiers: Iterable[Mask], size: int) -> None:
+        self._blocks: list[tuple[bytes, int]] = []
+        self._starts = [0]  # the index of each block's first member, and then the length
+        self._tiers = [flags(tier, size) for tier in tiers if tier]
+        self._members: dict[int, list[int]] = {}
+        for tier in self._tiers:
+            for offset in range(0, size, self._BLOCK):
+                if count := tier.count(1, offset, offset + self._BLOCK):
+                    self._blocks.append((tier, offset))
+                    self._starts.append(self._starts[-1] + count)
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, index: Any) -> Any:
+        index = range(len(self))[index]
+        block = bisect_right(self._starts, index) - 1
+        if block not in self._members:
+            self._members[block] = self._members_of(block)
+        return self._members[block][index - self._starts[block]]
+
+    def __iter__(self) -> Iterator[int]:
+        return chain.from_iterable(map(self._members_of, range(len(self._blocks))))
+
+    def __contains__(self, position: Any) -> bool:
+        return any(tier[position] for tier in self._tiers)
+
+    def index(self, position: Any, start: int = 0, stop: int = 0) -> int:
+        for first, (tier, offset) in zip(self._starts, self._blocks, strict=False):
+            if offset <= position < offset + self._BLOCK and tier[position]:
+                return first + tier.count(1, offset, position)
+        raise ValueError(position)
+
+    def _members_of(self, block: int) -> list[int]:
+        tier, offset = self._blocks[block]
+        return [match.start() for match in _MEMBER.finditer(tier, offset, offset + self._BLOCK)]

@@ -45,7 +45,7 @@ class Matcher:
             by_cost = [mask & ~found if term.negated else mask & found for mask in by_cost]
             if not term.negated and term.field in ("phrase", "name"):
                 spellings += map(terms.folded, term.values)
-        tiers = [mask & ~better for better, mask in zip([0, *by_cost], by_cost, strict=False)]
+        tiers = [mask ^ better for better, mask in zip([0, *by_cost], by_cost, strict=False)]
         return Matches([tier for tier in tiers if tier], tuple(spellings))
 
     def value(self, field: str, value: str, flags: Flags) -> Mask:

@@ -14,7 +14,7 @@ FIXED_VALUES = {
 }
 FIELDS = ("kind", "is", "status", "group", "sig", "author", "version", "ref", "cve", "package", "name")
 
-_TERM = re.compile(r'(?P<not>!?)(?:"(?P<phrase>[^"]*)"?|(?P<word>(?:[^\s":]+:"[^"]*"?|\S+)))')
+_TERM = re.compile(r'(?P<not>!?)(?:"(?P<phrase>[^"]*)(?P<closed>"?)|(?P<word>(?:[^\s":]+:"[^"]*"?|\S+)))')
 _AUTHOR = re.compile(r"@[\w\[\]-]*(?:,@?[\w\[\]-]*)*")
 _REFERENCE = re.compile(r"#\d*(?:,#?\d*)*")
 
@@ -59,7 +59,9 @@ def toggled(query: str, field: str, value: str) -> str:
 def _term(match: re.Match[str]) -> Term | None:
     negated, word = bool(match["not"]), match["word"]
     if word is None:
-        return Term("phrase", (match["phrase"],), negated) if match["phrase"].strip() else None
+        # In a phrase that is still open, a letter or two of the next word would cost much and narrow little.
+        phrase = match["phrase"] if match["closed"] else re.sub(r"(?<=\w) [a-z]{1,2}$", "", match["phrase"])
+        return Term("phrase", (phrase,), negated) if phrase.strip() else None
     name, colon, listed = word.partition(":")
     if colon and name.lower() in FIELDS:
         field = "group" if name.lower() == "sig" else name.lower()

@@ -45,7 +45,7 @@ def header(session: Session | None, progress: Progress | None) -> Bar:
         groups.append(
             [Piece(plural(releases, "release") + " so far" * (not project.loaded.complete), "muted", "range")]
         )
-    total, triaged = selection.changes.bit_count(), selection.count_triaged()
+    total, triaged = len(selection.rows), selection.triaged
     done = [
         Piece(f"{triaged:,}/{total:,} triaged ", "muted", "next_untriaged"),
         *_meter(triaged / max(1, total), "success"),

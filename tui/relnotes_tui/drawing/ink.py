@@ -63,7 +63,14 @@ class Ink:
         self._style = lru_cache(maxsize=None)(self._combined)
 
     def segments(self, line: Line, base: str) -> list[Segment]:
-        return [Segment(piece.text, self._style(base, piece.style)) for piece in line if piece.text]
+        """Blanks join the text before them, which halves what the terminal is sent."""
+        runs: list[list[str]] = []
+        for text, names, _ in line:
+            if runs and (names == runs[-1][1] or (not text.strip() and _takes_blanks(runs[-1][1], names, base))):
+                runs[-1][0] += text
+            elif text:
+                runs.append([text, names])
+        return [Segment(text, self._style(base, names)) for text, names in runs]
 
     def _combined(self, base: str, names: str) -> Style:
         return Style.chain(self._styles[base], *(self._styles[name] for name in names.split() if name in self._styles))
@@ -77,6 +84,13 @@ def ink_for(app: App[Any]) -> Ink:
     if key not in _INKS:
         _INKS[key] = Ink(app.get_css_variables(), app.no_color)
     return _INKS[key]
+
+
+@lru_cache(maxsize=1024)
+def _takes_blanks(before: str, own: str, base: str) -> bool:
+    """A blank shows only its lines and its background, and a frame's is not the cursor's."""
+    showing = {"link", "match", "s", *(("frame", "focus", "thumb") if base else ())}
+    return showing.isdisjoint(f"{before} {own}".split())
 
 
 def _frame(colour: Color, ground: Color) -> Style:

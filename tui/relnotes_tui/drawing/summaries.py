@@ -21,7 +21,7 @@ _BAR_WIDTH = 16
 def of_node(selection: Selection, node: Node) -> list[Paragraph]:
     if node is ORPHANS:
         return [Paragraph([Piece("These marks are on notes that are not here. They are kept until you clear them.")])]
-    total = selection.changes.bit_count()
+    total = len(selection.rows)
     releases = f" in {plural(len(node.shelves), 'release')}" if len(node.shelves) > 1 else ""
     title = [Piece(node.label, "strong"), Piece(f"  {plural(total, 'note')}{releases}", "muted")]
     return [Paragraph(title), *_facts(selection, node), BLANK, *_chart(selection)]
