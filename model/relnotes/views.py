@@ -1,5 +1,6 @@
 """What is shown: a pure function of a project, its marks and mentions, and one frozen state."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -140,7 +141,10 @@ class Selection:
         tiers = (self._sample.notes_for(tier & self.changes) for tier in self._ordered_tiers())
         rows = masks.Listing(tiers, self.catalog.size)
         if self.state.sort == "oldest":
-            return sorted(rows, key=lambda row: (-self.catalog.shelf_index(row), row))
+            ordered = sorted(rows)
+            spans = (shelf.span for shelf in reversed(self.catalog.releases))
+            runs = (ordered[bisect_left(ordered, span.start) : bisect_left(ordered, span.stop)] for span in spans)
+            return list(chain.from_iterable(runs))
         return rows
 
     @property

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from relnotes import locations
 from relnotes.atomic import write_atomically
-from relnotes.cleaning import one_line
+from relnotes.cleaning import clean, one_line
 from relnotes.sources.naming import origin_of
 from relnotes_tui.options import Options
 
@@ -46,7 +46,7 @@ def _sources(options: Options) -> tuple[str, ...]:
 
 def _last_place(sources: tuple[str, ...]) -> Place:
     visit = next((visit for visit in _visits(_read()) if tuple(visit["sources"]) == sources), {})
-    texts = {name: visit[name] for name in Place._fields if isinstance(visit.get(name), str)}
+    texts: dict[str, Any] = {name: clean(visit[name]) for name in Place._fields if isinstance(visit.get(name), str)}
     node = visit.get("node")
     return Place(**texts)._replace(node=tuple(map(str, node)) if isinstance(node, list) else Place().node)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from relnotes.cleaning import one_line
 from relnotes.versions import version_in_name
 
 _TEXT_ENDING = r"(?:\.(?:md|markdown|mdx|txt|text|rst|adoc|asciidoc|rdoc|org))?(?:\.gz)?"
@@ -78,7 +79,7 @@ def find_in_project(list_folder: Lister) -> list[Found]:
         for member in list_folder(workspace):
             if member.is_folder and not _is_skipped(member.name):
                 inside = _changelog_files(list_folder(f"{workspace}{member.name}/"))
-                found += [Found(f"{workspace}{member.name}/{item.name}", member.name) for item in inside]
+                found += [Found(f"{workspace}{member.name}/{item.name}", one_line(member.name)) for item in inside]
     return found
 
 
@@ -123,4 +124,4 @@ def _is_skipped(name: str) -> bool:
 
 def _package(folder: str) -> str | None:
     name = folder.rpartition("/")[2]
-    return name if name and not version_in_name(name) else None
+    return one_line(name) if name and not version_in_name(name) else None
