@@ -154,7 +154,7 @@ class Prompt(Dialog):
 class Reader(Dialog):
     """Text to scroll through with the usual keys."""
 
-    DEFAULT_CSS = "Reader { width: 100; height: 100%; }"
+    DEFAULT_CSS = "Reader { width: 100%; height: 100%; }"
 
     def __init__(self, title: str, paragraphs: list[Paragraph], keymap: Keymap) -> None:
         self._page = Page(id="reader")
