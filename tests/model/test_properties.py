@@ -4,7 +4,7 @@ import codecs
 import gzip
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import relnotes
@@ -59,6 +59,7 @@ BOILERPLATE = st.sampled_from(
 
 
 @given(st.lists(LEADS.map(lambda lead: lead + "Note{} is kept whole.") | BOILERPLATE, max_size=25), NAMES)
+@example(["Note{} is kept whole.", "---"], "a.rst")
 def test_every_line_is_in_an_entry_or_is_boilerplate(lines, name):
     text = "\n".join(line.format(number) for number, line in enumerate(lines))
     notes = [note for run in read_changelog(text, name).runs for note in run.notes]

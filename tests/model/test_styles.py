@@ -159,6 +159,10 @@ def test_version_from_the_title_or_the_name():
     assert versions("## Support for Ubuntu 22.04\n\n- One.\n", name="release-notes-1.28.md") == ["1.28.0"]
 
 
+def test_a_short_line_is_a_note_when_the_file_has_no_release_heading():
+    assert texts(view_of("Minor changes to the parser\n", name="v1.2.3.md")) == ["Minor changes to the parser"]
+
+
 def test_text_without_a_release_opens_and_says_so():
     view = view_of("- One note.\n- Another.\n")
     assert [entry.version for entry in view.entries] == [None, None]

@@ -66,7 +66,7 @@ def read_changelog(text: str, name: str = "") -> Changelog:
     runs = []
     for chapter in chapters:
         notes = _notes(chapter.passages, source, syntax, reading.definitions)
-        if not chapter.title and (titles or chapter.series):
+        if titles and not chapter.title:
             notes = [note for note in notes if not _is_introduction(note)]
         title = chapter.title or _overview_title(chapter, titles)
         if chapter.title or notes or (title and not titles):
@@ -99,8 +99,8 @@ def _notes(passages: list[Passage], source: list[str], syntax: Syntax, definitio
 
 
 def _is_introduction(note: Note) -> bool:
-    is_title = note.lines[0] <= 3 and len(note.text.split()) <= 6 and not note.text.endswith(".")
-    is_prose = not BULLET.match(note.markup)
+    is_title = note.lines[0] == note.lines[1] <= 3 and len(note.text.split()) <= 6 and not note.text.endswith(".")
+    is_prose = not BULLET.match(note.markup.expandtabs())
     return (
         is_prose and not note.section and not note.refs and (is_title or boilerplate.is_stock_introduction(note.text))
     )

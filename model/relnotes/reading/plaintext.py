@@ -52,6 +52,8 @@ class Scanner:
         title, under, above = self.line(number), self.line(number + 1), self.line(number - 1)
         if not RULE.match(under) or indent_of(under) > 1 or RULE.match(title) or BULLET.match(title):
             return None
+        if title.rstrip().endswith(".") and title.count(" ") >= 3:  # a sentence above a dividing line
+            return None
         overlined = above.strip() == under.strip() and not self.line(number - 2).strip()
         if above.strip() and not RULE.match(above) and abs(len(under.strip()) - len(title.strip())) > 3:
             return None
