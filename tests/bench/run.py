@@ -17,7 +17,7 @@ from tests.terminal import COMMAND, Terminal
 
 FLOOR = (sys.executable, Path(__file__).with_name("floor.py"))
 QUERIES = ("controller volume", "deprecatd flag", 'kind:fix "the server" !node')
-FIRST_ENTRY, LOADED = r"Release  \S", r"\d (?:notes?|hits?) ━"
+FIRST_ENTRY, LOADED = r"· [1-9][\d,]* notes?", r"\d (?:notes?|hits?) ━"
 QUIET = 0.08
 
 
