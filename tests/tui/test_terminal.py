@@ -134,3 +134,27 @@ def test_no_process_is_left_behind(is_killed, tmp_path, home):
     while any(map(is_running, children)):
         assert time.monotonic() < deadline
     assert not list(home.rglob("*.catalog")), "the loader ran to its end"
+
+
+def test_only_the_main_thread_imports():
+    """Where imports go in a circle, as in rapidfuzz, a second thread is handed a half-made module."""
+    watched = (
+        "import sys, threading\n"
+        "def watch(event, arguments):\n"
+        "    if event == 'import':\n"
+        "        print(threading.current_thread().name, arguments[0], file=log, flush=True)\n"
+        "log = open('imports', 'w')\n"
+        "sys.addaudithook(watch)\n"
+        "from relnotes_tui.cli import main\n"
+        "main()"
+    )
+    with Terminal(sys.executable, "-c", watched, "--demo", env={"PATH": ""}) as terminal:  # no clipboard
+        terminal.wait_for("91 notes ━")
+        while "filelock" not in Path("imports").read_text():  # the last of those made ahead of need
+            assert time.perf_counter() - terminal.started < 60
+            terminal.read(0.05)
+        terminal.send("/deadlokc\rby")
+        terminal.wait_for("Copied")
+        terminal.send("q")
+        assert terminal.finish() == 0
+    assert [line for line in Path("imports").read_text().splitlines() if not line.startswith("MainThread ")] == []

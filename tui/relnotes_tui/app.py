@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import signal
-import threading
 import traceback
 from collections.abc import Iterable
 from contextlib import suppress
@@ -25,6 +24,8 @@ from relnotes_tui.keys import ACTIONS, Keymap
 from relnotes_tui.options import Options
 from relnotes_tui.widgets.canvas import Canvas
 
+_NOT_FOR_THE_FIRST_FRAME = ("relnotes_tui.commands.table", "relnotes.commonmark", "rapidfuzz.process", "filelock")
+
 
 class RelnotesApp(App[RelnotesError]):
     """Returns the error that ended it, if one did."""
@@ -44,7 +45,7 @@ class RelnotesApp(App[RelnotesError]):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._theme_changed())
-        self.call_after_refresh(self.set_timer, 0.1, threading.Thread(target=_import_ahead, daemon=True).start)
+        self.call_after_refresh(self.set_timer, 0.1, partial(self._import_ahead, *_NOT_FOR_THE_FIRST_FRAME))
         for name in ("SIGTERM", "SIGHUP"):
             # Windows has no such handlers. Elsewhere they give the terminal back before the end.
             with suppress(AttributeError, NotImplementedError, RuntimeError):
@@ -68,6 +69,17 @@ class RelnotesApp(App[RelnotesError]):
             yield SystemCommand(action.description, f"Key: {keys}" if keys else "", perform, action.group != "Move")
         yield SystemCommand("Theme", "Change the colours, and remember the choice", self.search_themes)
 
+    def _import_ahead(self, module: str, *rest: str) -> None:
+        """So that the first key to need a module does not wait for it. Keys get their turn between two modules.
+
+        A thread will not do: where imports go in a circle, Python hands one of two threads a half-made module.
+        """
+        import_module(module)
+        if rest:
+            self.set_timer(0.02, partial(self._import_ahead, *rest))
+        else:
+            gc.freeze()  # or a full collection of all this would now and then show as a slow key
+
     def _theme_changed(self) -> None:
         for canvas in self.browser.query(Canvas):
             canvas.redraw()
@@ -84,10 +96,3 @@ class RelnotesApp(App[RelnotesError]):
     def _fatal_error(self) -> None:
         """Textual's own report shows local variables, which may hold a password from a URL."""
         self.panic(Text("".join(traceback.format_exception(self._exception))))
-
-
-def _import_ahead() -> None:
-    """What the first frame does without, so that the first key to need it does not wait."""
-    for module in ("relnotes_tui.commands.table", "relnotes.commonmark", "rapidfuzz.process", "filelock"):
-        import_module(module)
-    gc.freeze()  # or a full collection of all this would now and then show as a slow key

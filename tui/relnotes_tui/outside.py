@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,11 @@ def copy(app: App[Any], text: str) -> None:
     """Through the terminal, which works over SSH, and through the system, for terminals that ignore that."""
     app.copy_to_clipboard(text)
     if not app.is_headless:
-        threading.Thread(target=_copy_to_system, args=(text,), daemon=True).start()
+        import pyperclip
+
+        with suppress(pyperclip.PyperclipException, OSError):
+            copy_to_system, _ = pyperclip.determine_clipboard()
+            threading.Thread(target=_quietly, args=(copy_to_system, text), daemon=True).start()
 
 
 def edit(app: App[Any], file: str, line: int) -> None:
@@ -65,8 +70,6 @@ def editor_command(file: str, line: int) -> list[str]:
     return [*editor, *(argument.format(file=file, line=line) for argument in arguments)]
 
 
-def _copy_to_system(text: str) -> None:
-    import pyperclip
-
-    with suppress(pyperclip.PyperclipException, OSError):
-        pyperclip.copy(text)
+def _quietly(copy_to_system: Callable[[str], None], text: str) -> None:
+    with suppress(RuntimeError, OSError):  # pyperclip's way to say that there is no clipboard
+        copy_to_system(text)
