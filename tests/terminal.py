@@ -39,6 +39,11 @@ class Terminal:
         self._shown = len(self.output)
         return "\n".join(self._screen.display)
 
+    def settled_screen(self):
+        while self.read(1):
+            pass
+        return self.screen
+
     def send(self, keys):
         self.child.send(keys)
 

@@ -18,6 +18,7 @@ from relnotes.search.matching import Flags, Matcher
 from relnotes.values import ALERTS, KINDS, STATUSES, Alert, Entry, Mentions
 
 SORTS = ("release", "pressing", "oldest")
+_UNMARKED = Mark()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,7 @@ class Viewer:
         return bool(self._members[value][self.change_of(position)])
 
     def mark(self, position: int) -> Mark:
-        return self.marks.of_change.get(self.project.catalog.leaders[position], Mark())
+        return self.marks.of_change.get(self.project.catalog.leaders[position], _UNMARKED)
 
     def entry(self, position: int) -> Entry:
         catalog = self.project.catalog

@@ -158,3 +158,19 @@ def test_only_the_main_thread_imports():
         terminal.send("q")
         assert terminal.finish() == 0
     assert [line for line in Path("imports").read_text().splitlines() if not line.startswith("MainThread ")] == []
+
+
+def test_painting_only_what_changed_leaves_nothing_stale():
+    """Each step moves or covers widgets. Coming back from the editor paints all anew, and must change nothing."""
+    steps = {"fkind:fix\r": "hits ━", "r2.3.1 9.9\r": "Warning:", "z\t": "┏━ Detail", "z\tr\x7f\r": "releases"}
+    with Terminal(COMMAND, "--demo", env={"EDITOR": r"printf '\033[2Jedited %s'"}) as terminal:
+        terminal.wait_for("91 notes ━")
+        for keys, outcome in steps.items():
+            terminal.send(keys)
+            terminal.wait_for(outcome)
+            painted_in_steps, start = terminal.settled_screen(), len(terminal.output)
+            terminal.send("e")
+            while b"edited" not in terminal.output[start:]:
+                assert terminal.read(60)
+            terminal.wait_for(outcome)
+            assert terminal.settled_screen() == painted_in_steps

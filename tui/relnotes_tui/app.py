@@ -14,6 +14,7 @@ from textual import events
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 
+from relnotes import richtext
 from relnotes.about import NAME
 from relnotes.background import Loader
 from relnotes.errors import RelnotesError
@@ -78,6 +79,7 @@ class RelnotesApp(App[RelnotesError]):
         if rest:
             self.set_timer(0.02, partial(self._import_ahead, *rest))
         else:
+            richtext.parser()
             gc.freeze()  # or a full collection of all this would now and then show as a slow key
 
     def _theme_changed(self) -> None:

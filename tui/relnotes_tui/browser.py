@@ -1,12 +1,15 @@
 """The one screen. It connects keys and clicks to commands, and the loader to the session."""
 
+import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from textual import events, on
 from textual.app import ComposeResult
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.widget import Widget
 
 from relnotes.background import Loader
 from relnotes.errors import DamagedCacheError, RelnotesError
@@ -36,6 +39,7 @@ class Browser(Screen[None]):
     AUTO_FOCUS = "#entries"
     ALLOW_SELECT = False
     DEFAULT_CSS = "Browser { overflow: hidden; layers: base dialog; align: center middle; }"
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)  # the two widgets concerned repaint themselves
 
     class Woken(Message):
         """The loader has news."""
@@ -64,6 +68,14 @@ class Browser(Screen[None]):
         await self._take_news()
         if self._starts_empty:
             await self._ask_for_source("")
+
+    async def on_idle(self) -> None:
+        """Let every widget report its change before the frame is drawn, or the last would need a frame of its own."""
+        await asyncio.sleep(0)
+
+    def on_layout(self) -> None:
+        """Textual can miss a widget that has moved, if a frame came between the change and its layout."""
+        self.refresh()
 
     def on_resize(self) -> None:
         self.panes.arrange(self.size.width)

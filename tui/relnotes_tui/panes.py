@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.geometry import Size
+from textual.reactive import Reactive
 
 from relnotes.cleaning import clean
 from relnotes.errors import RelnotesError
@@ -24,6 +26,8 @@ _ARRANGEMENTS = ((180, "wide"), (110, "medium"), (70, "compact"), (0, "narrow"))
 class Grid(Container):
     DEFAULT_CSS = """
     Grid {
+        visibility: hidden;  /* the panes cover it, so drawing it is waste */
+        & > * { visibility: visible; }
         layout: grid;
         grid-size: 2 2;
         grid-columns: 32 1fr;
@@ -35,6 +39,7 @@ class Grid(Container):
         &.narrow, &.zoomed { layout: vertical; }
     }
     """
+    virtual_size = Reactive(Size(0, 0), repaint=False)  # as in Canvas
 
 
 class Panes:

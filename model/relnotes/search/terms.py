@@ -28,7 +28,7 @@ def squashed(name: str) -> str:
 
 
 def is_unspaced(word: str) -> bool:
-    return len(word) == 1 and re.match(f"[{_UNSPACED}]", word) is not None
+    return len(word) == 1 and not word.isascii() and re.match(f"[{_UNSPACED}]", word) is not None
 
 
 def terms(text: str) -> set[str]:

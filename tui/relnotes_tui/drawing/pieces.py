@@ -26,6 +26,7 @@ class Paragraph(NamedTuple):
 
 
 BLANK = Paragraph([])
+SPACE = Piece(" ")
 _MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸▾■□◆○★✓]")
 _WORD = re.compile(r" +|[^ ]+")
 
@@ -36,16 +37,18 @@ def width_of(line: Line) -> int:
 
 def fitted(line: Line, width: int) -> Line:
     """Exactly this wide: padded, or cut with an ellipsis."""
-    if (spare := width - width_of(line)) >= 0:
-        return [*line, Piece(" " * spare)]
-    kept: Line = []
+    whole = "".join([piece.text for piece in line])
+    is_even = _is_even(whole)
+    cells = len if is_even else cell_len
+    if (spare := width - cells(whole)) >= 0:
+        return [*line, Piece(" " * spare)] if spare else line
     room = width
-    for piece in line:
-        if _cells(piece.text) >= room:
-            return [*kept, piece._replace(text=set_cell_size(piece.text, room - 1) + "…")] if room > 0 else kept
-        kept.append(piece)
-        room -= _cells(piece.text)
-    return kept
+    for index, (text, style, target) in enumerate(line if width > 0 else ()):
+        if cells(text) >= room:
+            start = text[: room - 1] if is_even else set_cell_size(text, room - 1)
+            return [*line[:index], Piece(start + "…", style, target)]
+        room -= cells(text)
+    return []
 
 
 def wrapped(paragraphs: list[Paragraph], width: int) -> list[Line]:
@@ -134,4 +137,9 @@ def _chunks(text: str, first: int, width: int) -> list[str]:
 
 
 def _cells(text: str) -> int:
-    return len(text) if text.isascii() or not _MAY_NOT_BE_ONE_CELL.search(text) else cell_len(text)
+    return len(text) if _is_even(text) else cell_len(text)
+
+
+def _is_even(text: str) -> bool:
+    """Whether each character takes one cell."""
+    return text.isascii() or not _MAY_NOT_BE_ONE_CELL.search(text)

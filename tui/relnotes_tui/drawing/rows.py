@@ -1,10 +1,10 @@
 """One line for an entry, and one for a node of the tree."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 
+from relnotes.catalog.catalog import Shelf
 from relnotes.cleaning import one_line
-from relnotes.marks.records import Mark
 from relnotes.marks.store import Orphan
 from relnotes.tree import ATTENTION, ORPHANS
 from relnotes.values import ALERTS, UNRELEASED
@@ -39,24 +39,14 @@ class EntryRows:
         row, selection = self._rows[index], self._selection
         if isinstance(row, Orphan):
             return [
-                *_mark_signs(row.mark),
-                Piece(f"    {row.version or 'No version'} ", "muted"),
+                *_signs(row.mark.status, row.mark.bookmarked, None, False),
+                Piece(f"{row.version or 'No version'} ", "muted"),
                 Piece(row.text[:400]),
             ]
         note, shelf, mark = selection.catalog.note(row), selection.catalog.shelf(row), selection.viewer.mark(row)
-        is_roomy = width >= _ROOMY
-        kind = (_ROOMY_KIND_LABELS if is_roomy else _KIND_LABELS).get(note.kind, note.kind)
-        version = "unrel." if shelf.version == UNRELEASED else shelf.version or "–"
-        version_width = min(self._version_width, 14 if is_roomy else 10)
-        if len(version) > version_width:
-            version = _short_version(version)
         head = [
-            *_mark_signs(mark),
-            self._alert_sign(row),
-            Piece(MENTION_SIGN if selection.viewer.matches_is(row, "mentioned") else " ", "accent"),
-            Piece(" "),
-            *fitted([Piece(version, "muted")], version_width),
-            Piece(f" {kind:<{8 if is_roomy else 5}} ", note.kind),
+            *_signs(mark.status, mark.bookmarked, self._alert(row), selection.viewer.matches_is(row, "mentioned")),
+            *_labels(shelf.version, note.kind, self._version_width, width >= _ROOMY),
         ]
         if mark.comment:
             head.append(Piece(f"{COMMENT_SIGN} ", "accent"))
@@ -68,17 +58,16 @@ class EntryRows:
         style = "muted" if mark.status in ("done", "skip") else ""
         return [*head, *highlighted(Piece(text, style), selection.spellings)]
 
-    def _alert_sign(self, row: int) -> Piece:
-        if self._selection.viewer.matches_is(row, "alert"):
-            name = next(name for name in ALERTS if self._selection.viewer.matches_is(row, name))
-            return Piece(ALERT_SIGNS[name], f"{name} strong")
-        return Piece("  ")
+    def _alert(self, row: int) -> str | None:
+        """The most pressing one."""
+        matches_is = self._selection.viewer.matches_is
+        return next(name for name in ALERTS if matches_is(row, name)) if matches_is(row, "alert") else None
 
     @cached_property
     def _version_width(self) -> int:
         upgrade = self._selection.upgrade
         shelves = upgrade.releases if upgrade else self._selection.catalog.releases
-        return max([6, *(len(_short_version(shelf.version)) for shelf in shelves[:300] if shelf.version != UNRELEASED)])
+        return _widest_version(tuple(shelves[:300]))
 
     @cached_property
     def _has_packages(self) -> bool:
@@ -111,9 +100,31 @@ class TreeRows:
         return [*fitted(left, width - width_of(right)), *right]
 
 
-def _mark_signs(mark: Mark) -> Line:
-    status = Piece(STATUS_SIGNS.get(mark.status or "", " "), f"{mark.status} strong")
-    return [status, Piece(BOOKMARK_SIGN if mark.bookmarked else " ", "warning")]
+@cache
+def _signs(status: str | None, is_bookmarked: bool, alert: str | None, is_mentioned: bool) -> Line:
+    if not (status or is_bookmarked or alert or is_mentioned):
+        return [Piece(" " * 6)]
+    return [
+        Piece(STATUS_SIGNS.get(status or "", " "), f"{status} strong"),
+        Piece(BOOKMARK_SIGN if is_bookmarked else " ", "warning"),
+        Piece(ALERT_SIGNS.get(alert or "", "  "), f"{alert} strong"),
+        Piece(f"{MENTION_SIGN if is_mentioned else ' '} ", "accent"),
+    ]
+
+
+@lru_cache(maxsize=256)
+def _labels(version: str, kind: str, version_width: int, is_roomy: bool) -> Line:
+    label = (_ROOMY_KIND_LABELS if is_roomy else _KIND_LABELS).get(kind, kind)
+    version = "unrel." if version == UNRELEASED else version or "–"
+    version_width = min(version_width, 14 if is_roomy else 10)
+    if len(version) > version_width:
+        version = _short_version(version)
+    return [*fitted([Piece(version, "muted")], version_width), Piece(f" {label:<{8 if is_roomy else 5}} ", kind)]
+
+
+@lru_cache(maxsize=1)
+def _widest_version(shelves: tuple[Shelf, ...]) -> int:
+    return max([6, *(len(_short_version(shelf.version)) for shelf in shelves if shelf.version != UNRELEASED)])
 
 
 def _short_version(version: str) -> str:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -16,6 +17,7 @@ class Canvas(Widget):
     """Draws its whole area, frame included. Textual's own styling of each line would take half of a key's time."""
 
     ALLOW_SELECT = False
+    virtual_size = Reactive(Size(0, 0), repaint=False)  # Textual's lays the screen out again after each layout
 
     @dataclass
     class Clicked(Message):
@@ -42,17 +44,18 @@ class Canvas(Widget):
     def render_lines(self, crop: Region) -> list[Strip]:
         if len(self._strips) > 200:
             self._strips.clear()
-        return [self._strip(y).crop(crop.x, crop.right) for y in crop.line_range]
+        width = self.outer_size.width
+        strips = [self._strip(self.line(y), self.ground(y), width) for y in crop.line_range]
+        return strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
 
     def on_click(self, event: events.Click) -> None:
         if target := target_at(self.line(event.y), event.x):
             self.post_message(self.Clicked(target))
 
-    def _strip(self, y: int) -> Strip:
-        line, ground = self.line(y), self.ground(y)
+    def _strip(self, line: Line, ground: str, width: int) -> Strip:
         if (strip := self._strips.get(key := (ground, *line))) is None:
             ink = ink_for(self.app)
-            strip = Strip(ink.segments(line, ground), width_of(line))
+            strip = Strip(ink.segments(line, ground), width)
             for line_filter in self.get_line_filters() if ink.is_plain else ():
                 strip = strip.apply_filter(line_filter, self.background_colors[1])
             self._strips[key] = strip

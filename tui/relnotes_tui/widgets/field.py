@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from textual import events
 from textual.binding import Binding
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.widgets import Input
 
 from relnotes.cleaning import clean
@@ -19,16 +21,12 @@ class Field(Input):
     Field:focus { background: $primary 25%; }
     Field > .input--placeholder { color: $foreground 65%; }
     """
+    virtual_size = Reactive(Size(0, 0))  # Textual's lays out the whole screen for each letter
 
     def __init__(self, on_change: Callable[[str], None], value: str = "", placeholder: str = "") -> None:
         super().__init__(value, placeholder, select_on_focus=False)
         self.cursor_blink = False
         self._on_change = on_change
-
-    @property
-    def content_width(self) -> int:
-        """Steady while the text fits, because each change of it lays out the whole screen."""
-        return max(super().content_width, self.size.width)
 
     def watch_value(self, value: str) -> None:
         if self.is_mounted:

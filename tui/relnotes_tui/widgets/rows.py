@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 
-from relnotes_tui.drawing.pieces import Line, Paragraph, Piece, fitted, wrapped
+from relnotes_tui.drawing.pieces import SPACE, Line, Paragraph, Piece, fitted, wrapped
 from relnotes_tui.widgets.scroller import Scroller
 
 _CONTEXT_ROWS = 2
+_CURSOR, _SELECTED = Piece("▶", "accent"), Piece("•", "accent")
 
 
 class Rows(Scroller):
@@ -69,16 +70,15 @@ class Rows(Scroller):
         self._follow_cursor()
 
     def content(self, index: int) -> Line:
-        width = self.text_width + 1
+        width = self.text_width
         if len(self._drawn) > 500:
             self._drawn.clear()
         if self._text and not self._drawn:
-            self._drawn = {n: fitted(line, width) for n, line in enumerate(wrapped(self._text, self.text_width))}
+            self._drawn = {n: fitted(line, width) for n, line in enumerate(wrapped(self._text, width))}
         if index not in self._drawn:
-            line = fitted(self._draw(index, self.text_width), self.text_width) if index < self._length else []
-            self._drawn[index] = fitted(line, width)
-        gutter = "▶" if index == self.cursor and self._length else "•" if index in self._selected else " "
-        return [Piece(gutter, "accent"), *self._drawn[index]]
+            self._drawn[index] = fitted(self._draw(index, width) if index < self._length else [], width)
+        gutter = _CURSOR if index == self.cursor and self._length else _SELECTED if index in self._selected else SPACE
+        return [gutter, *self._drawn[index], SPACE]
 
     def ground(self, y: int) -> str:
         index = self.top + y - 1

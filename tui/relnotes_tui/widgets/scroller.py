@@ -8,12 +8,14 @@ from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 
-from relnotes_tui.drawing.pieces import Line, Paragraph, Piece, fitted, width_of, wrapped
+from relnotes_tui.drawing.pieces import SPACE, Line, Paragraph, Piece, fitted, width_of, wrapped
 from relnotes_tui.widgets.canvas import Canvas
 
 _WHEEL_STEP = 3
-# Corners from the top left, the horizontal, the vertical, and the thumb of the scroll bar.
-_FRAME, _FOCUSED_FRAME = "╭╮╰╯─│┃", "┏┓┗┛━┃█"
+# Corners from the top left, and the horizontal.
+_FRAME, _FOCUSED_FRAME = "╭╮╰╯─", "┏┓┗┛━"
+# The vertical, and the thumb of the scroll bar.
+_SIDES, _FOCUSED_SIDES = (Piece("│", "frame"), Piece("┃", "thumb")), (Piece("┃", "focus"), Piece("█", "focus"))
 
 
 class Scroller(Canvas, can_focus=True):
@@ -24,6 +26,8 @@ class Scroller(Canvas, can_focus=True):
         self.top = 0
         self.page = self.text_width = 0  # the room inside the frame and its margins
         self._titles = ("", "")
+        self._side, self._grip = _SIDES
+        self._thumb = range(0)
         self._is_dragging = False
 
     @property
@@ -61,20 +65,17 @@ class Scroller(Canvas, can_focus=True):
             self.refresh()
 
     def line(self, y: int) -> Line:
+        if 0 < y <= self.page:
+            return [self._side, *self.content(self.top + y - 1), self._grip if y - 1 in self._thumb else self._side]
         signs, style = (_FOCUSED_FRAME, "focus") if self.has_focus else (_FRAME, "frame")
         if y == 0:
             return self._edge(self._titles[0], signs[0], signs[4], signs[1], style, is_top=True)
-        if y > self.page:
-            return self._edge(self._titles[1], signs[2], signs[4], signs[3], style, is_top=False)
-        right = (
-            Piece(signs[6], "focus" if self.has_focus else "thumb")
-            if y - 1 in self._thumb()
-            else Piece(signs[5], style)
-        )
-        return [Piece(signs[5], style), *self.content(self.top + y - 1), right]
+        return self._edge(self._titles[1], signs[2], signs[4], signs[3], style, is_top=False)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self.measure()
+        self._side, self._grip = _FOCUSED_SIDES if self.has_focus else _SIDES
+        self._thumb = self._lines_of_thumb()
         return super().render_lines(crop)
 
     def measure(self) -> None:
@@ -93,7 +94,7 @@ class Scroller(Canvas, can_focus=True):
         self.scroll_to_line(self.top - _WHEEL_STEP)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if self._thumb() and event.x > self.text_width + 2:
+        if self._thumb and event.x > self.text_width + 2:
             self._is_dragging = True
             self.capture_mouse()
             self.on_mouse_move(event)
@@ -106,7 +107,7 @@ class Scroller(Canvas, can_focus=True):
         self._is_dragging = False
         self.release_mouse()
 
-    def _thumb(self) -> range:
+    def _lines_of_thumb(self) -> range:
         length, page = self.length, self.page
         if length <= page:
             return range(0)
@@ -147,4 +148,4 @@ class Page(Scroller):
         super().resized()
 
     def content(self, index: int) -> Line:
-        return [Piece(" "), *fitted(self._lines[index] if index < self.length else [], self.text_width + 1)]
+        return [SPACE, *fitted(self._lines[index] if index < self.length else [], self.text_width + 1)]
