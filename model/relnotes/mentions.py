@@ -55,6 +55,8 @@ def find_mentions(
             if holds_name(catalog.note(position).text, name):
                 found[position] += mentions
     warnings = (f"Could not match {', '.join(unread[:3])}{' and more' * (len(unread) > 3)}.",) if unread else ()
+    if not places and not unread:
+        warnings = ("The files to match hold no flag, feature gate or other name that is distinct enough.",)
     return Mentions({position: tuple(mentions) for position, mentions in found.items()}, warnings)
 
 

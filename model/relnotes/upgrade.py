@@ -13,10 +13,12 @@ from relnotes.catalog.masks import Mask
 from relnotes.cleaning import one_line, plural
 from relnotes.errors import UsageError
 from relnotes.values import UNRELEASED, Hidden
-from relnotes.versions import Version, is_series, parse_version
+from relnotes.versions import Version, is_series, parse_version, without_vendor
 
 _LOST_FIXES_LISTED = 25
 _NOT_FIXES = ("dependency", "docs", "known-issue")
+
+_Bound = tuple[str | None, str, Version]  # the package, the version as written, and as read
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,7 @@ def read_versions(catalog: Catalog) -> None:
         parse_version(shelf.version, catalog.debian)
 
 
-def _read_bound(text: str, debian: bool) -> tuple[str | None, str, Version]:
+def _read_bound(text: str, debian: bool) -> _Bound:
     package, _, name = re.sub(r"\.[x*]$", "", text.strip()).rpartition("@")
     version = parse_version(name, debian)
     if not version:
@@ -97,6 +99,7 @@ class _Line:
         self._shelves: list[Shelf | None] = [shelf for shelf in own if shelf.version != UNRELEASED]
         self._steps = [self._step(shelf) for shelf in self._shelves if shelf]
 
+        bounds = [self._upstream(bound) if bound else None for bound in bounds]
         low = bounds[0][2] if bounds[0] else None
         self.start = (
             bounds[0][1] + ".0" * (is_series(bounds[0][1]) and not self._lists(bounds[0][1])) if bounds[0] else None
@@ -106,7 +109,13 @@ class _Line:
             raise UsageError(f"The range is reversed: {self.start} is newer than {self.target}. Swap the two versions.")
         if not self._steps:
             self.holes.append("The sources have no releases, so the range cannot be worked out.")
-        if low and self._place(low):
+        if low and self._steps and low > self._steps[-1].version and not (target and high != low):
+            newest = self._shelves[-1].version if self._shelves[-1] else ""
+            self._place(low)
+            self.holes.append(
+                f"These notes end at {newest}, before {self.start}. Add newer ones, or check the version."
+            )
+        elif low and self._place(low):
             self.warnings.append(f"{self.start} is not in these notes, so it is placed by its number.")
         if high and high != low and self._place(high):
             self.holes.append(f"{self.target} is not in these notes, so its own changes are missing.")
@@ -116,7 +125,7 @@ class _Line:
             self.path += own[-1:] if own and own[-1].version == UNRELEASED else []
             self.in_range[:0] = [shelf for shelf in self.path[-1:] if shelf.version == UNRELEASED]
 
-    def _package(self, bounds: list[tuple[str | None, str, Version]]) -> str | None:
+    def _package(self, bounds: list[_Bound]) -> str | None:
         """The package that a bound names, else the first that lists a bound."""
         shelves = [shelf for shelf in self._catalog.releases if shelf.version not in ("", UNRELEASED)]
         packages = list(dict.fromkeys(shelf.package for shelf in shelves))
@@ -134,6 +143,13 @@ class _Line:
         )
         return package
 
+    def _upstream(self, bound: _Bound) -> _Bound:
+        """A vendor's build that the notes do not list, such as 1.29.3-eks-1, stands for the release it was made of."""
+        package, name, version = bound
+        plain = without_vendor(name)
+        upstream = self._version(plain)
+        return (package, plain, upstream) if upstream and not self._is_listed(version) else bound
+
     def _version(self, text: str | None) -> Version | None:
         return parse_version(text or "", self._catalog.debian)
 
@@ -145,9 +161,7 @@ class _Line:
     def _lists(self, name: str) -> bool:
         return any(shelf and shelf.version == name for shelf in self._shelves)
 
-    def _target(
-        self, bound: tuple[str | None, str, Version] | None, to_head: bool, low: Version | None
-    ) -> tuple[Version | None, str]:
+    def _target(self, bound: _Bound | None, to_head: bool, low: Version | None) -> tuple[Version | None, str]:
         if bound and not is_series(bound[1]) and not bound[1].isdecimal():
             return bound[2], bound[1]
         depth = 1 if bound and bound[1].isdecimal() else 2

@@ -81,6 +81,13 @@ def is_series(text: str) -> bool:
     return re.fullmatch(r"[vV]?\d+\.\d+", text) is not None
 
 
+def without_vendor(text: str) -> str:
+    """`1.29.3` for `1.29.3-gke.100` or `1.29.3+k3s1`. Pre-releases and later patches stay as they are."""
+    match = re.fullmatch(r"(\d+(?:\.\d+)+)([-+])([a-z].*)", text.lower())
+    is_own = not match or _EARLY.match(match[3]) or _LATE.match(match[2] + match[3])
+    return match[1] if match and not is_own else text
+
+
 def _suffix(text: str) -> list[Token]:
     if _SAME_AS_FINAL.fullmatch(text):
         return []

@@ -43,3 +43,8 @@ def test_the_changelog_does_not_mention_itself():
 def test_a_missing_path_is_an_error():
     with pytest.raises(SourceError, match="deploy"):
         mentioned()
+
+
+def test_files_with_nothing_to_match_raise_a_warning():
+    write("deploy/app.yaml", "replicas: 3\n")
+    assert "hold no flag" in view_of("## 1.0.0\n- Note\n", match=["deploy"]).warnings[0]

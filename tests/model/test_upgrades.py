@@ -123,3 +123,23 @@ def test_an_unlisted_version_is_placed_by_order():
 def test_senseless_ranges_are_refused(start, target):
     with pytest.raises(relnotes.UsageError, match=start):
         view_of(BRANCHES, from_version=start, to_version=target)
+
+
+@pytest.mark.parametrize("installed", ["v2.0.1-eks-adc7111", "2.0.1-gke.100", "2.0.1+k3s1"])
+def test_a_vendors_build_stands_for_its_release(installed):
+    assert view_of(BRANCHES, from_version=installed).entries == view_of(BRANCHES, from_version="2.0.1").entries
+
+
+def test_an_unlisted_pre_release_is_no_vendors_build():
+    assert "Bicycles now count as cargo" in texts(view_of(BRANCHES, from_version="2.1.0-rc.2"))
+
+
+@pytest.mark.parametrize(("installed", "status"), [("2.1.1", 0), ("2.11.1", 1)])
+def test_a_pipeline_is_not_green_on_notes_that_end_before_the_installed_version(installed, status):
+    done = run(write("a.md", BRANCHES), "--from", installed, "--fail-if-any")
+    assert (done.returncode, "end at 2.1.1" in done.stderr) == (status, bool(status))
+
+
+def test_an_alert_from_another_copy_says_which():
+    (entry,) = view_of("## 1.0.0\n- Wider deck (#7)\n## 1.0.0-rc.1\n- Deprecated the narrow deck (#7)\n").entries
+    assert [alert.reason for alert in entry.alerts] == ['says "Deprecated" in 1.0.0-rc.1']
