@@ -61,3 +61,19 @@ def test_the_file_ending_chooses_the_format_and_a_source_is_never_overwritten():
     assert Path("out.csv").read_text().startswith("id,version,")
     assert run("a.md", "-o", "a.md").returncode == 1
     assert Path("a.md").read_text() == "- A note\n"
+
+
+def test_the_checklist_keeps_a_notes_bullets_as_text_under_it():
+    notes = "## 1.0.0\n- Deprecated:\n  - Coal\n    1. Hard\n  - [x] Sails\n  - \\# Oars\n"
+    assert run(write("a.md", notes), "--format", "markdown").stdout.split("\n")[6:11] == [
+        "- [ ] **1.0.0** Deprecated:",
+        "  - Coal",
+        "    - 1\\. Hard",
+        "  - \\[x\\] Sails",
+        "  - \\# Oars",
+    ]
+
+
+def test_a_mistyped_folder_for_the_output_is_not_made():
+    done = run("--demo", "-o", "reprots/upgrade.md")
+    assert (done.returncode, "no folder reprots" in done.stderr, Path("reprots").exists()) == (1, True, False)

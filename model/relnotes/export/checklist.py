@@ -13,6 +13,8 @@ from relnotes.views import Selection
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _NOTIFIES = re.compile(r"((?<![\w/])@[\w/-]+|(?<![\w&])#\d+)")
+_MARKER = re.compile(r"(?:•|(\d+\.)) (?:│ )*$")
+_BLOCK_SIGN = re.compile(r"^[-+#=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")  # at the start of an item, these would be markup
 _LINKS_SHOWN = 4
 # Heading, and the box before each item.
 _GROUPS = {
@@ -57,8 +59,7 @@ def checklist(selection: Selection) -> Iterator[str]:
 
 
 def _item(entry: Entry, note: Note, box: str) -> str:
-    lines = richtext.render(note.body, note.literal)
-    text = " ".join(line.lead.strip() + " " * bool(line.lead.strip()) + _inline(line) for line in lines if line.spans)
+    text, points = _points(note)
     links = [f"[{_link_label(url)}]({quote(url, safe=':/?#=&%@+,;~')})" for url in entry.links[:_LINKS_SHOWN]]
     links += [
         _code(f"#{ref}") for ref in entry.refs if not any(url.rstrip("/").endswith(f"/{ref}") for url in entry.links)
@@ -72,7 +73,20 @@ def _item(entry: Entry, note: Note, box: str) -> str:
     ]
     version = _escaped(version_label(entry.version, entry.package))
     sources = f" ({', '.join(links)})" if links else ""
-    return f"{box} **{version}** {text}{sources}\n" + "".join(f"  - {detail}\n" for detail in details)
+    return f"{box} **{version}** {text}{sources}\n" + "".join(points + [f"  - {detail}\n" for detail in details])
+
+
+def _points(note: Note) -> tuple[str, list[str]]:
+    """The note's own words, and an indented line for each of its bullets. Paragraphs and code join what they follow."""
+    items: list[tuple[int, list[str]]] = [(0, [])]
+    indents: list[int] = []
+    for line in richtext.render(note.body, note.literal):
+        if marker := _MARKER.search(line.lead):
+            indents = [*(indent for indent in indents if indent < marker.start()), marker.start()]
+            items.append((len(indents), [_escaped(marker[1] or "")]))
+        items[-1][1].append(_inline(line))
+    texts = [(depth, " ".join(filter(None, parts)).strip()) for depth, parts in items]
+    return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\\\g<0>", text, 1) + "\n" for depth, text in texts[1:]]
 
 
 def _inline(line: richtext.Line) -> str:

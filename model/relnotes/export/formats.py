@@ -28,6 +28,8 @@ def export_to(path: Path, selection: Selection, format_name: str) -> None:
         source.location and Path(source.location).resolve() == path.resolve() for source in selection.catalog.sources
     ):
         raise RelnotesError(f"{path} is one of the sources. Choose another file to write.")
+    if not path.parent.is_dir():
+        raise RelnotesError(f"Cannot write {path}: there is no folder {path.parent}. Make it, or choose another file.")
     try:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
             _write(path, selection, format_name)
