@@ -48,7 +48,7 @@ def test_action_names_of_config_files():
     assert " ".join(action.id for action in ACTIONS) == (
         "down up top bottom page_down page_up left right enter next_pane previous_pane next_release previous_release "
         "next_untriaged previous_untriaged zoom search filter range trace hidden sort attention back bookmark "
-        "bookmarks todo done skip comment select undo open copy edit export help warnings palette quit"
+        "bookmarks todo done skip clear comment select undo open copy edit export help warnings palette quit"
     )
 
 

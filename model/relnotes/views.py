@@ -81,7 +81,11 @@ class Viewer:
         (note, source), shelf, mark = catalog.located(position), catalog.shelf(position), self.mark(position)
         others = [copy for copy in catalog.copies(position) if copy != position] if self.fold else []
         notes = [note, *map(catalog.note, others)]
-        reasons = dict(chain.from_iterable(copy.alerts for copy in reversed(notes)))
+        reasons = {
+            name: f"{reason} in {catalog.shelf(copy).label}"
+            for copy in reversed(others)
+            for name, reason in catalog.note(copy).alerts
+        } | dict(note.alerts)
         releases = dict.fromkeys(catalog.shelf(copy).version for copy in others)
         return Entry(
             id=catalog.id(position),
@@ -134,7 +138,7 @@ class Selection:
         self._ranged = self._sample_of(Scope())
         self._hits = masks.union(self._tiers)
         self._sample = self._sample_of(state.scope)
-        self.changes = self._changes_in(state.scope)
+        self.changes = self._changes_in(state.scope, self._hits)
 
     @cached_property
     def rows(self) -> Sequence[int]:
@@ -169,15 +173,23 @@ class Selection:
         return (self.changes & self.having(field, value)).bit_count()
 
     @cached_property
-    def triaged(self) -> int:
-        return sum(self.count_having("status", status) for status in STATUSES)
+    def progress(self) -> tuple[int, int]:
+        """How many are triaged, and of how many. Under `status:none` these count the notes that have left the list."""
+        terms = queries.parse(self.state.query)
+        changes = self.changes
+        if (others := [term for term in terms if term.field != "status"]) != terms:
+            changes = self._changes_in(
+                self.state.scope, masks.union(self.viewer.matcher.match(others, self.viewer.flags).tiers)
+            )
+        triaged = masks.union(self.having("status", status) for status in STATUSES)
+        return (changes & triaged).bit_count(), len(self.rows) if others == terms else changes.bit_count()
 
     def count_in(self, scope: Scope) -> int:
         """How many rows this state would have with another scope."""
         if scope == self.state.scope:
             return len(self.rows)
         if scope.spans is None:
-            return self._changes_in(scope).bit_count()
+            return self._changes_in(scope, self._hits).bit_count()
         return self._ranged.count(scope.spans, self._hit_flags)
 
     def has_in_range(self, span: range) -> bool:
@@ -194,8 +206,8 @@ class Selection:
     def _sample_of(self, scope: Scope) -> Sample:
         return self.viewer.sample(self.state.from_version, self.state.to_version, self.state.show_hidden, scope.spans)
 
-    def _changes_in(self, scope: Scope) -> Mask:
-        changes = self._hits & self._sample_of(scope).changes
+    def _changes_in(self, scope: Scope, hits: Mask) -> Mask:
+        changes = hits & self._sample_of(scope).changes
         return changes & self.having("is", "alert") if scope.alerts_only else changes
 
     def _ordered_tiers(self) -> Iterator[Mask]:

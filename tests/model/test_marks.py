@@ -37,6 +37,7 @@ def marks_file():
             "Fixed a ramp when its configuration is empty",
             "Fixed a ramp when its configuration is empty",
         ),
+        ("New --ramp flag for the deck", "Add a --ramp flag to the deck", "Add a --ramp flag to the deck"),
         (f"{RAMP} (#4)", "One alarm is enough (#4)", "One alarm is enough"),
     ],
 )
@@ -231,3 +232,13 @@ def test_format_1_opens_whole(is_team):
     marks = [(entry["id"], entry["bookmarked"], entry["status"], entry["comment"]) for entry in document["entries"]]
     assert marks == [tuple(row) for row in json.loads((fixture / "expected.json").read_text())]
     assert [orphan["text"] for orphan in document["orphans"]] == ["A note that was withdrawn later"]
+
+
+def test_a_mark_on_a_pre_release_is_not_gone_where_only_the_final_release_is_open():
+    mark(notes(RAMP, heading="1.1.0-rc.1"), "ramp", project="ferry")
+    document = printed(notes(NORTH, name="summary.md"), "--project", "ferry")
+    assert ([orphan["text"] for orphan in document["orphans"]], document["warnings"]) == ([RAMP], [])
+
+
+def test_a_mistyped_team_folder_is_named():
+    assert "no folder taem" in printed(notes(RAMP), "--state", "taem")["warnings"][0]

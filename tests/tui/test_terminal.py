@@ -95,7 +95,7 @@ def test_the_terminal_is_restored_after_a_signal():
 def test_a_crash_restores_the_terminal_and_shows_no_variables():
     script = """
         from relnotes_tui import cli, history
-        def crash(*arguments):
+        def crash(*arguments, **values):
             password = "hunter" + "2"
             raise ValueError("on purpose")
         history.History.set = crash

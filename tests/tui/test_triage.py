@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from tests.driving import browsing, demo
-from tests.support import mark, marked, write
+from tests.support import mark, marked, printed, write
 
 
 def signs(app):
@@ -81,13 +81,18 @@ async def test_statuses_move_on_and_undo_goes_back_step_by_step():
         assert "time zones" in app.detail
         await app.type("uu")
         assert signs(app) == "○✓    "
-        await app.type("gt")
-        assert signs(app) == " ✓    "
+        await app.type("gttd")
+        assert signs(app) == "○○✓   "
+        await app.type("gX")
+        assert signs(app) == " ○✓   "
 
 
 async def test_marking_in_a_list_of_untriaged_notes_skips_none():
     async with browsing(write("a.md", "- One\n- Two\n- Three\n"), query="status:none") as app:
         await app.type("dx")
+        assert "2/3 triaged" in app.screen
+        await app.type("E")
+        assert "leaves out 2" in app.screen
     assert marked("a.md") == {"One": "done", "Two": "skip"}
 
 
@@ -100,11 +105,12 @@ async def test_the_marks_of_others_appear_without_a_restart(monkeypatch):
 
 
 async def test_an_orphan_is_visible_until_it_is_cleared():
-    mark(write("a.md", "## 1.0.0\n- Gone soon\n- Stays\n"), "Gone")
+    mark(write("a.md", "## 1.0.0\n- Gone soon\n- Stays\n"), "Gone", status="done", comment="Why")
     async with browsing(write("a.md", "## 1.0.0\n- Stays\n")) as app:
         await app.type("hjj\n")
         assert "Gone soon" in app.row
-        await app.type("d")
+        assert "X clear" in app.screen
+        await app.type("X")
         assert "Orphaned" not in app.screen
         await app.type("u")
         assert "Orphaned marks" in app.screen
@@ -114,3 +120,67 @@ async def test_export_offers_each_format():
     async with demo() as app:
         await app.press("E", "down", "enter")
     assert Path("release-notes-checklist.csv").read_text().startswith("id,version")
+
+
+async def test_export_asks_before_it_replaces_a_file():
+    report = write("release-notes-checklist.md", "Edited since")
+    async with demo() as app:
+        await app.type("E\n")
+        assert ("Enter again replaces it" in app.screen, report.read_text()) == (True, "Edited since")
+        await app.type("\n")
+    assert report.read_text().startswith("# Release notes")
+
+
+async def test_a_comment_is_added_to_and_keeps_the_selection():
+    async with browsing(write("a.md", "- One\n- Two\n- Three\n")) as app:
+        await app.type("vjcNot\nc ours\nx")
+    assert [(one["status"], one["comment"]) for one in printed("a.md")["entries"]] == [
+        ("skip", "Not ours"),
+        ("skip", "Not ours"),
+        (None, None),
+    ]
+
+
+async def test_undo_leaves_the_newer_marks_of_others_and_returns_the_older(monkeypatch):
+    def as_ben(words, **fields):
+        with monkeypatch.context() as his:
+            his.setenv("RELNOTES_USER", "ben")
+            mark("a.md", words, state="team", **fields)
+
+    monkeypatch.setenv("RELNOTES_USER", "ada")
+    write("a.md", "- One\n- Two\n")
+    as_ben("Two", status="todo")
+    async with browsing("a.md", team_folder=Path("team")) as app:
+        await app.type("cHers\ndd")
+        as_ben("One", status="skip", comment="His")
+        await app.type("uu")
+        assert "Left 1 note marked again since" in app.screen
+        assert "¶ Hers ada ¶ His ben" in app.detail
+        assert printed("a.md", "--state", "team")["entries"][0]["comment"] == "ada: Hers | ben: His"
+        await app.type("u")
+    entries = printed("a.md", "--state", "team")["entries"]
+    assert [(one["status"], one["comment"], one["marked_by"]) for one in entries] == [
+        ("skip", "His", "ben"),
+        ("todo", None, "ben"),
+    ]
+
+
+async def test_the_alert_of_a_long_note_is_in_sight_on_a_small_screen():
+    async with browsing(write("a.md", f"- Deprecated the ramp. {'It is long. ' * 80}\n"), size=(80, 24)) as app:
+        assert app.detail.startswith("! Deprecation")
+
+
+async def test_a_note_shows_what_was_decided_on_its_roll_up():
+    pull = "([#{0}](https://github.com/org/ferry/pull/{0}))".format
+    text = f"## 1.0.0\n- Deck:\n  - Wider {pull(7)}\n  - Longer {pull(8)}\n## 1.0.0-rc.1\n- Wider deck {pull(7)}\n"
+    async with browsing(write("a.md", text)) as app:
+        await app.type("d")
+        assert "Same PR 1.0.0 (done)" in app.detail
+
+
+async def test_reopening_without_the_matched_files_says_so():
+    notes, config = write("a.md", "- One\n"), write("ferry.conf", "MAX_DECK_LOAD=3")
+    async with browsing(notes, match=(str(config),)) as app:
+        assert "Last time" not in app.screen
+    async with browsing(notes) as app:
+        assert "Last time you passed --match ferry.conf" in app.screen

@@ -183,9 +183,9 @@ class Browser(Screen[None]):
                 if isinstance(news, Loaded) and self.session:
                     self.session.adopt(news)
                 elif isinstance(news, Loaded):
-                    self.session = Session(
-                        self.options, news, memory.first_place(self.options, self.panes.search.value)
-                    )
+                    place = memory.first_place(self.options, self.panes.search.value)
+                    self.session = Session(self.options, news, place)
+                    self.panes.notice = memory.forgotten_match(self.options)
                 elif self.session:
                     self.session.use_marks(news)
         except RelnotesError as error:

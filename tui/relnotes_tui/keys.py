@@ -53,6 +53,7 @@ ACTIONS = (
         ("todo", "t", "Mark as to do"),
         ("done", "d", "Mark as done"),
         ("skip", "x", "Mark as does not apply"),
+        ("clear", "X delete", "Clear the status, or an orphaned mark"),
         ("comment", "c", "Comment"),
         ("select", "v", "Select several entries"),
         ("undo", "u", "Undo the last mark"),

@@ -40,12 +40,23 @@ def first_place(options: Options, typed: str) -> Place:
     return place._replace(query=query, node=Place().node, entry=None) if query and query != place.query else place
 
 
+def forgotten_match(options: Options) -> str:
+    """A reminder, if the last visit matched files and this one does not. The place alone would look the same."""
+    paths = None if options.match else _last_visit(_sources(options)).get("match")
+    flags = [f"--match {one_line(str(path))}" for path in paths] if isinstance(paths, list) else []
+    return f"No files are matched. Last time you passed {' '.join(flags)}" if flags else ""
+
+
 def _sources(options: Options) -> tuple[str, ...]:
     return tuple(map(origin_of, options.request.sources))
 
 
+def _last_visit(sources: tuple[str, ...]) -> dict[str, Any]:
+    return next((visit for visit in _visits(_read()) if tuple(visit["sources"]) == sources), {})
+
+
 def _last_place(sources: tuple[str, ...]) -> Place:
-    visit = next((visit for visit in _visits(_read()) if tuple(visit["sources"]) == sources), {})
+    visit = _last_visit(sources)
     texts: dict[str, Any] = {name: clean(visit[name]) for name in Place._fields if isinstance(visit.get(name), str)}
     node = visit.get("node")
     return Place(**texts)._replace(node=tuple(map(str, node)) if isinstance(node, list) else Place().node)
@@ -56,7 +67,8 @@ def remember_place(options: Options, place: Place) -> None:
     if "-" in sources:
         return
     others = [visit for visit in _visits(memory) if tuple(visit["sources"]) != sources]
-    _write(memory | {"visits": [{"sources": sources, **place._asdict()}, *others][:_MOST_PLACES]})
+    visit = {"sources": sources, "match": options.match, **place._asdict()}
+    _write(memory | {"visits": [visit, *others][:_MOST_PLACES]})
 
 
 def chosen_theme(configured: str | None) -> str | None:

@@ -11,7 +11,7 @@ from relnotes.cleaning import clean
 from relnotes.errors import RelnotesError
 from relnotes.messages import Progress
 from relnotes_tui.drawing import bars, details, rows, summaries
-from relnotes_tui.drawing.pieces import Paragraph
+from relnotes_tui.drawing.pieces import Sheet
 from relnotes_tui.keys import Keymap
 from relnotes_tui.session import Session
 from relnotes_tui.widgets.canvas import Bar
@@ -125,11 +125,11 @@ class Panes:
         subject = session.tree.node.path if is_summary or session.row is None else session.id_of(session.row)
         drawn = (session.viewer, session.selection, subject)
         if drawn != self._drawn:
-            paragraphs: list[Paragraph] = (
-                summaries.of_node(session.selection, session.tree.node)
+            sheet = (
+                Sheet(summaries.of_node(session.selection, session.tree.node))
                 if is_summary or session.row is None
                 else details.of_row(session.selection, session.row)
             )
             self.detail.set_title("Summary" if is_summary else "Detail")
-            self.detail.show(paragraphs, from_top=drawn[2:] != self._drawn[2:])
+            self.detail.show(sheet, from_top=drawn[2:] != self._drawn[2:])
             self._drawn = drawn

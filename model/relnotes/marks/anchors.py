@@ -78,7 +78,10 @@ class Anchors:
 
     def expects(self, record: Record) -> bool:
         """Whether the note should be here: its release or its file is."""
-        return bool(self._possible_shelves(record)) or self._has_file_of(record)
+        shelves, version = self._possible_shelves(record), parse_version(text_of(record, "version"))
+        if version and version.is_prerelease:  # the final release may leave out what its pre-releases said
+            shelves = [shelf for shelf in shelves if parse_version(shelf.version) == version]
+        return bool(shelves) or self._has_file_of(record)
 
     def _has_file_of(self, record: Record) -> bool:
         return any(source.name.rpartition("/")[2] == text_of(record, "source") for source in self._catalog.sources)

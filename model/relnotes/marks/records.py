@@ -1,7 +1,7 @@
 """The stored form of marks: JSON Lines with a header, merged field by field."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -16,30 +16,49 @@ Record = dict[str, Any]  # kept as read, so that fields from other versions surv
 Value = bool | str | None
 
 
+class Setting(NamedTuple):
+    """`by` names the colleague whose value this is, if it is not the writer's own."""
+
+    value: Value
+    by: str | None = None
+
+
 class Mark(NamedTuple):
-    """What all people's records of one change add up to."""
+    """What all people's records of one change add up to. Outside a team, the person is None."""
 
     bookmarked: bool = False
     status: str | None = None
-    comment: str | None = None
-    people: Mapping[str, str] = MappingProxyType({})  # who set each field, in a team
+    comments: Mapping[str | None, str] = MappingProxyType({})  # by person, oldest first
+    people: Mapping[str, str] = MappingProxyType({})  # who set the status and the bookmark
 
     @property
     def is_set(self) -> bool:
-        return bool(self.bookmarked or self.status or self.comment)
+        return bool(self.bookmarked or self.status or self.comments)
+
+    @property
+    def comment(self) -> str | None:
+        """All comments as one text."""
+        if len(self.comments) > 1:
+            return " | ".join(f"{person}: {text}" for person, text in self.comments.items())
+        return next(iter(self.comments.values()), None)
 
     @property
     def by(self) -> str | None:
-        return ", ".join(dict.fromkeys(self.people.values())) or None
+        return ", ".join(filter(None, dict.fromkeys([*self.people.values(), *self.comments]))) or None
+
+    def setting(self, name: str, person: str | None) -> Setting:
+        """What this person has to write to bring the field back to this state."""
+        if name == "comment":
+            return Setting(self.comments.get(person))
+        return Setting(getattr(self, name), None if self.people.get(name) == person else self.people.get(name))
 
     def __str__(self) -> str:
-        parts = {
-            "status": STATUS_NAMES.get(self.status or ""),
-            "bookmarked": "bookmarked",
-            "comment": f'"{self.comment}"',
-        }
-        signed = {name: f" by {person}" for name, person in self.people.items()}
-        return ", ".join(f"{words}{signed.get(name, '')}" for name, words in parts.items() if getattr(self, name))
+        parts = [
+            (STATUS_NAMES.get(self.status or ""), self.people.get("status")),
+            ("bookmarked" * self.bookmarked, self.people.get("bookmarked")),
+            *((f'"{text}"', person) for person, text in self.comments.items()),
+        ]
+        return ", ".join(f"{words} by {person}" if person else words for words, person in parts if words)
 
 
 class Signed(NamedTuple):
@@ -90,8 +109,9 @@ def time_of(record: Record, name: str) -> str:
     return str(stamped.get("at", "")) if isinstance(stamped, dict) else ""
 
 
-def stamped(values: Mapping[str, Value], at: str) -> Record:
-    return {name: {"value": value, "at": at} for name, value in values.items()}
+def stamped(values: Mapping[str, Value | Setting], at: str) -> Record:
+    settings = {name: value if isinstance(value, Setting) else Setting(value) for name, value in values.items()}
+    return {name: {"value": value, "at": at} | ({"by": by} if by else {}) for name, (value, by) in settings.items()}
 
 
 def without_marks(record: Record) -> Record:
@@ -109,18 +129,26 @@ def list_of(record: Record, name: str) -> list[Any]:
     return [item for item in value if isinstance(item, str | int)] if isinstance(value, list) else []
 
 
-def combine(records: Iterable[Signed]) -> Mark:
-    """The newest value of each field wins. A cleared field is a value too, which keeps it cleared."""
-    records = list(records)
-    newest = {name: max(records, key=lambda one: (time_of(one.record, name), one.person or "")) for name in FIELDS}
-    values: dict[str, Record] = {
-        name: one.record[name] if time_of(one.record, name) else {} for name, one in newest.items()
-    }
-    status = values["status"].get("value")
-    mark = Mark(
-        values["bookmarked"].get("value") is True,
-        status if status in STATUSES else None,
-        text_of(values["comment"], "value") or None,
+def combine(records: Sequence[Signed]) -> Mark:
+    """The newest status and bookmark win, and each person's newest comment. A cleared field is a value too."""
+    status, bookmarked = _newest(records, "status"), _newest(records, "bookmarked")
+    mark = Mark(bookmarked.value is True, str(status.value) if status.value in STATUSES else None)
+    signatures = {"status": status.by, "bookmarked": bookmarked.by}
+    comments = {one.person: text_of(_field(one.record, "comment"), "value") for one in _by_age(records, "comment")}
+    return mark._replace(
+        comments={person: text for person, text in comments.items() if text},
+        people={name: person for name, person in signatures.items() if person and getattr(mark, name)},
     )
-    signatures = ((name, newest[name].person) for name in ("status", "comment", "bookmarked") if getattr(mark, name))
-    return mark._replace(people={name: person for name, person in signatures if person})
+
+
+def _newest(records: Sequence[Signed], name: str) -> Setting:
+    record, person = _by_age(records, name)[-1]
+    return Setting(_field(record, name).get("value"), text_of(_field(record, name), "by") or person)
+
+
+def _by_age(records: Sequence[Signed], name: str) -> list[Signed]:
+    return sorted(records, key=lambda one: (time_of(one.record, name), one.person or ""))
+
+
+def _field(record: Record, name: str) -> Record:
+    return record[name] if time_of(record, name) else {}

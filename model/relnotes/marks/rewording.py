@@ -11,6 +11,7 @@ _LEAST_SCORE = 70
 _CLEAR_MARGIN = 6
 _SMALL_WORDS = frozenset("a an the of to in on for when if is are was be now and or that it its with by from".split())  # noqa: SIM905
 _NAME = re.compile(r"--?[a-z][\w-]+|\b\w*\d[\w.]*\b|\b\w+_\w+|\b\w+[a-z][A-Z]\w*|(?<=[a-z] )[A-Z]\w+")
+_SYNONYMS = ("add new introduc", "fix resolv correct", "remov drop delet", "updat upgrad bump")
 _CONTRASTS = (
     "add remov drop deprecat",
     "allow forbid deny",
@@ -49,7 +50,9 @@ def says_the_same(old: str, new: str) -> bool:
 
 
 def _same_word(a: str, b: str) -> bool:
-    """Another form of it, or its spelling mended."""
+    """Another form of it, another word for the same kind of change, or its spelling mended."""
+    if _in_one_group(a, b, _SYNONYMS):
+        return True
     shared = Prefix.similarity(a, b)
     return shared >= max(3, min(len(a), len(b)) - 3) or (shared > 0 and len(a) > 4 and OSA.distance(a, b) == 1)
 
@@ -57,6 +60,8 @@ def _same_word(a: str, b: str) -> bool:
 def _contrast(a: str, b: str) -> bool:
     """Words that differ only at their start, like "encoder" and "decoder", are opposites too."""
     stem_a, stem_b = (re.sub(r"(?:ing|e[ds]?|s)$", "", word) for word in (a, b))
-    return Postfix.similarity(stem_a, stem_b) >= 3 or any(
-        a.startswith(starts := tuple(group.split())) and b.startswith(starts) for group in _CONTRASTS
-    )
+    return Postfix.similarity(stem_a, stem_b) >= 3 or _in_one_group(a, b, _CONTRASTS)
+
+
+def _in_one_group(a: str, b: str, groups: tuple[str, ...]) -> bool:
+    return any(a.startswith(starts := tuple(group.split())) and b.startswith(starts) for group in groups)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from relnotes.errors import MarksError, reason
 from relnotes.marks import files, records
 from relnotes.marks.anchors import Anchors
 from relnotes.marks.kinship import is_kin
-from relnotes.marks.records import Contents, Mark, Record, Signed, Value
+from relnotes.marks.records import Contents, Mark, Record, Setting, Signed, Value
 from relnotes.project import Project
 
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"
@@ -57,28 +58,41 @@ class MarkStore:
         self._related: dict[Path, bool] = {}
         self._places: dict[tuple[str, ...], int | None] = {}
         self._records: dict[str, Record] = {}
-        self._person: tuple[str, str] | None = None
         self.refresh()
+
+    @property
+    def person(self) -> str | None:
+        """The name that this user's marks carry in a team."""
+        return one_line(self._identity[0]) if self._team_folder else None
+
+    def mark_of(self, key: int | str) -> Mark:
+        """The mark of a note, by position, or of an orphan, by id."""
+        if isinstance(key, str):
+            return next((orphan.mark for orphan in self.marks.orphans if orphan.id == key), Mark())
+        return self.marks.of_change.get(self._project.catalog.leaders[key], Mark())
 
     def refresh(self) -> bool:
         """Pick up what other instances and people wrote. Returns whether any file changed."""
-        problems = []
+        problems, is_unreadable = [], False
         try:
             stamps = {path: _stamp(path) for path in sorted(self._folder.iterdir()) if path.suffix == ".jsonl"}
         except FileNotFoundError:
             stamps = {}
+            if self._team_folder:
+                problems.append(f"There is no folder {one_line(str(self._folder))} yet. The first mark will make it.")
         except OSError as error:
-            stamps, problems = {}, [f"Cannot read the marks in {self._folder}: {reason(error)}. Check the folder."]
+            stamps, is_unreadable = {}, True
+            problems.append(f"Cannot read the marks in {self._folder}: {reason(error)}. Check the folder.")
         if stamps == self._stamps:
             return False
         for path, stamp in stamps.items():
             if not self._stamps or self._stamps.get(path) != stamp:
                 self._read(path)
         self._stamps = stamps
-        self.marks = self._attach([path for path in stamps if self._related[path]], problems)
+        self.marks = self._attach([path for path in stamps if self._related[path]], problems, is_unreadable)
         return True
 
-    def save(self, changes: Mapping[int | str, Mapping[str, Value]]) -> None:
+    def save(self, changes: Mapping[int | str, Mapping[str, Value | Setting]]) -> None:
         """Set fields on notes, by position, or on orphans, by id. When this returns, they are on disk."""
         self.refresh()
         now = self._later_than_all()
@@ -88,7 +102,7 @@ class MarkStore:
         self._stamps = {other: stamp for other, stamp in (self._stamps or {}).items() if other != path}
         self.refresh()
 
-    def _records_for(self, key: int | str, values: Mapping[str, Value], now: str) -> list[Record]:
+    def _records_for(self, key: int | str, values: Mapping[str, Value | Setting], now: str) -> list[Record]:
         if isinstance(key, str):
             return [records.without_marks(self._records[key]) | records.stamped(values, now)]
         record = self._anchors.describe(key)
@@ -113,10 +127,14 @@ class MarkStore:
             kind = "name" if project.is_named else "repository" if project.repository else "path"
             path = self._folder / f"{_slug(project.name)[-48:].strip('-.')}-{_short_hash(project.name)}.jsonl"
             return path, {"project": project.name, "known_by": kind, "origin": project.loaded.origin}
+        name, handle = self._identity
+        return self._folder / f"{_slug(handle)[:80].strip('-.') or _short_hash(handle)}.jsonl", {"person": name}
+
+    @cached_property
+    def _identity(self) -> tuple[str, str]:
         from relnotes.marks.people import current_person
 
-        name, handle = self._person = self._person or current_person()
-        return self._folder / f"{_slug(handle)[:80].strip('-.') or _short_hash(handle)}.jsonl", {"person": name}
+        return current_person()
 
     def _read(self, path: Path) -> None:
         try:
@@ -127,8 +145,8 @@ class MarkStore:
         is_ours = bool(self._team_folder) or path == self._own_file()[0]
         self._related[path] = is_ours or is_kin(contents, self._project, self._anchors)
 
-    def _attach(self, paths: list[Path], problems: list[str]) -> Marks:
-        failed, damaged = bool(problems), False
+    def _attach(self, paths: list[Path], problems: list[str], is_unreadable: bool) -> Marks:
+        failed, damaged = is_unreadable, False
         by_place: dict[int | str, list[Signed]] = defaultdict(list)
         for path in paths:
             contents = self._contents[path]
@@ -178,11 +196,11 @@ class MarkStore:
 def _problems(path: Path, contents: Contents) -> list[str]:
     name = one_line(str(path))
     if contents.is_newer:
-        return [f"{name} is in a newer format, so it is only read. Upgrade relnotes-tui to change its marks."]
+        return [f"Marks in a newer format are only read. Upgrade relnotes-tui to change those in {name}."]
     if contents.damaged_lines:
         return [
-            f"{name} is damaged: {plural(contents.damaged_lines, 'line')} could not be read, and the rest is shown. "
-            "Before it is next written, a copy is kept beside it."
+            f"A marks file is damaged: {plural(contents.damaged_lines, 'line')} could not be read, and the rest is "
+            f"shown. Before {name} is next written, a copy is kept beside it."
         ]
     return []
 

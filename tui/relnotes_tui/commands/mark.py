@@ -2,6 +2,7 @@
 
 from relnotes.cleaning import one_line, plural
 from relnotes.errors import UsageError
+from relnotes.marks.store import Orphan
 from relnotes_tui.browser import Browser
 from relnotes_tui.commands.asking import ask
 from relnotes_tui.session import Row, Session
@@ -13,25 +14,36 @@ _MOST_AT_ONCE = 5000
 def bookmark(browser: Browser, session: Session) -> None:
     if rows := selected_rows(session):
         is_on = not all(session.mark_of(row).bookmarked for row in rows)
-        browser.history.set(session, rows, "bookmarked", is_on)
+        browser.history.set(session, rows, bookmarked=is_on)
         browser.panes.notice = "Bookmark saved." if is_on else "Bookmark removed."
 
 
 def set_status(browser: Browser, session: Session, status: str) -> None:
-    """Set the status and move on. On entries that have it already, clear it and stay."""
+    """Set the status and move on."""
     rows, after = selected_rows(session), session.selected.stop
     if not rows:
         return
-    if all(session.mark_of(row).status == status for row in rows):
-        browser.history.set(session, rows, "status", None)
-        browser.panes.notice = "Status cleared."
-        return
     following = session.id_of(session.rows[after]) if after < len(session.rows) else None
-    browser.history.set(session, rows, "status", status)
+    if others := [row for row in rows if session.mark_of(row).status != status]:
+        browser.history.set(session, others, status=status)
+    session.anchor = None
     if (index := session.index_of(following)) is not None:
         session.cursor = index
     if len(rows) > 1:
         browser.panes.notice = f"Marked {plural(len(rows), 'note')}."
+
+
+def clear(browser: Browser, session: Session) -> None:
+    rows = selected_rows(session)
+    if rows and isinstance(rows[0], Orphan):
+        browser.history.set(session, rows, status=None, bookmarked=False, comment=None)
+        is_left = any(session.store.mark_of(session.id_of(row)).is_set for row in rows)
+        browser.panes.notice = "Cleared, except for the comments of others." if is_left else "Cleared."
+    elif rows := [row for row in rows if session.mark_of(row).status]:
+        browser.history.set(session, rows, status=None)
+        browser.panes.notice = "Status cleared."
+    else:
+        browser.panes.notice = "There is no status to clear."
 
 
 def comment(browser: Browser, session: Session) -> Dialog | None:
@@ -39,6 +51,7 @@ def comment(browser: Browser, session: Session) -> Dialog | None:
     if not rows:
         return None
     ids = [session.id_of(row) for row in rows]
+    earlier = [text for row in rows if (text := session.mark_of(row).comments.get(session.store.person))]
 
     def accept(text: str) -> None:
         # A newer snapshot may have arrived while the user was typing.
@@ -46,12 +59,15 @@ def comment(browser: Browser, session: Session) -> Dialog | None:
             session.project.catalog.find_id(entry) if isinstance(row, int) else row
             for row, entry in zip(rows, ids, strict=True)
         ]
-        browser.history.set(session, [row for row in now if row is not None], "comment", one_line(text) or None)
+        anchor, length = session.anchor, len(session.rows)
+        browser.history.set(session, [row for row in now if row is not None], comment=one_line(text) or None)
+        session.anchor = anchor if len(session.rows) == length else None  # a status often follows
 
-    title = "Comment" if len(rows) == 1 else f"Comment on {plural(len(rows), 'note')}"
-    return ask(
-        browser, title, "Enter saves. An empty comment is removed.", accept, text=session.mark_of(rows[0]).comment or ""
-    )
+    title, hint = "Comment", "Enter saves. An empty comment is removed."
+    if len(rows) > 1:
+        title = f"Comment on {plural(len(rows), 'note')}"
+        hint = f"Enter saves, and replaces {plural(len(earlier), 'comment')} of yours." if earlier else "Enter saves."
+    return ask(browser, title, hint, accept, text=earlier[0] if len(set(earlier)) == 1 else "")
 
 
 def select(browser: Browser, session: Session) -> None:
@@ -60,10 +76,12 @@ def select(browser: Browser, session: Session) -> None:
 
 
 def undo(browser: Browser, session: Session) -> None:
-    if browser.history:
-        browser.panes.notice = f"Undid the last mark on {plural(browser.history.undo(session), 'note')}."
-    else:
+    if not browser.history:
         browser.panes.notice = "There is nothing to undo."
+        return
+    restored, changed_since = browser.history.undo(session)
+    undid = f"Undid the last mark on {plural(restored, 'note')}. " * bool(restored)
+    browser.panes.notice = undid + f"Left {plural(changed_since, 'note')} marked again since." * bool(changed_since)
 
 
 def selected_rows(session: Session) -> list[Row]:

@@ -30,6 +30,7 @@ _ON_NOTES: dict[str, Callable[[Browser, Session], Dialog | None]] = {
     "bookmarks": find.toggle_bookmarks,
     "bookmark": mark.bookmark,
     **{status: partial(mark.set_status, status=status) for status in ("todo", "done", "skip")},
+    "clear": mark.clear,
     "comment": mark.comment,
     "select": mark.select,
     "undo": mark.undo,

@@ -72,6 +72,10 @@ def edit(browser: Browser, session: Session) -> Dialog | None:
 def export(browser: Browser, session: Session) -> Dialog | None:
     from relnotes.export.formats import export_to, format_of
 
+    if browser.feed.progress:
+        raise UsageError("The notes are still loading, so the export would be partial. Try again in a moment.")
+    warned_of: set[str] = set()
+
     def choices(text: str) -> list[Choice]:
         stem, ending = text.strip(), next((ending for ending in _EXPORTS if text.strip().endswith(ending)), ".md")
         names = {
@@ -79,24 +83,25 @@ def export(browser: Browser, session: Session) -> Dialog | None:
             for one, words in sorted(_EXPORTS.items(), key=lambda pair: pair[0] != ending)
         }
         return [
-            Choice(
-                name,
-                [Piece(name), Piece(f"  {words}", "muted"), Piece("  replaces the file" * _exists(name), "warning")],
-            )
+            Choice(name, [Piece(name), Piece("  exists" * _exists(name), "warning"), Piece(f"  {words}", "muted")])
             for name, words in names.items()
             if stem
         ]
 
     def accept(name: str) -> None:
-        if browser.feed.progress:
-            raise UsageError("The notes are still loading, so the export would be partial. Try again in a moment.")
+        if _exists(name) and name not in warned_of:
+            warned_of.add(name)
+            raise UsageError(f"{name} exists. Enter again replaces it.")
         path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own raises for an unknown user
         export_to(path, session.selection, format_of(path, "markdown"))
         browser.panes.notice = f"Wrote {name}."
 
     upgrade = session.selection.upgrade
     name = f"upgrade-{upgrade.target}.md" if upgrade else "release-notes-checklist.md"
-    hint = f"Writes the {plural(len(session.selection.rows), 'note')} of this view to a file."
+    count = len(session.selection.rows)
+    hint = f"Writes the {plural(count, 'note')} of this view to a file."
+    if left_out := session.selection.progress[1] - count:
+        hint += f" The status: in your query leaves out {left_out:,} more."
     return ask(browser, "Export", hint, accept, text=name, choices=choices)
 
 

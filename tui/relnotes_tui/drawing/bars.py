@@ -45,7 +45,7 @@ def header(session: Session | None, progress: Progress | None) -> Bar:
         groups.append(
             [Piece(plural(releases, "release") + " so far" * (not project.loaded.complete), "muted", "range")]
         )
-    total, triaged = len(selection.rows), selection.triaged
+    triaged, total = selection.progress
     done = [
         Piece(f"{triaged:,}/{total:,} triaged ", "muted", "next_untriaged"),
         *_meter(triaged / max(1, total), "success"),
@@ -93,20 +93,23 @@ def _actions_that_matter(session: Session | None, focus: str, can_undo: bool) ->
     marking = [("todo", "to do"), ("done", "done"), ("skip", "n/a"), ("bookmark", "bookmark")]
     finding = [("search", "search"), ("filter", "filter"), ("range", "range")]
     back = [("back", "back")] if session.trail else [("back", "clear")] if session.state.query else []
+    undo = [("undo", "undo")] if can_undo else []
     if session.anchor is not None:
         return [("back", f"unselect {len(session.selected):,}"), *marking, ("comment", "comment"), ("copy", "copy")]
     if focus == "tree":
         return [("enter", "notes"), ("right", "expand"), ("left", "collapse"), *finding, ("export", "export")]
     if session.row is None:
         return [*back, *finding]
+    if session.tree.node is ORPHANS:
+        return [("clear", "clear"), *undo, ("copy", "copy"), ("back", "back")]
     using = [("open", "link"), ("edit", "edit"), ("copy", "copy"), ("trace", "trace")]
     if focus == "detail":
         return [("left", "list"), *using, *marking, ("zoom", "zoom")]
-    undo = [("undo", "undo")] if can_undo else []
     return [
         *back,
         finding[0],
         *marking,
+        *([("clear", "unmark")] if session.mark_of(session.row).status else []),
         *undo,
         *finding[1:],
         ("attention", "attention"),

@@ -10,29 +10,23 @@ from relnotes.marks.records import Mark
 from relnotes.marks.store import Orphan
 from relnotes.values import STATUS_NAMES, Entry, Mention, Note
 from relnotes.views import Selection
-from relnotes_tui.drawing.pieces import BLANK, Line, Paragraph, Piece, highlighted
+from relnotes_tui.drawing.pieces import BLANK, Line, Paragraph, Piece, Sheet, highlighted
 from relnotes_tui.drawing.rows import ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
 
 _LONGEST_BODY = 100_000
 _MOST_LINKS = 12
 
 
-def of_row(selection: Selection, row: int | Orphan) -> list[Paragraph]:
+def of_row(selection: Selection, row: int | Orphan) -> Sheet:
     if isinstance(row, Orphan):
         cause = "is no longer in these notes" if row.expected else "is not in the files that are open"
         explanation = Piece(f"The note that this mark was on, in {row.version or 'no version'}, {cause}.", "muted")
-        return [Paragraph([Piece(row.text)]), BLANK, *_marks(row.mark), Paragraph([explanation])]
+        return Sheet([Paragraph([Piece(row.text)]), BLANK], list(_marks(row.mark)), [Paragraph([explanation])])
     entry, note = selection.viewer.entry(row), selection.catalog.note(row)
     signals = [*_marks(selection.viewer.mark(row)), *_signals(entry)]
     if hidden := selection.hidden_because(row):
         signals.append(Paragraph([Piece(f"The range hides this as {HIDDEN_NAMES[hidden]}.", "warning")]))
-    return [
-        *_body(note, selection.spellings),
-        BLANK,
-        *signals,
-        *[BLANK] * bool(signals),
-        *_facts(selection, row, entry),
-    ]
+    return Sheet([*_body(note, selection.spellings), BLANK], signals, list(_facts(selection, row, entry)))
 
 
 def fact(name: str, *pieces: Piece) -> Paragraph:
@@ -57,16 +51,17 @@ def _body(note: Note, spellings: tuple[str, ...]) -> Iterator[Paragraph]:
 
 
 def _marks(mark: Mark) -> Iterator[Paragraph]:
-    def by(field: str) -> Piece:
-        return Piece(f"  {mark.people.get(field, '')}".rstrip(), "muted")
+    def by(person: str | None) -> Piece:
+        return Piece(f"  {person}" if person else "", "muted")
 
     if mark.status:
         sign = Piece(f"{STATUS_SIGNS[mark.status]} ", mark.status)
-        yield Paragraph([Piece(STATUS_NAMES[mark.status].capitalize(), f"{mark.status} strong"), by("status")], sign)
+        status = Piece(STATUS_NAMES[mark.status].capitalize(), f"{mark.status} strong")
+        yield Paragraph([status, by(mark.people.get("status"))], sign)
     if mark.bookmarked:
-        yield Paragraph([Piece("Bookmarked"), by("bookmarked")], Piece(f"{BOOKMARK_SIGN} ", "warning"))
-    if mark.comment:
-        yield Paragraph([Piece(mark.comment, "em", "comment"), by("comment")], Piece(f"{COMMENT_SIGN} ", "accent"))
+        yield Paragraph([Piece("Bookmarked"), by(mark.people.get("bookmarked"))], Piece(f"{BOOKMARK_SIGN} ", "warning"))
+    for person, text in mark.comments.items():
+        yield Paragraph([Piece(text, "em", "comment"), by(person)], Piece(f"{COMMENT_SIGN} ", "accent"))
 
 
 def _signals(entry: Entry) -> Iterator[Paragraph]:
@@ -78,12 +73,27 @@ def _signals(entry: Entry) -> Iterator[Paragraph]:
         yield Paragraph(pieces, Piece(f"{MENTION_SIGN} ", "accent"))
 
 
+def _others_of_its_pulls(selection: Selection, row: int) -> list[str]:
+    """Roll-ups gather many pull requests in one note, so they do not fold. What was decided there still helps."""
+    catalog, viewer = selection.catalog, selection.viewer
+    serials = {serial for pull in catalog.note(row).pulls[:20] for serial in catalog.postings("ref", str(pull))[:20]}
+    changes = {viewer.change_of(catalog.position_of_serial[serial]) for serial in serials} - {viewer.change_of(row)}
+    labels = [
+        f"{catalog.shelf(other).label} ({STATUS_NAMES[status]})" if status else catalog.shelf(other).label
+        for other in sorted(changes)[:6]
+        if not set(catalog.note(other).pulls).isdisjoint(catalog.note(row).pulls)
+        for status in [viewer.mark(other).status]
+    ]
+    return list(dict.fromkeys(labels))
+
+
 def _facts(selection: Selection, row: int, entry: Entry) -> Iterator[Paragraph]:
     shelf = selection.catalog.shelf(row)
     remarks = "".join(f"  {remark}" for remark in (shelf.date, "yanked" * shelf.yanked) if remark)
     yield fact("Release", Piece(shelf.label, "strong"), Piece(remarks, "muted"), Piece(f"  {entry.kind}", entry.kind))
     texts = {
         "Also in": ", ".join(entry.also_in),
+        "Same PR": ", ".join(_others_of_its_pulls(selection, row)),
         "Section": " › ".join(entry.section),
         "Groups": ", ".join(entry.groups),
         "By": ", ".join(author if " " in author else f"@{author}" for author in entry.authors),

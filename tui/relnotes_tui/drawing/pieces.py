@@ -1,6 +1,7 @@
 """Lines of styled text, and how they are cut, wrapped and highlighted."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +24,14 @@ class Paragraph(NamedTuple):
 
     pieces: Line
     lead: Piece = Piece("")
+
+
+class Sheet(NamedTuple):
+    """A page in three parts. The signals follow the text, or go before it if they would be out of sight."""
+
+    text: Sequence[Paragraph]
+    signals: Sequence[Paragraph] = ()
+    rest: Sequence[Paragraph] = ()
 
 
 BLANK = Paragraph([])
@@ -51,7 +60,7 @@ def fitted(line: Line, width: int) -> Line:
     return []
 
 
-def wrapped(paragraphs: list[Paragraph], width: int) -> list[Line]:
+def wrapped(paragraphs: Sequence[Paragraph], width: int) -> list[Line]:
     lines: list[Line] = []
     for pieces, lead in paragraphs:
         lead = lead._replace(text=lead.text[-max(1, width // 2) :])
@@ -60,6 +69,15 @@ def wrapped(paragraphs: list[Paragraph], width: int) -> list[Line]:
         for number, line in enumerate(_broken(pieces, max(2, width - margin))):
             lines.append([indent if number else lead, *line])
     return lines
+
+
+def laid_out(sheet: Sheet, width: int, height: int) -> list[Line]:
+    text, signals, rest = (wrapped(part, width) for part in sheet)
+    if not signals:
+        return [*text, *rest]
+    if len(text) + len(signals) > height and len(signals) <= height // 2 + 1:
+        return [*signals, [], *text, *rest]
+    return [*text, *signals, [], *rest]
 
 
 def target_at(line: Line, x: int) -> str | None:

@@ -40,7 +40,7 @@ class EntryRows:
         if isinstance(row, Orphan):
             return [
                 *_signs(row.mark.status, row.mark.bookmarked, None, False),
-                Piece(f"{row.version or 'No version'} ", "muted"),
+                Piece(f"{row.version or 'No version':<10} ", "muted"),
                 Piece(row.text[:400]),
             ]
         note, shelf, mark = selection.catalog.note(row), selection.catalog.shelf(row), selection.viewer.mark(row)
@@ -48,7 +48,7 @@ class EntryRows:
             *_signs(mark.status, mark.bookmarked, self._alert(row), selection.viewer.matches_is(row, "mentioned")),
             *_labels(shelf.version, note.kind, self._version_width, width >= _ROOMY),
         ]
-        if mark.comment:
+        if mark.comments:
             head.append(Piece(f"{COMMENT_SIGN} ", "accent"))
         if selection.hidden_because(row):
             head.append(Piece("(hidden) ", "warning"))
@@ -94,6 +94,8 @@ class TreeRows:
             left[1] = Piece(_short_version(node.label), style)
         elif room < -1 and node is ATTENTION:
             left[1] = Piece("Attention", style)
+        elif room < -1 and node is ORPHANS:
+            left[1] = Piece("Orphans", left[1].style)
         remarks = ["yanked"] if shelf and shelf.yanked else [shelf.date, shelf.date[:7]] if shelf and shelf.date else []
         if remark := next((remark for remark in remarks if len(remark) <= room), None):
             right.insert(0, Piece(remark, "error" if remark == "yanked" else "muted"))

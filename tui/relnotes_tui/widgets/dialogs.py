@@ -15,7 +15,7 @@ from textual.widgets import Static
 
 from relnotes.cleaning import clean, one_line
 from relnotes.errors import DamagedCacheError, RelnotesError
-from relnotes_tui.drawing.pieces import Line, Paragraph
+from relnotes_tui.drawing.pieces import Line, Paragraph, Sheet
 from relnotes_tui.keys import Keymap
 from relnotes_tui.widgets.field import Field
 from relnotes_tui.widgets.rows import Rows
@@ -89,7 +89,8 @@ class Prompt(Dialog):
 
     def on_mount(self) -> None:
         self._typed(self._field.value)
-        self._field.select_all()
+        if self._offer:  # here the text is a suggestion; elsewhere it is the user's own, to be added to
+            self._field.select_all()
         self._rows.styles.height = min(14, max(5, len(self._choices) + 2))
         if self._error:
             self._say(self._error, is_error=True)
@@ -161,7 +162,7 @@ class Reader(Dialog):
         super().__init__(self._page)
         self._keymap = keymap
         self._page.set_title(title, "Esc closes")
-        self._page.show(paragraphs)
+        self._page.show(Sheet(paragraphs))
 
     def compose(self) -> ComposeResult:
         yield self._page

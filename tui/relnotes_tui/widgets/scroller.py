@@ -8,7 +8,7 @@ from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 
-from relnotes_tui.drawing.pieces import SPACE, Line, Paragraph, Piece, fitted, width_of, wrapped
+from relnotes_tui.drawing.pieces import SPACE, Line, Piece, Sheet, fitted, laid_out, width_of
 from relnotes_tui.widgets.canvas import Canvas
 
 _WHEEL_STEP = 3
@@ -128,23 +128,23 @@ class Page(Scroller):
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
-        self._paragraphs: list[Paragraph] = []
+        self._sheet = Sheet(())
         self._lines: list[Line] = []
 
     @property
     def length(self) -> int:
         return len(self._lines)
 
-    def show(self, paragraphs: list[Paragraph], from_top: bool = True) -> None:
-        if paragraphs != self._paragraphs:
-            self._paragraphs = paragraphs
+    def show(self, sheet: Sheet, from_top: bool = True) -> None:
+        if sheet != self._sheet:
+            self._sheet = sheet
             self.resized()
             self.refresh()
         if from_top:
             self.scroll_to_line(0)
 
     def resized(self) -> None:
-        self._lines = wrapped(self._paragraphs, self.text_width) if self.page else []
+        self._lines = laid_out(self._sheet, self.text_width, self.page) if self.page else []
         super().resized()
 
     def content(self, index: int) -> Line:
