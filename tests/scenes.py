@@ -37,7 +37,8 @@ async def screenshot(scene):
     app = make_app(DEMO_NOTES)
     async with app.run_test(size=scene.size) as pilot:
         await scene.play(pilot)
-        return app.export_screenshot(simplify=True)
+        # At this size a letter fills its cell, so frames line up also in viewers that ignore `textLength`.
+        return app.export_screenshot(simplify=True).replace("font-size: 20px", "font-size: 20.27px")
 
 
 def main():

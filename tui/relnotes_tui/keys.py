@@ -62,7 +62,7 @@ ACTIONS = (
         "Use",
         ("open", "o", "Open a link"),
         ("copy", "y", "Copy the entry"),
-        ("edit", "e", "Open a mention or the source in the editor"),
+        ("edit", "e", "Edit a mentioned file, or the source"),
         ("export", "E", "Export this view"),
     ),
     *_group(

@@ -6,7 +6,7 @@ from itertools import groupby
 from relnotes.cleaning import one_line
 from relnotes.values import STATUS_NAMES
 from relnotes_tui.drawing import rows
-from relnotes_tui.drawing.pieces import BLANK, Paragraph, Piece
+from relnotes_tui.drawing.pieces import BLANK, Paragraph, Piece, Sheet
 from relnotes_tui.keys import ACTIONS, Keymap
 
 _QUERIES = {
@@ -29,18 +29,21 @@ _SIGNS = {
 }
 
 
-def help_text(keymap: Keymap) -> list[Paragraph]:
+def help_text(keymap: Keymap) -> Sheet:
     """Moving comes late, because those keys are the ones that people guess."""
     tables = {
         group: [(" ".join(keymap.labels(action.id)) or "no key", action.description) for action in actions]
         for group, actions in groupby(ACTIONS, lambda action: action.group)
     }
     tables |= {"Queries": list(_QUERIES.items()), "Signs in the list": list(_SIGNS.items())}
-    order = ("Find", "Mark", "Use", "General", "Move", "Queries", "Signs in the list")
-    return [paragraph for title in order for paragraph in _table(title, tables[title])][:-1]
+    first, second = (
+        [paragraph for title in titles for paragraph in _table(title, tables[title])]
+        for titles in (("Find", "Mark", "Use", "General", "Signs in the list"), ("Queries", "Move"))
+    )
+    return Sheet(first, rest=second[:-1], has_columns=True)
 
 
-def warnings_text(warnings: list[str]) -> list[Paragraph]:
+def warnings_text(warnings: list[str]) -> Sheet:
     paragraphs = []
     for warning in warnings:
         first, *details = warning.split("\n")
@@ -49,7 +52,7 @@ def warnings_text(warnings: list[str]) -> list[Paragraph]:
             Paragraph([Piece(one_line(line.removeprefix("- ")))], Piece("  • ", "muted")) for line in details
         ]
         paragraphs.append(BLANK)
-    return paragraphs or [Paragraph([Piece("There are no warnings.")])]
+    return Sheet(paragraphs or [Paragraph([Piece("There are no warnings.")])])
 
 
 def _table(title: str, lines: list[tuple[str, str]]) -> Iterator[Paragraph]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -27,15 +28,20 @@ class Paragraph(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    """A page in three parts. The signals follow the text, or go before it if they would be out of sight."""
+    """A page in three parts. The signals follow the text, or go before it if they would be out of sight.
+
+    With `has_columns`, the rest stands beside the text where there is room.
+    """
 
     text: Sequence[Paragraph]
     signals: Sequence[Paragraph] = ()
     rest: Sequence[Paragraph] = ()
+    has_columns: bool = False
 
 
 BLANK = Paragraph([])
 SPACE = Piece(" ")
+_NARROWEST_COLUMN = 56
 _MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸▾■□◆○★✓]")
 _WORD = re.compile(r" +|[^ ]+")
 
@@ -72,7 +78,10 @@ def wrapped(paragraphs: Sequence[Paragraph], width: int) -> list[Line]:
 
 
 def laid_out(sheet: Sheet, width: int, height: int) -> list[Line]:
-    text, signals, rest = (wrapped(part, width) for part in sheet)
+    if sheet.has_columns and (column := width // 2 - 1) >= _NARROWEST_COLUMN:
+        pairs = zip_longest(wrapped(sheet.text, column), wrapped(sheet.rest, column), fillvalue=[SPACE])
+        return [[*fitted(left, column + 2), *right] for left, right in pairs]
+    text, signals, rest = (wrapped(part, width) for part in (sheet.text, sheet.signals, sheet.rest))
     if not signals:
         return [*text, *rest]
     if len(text) + len(signals) > height and len(signals) <= height // 2 + 1:

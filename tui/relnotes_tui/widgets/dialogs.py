@@ -15,7 +15,7 @@ from textual.widgets import Static
 
 from relnotes.cleaning import clean, one_line
 from relnotes.errors import DamagedCacheError, RelnotesError
-from relnotes_tui.drawing.pieces import Line, Paragraph, Sheet
+from relnotes_tui.drawing.pieces import Line, Sheet
 from relnotes_tui.keys import Keymap
 from relnotes_tui.widgets.field import Field
 from relnotes_tui.widgets.rows import Rows
@@ -157,12 +157,12 @@ class Reader(Dialog):
 
     DEFAULT_CSS = "Reader { width: 100%; height: 100%; }"
 
-    def __init__(self, title: str, paragraphs: list[Paragraph], keymap: Keymap) -> None:
+    def __init__(self, title: str, sheet: Sheet, keymap: Keymap) -> None:
         self._page = Page(id="reader")
         super().__init__(self._page)
         self._keymap = keymap
         self._page.set_title(title, "Esc closes")
-        self._page.show(Sheet(paragraphs))
+        self._page.show(sheet)
 
     def compose(self) -> ComposeResult:
         yield self._page
