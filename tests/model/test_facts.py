@@ -26,6 +26,17 @@ PULL = "https://github.com/example-org/ferry/pull"
         ("- Knots hold. Closes #7", "Knots hold.", (7,), ()),
         ("- Users can log in #7", "Users can log in", (7,), ()),
         ("- The ink is now #204060 (#7)", "The ink is now #204060", (7,), ()),
+        (f"- [#7]({PULL}/7) `knot()` holds ([**@ada**](https://example.org))", "knot() holds", (7,), ("ada",)),
+        (f"- Knots hold ([7]({PULL}/7), [pull #8]({PULL}/8), PR#9)", "Knots hold", (7, 8, 9), ()),
+        ("- Knots hold ([7](https://example.org/7))", "Knots hold (7)", (), ()),
+        ("- [`abc1234`](https://example.org/c) Knots hold", "Knots hold", (), ()),
+        ("- Issue #7: Knots hold", "Knots hold", (7,), ()),
+        ("- gh-7: Knots hold", "Knots hold", (7,), ()),
+        ("- Fix #7: knots slip", "Fix #7: knots slip", (7,), ()),
+        (f"- Ropes\n  - [#7]({PULL}/7) Knots hold", "Ropes\n• Knots hold", (7,), ()),
+        ("- Knots hold.\n\n  Fixes #7.", "Knots hold.", (7,), ()),
+        ("- Knots hold.\n\n  *Related issues:*\n  #7.", "Knots hold.", (7,), ()),
+        ("- Knots hold (Upper Deck) (#7)", "Knots hold (Upper Deck)", (7,), ()),
         ("- Add support for @media", "Add support for @media", (), ()),
         (
             "- Like #5, use @boat/hull or write to a@example.org",
@@ -40,6 +51,33 @@ def test_credits(markup, text, refs, authors):
     assert (entry.text, entry.refs, entry.authors) == (text, refs, authors)
 
 
+@pytest.mark.parametrize("ending", [" ({}) #7", " (#7) ({})", " #7 [{}]", " (#7)\n\n  *{}*"])
+def test_names_are_authors_in_a_file_that_signs_its_notes(ending):
+    names = ["Ada Moor", "Bo van Lind", "Éva Holm", "cleo"]
+    text = "".join(f"- Knot {number} holds{ending.format(name)}\n" for number, name in enumerate(names))
+    assert [(one.text, one.refs, one.authors) for one in view_of(f"## 1.0.0\n{text}").entries] == [
+        (f"Knot {number} holds", (7,), (name,)) for number, name in enumerate(names)
+    ]
+
+
+def test_asides_are_no_signatures():
+    text = "".join(f"- Knots hold ({place})\n" for place in ("Linux", "Windows", "macOS", "all decks"))
+    assert not any(entry.authors for entry in view_of(f"## 1.0.0\n{text}").entries)
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "kind", "refs"),
+    [
+        ("- :feature:`7` Sails", "[Feature] Sails", "feature", (7,)),
+        ("- :bug:`- major` No leak", "[Bug] No leak", "fix", ()),
+        (".. change::\n   :tags: deck, bug\n   :tickets: 7, 8\n\n   No leak", "[bug] [deck] No leak", "fix", (7, 8)),
+    ],
+)
+def test_sphinx_extensions_give_kind_and_issues(markup, text, kind, refs):
+    (entry,) = view_of(f"1.0.0\n=====\n\n{markup}\n", name="a.rst").entries
+    assert (entry.text, entry.kind, entry.refs) == (text, kind, refs)
+
+
 @pytest.mark.parametrize(
     ("markup", "kind", "groups"),
     [
@@ -48,6 +86,11 @@ def test_credits(markup, text, refs, authors):
         ("BUG FIXES:\n\n* No leak", "fix", ()),
         ("BUG FIXES:\n* No leak", "fix", ()),
         ("- [BUGFIX] No leak", "fix", ()),
+        ("- Bug fixes:\n  - No leak", "fix", ()),
+        ("### Patches\n- No leak", "fix", ()),
+        ("- [**BREAKING**] New sails", "breaking", ()),
+        ("- api-change: new sails", "api", ()),
+        ("- ⬆ Bump rope to 2", "dependency", ()),
         ("- Security: no leak", "security", ()),
         ("- feat(Upper Deck)!: new sails", "breaking", ("upper-deck",)),
         ("- *(deck)* New sails", "other", ("deck",)),
@@ -75,6 +118,10 @@ def test_kind_and_groups(markup, kind, groups):
         ("- Dropped support for Python 3.8.", ["removal"]),
         ("- Fixed a crash when a label is removed.", []),
         ("- Remove unused functions.", []),
+        ("- Removed the use of `old_knot` inside.", []),
+        ("- End of support for steam.", ["removal"]),
+        ("- The new log is not backwards compatible.", ["action"]),
+        ("- Guard the cargo list against prototype pollution.", ["security"]),
         ("- The coal option is deprecated.", ["deprecation"]),
         ("### Dependencies\n#### Removed\n- rope: v1", []),
     ],

@@ -21,6 +21,9 @@ DATED = {
     "date right below": "## Version {v}\nRelease date: {iso}\n- {a}\n- {b}\n",
     "date as a sub-heading": "## {v}\n#### {iso}\n- {a}\n- {b}\n",
     "date as a bullet": "## {v}\n\n- Released: {iso}\n- {a}\n- {b}\n",
+    "date beside a link": "## {v}\n\n{iso} · [Full diff](https://example.org/d)\n\n- {a}\n- {b}\n",
+    "date below a link": "## {v}\n\n[Compare](https://example.org/d)\n\n_{iso}_\n\n- {a}\n- {b}\n",
+    "date in a sentence": "## {v}\n\nThis version was released on {iso}.\n\n- {a}\n- {b}\n",
     "date above": "## {iso}\n\n### v{v}\n\n- {a}\n- {b}\n",
     "bold line": "**v{v}** ({iso})\n\n- {a}\n- {b}\n",
     "html": '<h2 id="x">{v} <small>{iso}</small></h2>\n<ul>\n<li>{a}</li>\n<li>{b}</li>\n</ul>\n',
@@ -28,6 +31,10 @@ DATED = {
     "bullet with sub-bullets": "* {v} ({iso})\n    * {a}\n    * {b}",
     "bold bullet": "- **{v}** - {iso}\n  - {a}\n  - {b}",
     "rst": "Version {v}\n--------------\n\nReleased {iso}\n\n-   {a}\n-   {b}\n",
+    "rst backticks": "{v} - {iso}\n``````````````````````\n\n* {a}\n* {b}\n",
+    "rst fields": "{v}\n======\n\n:release-date: {iso} 8:15 P.M GMT+3\n:release-by: Ada Moor\n\n- {a}\n- {b}\n",
+    "rst directives": ".. changelog::\n    :version: {v}\n    :released: {month} {d}, {y}\n\n"
+    "    .. change::\n\n        {a}\n\n    .. change::\n        :tickets: 7\n\n        {b}\n",
     "rst overlined": "==================\nWhat's new in {v} ({iso})\n==================\n\n- {a}\n- {b}\n",
     "asciidoc": "== {v} ({iso}) - @ada\n\nBug Fixes::\n\n  * {a}\n  * {b}\n",
     "rdoc": "=== {v} / {iso}\n\n* {a}\n* {b}\n",
@@ -62,6 +69,7 @@ UNDATED = {
     "capitals": "CHANGES WITH {v}:\n\n        * {a}\n\n        * {b}\n",
     "french": "## Nouveautés de la version {v}\n\n- {a}\n- {b}\n",
     "release suffix": "# {v} Release Notes\n\n- {a}\n- {b}\n",
+    "centred": "            Version {v}\n            Release Notes\n\no {a}\no {b}\n",
     "org": "* Version {v}\n** Fixes\n- {a}\n- {b}\n",
 }
 
@@ -101,6 +109,41 @@ def test_whole_numbers_and_days_can_be_versions():
     assert versions("## v12\n- One.\n## v11\n- Two.\n") == ["12", "11"]
     assert versions("## 2024-03-20\n- One.\n## 2024-01-15\n- Two.\n") == ["2024-03-20", "2024-01-15"]
     assert versions("## 2024.03.20\n- One.\n## 2024.1.15\n- Two.\n") == ["2024.03.20", "2024.1.15"]
+
+
+def test_a_range_of_whole_numbers_heads_its_second():
+    text = "".join(f"\tChanges between tide versions {a} and {b}\n\n* A note.\n\n" for a, b in ((35, 41), (30, 35)))
+    assert versions(text.encode(), name="NEWS") == ["41", "35"]
+
+
+def test_latest_changes_are_unreleased():
+    assert versions("## Latest Changes\n- New.\n## 1.0.0\n- Old.\n") == ["unreleased", "1.0.0"]
+
+
+def test_a_summary_that_starts_with_the_date_dates_the_release_and_stays():
+    view = view_of("## 1.1.0\n\nReleased 2024-03-01. Sails are larger.\n\n## 1.0.0\n\nOars last until 2030-01-01.\n")
+    assert [release.date for release in view.releases] == ["2024-03-01", None]
+    assert len(view.entries) == 2
+
+
+@pytest.mark.parametrize(
+    ("tag", "expected"), [(" (tag: v1.2.0, main)", ["unreleased", "1.2.0"]), ("", ["2024-03-15", "2024-03-14"])]
+)
+def test_git_log(tag, expected):
+    commit = "commit {}\nAuthor: Ada Moor <a@example.org>\nDate:   Thu Mar {} 10:00:00 2024 +0100\n\n    {}\n\n"
+    text = commit.format("a1" * 20, 15, "fix: knots hold\n    \n    Even wet.\n    \n    Signed-off-by: Ada Moor")
+    text += " rope.c | 2 +-\n\n" + commit.format("b2" * 20 + tag, 14, "Add sails (#7)")
+    entries = view_of(text.encode(), name="ChangeLog").entries
+    assert [one.version for one in entries] == expected
+    assert [(one.text, one.kind, one.refs, one.authors) for one in entries] == [
+        ("fix: knots hold\nEven wet.", "fix", (), ("Ada Moor",)),
+        ("Add sails", "other", (7,), ("Ada Moor",)),
+    ]
+
+
+def test_a_revision_stamp_is_no_release():
+    text = "$Id: NEWS,v 1.99 2024/01/08 ada $\n=====\n\n1.1 (2024-01-02)\n- One.\n\n1.0 (2023-01-02)\n- Two.\n"
+    assert versions(text, name="NEWS") == ["1.1", "1.0"]
 
 
 def test_a_style_may_change_over_the_years():
@@ -223,6 +266,12 @@ def test_kubernetes_release_notes_json():
             "* Use `+{knot}+`, see https://example.org[the guide]\n** and more",
             "Use {knot}, see the guide\n• and more",
         ),
+        ("a.rst", "===  ===\nOld  New\n===  ===", "===  ===\nOld  New\n===  ==="),
+        ("a.md", "- Use {class}`~boat.Rope` ({pr}`12`)", "Use Rope"),
+        ("a.md", "> [!WARNING]\n> The deck is wet.", "│ Warning: The deck is wet."),
+        ("a.md", "::: tip\nRow slowly.\n:::", "Tip: Row slowly."),
+        ("a.md", "/// note\n\nRow slowly.\n\n///", "Row slowly."),
+        ("NEWS", "- Call ``knot()`` first.", "Call knot() first."),
         ("a.rdoc", "* Use +knot+, see {the guide}[https://example.org]", "Use knot, see the guide"),
         (
             "a.md",
@@ -264,6 +313,8 @@ def test_boilerplate_is_left_out():
 
         ### Added
         _Nothing has changed._
+
+        **Note:** Version bump only for package @boat/hull
 
         ### Fixed
         - The only note.

@@ -12,7 +12,10 @@ _SECTION_KINDS = tuple(
     for kind, pattern in (
         ("known-issue", r"known (?:issue|bug|problem|limitation|regression)|已知问题|既知の"),
         ("other", r"^other \(|contributor|committers|^thanks|acknowledg|non-breaking"),
-        ("breaking", r"breaking|incompatib|compatibility notes|^major changes$|破坏性|非兼容|不兼容|破壊的|非互換"),
+        (
+            "breaking",
+            r"breaking|incompatib|a[bp]i breaks|compatibility notes|^major changes$|破坏性|非兼容|不兼容|破壊的|非互換",
+        ),
         (
             "security",
             r"^\W*(?:important |critical )?security\b(?! (?:context|group|polic))"
@@ -24,7 +27,7 @@ _SECTION_KINDS = tuple(
         ("removal", r"\bremov(?:ed|als?)\b"),
         ("api", r"\bapi[- ]changes?\b|^\W*(?:\w+ )?apis?$"),
         ("performance", r"\bperf(?:ormance)?\b|optimi[sz]ation|性能|パフォーマンス"),
-        ("fix", r"\b(?:bug|hot)?fix(?:es|ed)?\b|\bbugs?\b|regression|^patch changes$|修复|修正"),
+        ("fix", r"\b(?:bug|hot)?fix(?:es|ed)?\b|\bbugs?\b|regression|^patch(?:es| changes)$|修复|修正"),
         ("docs", r"\bdoc(?:s|umentation)?\b|文档|ドキュメント"),
         (
             "feature",
@@ -42,17 +45,19 @@ _OUTER_KINDS = ("known-issue", "breaking", "security", "dependency")
 _LABEL_KINDS = {
     word: kind
     for kind, words in {
-        "breaking": "breaking,breaking change,breaking changes,incompatible,semver-major,破坏性变更",
+        "breaking": "breaking,breaking change,breaking changes,incompatible,backwards incompatible,"
+        "semver-major,破坏性变更",
         "security": "security,security fix,sec,安全",
-        "deprecation": "deprecated,deprecation,deprecate,弃用,非推奨",
+        "deprecation": "deprecated,deprecation,deprecations,deprecate,弃用,非推奨",
         "removal": "removed,removal,remove,移除,删除,削除",
-        "api": "api change",
-        "feature": "feat,feature,features,new,new feature,add,added,enhancement,enh,semver-minor,新增,新功能,追加",
-        "change": "change,changed,improvement,improved,refactor,revert,update,updated,优化,变更,変更",
-        "fix": "fix,fixed,fixes,bug,bugfix,bug fix,hotfix,workaround,修复,修正",
+        "api": "api change,api-change",
+        "feature": "feat,feature,features,new,new feature,new features,add,added,enhancement,enhancements,enh,"
+        "semver-minor,新增,新功能,追加",
+        "change": "change,changed,improvement,improvements,improved,refactor,revert,update,updated,优化,变更,変更",
+        "fix": "fix,fixed,fixes,bug,bugfix,bugfixes,bug fix,bug fixes,hotfix,workaround,修复,修正",
         "performance": "perf,performance",
         "docs": "doc,docs,documentation,文档",
-        "dependency": "deps,deps-dev,dependency,dependencies",
+        "dependency": "deps,deps-dev,dev deps,dependency,dependencies",
         "known-issue": "known issue",
         "other": "chore,ci,build,test,tests,style,misc",
     }.items()
@@ -60,11 +65,12 @@ _LABEL_KINDS = {
 }
 _TAG = re.compile(r"[*_]{0,2}\\?[\[(【]\s?(?P<word>[^\[\]()【】\\]{2,30}?)\s?\\?[\])】][*_]{0,2}(?![(\[]):? *")
 _COMMIT_TYPE = re.compile(
-    r"[*_]{0,2}(?P<word>[^\W\d_]+(?: [A-Za-z]+)?)(?:\((?P<scope>[^()]{1,40})\))?(?P<bang>!)?"
+    r"[*_]{0,2}(?P<word>[^\W\d_]+(?:[ -][A-Za-z]+)?)(?:\((?P<scope>[^()]{1,40})\))?(?P<bang>!)?"
     r"[*_]{0,2} ?(?:[:：]|(?<=\*\*) ?-| - )"
 )
 _BOLD_SCOPE = re.compile(r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)|\*\((?P<short>[\w@./, -]{1,40})\)\*")
-_BUMP = re.compile(r"(?:bump(?:ed|s)?|updated? dependenc(?:y|ies)|upgraded? dependenc(?:y|ies))\b", re.IGNORECASE)
+_BUMP = re.compile(r"\W{0,3}(?:bump(?:ed|s)?|(?:updated?|upgraded?) dependenc(?:y|ies))\b", re.IGNORECASE)
+_CALL_OUTS = frozenset({"note", "warning", "tip", "info", "important", "caution", "danger"})
 _SIG_SECTION = re.compile(r"SIG[ -]([\w -]{2,30})", re.IGNORECASE)
 
 
@@ -83,7 +89,7 @@ def read_label(body: str) -> Label:
     """Read `[BUGFIX]`, `Security:`, `feat(scope)!:`, `**scope:**` and `*(scope)*`."""
     start, kind = re.sub(r"^(?::\w+: |[^\x00-\u2000\w【]+ ?)", "", body[:120]), None
     if not _BOLD_SCOPE.match(start) and (tag := _TAG.match(start)):
-        kind, start = _LABEL_KINDS.get(tag["word"].lower()), start[tag.end() :]
+        kind, start = _LABEL_KINDS.get(tag["word"].lower().strip("*")), start[tag.end() :]
     if (commit := _COMMIT_TYPE.match(start)) and (named := _LABEL_KINDS.get(commit["word"].lower())):
         scopes = _scopes(commit["scope"])
         named = "dependency" if {"deps", "deps-dev"}.intersection(scopes) and named == "other" else named
@@ -118,6 +124,4 @@ def sig_of_section(section: tuple[str, ...]) -> tuple[str, ...]:
 def _scopes(text: str | None) -> tuple[str, ...]:
     """Bold words before a colon are a scope only if they look like one, and not like "Note" or a phrase."""
     names = [name.strip() for name in (text or "").split(",")]
-    return tuple(
-        group_name(name) for name in names if name and name.lower() not in ("note", "warning") and name.count(" ") < 2
-    )
+    return tuple(group_name(name) for name in names if name and name.lower() not in _CALL_OUTS and name.count(" ") < 2)

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 _NAME = r"[A-Za-z0-9](?:[\w-]{0,38})(?:\\?\[bot\\?\])?"
 _TARGET = r"\((?P<{}>[^()\s]{{0,500}})\)"
 _TOKEN = re.compile(
-    rf"\[(?:(?:PR|Pull|Issue|GH)[ -]?#?|[\w./-]{{0,80}}\\?#|!)(?P<linked>\d{{1,9}})\]{_TARGET.format('target')}"
+    r"\[(?:(?i:PR|Pull(?: request)?|Issue|GH)[ -]?#?|[\w./-]{0,80}\\?#|!"
+    r"|(?=\d{1,6}\]\([^()\s]{0,200}/(?:pull|issues)/))"
+    rf"(?P<linked>\d{{1,9}})\]{_TARGET.format('target')}"
     rf"|\[`?[0-9a-f]{{7,40}}`?\]{_TARGET.format('commit')}"
-    rf"|\[@(?P<handle>{_NAME})\]\([^()\s]*\)|\[(?P<profile>{_NAME})\]\(https://github\.com/(?:apps/)?[\w-]+/?\)"
+    rf"|\[\**@(?P<handle>{_NAME})\**\]\([^()\s]*\)"
+    rf"|\[(?P<profile>{_NAME})\]\(https://github\.com/(?:apps/)?[\w-]+/?\)"
     r"|\\?\[SIG (?P<sigs>[\w ,-]{1,300})\\?\]"
     r"|<?(?P<url>https?://[^\s()]{1,200}/(?:pull|issues|merge_requests)/(?P<numbered>\d{1,9}))/?>?(?![\w/#])"
-    r"|(?:\\?#|(?:GH|gh)-)(?P<bare>\d{1,9})(?!\w)"
+    r"|(?:\\?#|(?:GH|gh|PR)[-#])(?P<bare>\d{1,9})(?!\w)"
     rf"|@(?P<author>{_NAME})(?![\w/@-]|\.\w)"
     r"|(?P<link>\]\([^()\s]{0,999}\))"
     r"|(?P<sign>[-–—,.;:!&()\[\]*（），。、]|\\[()\[\]])"
@@ -24,9 +27,15 @@ _GENERATED = re.compile(
 _MAY_END_IN_TRAILER = re.compile(
     r"[#@]|/(?:pull|issues|commit|merge_requests)/|\[SIG |github\.com/[\w-]+\)|(?:GH|gh)-\d"
 )
-_MAY_START_WITH_CREDITS = re.compile(r"[\\\[(]{0,3}(?:#\d|`?[0-9a-f]{7}|PR #)")
+_MAY_START_WITH_CREDITS = re.compile(r"[\\\[(]{0,3}(?:#\d|`?[0-9a-f]{7}|PR #)|[\w -]{2,13}[#-]\d+: ")
+_NAMED_REFERENCE = re.compile(
+    r"(?:(?i:(issue|bug|fix(?:e[sd])?)|pull request) #|(bpo-|gh-(?:issue-)?))(\d{1,9}): +(?=\S)"
+)
+_LEADING_COMMIT = re.compile(r"\[`?[0-9a-f]{7,40}`?\]\(([^()\s]{0,500})\) (?=[\w*`])(?!Thanks)")
+_CAPTION = re.compile(r"[ *_]*(?:related )?(?:issues?|commits?|pull requests?)\b[\w ]{0,40}:[*_]*", re.IGNORECASE)
 _ENDS_IN_TITLED_LINK = re.compile(r"\]\((https?://[^()\s]{1,200}/(?:pull|issues)/(\d{1,9}))/?\)\.?$")
 _LEADING_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")
+_OPENS_NOTE = re.compile(r" [A-Z`\[*]")
 _CLOSES_ISSUE = frozenset({"closes", "close", "fixes", "resolves", "issue", "issues", "bug", "lp", "refs", "ref"})
 _JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pull", "request", "contributed"}
 # After these, a number or a name is part of the sentence.
@@ -92,10 +101,21 @@ def take_trailer(line: str, credits: Credits) -> str:
     return line[: tokens[first].start()].rstrip(" ,;-–—，") if first < len(tokens) else line
 
 
+def is_caption(rest: str) -> bool:
+    """Whether all that a trailer left of its line is a caption such as "Related issues:" or "Fixes"."""
+    return rest.strip(" :").lower() in _CLOSES_ISSUE or bool(_CAPTION.fullmatch(rest))
+
+
 def take_label_credits(body: str, credits: Credits) -> str:
     """Move the references, hashes and thanks that some tools put first into `credits`, and return the rest."""
     if not _MAY_START_WITH_CREDITS.match(body):
         return body
+    if named := _NAMED_REFERENCE.match(body):
+        credits.add_reference(named[3], None, is_issue=bool(named[1] or named[2]))
+        return body if body[0] in "Ff" else body[named.end() :]  # "Fix #12:" also says what was done
+    if commit := _LEADING_COMMIT.match(body):
+        credits.add_link(commit[1])
+        return body[commit.end() :]
     if commit := _LEADING_HASH.match(body):
         return body[commit.end() :]
     tokens, end, depth = [], 0, 0
@@ -109,7 +129,7 @@ def take_label_credits(body: str, credits: Credits) -> str:
         tokens.append(token)
         depth += (token[0] in _OPENERS) - (token[0] in _CLOSERS)
         following = body[token.end() : token.end() + 2]
-        is_delimiter = token[0] in (":", "-", "–", "—", *_CLOSERS) or (token["linked"] and following.isupper())
+        is_delimiter = token[0] in (":", "-", "–", "—", *_CLOSERS) or (token["linked"] and _OPENS_NOTE.match(following))
         if depth == 0 and is_delimiter and following.startswith(" "):
             end = len(tokens)
     if not any(map(_is_credit, tokens[:end])):
@@ -149,7 +169,8 @@ def _may_open_trailer(tokens: list[re.Match[str]], index: int) -> bool:
     """A joining word opens one only where it cannot be the end of a sentence, as in "Minor bug fixes #12"."""
     token, text = tokens[index], tokens[index][0].lower()
     if not token["word"]:
-        return _is_credit(token) or text in (*_OPENERS, "*")
+        closes_emphasis = text == "*" and token.string[token.start() - 1 : token.start()].strip()
+        return _is_credit(token) or (text in (*_OPENERS, "*") and not closes_emphasis)
     following = tokens[index + 1]
     if text in ("by", "via", "thanks", "contributed") or (text in ("in", "pr") and following.lastgroup != "bare"):
         return following[0] not in (*_OPENERS, ".", ",")

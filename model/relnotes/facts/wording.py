@@ -34,6 +34,7 @@ RULES = (
     Rule("action", "action", r"action[- _](?:is )?(?:required|needed)(?!\W{0,3}(?:none|no)\b)|required actions?"),
     Rule("action", "break", r"breaking[- ]change|^\W*breaking\b|\[breaking\]|(?:may|might|will|could) break\b"),
     Rule("action", "incompatible", r"backwards?[- ]incompatible|incompatible change"),
+    Rule("action", "backward", r"not (?:a )?backwards?[- ]compatible"),
     Rule("action", "before up,before you,prior to up", r"(?:before|prior to) (?:you )?upgrad(?:e|ing)"),
     Rule("action", "before up", r"before updating (?:a|the|your) cluster"),
     Rule("action", "must ", r"\b(?:you|users?|operators|admin(?:istrator)?s) must\b|must (?:migrate|upgrade|switch)"),
@@ -45,10 +46,12 @@ RULES = (
     Rule("security", "escalation,code exec", r"privilege escalation|(?:remote|arbitrary) code execution"),
     Rule("security", "injection,traversal", r"(?:sql|command|header|shell) injection|(?:path|directory) traversal"),
     Rule("security", "xss,cross-site,denial,attacker", r"\bxss\b|cross-site scripting|denial.of.service|attackers?"),
+    Rule("security", "redos,pollution,smuggl", r"\bredos\b|prototype pollution|request smuggling"),
     Rule(
         "removal",
         "remov,drop,renam",
-        rf"(?:remov(?:e[sd]?|ing|al of)|drop(?:s|ped)?|renam(?:e[sd]?|ing))\b(?! {_HOUSEKEEPING}| use of)"
+        rf"(?:remov(?:e[sd]?|ing|al of)|drop(?:s|ped)?|renam(?:e[sd]?|ing))\b"
+        rf"(?! {_HOUSEKEEPING}| (?:the )?(?:uses? of|usage|reliance))"
         rf"(?={_CLAUSE}{{0,90}}?{_THING})",
         after=_SENTENCE_START,
     ),
@@ -69,7 +72,7 @@ RULES = (
     Rule(
         "removal",
         "support for,support of",
-        r"\b(?:remov(?:e[sd]?|ing)|drop\w*|end(?:s|ed)) (?:\w+ )?support (?:for|of)",
+        r"\b(?:remov(?:e[sd]?|ing)|drop\w*|end(?:s|ed| of)) (?:\w+ )?support (?:for|of)",
     ),
     Rule(
         "removal",

@@ -7,6 +7,7 @@ _PLACEHOLDER = re.compile(
     r"other|major|user[- ]facing|required) )*(?:changes?|issues|actions?|deprecations|features))"
     r"(?: (?:has|have|changed|yet|known|so far|here|at|this|time|in|for|"
     r"release|version|to report|currently|stay tuned))*)?"
+    r"|(?:note )?version (?:bump|update) only(?: for package .*)?|release notes"
 )
 _LINK = re.compile(r"!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?P<target>[^()]*)\)(?:\([^()]*\))?|https?://\S+")
 _NAVIGATION = re.compile(
@@ -35,7 +36,7 @@ _WRAPPER = re.compile(
 
 def is_placeholder(text: str) -> bool:
     """Whether the text is "Nothing has changed", or has no words at all."""
-    return len(text) < 70 and bool(_PLACEHOLDER.fullmatch(" ".join(re.findall(r"[^\W_]+(?:/a)?", text.lower()))))
+    return len(text) < 90 and bool(_PLACEHOLDER.fullmatch(" ".join(re.findall(r"[^\W_]+(?:/a)?", text.lower()))))
 
 
 def is_contents(lines: list[str]) -> bool:

@@ -46,7 +46,7 @@ def heading_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candid
     for block in blocks:
         if block.shape is Shape.HEADING and (title := read_title(plain_title(block.title))):
             dated = bool(title.date) or _date_follows(lines, block.end)
-            if not _ABOUT_A_RELEASE.intersection(title.before):
+            if not _ABOUT_A_RELEASE.intersection(title.before) and ",v " not in block.title:  # an RCS stamp
                 yield Candidate(block.start, block.level, title, "heading", dated)
 
 
@@ -60,6 +60,17 @@ def line_candidates(lines: list[str], blocks: list[Block], settled_from: int) ->
                 line = lines[number]
                 if len(line) < 300 and indent_of(line) < 4 and _MAY_NAME_RELEASE.search(line):
                     yield from _line_candidate(lines, number)
+
+
+def centred_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
+    """Lines of a title block, at any indent, that end in their version: the last resort of a file with no headings."""
+    for number in (n for block in blocks if block.shape is not Shape.CODE for n in range(block.start, block.end)):
+        line = lines[number].strip()
+        if len(line) < 80 and "version" in line.lower() and not BULLET.match(line) and not line.endswith("."):
+            title = read_title(plain_title(line))
+            near_gap = number < 2 or not all(map(str.strip, lines[number - 2 : number]))
+            if title and near_gap and not title.after and (title.since or not title.before):
+                yield Candidate(number, LINE_LEVEL, title, "", bool(title.date))
 
 
 def _line_candidate(lines: list[str], number: int) -> Iterator[Candidate]:

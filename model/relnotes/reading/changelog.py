@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from relnotes.reading import asciidoc, boilerplate, debian, feeds, markdown, plaintext, rst
+from relnotes.facts.signatures import are_signed
+from relnotes.reading import asciidoc, boilerplate, debian, feeds, gitlog, markdown, plaintext, rst
 from relnotes.reading.blocks import BULLET, Shape, Syntax
 from relnotes.reading.dates import WrittenDate, settle
 from relnotes.reading.notes import make_note
@@ -23,11 +24,15 @@ PLAIN = Syntax("plain", plaintext.read, plaintext.to_markdown, literal=True)
 _EVIDENCE = (
     (
         MARKDOWN,
-        r"^#{1,6} \S|^#{2,6}[\[\dv]|\]\((?:http|#)|^ *```|^\[[^\]\n]{1,99}\]: |"
+        r"^#{1,6} \S|^#{2,6}[\[\dv]|\]\((?:http|#)|^ *```(?!``)|^\[[^\]\n]{1,99}\]: |"
         r"^\*\*\w.{0,80}\*\*|<(?:h[1-6]|ul|summary)[ >]",
         (".md", ".markdown", ".mdx"),
     ),
-    (RST, r"^\.\. [\w_]|:[a-z]{2,12}:`|>`_|(?<!`)``[^`\n]{1,99}``(?!`)|^(?:\^{4,}|~{4,})$", (".rst",)),
+    (
+        RST,
+        r"^\.\. [\w_]|^:release-\w+: |:[a-z]{2,12}:`|>`_|(?<!`)``[^`\n]{1,99}``(?!`)|^(?:\^{4,}|~{4,}|`{5,})$",
+        (".rst",),
+    ),
     (ASCIIDOC, r"^={1,6} [^=\n]{1,200}$|^:[\w-]+: |^\w[\w ]{1,40}::$", (".adoc", ".asciidoc", ".rdoc")),
 )
 
@@ -53,6 +58,8 @@ def read_changelog(text: str, name: str = "") -> Changelog:
     lines = [line.expandtabs(4) for line in source] if "\t" in text else source
     if debian.recognises(lines):
         return _debian_changelog(source, lines)
+    if gitlog.recognises(lines):
+        return _git_changelog(source, lines)
     syntax = detect_syntax(text, name)
     reading = syntax.read(lines, ())
     pattern = find_pattern(lines, reading.blocks, name)
@@ -62,10 +69,11 @@ def read_changelog(text: str, name: str = "") -> Changelog:
     chapters = Outline(lines, reading.blocks, pattern, syntax.literal).chapters
     titles = [chapter.title for chapter in chapters if chapter.title]
     dates, warnings = _settled_dates(titles, name)
+    signed = are_signed([lines[passage.end - 1] for chapter in chapters for passage in chapter.passages])
 
     runs = []
     for chapter in chapters:
-        notes = _notes(chapter.passages, source, syntax, reading.definitions)
+        notes = _notes(chapter.passages, source, syntax, reading.definitions, signed)
         if titles and not chapter.title:
             notes = [note for note in notes if not _is_introduction(note)]
         title = chapter.title or _overview_title(chapter, titles)
@@ -88,12 +96,15 @@ def detect_syntax(text: str, name: str) -> Syntax:
     return syntax if score > sample.count("\n") // 150 else PLAIN
 
 
-def _notes(passages: list[Passage], source: list[str], syntax: Syntax, definitions: Mapping[str, str]) -> list[Note]:
+def _notes(
+    passages: list[Passage], source: list[str], syntax: Syntax, definitions: Mapping[str, str], signed: bool = False
+) -> list[Note]:
     notes = []
     for passage in passages:
         markup = "\n".join(source[passage.start : passage.end])
         lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
-        if note := make_note(markup, (passage.start + 1, passage.end), passage.section, syntax, definitions, lead_in):
+        lines = (passage.start + 1, passage.end)
+        if note := make_note(markup, lines, passage.section, syntax, definitions, lead_in, signed):
             notes.append(note)
     return notes
 
@@ -157,3 +168,12 @@ def _debian_changelog(source: list[str], lines: list[str]) -> Changelog:
         if upload.release or notes:
             runs.append(Notes(upload.release, notes))
     return Changelog(runs, [], debian=True)
+
+
+def _git_changelog(source: list[str], lines: list[str]) -> Changelog:
+    runs: dict[Release | None, list[Note]] = {}
+    for release, author, message in gitlog.commits(lines):
+        notes = runs.setdefault(release, [])
+        for note in _notes([Passage(message.start, message.stop, Shape.PROSE, ())], source, PLAIN, {}):
+            notes.append(note._replace(authors=(author,)) if author else note)
+    return Changelog([Notes(*run) for run in runs.items()], [])

@@ -13,6 +13,7 @@ from markdown_it.token import Token
 
 from relnotes.commonmark import lenient_parser
 from relnotes.reading.blocks import FENCE, LABEL_LEVEL, RULE, Block, Reading, Shape, front_matter_end, indent_of
+from relnotes.reading.roles import interpreted
 from relnotes.reading.titles import plain_title, read_title
 
 _CLIP = 24
@@ -41,6 +42,9 @@ _HTML = re.compile(
     rf"{_CODE}|<!--(?s:(?!<!--).)*?-->|<(?P<close>/?)(?P<tag>{_TAGS})\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>",
     re.IGNORECASE | re.MULTILINE,
 )
+_ROLE = re.compile(r"(?<![\w`$/])\{([a-z][a-z:-]{1,30})\}`([^`\n]{1,500})`")
+# The call-outs of GitHub, MkDocs and Docusaurus. The last branch is a closing line.
+_CALL_OUT = re.compile(r"^( *> *)\[!(\w+)\]|^(?:!!!|:::+|///) *\{?(\w+)\}?|^(?::::+|///) *$", re.MULTILINE)
 _TAG_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`", "tt": "`", "kbd": "`", "samp": "`"}
 
 
@@ -73,6 +77,10 @@ def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
     """Make a note stand alone: reference links get their targets, and HTML becomes Markdown."""
     if "<" in markup:
         markup = _without_html(markup)
+    if "}`" in markup:
+        markup = _ROLE.sub(lambda role: interpreted(role[1], role[2], definitions), markup)
+    if "[!" in markup or markup.startswith(("!!!", ":::", "///")) or markup.endswith((":::", "///")):
+        markup = _CALL_OUT.sub(_call_out, markup)
     if not definitions or "[" not in markup:
         return markup
 
@@ -83,6 +91,11 @@ def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
         return f"[{match['text']}]({target})" if target else match[0]
 
     return _REFERENCE.sub(inline, markup)
+
+
+def _call_out(match: re.Match[str]) -> str:
+    name = match[2] or match[3]
+    return f"{match[1] or ''}**{name.capitalize()}:**" if name and match[0] != match.string else ""
 
 
 def _without_html(markup: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from relnotes import richtext
 from relnotes.facts.alerts import find_alerts
 from relnotes.facts.kinds import find_kind, read_label, sig_of_section
-from relnotes.facts.trailers import Credits, take_label_credits, take_trailer
+from relnotes.facts.signatures import take_signed_trailer
+from relnotes.facts.trailers import Credits, is_caption, take_label_credits, take_trailer
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import BULLET, FENCE, Syntax, indent_of
 from relnotes.values import Note
@@ -14,6 +15,7 @@ from relnotes.values import Note
 _CVE = re.compile(r"\bCVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
 _OWN_LINE = re.compile(r" *(?:[-*+] |\d{1,3}[.)] |[#>|]|.*\S \| |-+ *\|)")
 _ENDS_WITH_REFERENCE = re.compile(r"(?:#\d+|/\d+\)|SIG [\w, ]+)[)\]]*\.?$")
+_BULLET_AND_LINK = re.compile(r" *[-*+] +(?=\[#)")
 _NESTED_BULLET = re.compile(r"^( +)(?:[•·‣▪◦–]|\*\)|o) ")
 
 
@@ -24,6 +26,7 @@ def make_note(
     syntax: Syntax,
     definitions: Mapping[str, str],
     lead_in: str = "",
+    signed: bool = False,
 ) -> Note | None:
     """The note in this markup, or None if it is a placeholder or only navigation."""
     is_item = BULLET.match(markup.expandtabs(4)) is not None
@@ -31,7 +34,7 @@ def make_note(
     if not is_item and boilerplate.is_navigation(whole):
         return None
     credits = Credits()
-    body = _without_credits(whole, credits)
+    body = _without_credits(whole, credits, signed)
     rendered = richtext.render(body, syntax.literal)
     text = richtext.plain_text(rendered)
     if not any(map(str.isalnum, text)):  # a stray trailer is all that there is to show
@@ -104,14 +107,22 @@ def _unwrapped(body: str) -> str:
     return "\n".join(map(" ".join, paragraphs))
 
 
-def _without_credits(body: str, credits: Credits) -> str:
+def _without_credits(body: str, credits: Credits, signed: bool) -> str:
+    take = take_signed_trailer if signed else take_trailer
     body = take_label_credits(body, credits)
     if "\n" not in body:
-        return take_trailer(body, credits)
-    kept, in_fence = [], False
+        return take(body, credits)
+    kept: list[str] = []
+    in_fence = False
     for line in body.split("\n"):
         in_fence ^= bool(FENCE.match(line))
-        rest = line if in_fence and "([#" not in line else take_trailer(line, credits)
+        rest = line if in_fence and "([#" not in line else take(line, credits)
+        if rest != line and is_caption(rest):
+            continue
+        if line and not rest and kept and is_caption(kept[-1]):
+            kept.pop()
+        if not in_fence and (bullet := _BULLET_AND_LINK.match(rest)):
+            rest = bullet[0] + take_label_credits(rest[bullet.end() :], credits)
         if rest.strip(" -*+") or not line.strip() or in_fence:
             kept.append(rest)
     return "\n".join(kept).strip()

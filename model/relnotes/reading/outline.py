@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from relnotes.facts.kinds import section_kind
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, indent_of
+from relnotes.reading.dates import WrittenDate
 from relnotes.reading.pattern import Pattern
-from relnotes.reading.titles import Title, date_line, is_pending_line, named_predecessor, plain_title
+from relnotes.reading.titles import Title, date_line, is_pending_line, named_predecessor, opening_date, plain_title
 
 _ADVISORY = re.compile(r"\W*(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})", re.IGNORECASE)
 _AFFECTED = re.compile(r"\W*(?:affected|fixed|patched) versions", re.IGNORECASE)
@@ -47,6 +48,7 @@ class Outline:
         self._literal = literal
         self._sections: list[tuple[int, str]] = []
         self._open: Passage | None = None
+        self._date_line = -1  # read ahead as the release's date, so no note
         index = 0
         while index < len(blocks):
             index = self._take(index) or index + 1
@@ -56,6 +58,8 @@ class Outline:
         block = self._blocks[index]
         if block.start in self._pattern.releases or block.start in self._pattern.overviews:
             return self._start_chapter(index)
+        if block.start == self._date_line:
+            return None
         if block.shape is Shape.HEADING:
             return self._heading(index, plain_title(block.title), block.level)
         if block.shape is Shape.PROSE and (label := self._label(index)):
@@ -90,11 +94,26 @@ class Outline:
             return None
         date = None if title.date else date_line(text)
         if not date and not is_pending_line(text):
+            if not title.date and below.shape is Shape.PROSE:
+                chapter.title = title._replace(date=self._date_in_preamble(index + 1))
             return None
         chapter.title = title._replace(date=date or title.date, pending=not date)
         if below.shape is not Shape.HEADING and below.end - below.start > 1:
             self._add(below._replace(start=below.start + 1))
         return index + 2
+
+    def _date_in_preamble(self, index: int) -> WrittenDate | None:
+        """A date that shares the first lines of a release with a link, a name or a summary."""
+        for block in self._blocks[index : index + 2]:
+            if block.shape is not Shape.PROSE:
+                break
+            for line in self._lines[block.start : min(block.end, block.start + 2)]:
+                text = plain_title(line)
+                if (date := date_line(text)) and block.end - block.start == 1:
+                    self._date_line = block.start
+                if date := date or opening_date(text):
+                    return date
+        return None
 
     def _heading(self, index: int, title: str, level: int) -> int | None:
         self._open = None

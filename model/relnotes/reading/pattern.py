@@ -7,7 +7,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from relnotes.reading.blocks import Block, Shape
-from relnotes.reading.candidates import LINE_LEVEL, MAKES_A_SENTENCE, Candidate, heading_candidates, line_candidates
+from relnotes.reading.candidates import (
+    LINE_LEVEL,
+    MAKES_A_SENTENCE,
+    Candidate,
+    centred_candidates,
+    heading_candidates,
+    line_candidates,
+)
 from relnotes.reading.titles import Title, plain_title, read_title
 from relnotes.values import UNRELEASED
 from relnotes.versions import Version, is_series, parse_version, version_in_name
@@ -38,6 +45,9 @@ def find_pattern(lines: list[str], blocks: list[Block], name: str) -> Pattern:
     others = [one for one in line_candidates(lines, blocks, settled_from) if one.line != title_line]
     candidates = sorted([*headings, *others], key=lambda one: one.line)
     chosen = _choose(candidates)
+    if not chosen and not version_in_name(name):
+        centred = _choose(list(centred_candidates(lines, blocks)))
+        chosen = centred if len(centred) > 1 else []
     return Pattern(_with_packages(chosen), overviews, subject)
 
 
@@ -155,7 +165,8 @@ def _score(members: list[Candidate]) -> float:
         named = first.title.lead.endswith(("v", "version", "release")) and not first.title.before
         plausible = (repeated and (dated or not wordy)) or (first.is_heading and named and not wordy)
         plausible = plausible and (first.is_heading or dated or bool(first.title.lead))
-        plausible = plausible and (first.is_heading or dated or not first.title.before or len(members) > 4)
+        is_sure = first.is_heading or dated or bool(first.title.since)
+        plausible = plausible and (is_sure or not first.title.before or len(members) > 4)
     elif first.is_heading:
         plausible = first.is_bare or dated or (repeated and not wordy) or bool(first.title.since and not wordy)
     else:

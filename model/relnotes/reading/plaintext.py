@@ -8,10 +8,11 @@ from relnotes.reading.blocks import BULLET, FENCE, RULE, Block, Reading, Shape, 
 
 _OUTLINE_HEADING = re.compile(r"(\*{2,4}) +(\S.{0,60})$")
 _BANNER_HEADING = re.compile(r"([-=*#~])\1{1,40} *(\w.{0,100}?) *\1{2,} *$")
+_RARE_UNDERLINE = re.compile(r"([`\"'.:])\1{3,} *$")
 _NUMBERED_LINK = re.compile(r" *\[(\d+)\]:? *=? *(https?://\S+) *$")
 _ENDS_A_NOTE = re.compile(r"(?:#\d+|@[\w-]+|/pull/\d+)\)?$")
 _STARTS_A_NOTE = re.compile(r"[0-9a-f]{7,40} |\[[A-Za-z ]{3,15}\] [A-Z]|[A-Za-z]+(?:\([\w-]+\))?!?: ")
-_GNU_QUOTES = re.compile(r"`([^`'\n]{1,80})'")
+_OLD_QUOTES = re.compile(r"``([^`'\n]{1,80})``|`([^`'\n]{1,80})'")
 
 
 class Dialect(NamedTuple):
@@ -50,7 +51,8 @@ class Scanner:
     def underlined_heading(self, number: int) -> Block | None:
         """Levels go by the order in which the file introduces each kind of underline."""
         title, under, above = self.line(number), self.line(number + 1), self.line(number - 1)
-        if not RULE.match(under) or indent_of(under) > 1 or RULE.match(title) or BULLET.match(title):
+        is_underline = RULE.match(under) or (len(under) >= len(title) and _RARE_UNDERLINE.match(under))
+        if not is_underline or indent_of(under) > 1 or RULE.match(title) or BULLET.match(title):
             return None
         if title.rstrip().endswith(".") and title.count(" ") >= 3:  # a sentence above a dividing line
             return None
@@ -173,7 +175,7 @@ def read(lines: list[str], forced: Collection[int]) -> Reading:
 def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
     """Plain text stays as it is, but for old-fashioned quotes and the links of its footnotes."""
     if "`" in markup:
-        markup = _GNU_QUOTES.sub(r"`\1`", markup)
+        markup = _OLD_QUOTES.sub(r"`\1\2`", markup)
     if definitions:
         markup = re.sub(r"\[(\d+)\]", lambda note: definitions.get(note[1], note[0]), markup)
     return markup

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Collection, Mapping
+from itertools import takewhile
+from textwrap import dedent
 
+from relnotes.facts.kinds import read_label
 from relnotes.reading.blocks import Block, Reading, Shape, indent_of
 from relnotes.reading.plaintext import Dialect, Scanner
+from relnotes.reading.roles import interpreted
 
 _TARGET = re.compile(r"\.\. _`?([^`:]+)`?: +(https?://\S+)")
 _DIRECTIVE = re.compile(r"( *)\.\. ([\w:-]+):: *(.*)")
 _CODE_DIRECTIVES = frozenset({"code", "code-block", "sourcecode", "parsed-literal", "doctest", "math"})
 _BUILD_DIRECTIVES = frozenset(
     {
+        "changelog_imports",
         "only",
         "contents",
         "toctree",
@@ -24,26 +29,18 @@ _BUILD_DIRECTIVES = frozenset(
     }
     | {"highlight", "role", "default-role", "meta", "raw", "towncrier-draft-entries"}
 )
+_OPTION = re.compile(r" *:([\w-]+):(?: +(.*))?$")
+_TABLE_BORDER = re.compile(r" *(?:=+(?: +=+)+|\+(?:-+\+)+) *$")
 _INLINE = re.compile(
     r"(?P<code>``(?s:.{1,500}?)``)|(?::(?P<role>[\w:+-]{1,30}):)?`(?P<text>[^`]{1,500})`(?P<link>__?)?"
     r"|(?<![\w/.-])(?P<name>[A-Za-z][\w-]{0,60}[A-Za-z0-9])_(?![\w*])|(?P<gap>\\ )"
 )
-_LABELLED = re.compile(r"(.*?)\s*<([^<>]*)>$", re.DOTALL)
-# What Sphinx projects commonly make of a role. The link tells an issue from a pull request.
-_ROLES = {
-    **dict.fromkeys(("pr", "pull", "ghpull"), "#{}"),
-    **dict.fromkeys(("issue", "gh", "ghissue", "ticket", "bug", "bpo"), "[#{0}](/issues/{0})"),
-    **dict.fromkeys(("user", "ghuser"), "@{}"),
-    **dict.fromkeys(("ref", "doc", "term", "abbr", "guilabel"), "{}"),
-    "pep": "PEP {}",
-    "rfc": "RFC {}",
-    "cve": "CVE-{}",
-    "ghsa": "GHSA-{}",
-}
 
 
 def _special(scanner: Scanner, number: int) -> Block | int | None:
     line = scanner.lines[number].strip()
+    if line.startswith(":release-by:"):
+        return number + 1
     if line != ".." and not line.startswith(".. "):
         return scanner.underlined_heading(number)
     end = scanner.indented_end(number)
@@ -54,7 +51,26 @@ def _special(scanner: Scanner, number: int) -> Block | int | None:
         return end
     if directive[2] == "rubric":
         return Block(Shape.HEADING, number, number + 1, 9, directive[3])
+    if directive[2] == "changelog":  # a release, whose notes are the "change" directives inside it
+        options = _options(scanner.lines[number + 1 : end])
+        title = f"{options.get('version', '')} ({options.get('released', 'unreleased')})"
+        return Block(Shape.HEADING, number, number + 1 + len(options), 1, title)
     return Block(Shape.CODE if directive[2] in _CODE_DIRECTIVES else Shape.PROSE, number, end)
+
+
+def _options(lines: list[str]) -> dict[str, str]:
+    """The `:name: value` lines that open a directive."""
+    return {match[1]: match[2] or "" for match in takewhile(bool, map(_OPTION.match, lines)) if match}
+
+
+def _change_as_prose(markup: str) -> str:
+    """A "change" directive as prose, with its tickets and its tags in front, the kind first."""
+    lines = markup.split("\n")[1:]
+    options = _options(lines)
+    tickets = f":ticket:`{options['tickets']}`: " if options.get("tickets") else ""
+    tags = [tag.strip() for tag in options.get("tags", "").split(",") if tag.strip()]
+    tags.sort(key=lambda tag: read_label(f"[{tag}]").kind is None)
+    return tickets + "".join(f"[{tag}] " for tag in tags) + dedent("\n".join(lines[len(options) :])).strip()
 
 
 def read(lines: list[str], forced: Collection[int]) -> Reading:
@@ -70,25 +86,13 @@ def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
         if match["name"]:
             target = definitions.get(match["name"].lower())
             return f"[{match['name']}]({target})" if target else match[0]
-        return _interpreted(match["role"], " ".join(match["text"].split()), bool(match["link"]), definitions)
+        opens_note = match.start() <= 4 and not match.string.startswith(":", match.end())
+        return interpreted(match["role"], " ".join(match["text"].split()), definitions, bool(match["link"]), opens_note)
 
+    if markup.lstrip().startswith(".. change::"):
+        markup = _change_as_prose(markup)
     parts = _split_code(markup.split("\n"))
     return "\n".join(part if is_code else _INLINE.sub(convert, part) for part, is_code in parts)
-
-
-def _interpreted(role: str | None, text: str, is_link: bool, definitions: Mapping[str, str]) -> str:
-    labelled = _LABELLED.match(text)
-    label, target = (labelled[1] or labelled[2], labelled[2]) if labelled else (text, text)
-    if is_link:
-        url = target if "://" in target else definitions.get(target.lower().removesuffix("_"))
-        return f"[{label}]({url.replace(' ', '')})" if url else label
-    if template := _ROLES.get(role or ""):
-        if labelled and role not in ("user", "ghuser"):
-            return label
-        return ", ".join(template.format(one.lstrip("#@").removeprefix("CVE-")) for one in target.split(", "))
-    if not role:
-        return f"`{text}`"
-    return f"`{label.rpartition('.')[2].lstrip('~') if label.startswith('~') else label.lstrip('!.')}`"
 
 
 def _split_code(lines: list[str]) -> list[tuple[str, bool]]:
@@ -113,13 +117,18 @@ def _split_code(lines: list[str]) -> list[tuple[str, bool]]:
                 prose.append(line.rstrip()[:-1].removesuffix(" :"))
             parts += [("\n".join(prose), False), (_fenced(code, margin), True)]
             prose = []
+        elif line.endswith(("=", "+")) and _TABLE_BORDER.match(line):
+            table = list(takewhile(str.strip, (lines[row] for row in range(number - 1, len(lines)))))
+            number += len(table) - 1
+            parts += [("\n".join(prose), False), (_fenced(table, indent_of(line)), True)]
+            prose = []
         elif not line.lstrip().startswith(".. "):
             prose.append(line)
     return [*parts, ("\n".join(prose), False)]
 
 
 def _fenced(code: list[str], margin: int) -> str:
-    code = [line for line in code if not re.match(r" *:[\w-]+:(?: |$)", line)]
+    code = [line for line in code if not _OPTION.match(line)]
     depth = min((indent_of(line) for line in code if line.strip()), default=0)
     text = "\n".join(" " * margin + line[depth:] if line.strip() else "" for line in code).strip("\n")
     return f"{' ' * margin}````\n{text}\n{' ' * margin}````\n" if text else ""

@@ -17,15 +17,18 @@ _START = r"(?:(?<![a-z0-9.#])|(?<=ver\.)|(?<=\bv\.))v?"
 _VERSION = re.compile(rf"{_START}((?:\d+[:!])?{_NUMBERS})", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(?<![\w.#-])[vr]?((?:19|20)\d\d[a-z]|\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)
 _RANGE_TAIL = re.compile(rf" *(?:to|and|-+>?|–|→|\.\.\.?) *(?:[a-z]+[ -])?v?({_NUMBERS})", re.IGNORECASE)
+_WHOLE_RANGE = re.compile(r"\bversions (\d{1,8}) and (\d{1,8})\W*$", re.IGNORECASE)
 _PACKAGE = re.compile(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)
 _SINCE = re.compile(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_][\w'’.+/@-]*\w|[^\W\d_]")
 _UNRELEASED = re.compile(
     r"\b(?:unreleased|not (?:yet )?released|vnext|next (?:release|version)|upcoming(?: release| version)?|"
-    r"in development|development version|next|main|master|trunk|head|dev)\b|\?\.\?|未发布|未發布|未リリース",
+    r"in development|development version|latest changes|future release|"
+    r"next|main|master|trunk|head|dev)\b|\?\.\?|未发布|未發布|未リリース",
     re.IGNORECASE,
 )
 _PENDING = re.compile(r"\b(?:tb[acd]|todo|unreleased|not (?:yet )?released|upcoming|in development)\b|\?\?|xx", re.I)
+_RELEASED_ON = re.compile(r"\W*(?:(?:this \w+ was )?released(?: on)?|release[- ]date)?\W*", re.IGNORECASE)
 _YANKED = re.compile(r"\b(?:yanked|withdrawn|retracted)\b", re.IGNORECASE)
 _MARKUP = re.compile(
     r"\]\([^()\s]*(?:\([^()]*\)[^()\s]*)?(?: \"[^\"]*\")?\)|\]\[[^\]]*\]|"
@@ -38,6 +41,10 @@ STOCK_WORDS = frozenset(
     "with of on the from between what's what’s new noteworthy major minor patch news overview tag build date stable "
     "lts current latest ga final yanked tbd tbc tba unreleased hotfix bugfix maintenance and versión версия "
     "版本 バージョン リリース 버전".split()
+)
+_DATE_LINE_WORDS = frozenset(
+    "published at this was release-date full history diff compare commits a.m p.m "  # noqa: SIM905
+    "发布日期 发布于 发布时间 リリース日".split()
 )
 
 
@@ -121,6 +128,8 @@ def unreleased(text: str, date: WrittenDate | None) -> Title | None:
 
 
 def whole_number(text: str, date: WrittenDate | None) -> Title | None:
+    if between := _WHOLE_RANGE.search(text):
+        return _titled(between[2], text[: between.start()], "", date)._replace(weak=True, since=between[1])
     match = _WHOLE_NUMBER.search(text)
     if not match or _VERSION.search(text):
         return None
@@ -145,9 +154,14 @@ def date_line(text: str) -> WrittenDate | None:
     date = find_date(text, version_like=True) if len(text) < 80 else None
     if not date:
         return None
-    rest = re.sub(r"\b(?:by|codename) .*", "", text.replace(date.text, " "))
-    others = set(_own_words(rest)) - {"published", "at", "发布日期", "发布于", "发布时间", "リリース日"}
-    return None if others else date
+    rest = re.sub(r"\b(?:by|codename) .*|\b(?:GMT|UTC)\S*", "", text.replace(date.text, " "))
+    return None if set(_own_words(rest)) - _DATE_LINE_WORDS else date
+
+
+def opening_date(text: str) -> WrittenDate | None:
+    """The date of a line that starts as a date line, and goes on to say more."""
+    date = find_date(text[:60])
+    return date if date and _RELEASED_ON.fullmatch(text.partition(date.text)[0]) else None
 
 
 def is_pending_line(text: str) -> bool:

@@ -1,0 +1,33 @@
+"""Names that close a note, as in "(Ada Moor)". An aside looks the same, so only a file's habit makes them names."""
+
+import re
+
+from relnotes.facts.trailers import Credits, take_trailer
+
+_CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w.'’-]{0,30}"
+_PARTICLE = r"(?:van|von|de[nlr]?|d[aiu]|dos|l[ae])"
+_NAME = rf"(?:{_CAPITALISED}(?: (?:{_PARTICLE} ){{0,2}}{_CAPITALISED}){{1,3}}|[^\W\d][\w-]{{1,38}})"
+_NAMES = rf"(?P<names>{_NAME}(?:(?:\*?(?:, | and | & )\*?){_NAME}){{0,9}})"
+_SIGNATURE = rf"(?: \(| \[|^ *\*){_NAMES}[)\]*]\.?"
+_AT_END = re.compile(rf"{_SIGNATURE}$")
+_BEFORE_REFERENCE = re.compile(rf"(?! \[SIG ){_SIGNATURE}(?: \S*[#/]\d\S*)?$")
+_LONGEST = 200
+_SAMPLE = 30
+
+
+def are_signed(last_lines: list[str]) -> bool:
+    """Whether most notes end in a signature, and some of these could hardly be anything else."""
+    sample = last_lines[:: len(last_lines) // _SAMPLE + 1]
+    found = [match for line in sample if (match := _BEFORE_REFERENCE.search(line.rstrip()[-_LONGEST:]))]
+    clear = [match for match in found if " " in match["names"] or ("[" in match[0] and match["names"].islower())]
+    return len(clear) >= 3 and 2 * len(found) > len(sample)
+
+
+def take_signed_trailer(line: str, credits: Credits) -> str:
+    """Like `take_trailer`, for a line whose references may stand on either side of a signature."""
+    line = take_trailer(line, credits)
+    signature = _AT_END.search(line, max(0, len(line) - _LONGEST))
+    if not signature:
+        return line
+    credits.authors += re.split(r", | and | & ", signature["names"].replace("*", ""))
+    return take_trailer(line[: signature.start()].rstrip(), credits)
