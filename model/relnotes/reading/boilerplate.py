@@ -36,7 +36,8 @@ _WRAPPER = re.compile(
 
 def is_placeholder(text: str) -> bool:
     """Whether the text is "Nothing has changed", or has no words at all."""
-    return len(text) < 90 and bool(_PLACEHOLDER.fullmatch(" ".join(re.findall(r"[^\W_]+(?:/a)?", text.lower()))))
+    is_short = len(text) < 70 or (len(text) < 120 and "only for package" in text)
+    return is_short and bool(_PLACEHOLDER.fullmatch(" ".join(re.findall(r"[^\W_]+(?:/a)?", text.lower()))))
 
 
 def is_contents(lines: list[str]) -> bool:

@@ -45,7 +45,8 @@ def make_note(
 
     label = read_label(body)
     kind = find_kind(section, label, text)
-    cves = _unique([f"CVE-{year}-{number}" for year, number in _CVE.findall(whole)]) if "-" in text else ()
+    may_name_cve = "-" in text and "cve" in whole.lower()
+    cves = _unique([f"CVE-{year}-{number}" for year, number in _CVE.findall(whole)]) if may_name_cve else ()
     links = [*credits.links, *(span.url for line in rendered for span in line.spans if span.url)]
     return Note(
         text=text,
