@@ -147,6 +147,8 @@ class _Layout:
         if token.type in ("list_item_open", "blockquote_open"):
             marker = _ITEM_START.match(self._source[first])
             self._margins.append(marker.end() if marker else self._margins[-1] + 2)
+            if token.tag == "li" and self._leads[-1:] == ["• "]:  # "* - text": one bullet is enough
+                self._leads[-1] = ""
             self._leads.append("│ " if token.tag == "blockquote" else f"{token.info}. " if token.info else "• ")
         elif token.type in ("list_item_close", "blockquote_close"):
             self._margins.pop()

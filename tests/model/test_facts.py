@@ -123,6 +123,12 @@ def test_kind_and_groups(markup, kind, groups):
         ("- The new log is not backwards compatible.", ["action"]),
         ("- Guard the cargo list against prototype pollution.", ["security"]),
         ("- The coal option is deprecated.", ["deprecation"]),
+        ("- The gate is locked and will be removed in Ferry v2.1.", ["deprecation"]),
+        ("- Added a deprecation warning for oars.", ["deprecation"]),
+        ("- Silence a deprecation warning in tests.", []),
+        ("- After switching decks you will need to restart.", ["action"]),
+        ("- The horn can no longer be disabled.", ["removal"]),
+        ("- Ferry now requires Python 3.12.", ["removal"]),
         ("### Dependencies\n#### Removed\n- rope: v1", []),
     ],
 )
@@ -145,3 +151,12 @@ def test_an_advisory_is_one_entry():
 def test_an_entry_holds_its_sub_bullets_code_and_table():
     entry = entry_of("- Sails:\n  - main\n\n```\nhoist\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |")
     assert entry.text.split("\n") == ["Sails:", "• main", "hoist", "a │ b", "1 │ 2"]
+
+
+def test_a_trailer_on_a_line_of_its_own_belongs_to_the_note_above():
+    entry = entry_of("- Wider ramp:\n\n  ```\n  ramp: 3\n  ```\n\n(#7, @ada)")
+    assert (entry.refs, entry.authors, "#7" in entry.text) == ((7,), ("ada",), False)
+
+
+def test_a_doubled_bullet_shows_once():
+    assert entry_of("- Ramp\n  * - Wider\n  * - Longer").text == "Ramp\n• Wider\n• Longer"

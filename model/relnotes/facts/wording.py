@@ -21,7 +21,8 @@ _THING = (
     r"(?:\b(?:flags?|options?|(?:feature[- ]?)?gates?|apis?|metrics?|fields?|support|(?:sub)?commands?|plugins?"
     r"|endpoints?|param(?:eter)?s?|arguments?|settings?|annotations?|labels?|methods?|functions?|class(?:es)?|modules?"
     r"|propert(?:y|ies)|attributes?|alias(?:es)?|variables?|config(?:uration)?s?|providers?|drivers?|add-?ons?"
-    r"|features?|directives?|packages?|deprecated|legacy|v\d+(?:alpha|beta)\d+|[a-z]+_[a-z_]+)\b|(?<![\w-])--[a-z])"
+    r"|controllers?|backends?|features?|directives?|packages?|deprecated|legacy"
+    r"|v\d+(?:alpha|beta)\d+|[a-z]+_[a-z_]+)\b|(?<![\w-])--[a-z])"
 )
 _CLAUSE = r"(?:[^.;\n]|\.(?=\S))"
 _SENTENCE_START = r"(?:^|[.:;!\]•] |\n|\band |\bwe(?:'ve| have)? )$"
@@ -39,6 +40,7 @@ RULES = (
     Rule("action", "before up", r"before updating (?:a|the|your) cluster"),
     Rule("action", "must ", r"\b(?:you|users?|operators|admin(?:istrator)?s) must\b|must (?:migrate|upgrade|switch)"),
     Rule("action", "must ", r"must (?:now )?be (?:updated|migrated|upgraded|moved|changed)"),
+    Rule("action", "need to", r"\b(?:you|users|operators|admin(?:istrator)?s) (?:will|now) need to"),
     Rule("action", "破,兼容", r"破坏性|不兼容|非兼容|破壊的"),
     Rule("security", "cve-,ghsa-,rustsec-", r"cve-\d{4}-\d+|ghsa(?:-\w{4}){3}|rustsec-\d+-\d+", unless_after=""),
     Rule("security", "vulnerab,漏洞,脆弱性", r"vulnerab(?:ility|ilities|le to)|漏洞|脆弱性"),
@@ -80,14 +82,19 @@ RULES = (
         r"no longer (?:be )?(?:served|support\w*|available|accepted|recogni[sz]ed|exists?|shipped|published|provided)",
         unless_after=_REPAIR,
     ),
+    Rule(
+        "removal", "no longer", r"can no longer be (?:used|set|disabled)|no longer allows using", unless_after=_REPAIR
+    ),
+    Rule("removal", "now requires", r"now requires (?:at least )?[a-z.]+ (?:>= ?|version )?v?\d+(?:\.\d+)*"),
     Rule("removal", "not supported", r"(?:is|are) not supported(?= any ?more|.{0,60}as of)"),
     Rule("removal", "除,廃止", r"移除|削除しま|廃止"),
     Rule("deprecation", "deprecat,弃,非推奨", r"\bdeprecat(?:e[sd]?|ing|ion(?! warning))\b|弃用|废弃|非推奨"),
+    Rule("deprecation", "deprecation warning", r"\badd(?:s|ed)? (?:an? )?deprecation warning"),
     Rule(
         "deprecation",
         "be removed",
         r"(?:will|would|to|may) be removed"
-        r"(?= (?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|v?\d|rel|ver))",
+        r"(?= (?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|(?:\w+ )?v?\d|rel|ver))",
     ),
 )
 _CUES = [(cue, rule) for rule in RULES for cue in rule.cues.split(",")]

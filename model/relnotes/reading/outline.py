@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from relnotes.facts.kinds import section_kind
+from relnotes.facts.trailers import Credits, take_trailer
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, indent_of
 from relnotes.reading.dates import WrittenDate
@@ -188,7 +189,7 @@ class Outline:
             return True
         depth = indent_of(self._lines[block.start]) - indent_of(self._lines[passage.start])
         if passage.shape is Shape.ITEM:
-            return block.shape is Shape.PROSE and depth > 0
+            return block.shape is Shape.PROSE and (depth > 0 or self._is_trailer_of(passage, block))
         if _AFFECTED.match(self._lines[block.start]):
             return True
         above = self._lines[passage.end - 1].rstrip()
@@ -197,6 +198,13 @@ class Outline:
                 _AFFECTED.match(line) for line in self._lines[max(passage.start, passage.end - 40) : passage.end]
             )
         return depth >= 4 or (depth >= 2 and above.endswith(":") and block.start > passage.end)
+
+    def _is_trailer_of(self, passage: Passage, block: Block) -> bool:
+        """References alone on a line. Below a note that has its own, they are the debris of another."""
+        line = self._lines[block.start]
+        if block.end - block.start > 1 or not line.startswith("(") or take_trailer(line, Credits()):
+            return False
+        return not any(re.search(r"#\d", above) for above in self._lines[passage.start : passage.end])
 
     def _add(self, block: Block) -> None:
         lead_in = None
