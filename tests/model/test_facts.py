@@ -37,6 +37,9 @@ PULL = "https://github.com/example-org/ferry/pull"
         ("- Knots hold.\n\n  Fixes #7.", "Knots hold.", (7,), ()),
         ("- Knots hold.\n\n  *Related issues:*\n  #7.", "Knots hold.", (7,), ()),
         ("- Knots hold (Upper Deck) (#7)", "Knots hold (Upper Deck)", (7,), ()),
+        ("- Knots hold (__#7__)", "Knots hold", (7,), ()),
+        ("- Knots hold (gh pr #7)", "Knots hold", (7,), ()),
+        ("- Kudos to @ada and @bo (#7)", "Kudos to @ada and @bo", (7,), ("ada", "bo")),
         ("- Add support for @media", "Add support for @media", (), ()),
         (
             "- Like #5, use @boat/hull or write to a@example.org",
@@ -160,3 +163,16 @@ def test_a_trailer_on_a_line_of_its_own_belongs_to_the_note_above():
 
 def test_a_doubled_bullet_shows_once():
     assert entry_of("- Ramp\n  * - Wider\n  * - Longer").text == "Ramp\n• Wider\n• Longer"
+
+
+def test_a_commit_type_with_a_scope_needs_no_colon():
+    entry = entry_of("- fix(deck) the ramp holds")
+    assert (entry.kind, entry.groups) == ("fix", ("deck",))
+
+
+def test_the_body_of_an_admonition_is_prose():
+    markup = (
+        ".. warning::\n\n    Mind the ``ramp``,\n    see 12_::\n\n        ramp up\n\n.. _12: https://example.org/12"
+    )
+    (entry,) = view_of(f"1.0.0\n=====\n\n{markup}\n", name="CHANGES.rst").entries
+    assert (entry.text, entry.links) == ("Warning:\nMind the ramp, see #12:\nramp up", ("https://example.org/12",))

@@ -66,7 +66,7 @@ _LABEL_KINDS = {
 _TAG = re.compile(r"[*_]{0,2}\\?[\[(【]\s?(?P<word>[^\[\]()【】\\]{2,30}?)\s?\\?[\])】][*_]{0,2}(?![(\[]):? *")
 _COMMIT_TYPE = re.compile(
     r"[*_]{0,2}(?P<word>[^\W\d_]+(?:[ -][A-Za-z]+)?)(?:\((?P<scope>[^()]{1,40})\))?(?P<bang>!)?"
-    r"[*_]{0,2} ?(?:[:：]|(?<=\*\*) ?-| - )"
+    r"[*_]{0,2} ?(?:[:：]|(?<=\*\*) ?-| - |(?<=\) )(?=\w))"
 )
 _BOLD_SCOPE = re.compile(r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)|\*\((?P<short>[\w@./, -]{1,40})\)\*")
 _BUMP = re.compile(r"\W{0,3}(?:bump(?:ed|s)?|(?:updated?|upgraded?) dependenc(?:y|ies))\b", re.IGNORECASE)

@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     rf"|\[(?P<profile>{_NAME})\]\(https://github\.com/(?:apps/)?[\w-]+/?\)"
     r"|\\?\[SIG (?P<sigs>[\w ,-]{1,300})\\?\]"
     r"|<?(?P<url>https?://[^\s()]{1,200}/(?:pull|issues|merge_requests)/(?P<numbered>\d{1,9}))/?>?(?![\w/#])"
-    r"|(?:\\?#|(?:GH|gh|PR)[-#])(?P<bare>\d{1,9})(?!\w)"
+    r"|(?:(?:__)?\\?#|(?:GH|gh|PR)[-#])(?P<bare>\d{1,9})(?:__)?(?!\w)"
     rf"|@(?P<author>{_NAME})(?![\w/@-]|\.\w)"
     r"|(?P<link>\]\([^()\s]{0,999}\))"
     r"|(?P<sign>[-–—,.;:!&()\[\]*（），。、]|\\[()\[\]])"
@@ -37,7 +37,7 @@ _ENDS_IN_TITLED_LINK = re.compile(r"\]\((https?://[^()\s]{1,200}/(?:pull|issues)
 _LEADING_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")
 _OPENS_NOTE = re.compile(r" [A-Z`\[*]")
 _CLOSES_ISSUE = frozenset({"closes", "close", "fixes", "resolves", "issue", "issues", "bug", "lp", "refs", "ref"})
-_JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pull", "request", "contributed"}
+_JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pull", "request", "contributed", "gh"}
 # After these, a number or a name is part of the sentence.
 _NEEDS_AN_OBJECT = frozenset(
     {"see", "of", "to", "for", "from", "with", "the", "a", "as", "on", "is", "now", "like", "revert"}
@@ -96,7 +96,7 @@ def take_trailer(line: str, credits: Credits) -> str:
     if is_object and tokens[first].lastgroup == "author" and first == len(tokens) - 1:
         return line
     _collect(tokens[first:], credits)
-    if is_object and tokens[first].lastgroup not in ("author", "handle"):
+    if is_object:
         first = next((n for n in range(first + 1, len(tokens)) if tokens[n][0] in (*_OPENERS, "by")), len(tokens))
     return line[: tokens[first].start()].rstrip(" ,;-–—，") if first < len(tokens) else line
 

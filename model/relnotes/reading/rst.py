@@ -33,7 +33,7 @@ _OPTION = re.compile(r" *:([\w-]+):(?: +(.*))?$")
 _TABLE_BORDER = re.compile(r" *(?:=+(?: +=+)+|\+(?:-+\+)+) *$")
 _INLINE = re.compile(
     r"(?P<code>``(?s:.{1,500}?)``)|(?::(?P<role>[\w:+-]{1,30}):)?`(?P<text>[^`]{1,500})`(?P<link>__?)?"
-    r"|(?<![\w/.-])(?P<name>[A-Za-z][\w-]{0,60}[A-Za-z0-9])_(?![\w*])|(?P<gap>\\ )"
+    r"|(?<![\w/.-])(?P<name>[A-Za-z0-9][\w-]{0,60}[A-Za-z0-9])_(?![\w*])|(?P<gap>\\ )"
 )
 
 
@@ -85,7 +85,8 @@ def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
             return " ".join(match[0].split())
         if match["name"]:
             target = definitions.get(match["name"].lower())
-            return f"[{match['name']}]({target})" if target else match[0]
+            label = "#" * match["name"].isdigit() + match["name"]
+            return f"[{label}]({target})" if target else match[0]
         opens_note = match.start() <= 4 and not match.string.startswith(":", match.end())
         return interpreted(match["role"], " ".join(match["text"].split()), definitions, bool(match["link"]), opens_note)
 
@@ -107,12 +108,12 @@ def _split_code(lines: list[str]) -> list[tuple[str, bool]]:
         if directive and directive[2] not in _CODE_DIRECTIVES:
             name = directive[2].replace("version", "version ").capitalize()
             prose.append(f"{directive[1]}**{name}:** {directive[3]}")
+            end = _body_end(lines, number, len(directive[1]))
+            # At its own depth, the body would be read as code.
+            lines[number:end] = [directive[1] + line for line in dedent("\n".join(lines[number:end])).splitlines()]
         elif directive or line.rstrip().endswith("::"):
             margin = len(line) - len(line.lstrip(" -*+"))
-            code = []
-            while number < len(lines) and (not lines[number].strip() or indent_of(lines[number]) > margin):
-                code.append(lines[number])
-                number += 1
+            code = lines[number : (number := _body_end(lines, number, margin))]
             if not directive:
                 prose.append(line.rstrip()[:-1].removesuffix(" :"))
             parts += [("\n".join(prose), False), (_fenced(code, margin), True)]
@@ -125,6 +126,11 @@ def _split_code(lines: list[str]) -> list[tuple[str, bool]]:
         elif not line.lstrip().startswith(".. "):
             prose.append(line)
     return [*parts, ("\n".join(prose), False)]
+
+
+def _body_end(lines: list[str], start: int, margin: int) -> int:
+    outside = (row for row in range(start, len(lines)) if lines[row].strip() and indent_of(lines[row]) <= margin)
+    return next(outside, len(lines))
 
 
 def _fenced(code: list[str], margin: int) -> str:
