@@ -14,7 +14,7 @@ from relnotes.views import Selection
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _NOTIFIES = re.compile(r"((?<![\w/])@[\w/-]+|(?<![\w&])#\d+)")
 _MARKER = re.compile(r"(?:•|(\d+\.)) (?:│ )*$")
-_BLOCK_SIGN = re.compile(r"^[-+#=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")  # at the start of an item, these would be markup
+_BLOCK_SIGN = re.compile(r"^(?=[-+#=])|^\d+(?=[.)])")  # at the start of an item, these would be markup
 _LINKS_SHOWN = 4
 # Heading, and the box before each item.
 _GROUPS = {
@@ -77,16 +77,17 @@ def _item(entry: Entry, note: Note, box: str) -> str:
 
 
 def _points(note: Note) -> tuple[str, list[str]]:
-    """The note's own words, and an indented line for each of its bullets. Paragraphs and code join what they follow."""
+    """The note's own words, and an indented line for each of its bullets. Paragraphs and code join their bullet."""
     items: list[tuple[int, list[str]]] = [(0, [])]
     indents: list[int] = []
     for line in richtext.render(note.body, note.literal):
         if marker := _MARKER.search(line.lead):
             indents = [*(indent for indent in indents if indent < marker.start()), marker.start()]
             items.append((len(indents), [_escaped(marker[1] or "")]))
-        items[-1][1].append(_inline(line))
+        depth = sum(indent < len(line.lead) for indent in indents)
+        next(parts for level, parts in reversed(items) if level <= depth).append(_inline(line))
     texts = [(depth, " ".join(filter(None, parts)).strip()) for depth, parts in items]
-    return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\\\g<0>", text, 1) + "\n" for depth, text in texts[1:]]
+    return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\g<0>\\", text) + "\n" for depth, text in texts[1:]]
 
 
 def _inline(line: richtext.Line) -> str:
