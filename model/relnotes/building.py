@@ -51,9 +51,8 @@ def build(
                 shown = builder.size
                 show(_snapshot(builder))
         if not has_any:
-            raise SourceError(
-                "\n".join(gathered.failures) or "The folder holds only empty or binary files. Pass a changelog."
-            )
+            failures = "\n".join(dict.fromkeys(gathered.failures))
+            raise SourceError(failures or "The folder holds only empty or binary files. Pass a changelog.")
         report(Progress("Indexing", 1))
         builder.finish()
         cache.prune()

@@ -14,9 +14,12 @@ NOTE = "## 1.0.0\n- A note\n"
         ("README.md NEWS notes.txt tests/data/CHANGELOG.md", "NEWS"),
         ("pyproject.toml README.md docs/changelog.rst docs/index.rst changelog/12.bugfix.rst", "docs/changelog.rst"),
         (
-            "go.mod CHANGELOG.md CHANGELOG/README.md CHANGELOG/CHANGELOG-1.2.md vendor/NEWS",
+            "go.mod >CHANGELOG.md CHANGELOG/README.md CHANGELOG/CHANGELOG-1.2.md vendor/NEWS",
             "CHANGELOG/CHANGELOG-1.2.md",
         ),
+        ("go.mod CHANGELOG.md >docs/changelog.rst docs/history.md", "CHANGELOG.md"),
+        ("go.mod >CHANGELOG.md docs/changelog.rst", "docs/changelog.rst"),
+        ("go.mod CHANGELOG.md CHANGELOG/0.9.md", "CHANGELOG.md CHANGELOG/0.9.md"),
         ("go.mod docs/releases/1.4-NOTES.md", "docs/releases/1.4-NOTES.md"),
         ("Makefile src/a.c debian/changelog", "debian/changelog"),
         (
@@ -28,8 +31,9 @@ NOTE = "## 1.0.0\n- A note\n"
     ],
 )
 def test_which_files_are_read(files, read):
+    """A `>` marks a file that only says where the notes are."""
     for name in files.split():
-        write(f"project/{name}", NOTE)
+        write(f"project/{name.lstrip('>')}", "# Changes\n- [1.2](elsewhere.md)\n" if name[0] == ">" else NOTE)
     assert sorted({entry["source"] for entry in printed("project", "--no-fold")["entries"]}) == read.split()
 
 
@@ -50,3 +54,9 @@ def test_a_project_without_a_changelog_is_an_error():
     write("pyproject.toml", "")
     write("README.md", NOTE)
     assert [run(*source).returncode for source in ([], ["."])] == [1, 1]
+
+
+def test_odd_names_and_links_cost_no_notes():
+    write("~draft.md", NOTE).with_name("loop").symlink_to("loop")
+    assert [len(printed(source)["entries"]) for source in (".", "~draft.md")] == [1, 1]
+    assert run("loop").stderr.count("\n") == 1

@@ -22,7 +22,21 @@ def test_a_folder_is_found_and_only_the_range_is_fetched(github):
     github.files = {**SERIES, "README.md": "# Ferry", "CHANGELOG.md": "See the folder."}
     document = printed("github:org/ferry", "--from", "1.2.0", "--to", "1.3")
     assert (document["project"], [entry["text"] for entry in document["entries"]]) == ("org/ferry", ["Note 3"])
-    assert sorted(path[-6:] for path, _ in github.requests if path.endswith(".md")) == ["1.2.md", "1.3.md"]
+    assert sorted(path[-6:] for path, _ in github.requests if "CHANGELOG-" in path) == ["1.2.md", "1.3.md"]
+
+
+@pytest.mark.parametrize("target", ["1", "1.x"])
+def test_a_major_version_as_the_target_fetches_all_its_series(github, target):
+    github.files = {**SERIES, "CHANGELOG/CHANGELOG-1.0.md": NOTES}
+    assert len(printed("github:org/ferry", "--from", "1.0.0", "--to", target)["entries"]) == 4
+
+
+@pytest.mark.parametrize("name", ["CHANGELOG.md", "RELEASE.md"])
+def test_a_file_without_releases_gives_way_to_the_releases(github, name):
+    github.files = {name: "Tag the commit, then see the releases page."}
+    assert texts(read("github:org/ferry")) == ["Tag the commit, then see the releases page."]
+    github.releases = [{"tag_name": "v1.0.0", "body": "- Note"}]
+    assert texts(read("github:org/ferry")) == ["Note"]
 
 
 def test_files_are_fetched_at_once_and_not_again(github):
@@ -37,11 +51,17 @@ def test_files_are_fetched_at_once_and_not_again(github):
 
 @pytest.mark.parametrize(
     ("page", "found"),
-    [("blob/release/1.x/CHANGELOG/CHANGELOG-1.2.md#120", 1), ("tree/release/1.x/CHANGELOG", 4), ("", 4)],
+    [
+        ("blob/release/1.x/CHANGELOG/CHANGELOG-1.2.md#120", 1),
+        ("tree/release/1.x/CHANGELOG", 4),
+        ("tree/release/1.x", 4),
+        ("", 4),
+    ],
 )
 def test_pages_of_the_site_are_read_through_the_api(github, page, found):
     github.files, github.branch = SERIES, "release/1.x"
-    assert len(read(f"https://github.com/org/ferry/{page}").entries) == found
+    for offline in (False, True):
+        assert len(read(f"https://github.com/org/ferry/{page}", offline=offline).entries) == found
 
 
 def test_releases_are_paged_and_what_came_is_kept(github):
@@ -90,6 +110,7 @@ def test_a_malformed_token_is_not_echoed(github, monkeypatch):
         ([(401, {}, "")], "Check GITHUB_TOKEN"),
         ([(503, {}, "")] * 3, "503"),
         ([(200, {}, "<html>")], "not JSON"),
+        ([(302, {"Location": "http://[bad"}, "")], "malformed"),
     ],
 )
 def test_refusals_name_their_remedy(github, answers, message):
@@ -119,6 +140,22 @@ def test_the_last_copy_serves_when_the_network_is_down(github):
     for view in (read("github:org/ferry"), read("github:org/ferry", offline=True)):
         assert texts(view) == texts(online)
         assert "less than a minute old" in view.warnings[0]
+
+
+def test_a_sign_in_page_does_not_replace_the_last_copy(github):
+    github.files = {"NEWS": NOTES}
+    online = read(url := f"{github.url}/plain/NEWS")
+    github.script = [(200, {"Content-Type": "text/html"}, "<html>Sign in</html>")]
+    assert "is a web page" in read(url).warnings[0]
+    assert texts(read(url, offline=True)) == texts(online)
+
+
+def test_the_limit_counts_all_downloads_together(github, monkeypatch):
+    monkeypatch.setattr(web, "SIZE_LIMIT", len(NOTES) + 9)
+    github.files = dict.fromkeys("abc", NOTES)
+    with pytest.raises(relnotes.SourceError, match="limit"):
+        relnotes.load(*(f"{github.url}/plain/{name}" for name in "abc"))
+    assert len(github.requests) == 2
 
 
 def test_a_proxy_is_used(github, monkeypatch):

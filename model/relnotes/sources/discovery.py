@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from relnotes.cleaning import one_line
+from relnotes.errors import SourceError
 from relnotes.versions import version_in_name
 
 _TEXT_ENDING = r"(?:\.(?:md|markdown|mdx|txt|text|rst|adoc|asciidoc|rdoc|org))?(?:\.gz)?"
@@ -26,20 +27,34 @@ _PROJECT_MARKERS = frozenset(
     | {"gemfile", "composer.json", "cmakelists.txt", "build.gradle", "mix.exs", "configure.ac", "node_modules"}
 )
 _FOREIGN = frozenset({"node_modules", "vendor", "third_party", "third-party", "site-packages", "venv", "__pycache__"})
-_DOCS = ("docs", "doc", "documentation")
+_OTHER_PLACES = ("docs", "doc", "documentation", "debian")
 _WORKSPACES = ("packages", "crates", "libs", "apps", "modules", "plugins")
-_POINTER_SIZE = 1000  # a root changelog this small, beside a folder of notes, only says where they are
+_HOW_TO = re.compile(r"releases?(?:\.|$)", re.IGNORECASE)  # RELEASE.md often tells how to make a release
+_LARGEST_POINTER = 2000
+# A line that begins with a version or a date, or nearly so, and is no bullet with a link.
+_RELEASE_LINE = re.compile(rb"(?m)^(?![-*] +\[)(?:[#=*]+ )?[*\[]*(?:[\w@/-]+[ @]){0,2}[\[(]?v?\d+(?:\.\d+|-\d\d-)")
 
 
 class Listed(NamedTuple):
     name: str
     is_folder: bool
-    size: int = 0
+    size: int
+    read: Callable[[], bytes]
+
+    @property
+    def is_pointer(self) -> bool:
+        """Whether a file with a changelog's name lists no release, and so at most says where they are."""
+        try:
+            is_suspect = self.size < _LARGEST_POINTER or bool(_HOW_TO.match(self.name))
+            return is_suspect and not self.name.endswith(".gz") and not _RELEASE_LINE.search(self.read())
+        except (OSError, SourceError):
+            return False  # reported when it is read for its notes
 
 
 class Found(NamedTuple):
     path: str
     package: str | None = None
+    is_pointer: bool = False
 
 
 Lister = Callable[[str], list[Listed]]  # takes "" for the top, else a path that ends in a slash
@@ -68,38 +83,33 @@ def find_in_project(list_folder: Lister) -> list[Found]:
     """Look in the usual places only, so that dependencies and fixtures are never picked up."""
     top = list_folder("")
     folders = {item.name.lower(): f"{item.name}/" for item in top if item.is_folder}
-    paths = _changelogs_in(list_folder, "")
-    if sum(item.size for item in top if item.name in paths) < _POINTER_SIZE and not any("/" in path for path in paths):
-        places = [folders[name] for name in _DOCS if name in folders]
-        paths = [path for place in places for path in _changelogs_in(list_folder, place)] or paths
-    if not paths and "debian" in folders:
-        paths = _changelogs_in(list_folder, folders["debian"])
-    found = [Found(path) for path in paths]
+    found: list[Found] = []
+    for place in ("", *(folders[name] for name in _OTHER_PLACES if name in folders)):
+        found += _changelogs_in(list_folder, place) if all(one.is_pointer for one in found) else []
     for workspace in (folders[name] for name in _WORKSPACES if name in folders):
         for member in list_folder(workspace):
             if member.is_folder and not _is_skipped(member.name):
                 inside = _changelog_files(list_folder(f"{workspace}{member.name}/"))
                 found += [Found(f"{workspace}{member.name}/{item.name}", one_line(member.name)) for item in inside]
-    return found
+    return [one for one in found if not one.is_pointer] or found
 
 
-def _changelogs_in(list_folder: Lister, folder: str) -> list[str]:
+def _changelogs_in(list_folder: Lister, folder: str) -> list[Found]:
     items = list_folder(folder)
     files = _changelog_files(items)
     versioned = [
-        path
+        Found(path)
         for item in items
         if item.is_folder and _NOTES_FOLDER.fullmatch(item.name) and not (files and item.name.startswith("."))
         for path in _all_notes(list_folder, f"{folder}{item.name}/", depth=1)
         if version_in_name(path) or _CHANGELOG.fullmatch(path.rpartition("/")[2])
     ]
-    return [folder + item.name for item in files if not versioned or item.size >= _POINTER_SIZE] + versioned
+    return [Found(folder + item.name, None, item.is_pointer) for item in files] + versioned
 
 
 def _changelog_files(items: list[Listed]) -> list[Listed]:
     files = [item for item in items if not item.is_folder and _CHANGELOG.fullmatch(item.name)]
-    # Beside a real changelog, RELEASE.md tells how to make a release.
-    return [item for item in files if not re.match(r"releases?(?:\.|$)", item.name, re.IGNORECASE)] or files
+    return [item for item in files if not _HOW_TO.match(item.name)] or files
 
 
 def _all_notes(list_folder: Lister, folder: str, depth: int = 6) -> Iterator[str]:

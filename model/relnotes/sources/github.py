@@ -5,8 +5,9 @@ import re
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -15,7 +16,7 @@ from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import Request
 from relnotes.sources.discovery import Found, Listed, find_in_project, find_notes
 from relnotes.sources.document import Document, Gathered
-from relnotes.sources.web import PARALLEL_FETCHES, StatusError, Web
+from relnotes.sources.web import PARALLEL_FETCHES, NoCopyError, StatusError, Web
 from relnotes.versions import parse_version, version_in_name
 
 _JSON = "application/vnd.github+json"
@@ -32,6 +33,10 @@ class Place(NamedTuple):
     path: str = ""
 
 
+class _NoReleasesError(SourceError):
+    pass
+
+
 class GitHub:
     def __init__(self, web: Web, api: str, request: Request, gathered: Gathered) -> None:
         self._web = web
@@ -45,9 +50,10 @@ class GitHub:
         while True:
             try:
                 return self._gather(place)
-            except StatusError as error:
+            except (StatusError, NoCopyError) as error:
                 part, _, rest = place.path.partition("/")
-                if error.status != 404 or not rest or place.ref.count("/") == 2:
+                is_miss = isinstance(error, NoCopyError) or error.status == 404
+                if not is_miss or not (part if place.view == "tree" else rest) or place.ref.count("/") == 2:
                     raise explained(error, place.repository) from None
                 place = place._replace(ref=f"{place.ref}/{part}", path=rest)
 
@@ -58,6 +64,10 @@ class GitHub:
         top = f"{place.path}/" if place.path else ""
         lister: Callable[[str], list[Listed]] = cache(lambda folder: self._list(place, top + folder))
         found = [] if place.view == "releases" else find_notes(lister) if place.path else find_in_project(lister)
+        if found and all(one.is_pointer for one in found) and not place.view:
+            with suppress(_NoReleasesError):
+                self._releases(place.repository)
+                return
         if found:
             self._files(place, top, self._needed(found))
         elif place.path:
@@ -67,11 +77,15 @@ class GitHub:
 
     def _needed(self, found: list[Found]) -> list[Found]:
         """Leave out files whose names put them in a series outside the range."""
-        low, high = (parse_version(bound or "") for bound in (self._request.from_version, self._request.to_version))
+        target = (self._request.to_version or "").strip().rstrip(".x*")
+        low, high = parse_version(self._request.from_version or ""), parse_version(target)
+        depth = 2 if "." in target else 1  # "2" is the newest 2.x
         needed = []
         for one in found:
             version = parse_version(version_in_name(one.path) or "")
-            if not version or not ((low and version.series < low.series) or (high and version.series > high.series)):
+            is_older = version and low and version.series < low.series
+            is_newer = version and high and version.series[:depth] > high.series[:depth]
+            if not (is_older or is_newer):
                 needed.append(one)
         self._gathered.range_only |= 0 < len(needed) < len(found)
         return needed or found
@@ -95,9 +109,11 @@ class GitHub:
         return f"{url}?ref={quote(place.ref, safe='')}" if place.ref else url
 
     def _file(self, place: Place, path: str, name: str) -> Document:
-        page = self._web.get(self._contents_url(place, path), _RAW, self._revisions.get(path, ""))
         location = f"https://github.com/{place.repository}/blob/{place.ref or 'HEAD'}/{quote(path)}"
-        return Document.from_bytes(one_line(name), location, page.body)
+        return Document.from_bytes(one_line(name), location, self._read(place, path))
+
+    def _read(self, place: Place, path: str) -> bytes:
+        return self._web.get(self._contents_url(place, path), _RAW, self._revisions.get(path, "")).body
 
     def _list(self, place: Place, folder: str) -> list[Listed]:
         try:
@@ -111,7 +127,8 @@ class GitHub:
             name, size = str(item.get("name", "")), item.get("size")
             self._revisions[folder + name] = str(item.get("sha", ""))
             if item.get("type") in ("file", "dir"):
-                listed.append(Listed(name, item["type"] == "dir", size if isinstance(size, int) else 0))
+                read = partial(self._read, place, folder + name)
+                listed.append(Listed(name, item["type"] == "dir", size if isinstance(size, int) else 0, read))
         return listed
 
     def _releases(self, repository: str) -> None:
@@ -138,7 +155,7 @@ class GitHub:
         kept = ("tag_name", "name", "prerelease", "published_at", "created_at", "body")
         published = [{key: one.get(key) for key in kept} for one in releases if not one.get("draft")]
         if not published:
-            raise SourceError(f"{repository} has neither a changelog nor releases. Pass the URL of its notes.")
+            raise _NoReleasesError(f"{repository} has neither a changelog nor releases. Pass the URL of its notes.")
         data = json.dumps(published, indent=1).encode()
         self._gathered.documents.append(
             Document.from_bytes("releases", f"https://github.com/{repository}/releases", data)

@@ -2,18 +2,20 @@
 
 import os
 import stat
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from relnotes.cleaning import one_line
 from relnotes.errors import SourceError, reason
+from relnotes.locations import typed_path
 from relnotes.sources.discovery import Listed, Lister, find_in_project, find_notes
 from relnotes.sources.document import Document, Gathered
 
 
 def gather_path(source: str, gathered: Gathered) -> None:
-    path = Path(source).expanduser()
+    path = typed_path(source)
     if not os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         gathered.documents.append(_document(path, path.name))
         return
@@ -57,13 +59,16 @@ def _lister(top: Path, failures: list[str]) -> Lister:
     def list_folder(folder: str) -> list[Listed]:
         try:
             with os.scandir(top / folder) as entries:
-                return sorted(
-                    Listed(entry.name, entry.is_dir(), entry.stat().st_size)
-                    for entry in entries
-                    if entry.is_file() or entry.is_dir(follow_symlinks=False)
-                )
+                return sorted(filter(None, map(_listed, entries)))
         except OSError as error:
             failures.append(f"Cannot read {one_line(str(top / folder))}: {reason(error)}. Check its permissions.")
             return []
 
     return list_folder
+
+
+def _listed(entry: os.DirEntry[str]) -> Listed | None:
+    with suppress(OSError):  # a link that leads nowhere, or in a circle
+        if entry.is_file() or entry.is_dir(follow_symlinks=False):
+            return Listed(entry.name, entry.is_dir(), entry.stat().st_size, Path(entry.path).read_bytes)
+    return None

@@ -1,7 +1,9 @@
 """What kind of source a name stands for."""
 
+import os
 import re
-from pathlib import Path
+
+from relnotes.locations import typed_path
 
 
 def is_remote(source: str) -> bool:
@@ -12,4 +14,4 @@ def origin_of(source: str) -> str:
     """A source's lasting name: an absolute path, or a URL without credentials or query."""
     if "://" in source and is_remote(source):
         return re.sub(r"(?<=://)[^/]*@|[?#].*", "", source)
-    return source if source == "-" or is_remote(source) else str(Path(source).expanduser().resolve())
+    return source if source == "-" or is_remote(source) else os.path.realpath(typed_path(source))

@@ -4,6 +4,7 @@ import os
 import re
 from urllib.parse import unquote, urlsplit
 
+from relnotes import cache
 from relnotes.cleaning import one_line
 from relnotes.errors import SourceError, UsageError
 from relnotes.messages import Request
@@ -24,11 +25,12 @@ def gather_remote(source: str, request: Request, gathered: Gathered) -> None:
     token = (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip()
     shown = one_line(origin_of(source))
     try:
-        web = Web(request.offline, request.refresh, token, api)
+        web = Web(request.offline, request.refresh, token, api, sum(one.size for one in gathered.documents))
         place = _github_place(source, api)
     except ValueError:
         raise SourceError(f"{shown} or GITHUB_API_URL is not a valid URL. Check the address.") from None
     gathered.report(f"Fetching {shown}")
+    cache.prune()
     if place:
         gathered.repository = gathered.repository or place.repository.lower()
         GitHub(web, api, request, gathered).gather(place)
@@ -62,6 +64,4 @@ def _download(web: Web, source: str) -> Document:
     if plain := re.fullmatch(r"(https?://[^/]+/.+/-/)blob(/.+)", source):  # GitLab's page of a file
         source = f"{plain[1]}raw{plain[2]}"
     page = web.get(source)
-    if "html" in page.content_type and re.search(rb"(?i)<!doctype html|<html[ >]", page.body[:2000]):
-        raise SourceError(f"{one_line(url)} is a web page, not a changelog file. Pass the URL of the raw file.")
     return Document.from_bytes(one_line(unquote(url.rstrip("/").rpartition("/")[2])), url, page.body)

@@ -1,6 +1,7 @@
 """HTTP with time-outs, bounded retries, ETags, and the last copy for when the network is down."""
 
 import json
+import re
 import ssl
 import time
 from collections.abc import Mapping
@@ -14,7 +15,7 @@ import urllib3
 from relnotes import cache
 from relnotes.about import NAME, __version__
 from relnotes.cleaning import one_line, plural
-from relnotes.errors import SourceError
+from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import SIZE_LIMIT
 from relnotes.sources.decoding import too_large
 from relnotes.sources.naming import origin_of
@@ -31,12 +32,12 @@ _RETRIES = urllib3.Retry(
     raise_on_status=False,
 )
 _MOST_REDIRECTS = 5
+_WEB_PAGE = re.compile(rb"<!doctype html|<html[ >]", re.IGNORECASE)
 
 
 class Page(NamedTuple):
     body: bytes
     link: str = ""
-    content_type: str = ""
     etag: str = ""
     revision: str = ""
     fetched: float = 0
@@ -57,17 +58,24 @@ class StatusError(SourceError):
         return self.status == 429 or (self.status == 403 and exhausted)
 
 
-class Web:
-    """Fetches pages. `token` is sent only to the scheme, host and port of `token_url`."""
+class NoCopyError(SourceError):
+    """Offline, and never fetched."""
 
-    def __init__(self, offline: bool, refresh: bool, token: str | None, token_url: str) -> None:
+
+class Web:
+    """Fetches pages. `token` is sent only to the scheme, host and port of `token_url`.
+
+    `received` is what other sources have used of the size limit.
+    """
+
+    def __init__(self, offline: bool, refresh: bool, token: str | None, token_url: str, received: int) -> None:
         self.fallbacks: list[tuple[float, SourceError | None]] = []  # when each old copy was fetched, and why it served
         self._offline = offline
         self._refresh = refresh
         self._token = token
         self._token_host = urlsplit(token_url)[:2]
         self._pools: dict[str | None, urllib3.PoolManager] = {}
-        self._received = 0
+        self._received = received
 
     def get(self, url: str, accept: str = "*/*", revision: str = "") -> Page:
         """A page. If the cached copy has the wanted `revision`, the server is not asked."""
@@ -77,14 +85,16 @@ class Web:
             return copy
         if self._offline:
             if not copy:
-                raise SourceError(f"There is no copy of {one_line(origin_of(url))} yet. Run once without --offline.")
+                outage = next((error for _, error in self.fallbacks if error), None)
+                shown = one_line(origin_of(url))
+                raise outage or NoCopyError(f"There is no copy of {shown} yet. Run once without --offline.")
             self.fallbacks.append((copy.fetched, None))
             return copy
         try:
             page = self._fetch(url, accept, None if self._refresh else copy)
         except SourceError as error:
             is_final = isinstance(error, StatusError) and error.status < 500 and not error.is_rate_limit
-            if is_final or not copy:
+            if is_final or isinstance(error, TooLargeError) or not copy:
                 raise
             self.fallbacks.append((copy.fetched, error))
             self._offline = True  # the other files would only wait for the same failure
@@ -98,19 +108,23 @@ class Web:
             try:
                 response = self._request(url, accept, copy.etag if copy else "")
                 body = self._body(response)
+                target = (location := response.get_redirect_location()) and urljoin(url, location)
             except (urllib3.exceptions.HTTPError, ValueError) as error:
                 raise SourceError(
                     f"Cannot reach {one_line(origin_of(url))}: {_cause(error)}. Check the network."
                 ) from None
-            if target := response.get_redirect_location():
-                url = urljoin(url, target)
+            if target:
+                url = target
             elif response.status == 304 and copy:
                 return copy
             elif response.status != 200:
                 raise StatusError(url, response.status, response.headers)
+            elif "html" in response.headers.get("content-type", "") and _WEB_PAGE.search(body[:2000]):
+                # A sign-in page in the way must not take the place of the last copy.
+                shown = one_line(origin_of(url))
+                raise SourceError(f"{shown} is a web page, not a changelog file. Pass the URL of the raw file.")
             else:
-                header = response.headers.get
-                return Page(body, header("link", ""), header("content-type", ""), header("etag", ""))
+                return Page(body, response.headers.get("link", ""), response.headers.get("etag", ""))
         raise SourceError(f"{one_line(origin_of(url))} redirects in a loop. Check the address.")
 
     def _request(self, url: str, accept: str, etag: str) -> urllib3.BaseHTTPResponse:

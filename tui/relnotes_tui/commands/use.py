@@ -1,10 +1,10 @@
 """Take an entry, or the whole view, out of the browser."""
 
 import os
-from pathlib import Path
 
 from relnotes.cleaning import one_line, plural
 from relnotes.errors import UsageError
+from relnotes.locations import typed_path
 from relnotes.marks.store import Orphan
 from relnotes.values import version_label
 from relnotes_tui import outside
@@ -92,7 +92,7 @@ def export(browser: Browser, session: Session) -> Dialog | None:
         if _exists(name) and name not in warned_of:
             warned_of.add(name)
             raise UsageError(f"{name} exists. Enter again replaces it.")
-        path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own raises for an unknown user
+        path = typed_path(name)
         export_to(path, session.selection, format_of(path, "markdown"))
         browser.panes.notice = f"Wrote {name}."
 
@@ -106,7 +106,7 @@ def export(browser: Browser, session: Session) -> Dialog | None:
 
 
 def _exists(name: str) -> bool:
-    return os.path.lexists(os.path.expanduser(name))  # noqa: PTH111
+    return os.path.lexists(typed_path(name))
 
 
 def _as_text(session: Session, row: Row) -> str:
