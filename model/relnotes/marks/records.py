@@ -17,10 +17,10 @@ Value = bool | str | None
 
 
 class Setting(NamedTuple):
-    """`by` names the colleague whose value this is, if it is not the writer's own."""
+    """One person's value of a field, and the time from which it counts against those of others."""
 
-    value: Value
-    by: str | None = None
+    value: Value = None
+    since: str = ""
 
 
 class Mark(NamedTuple):
@@ -45,12 +45,6 @@ class Mark(NamedTuple):
     @property
     def by(self) -> str | None:
         return ", ".join(filter(None, dict.fromkeys([*self.people.values(), *self.comments]))) or None
-
-    def setting(self, name: str, person: str | None) -> Setting:
-        """What this person has to write to bring the field back to this state."""
-        if name == "comment":
-            return Setting(self.comments.get(person))
-        return Setting(getattr(self, name), None if self.people.get(name) == person else self.people.get(name))
 
     def __str__(self) -> str:
         parts = [
@@ -110,8 +104,11 @@ def time_of(record: Record, name: str) -> str:
 
 
 def stamped(values: Mapping[str, Value | Setting], at: str) -> Record:
-    settings = {name: value if isinstance(value, Setting) else Setting(value) for name, value in values.items()}
-    return {name: {"value": value, "at": at} | ({"by": by} if by else {}) for name, (value, by) in settings.items()}
+    """A setting comes back with its old time, so that an undone step overrides nobody, not even after a merge."""
+    return {
+        name: (value._asdict() if isinstance(value, Setting) else {"value": value}) | {"at": at}
+        for name, value in values.items()
+    }
 
 
 def without_marks(record: Record) -> Record:
@@ -131,24 +128,24 @@ def list_of(record: Record, name: str) -> list[Any]:
 
 def combine(records: Sequence[Signed]) -> Mark:
     """The newest status and bookmark win, and each person's newest comment. A cleared field is a value too."""
-    status, bookmarked = _newest(records, "status"), _newest(records, "bookmarked")
-    mark = Mark(bookmarked.value is True, str(status.value) if status.value in STATUSES else None)
-    signatures = {"status": status.by, "bookmarked": bookmarked.by}
-    comments = {one.person: text_of(_field(one.record, "comment"), "value") for one in _by_age(records, "comment")}
+    newest = {name: _by_age(records, name)[-1] for name in ("status", "bookmarked")}
+    status, bookmarked = (_setting(one.record, name).value for name, one in newest.items())
+    mark = Mark(bookmarked is True, str(status) if status in STATUSES else None)
+    comments = {one.person: _setting(one.record, "comment").value for one in _by_age(records, "comment")}
     return mark._replace(
-        comments={person: text for person, text in comments.items() if text},
-        people={name: person for name, person in signatures.items() if person and getattr(mark, name)},
+        comments={person: one_line(text) for person, text in comments.items() if text and isinstance(text, str)},
+        people={name: one.person for name, one in newest.items() if one.person and getattr(mark, name)},
     )
 
 
-def _newest(records: Sequence[Signed], name: str) -> Setting:
-    record, person = _by_age(records, name)[-1]
-    return Setting(_field(record, name).get("value"), text_of(_field(record, name), "by") or person)
+def newest_setting(records: Sequence[Signed], name: str) -> Setting:
+    return _setting(_by_age(records, name)[-1].record, name) if records else Setting()
 
 
 def _by_age(records: Sequence[Signed], name: str) -> list[Signed]:
-    return sorted(records, key=lambda one: (time_of(one.record, name), one.person or ""))
+    return sorted(records, key=lambda one: (_setting(one.record, name).since, one.person or ""))
 
 
-def _field(record: Record, name: str) -> Record:
-    return record[name] if time_of(record, name) else {}
+def _setting(record: Record, name: str) -> Setting:
+    at = time_of(record, name)
+    return Setting(record[name].get("value"), str(record[name].get("since", at))) if at else Setting()

@@ -58,6 +58,7 @@ class MarkStore:
         self._related: dict[Path, bool] = {}
         self._places: dict[tuple[str, ...], int | None] = {}
         self._records: dict[str, Record] = {}
+        self._by_place: dict[int | str, list[Signed]] = {}
         self.refresh()
 
     @property
@@ -67,9 +68,11 @@ class MarkStore:
 
     def mark_of(self, key: int | str) -> Mark:
         """The mark of a note, by position, or of an orphan, by id."""
-        if isinstance(key, str):
-            return next((orphan.mark for orphan in self.marks.orphans if orphan.id == key), Mark())
-        return self.marks.of_change.get(self._project.catalog.leaders[key], Mark())
+        return records.combine(signed) if (signed := self._signed_on(key)) else Mark()
+
+    def own_setting(self, key: int | str, name: str) -> Setting:
+        """This user's value of a field, whatever others have set."""
+        return records.newest_setting([one for one in self._signed_on(key) if one.person == self.person], name)
 
     def refresh(self) -> bool:
         """Pick up what other instances and people wrote. Returns whether any file changed."""
@@ -101,6 +104,9 @@ class MarkStore:
         files.update(path, header, described)
         self._stamps = {other: stamp for other, stamp in (self._stamps or {}).items() if other != path}
         self.refresh()
+
+    def _signed_on(self, key: int | str) -> list[Signed]:
+        return self._by_place.get(key if isinstance(key, str) else self._project.catalog.leaders[key], [])
 
     def _records_for(self, key: int | str, values: Mapping[str, Value | Setting], now: str) -> list[Record]:
         if isinstance(key, str):
@@ -161,6 +167,7 @@ class MarkStore:
                 position, self._records[entry_id] = self._place_of(record), record
                 place = entry_id if position is None else self._project.catalog.leaders[position]
                 by_place[place].append(Signed(record, person))
+        self._by_place = by_place
         marks = {place: mark for place, signed in by_place.items() if (mark := records.combine(signed)).is_set}
         orphans = [self._orphan(place, mark) for place, mark in marks.items() if isinstance(place, str)]
         orphans = orphans if self._project.loaded.complete else []

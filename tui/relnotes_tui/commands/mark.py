@@ -24,9 +24,7 @@ def set_status(browser: Browser, session: Session, status: str) -> None:
     if not rows:
         return
     following = session.id_of(session.rows[after]) if after < len(session.rows) else None
-    if others := [row for row in rows if session.mark_of(row).status != status]:
-        browser.history.set(session, others, status=status)
-    session.anchor = None
+    browser.history.set(session, rows, status=status)
     if (index := session.index_of(following)) is not None:
         session.cursor = index
     if len(rows) > 1:
