@@ -40,8 +40,9 @@ class Terminal:
         return "\n".join(self._screen.display)
 
     def settled_screen(self):
+        deadline = time.monotonic() + 60
         while self.read(1):
-            pass
+            assert time.monotonic() < deadline, f"Still painting:\n{self.screen}"
         return self.screen
 
     def send(self, keys):

@@ -34,6 +34,18 @@ async def test_keys_work_meanwhile_and_late_results_do_not_move_the_cursor(tmp_p
         assert "Wombats two" in app.row
 
 
+async def test_a_key_pressed_meanwhile_keeps_a_range_whose_package_comes_later(tmp_path):
+    write("package.json", "{}")
+    write("packages/core/CHANGELOG.md", "## 1.0.0\n- First\n- Second\n")
+    write("packages/hull/CHANGELOG.md", "## 1.0.0\n" + "".join(f"- Rivet {n}\n" for n in range(20_000)))
+    write("packages/mast/CHANGELOG.md", "## 2.0.0\n- Taller\n## 1.0.0\n- Tall\n")
+    async with browsing(tmp_path, wait=False, from_version="mast@1.0.0") as app:
+        await app.until(lambda: app.app.browser.session)
+        await app.type("j")
+        await app.loaded()
+        assert "1 note ━" in app.screen
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 async def test_thousands_of_random_keys_and_resizes(seed, tmp_path, monkeypatch):
     monkeypatch.setattr("webbrowser.open", lambda url: True)

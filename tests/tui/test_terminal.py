@@ -174,3 +174,31 @@ def test_painting_only_what_changed_leaves_nothing_stale():
                 assert terminal.read(60)
             terminal.wait_for(outcome)
             assert terminal.settled_screen() == painted_in_steps
+
+
+def test_a_terminal_that_takes_no_more_output_does_not_keep_the_process():
+    with Terminal(COMMAND, "--demo") as terminal:
+        terminal.wait_for("91 notes ━")
+        for _ in range(60):  # nothing reads these frames, so painting blocks
+            terminal.send("s")
+            time.sleep(0.03)
+        terminal.child.kill(signal.SIGHUP)
+        deadline = time.monotonic() + 60
+        while is_running(str(terminal.child.pid)):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+
+def test_two_quick_enters_close_the_palette():
+    with Terminal(COMMAND, "--demo") as terminal:
+        terminal.wait_for("91 notes ━")
+        terminal.send("\x10")
+        terminal.wait_for("Search for commands")
+        terminal.send("only bookmarks")
+        terminal.wait_for("Key: B")
+        time.sleep(1)  # its cursor blinks, so this screen never settles
+        terminal.send("\r\r")
+        terminal.wait_for("Key: B", absent=True)
+        terminal.settled_screen()
+        terminal.send("q")
+        assert terminal.finish() == 0

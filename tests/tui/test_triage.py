@@ -184,3 +184,31 @@ async def test_reopening_without_the_matched_files_says_so():
         assert "Last time" not in app.screen
     async with browsing(notes) as app:
         assert "Last time you passed --match ferry.conf" in app.screen
+
+
+async def test_an_undone_step_overrides_nobody_after_a_merge(monkeypatch):
+    monkeypatch.setenv("RELNOTES_USER", "ben")
+    mark(write("a.md", "- One\n"), "One", state="his", status="todo")
+    monkeypatch.setenv("RELNOTES_USER", "ada")
+    async with browsing("a.md", team_folder=Path("hers")) as app:
+        await app.type("du")
+    Path("his/ben.jsonl").rename("hers/ben.jsonl")
+    assert marked("a.md", state="hers") == {"One": "todo"}
+
+
+async def test_a_trace_fetches_the_files_outside_the_range(github):
+    github.files = {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Step {n} of `--ramp`\n" for n in range(1, 5)}
+    async with browsing("github:org/ferry", from_version="1.3.0") as app:
+        await app.type("*")
+        await app.loaded()
+        assert "4 hits ━" in app.screen
+
+
+async def test_files_that_cannot_be_fetched_later_leave_a_lasting_warning(github):
+    github.files = {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Note {n}\n" for n in range(1, 5)}
+    async with browsing("github:org/ferry", from_version="1.3.0") as app:
+        github.script = [(401, {}, "")]
+        await app.type("r1.1.0\n")
+        await app.loaded()
+        await app.type("w")
+        assert "refused access" in app.screen

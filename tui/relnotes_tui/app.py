@@ -1,17 +1,15 @@
 """The Textual app: one screen, the theme, and the way in for keys."""
 
-import asyncio
 import gc
-import signal
 import traceback
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
 from rich.text import Text
 from textual import events
 from textual.app import App, SystemCommand
+from textual.await_complete import AwaitComplete
 from textual.screen import Screen
 
 from relnotes import richtext
@@ -47,10 +45,6 @@ class RelnotesApp(App[RelnotesError]):
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._theme_changed())
         self.call_after_refresh(self.set_timer, 0.1, partial(self._import_ahead, *_NOT_FOR_THE_FIRST_FRAME))
-        for name in ("SIGTERM", "SIGHUP"):
-            # Windows has no such handlers. Elsewhere they give the terminal back before the end.
-            with suppress(AttributeError, NotImplementedError, RuntimeError):
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
 
     async def on_event(self, event: events.Event) -> None:
         """Finish with each key before the next.
@@ -62,6 +56,10 @@ class RelnotesApp(App[RelnotesError]):
             await self.browser.press(event.character if event.is_printable and event.key != "space" else event.key)
         else:
             await super().on_event(event)
+
+    def pop_screen(self) -> AwaitComplete:
+        """The palette closes itself once for each of two quick Enters or clicks."""
+        return super().pop_screen() if len(self.screen_stack) > 1 else AwaitComplete()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for action in ACTIONS:

@@ -112,7 +112,9 @@ class Browser(Screen[None]):
         from relnotes_tui.commands.table import COMMANDS  # not needed for the first frame
 
         self.panes.notice = ""
-        if action and not self.dialog and (dialog := self._attempt(COMMANDS[action])):
+        if action == "quit":  # not as a command, which would give up a place that is still loading
+            self.app.exit()
+        elif action and not self.dialog and (dialog := self._attempt(COMMANDS[action])):
             await self._open(dialog)
 
     def show(self) -> None:
@@ -190,7 +192,7 @@ class Browser(Screen[None]):
                     self.session.use_marks(news)
         except RelnotesError as error:
             if self.session and self.session.project.loaded.complete and not self.feed.progress:
-                self.panes.report(error)
+                self.panes.problems.insert(0, str(error))
             elif self._starts_empty and not self.session:
                 await self._ask_for_source(str(error))
             else:

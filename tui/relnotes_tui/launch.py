@@ -2,12 +2,16 @@
 
 import gc
 import os
+import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 from relnotes.background import Loader
 from relnotes.errors import DamagedCacheError
 from relnotes_tui.options import Options
+
+_SECONDS_TO_LEAVE = 5
 
 
 def browse(options: Options) -> int:
@@ -32,6 +36,7 @@ def _run(options: Options) -> int:
     check_bounds(options.request.from_version, options.request.to_version)
     check_paths(options.match)
     app = RelnotesApp(options, loader)
+    _leave_on_signals(app.exit, app.browser.close)
     try:
         error = app.run()
     finally:
@@ -39,6 +44,25 @@ def _run(options: Options) -> int:
     if error:
         raise error
     return app.return_code or 0
+
+
+def _leave_on_signals(leave: Callable[[], None], close: Callable[[], None]) -> None:
+    """Give the terminal back first. If it is gone, Textual may wait on it for ever, so an alarm ends the wait."""
+    import asyncio
+
+    def give_up(*_: object) -> None:
+        close()
+        os._exit(1)
+
+    def ask_to_leave(*_: object) -> None:
+        signal.signal(signal.SIGALRM, give_up)
+        signal.alarm(_SECONDS_TO_LEAVE)
+        with suppress(RuntimeError):  # the app has not begun, or is over
+            asyncio.get_running_loop().call_soon_threadsafe(leave)
+
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTERM, ask_to_leave)
+        signal.signal(signal.SIGHUP, ask_to_leave)
 
 
 def _reconnect_keyboard() -> None:

@@ -53,7 +53,7 @@ class Panes:
         self.is_zoomed = False
         self.notice = ""  # stands in the footer until the next key
         self.warnings = problems
-        self._problems = problems
+        self.problems = problems  # lasting warnings that are not about the notes
         self._keymap = keymap
         self._header, self._banner, self._footer = Bar(id="header"), Bar(id="banner", ground="banner"), Bar(id="footer")
         self._grid = Grid(*self.order)
@@ -87,7 +87,7 @@ class Panes:
 
     def show(self, session: Session | None, progress: Progress | None, can_undo: bool, in_dialog: bool) -> None:
         is_typing = self.search.screen.focused is self.search
-        self.warnings = [*(session.selection.warnings if session else ()), *self._problems]
+        self.warnings = [*(session.selection.warnings if session else ()), *self.problems]
         self._header.show(*bars.header(session, progress))
         self._banner.show(*bars.banner(self.warnings, self._keymap))
         if self._banner.display != bool(self.warnings):

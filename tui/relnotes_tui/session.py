@@ -29,6 +29,7 @@ class Session:
         self.anchor: int | None = None  # where a selection of several rows began
         self.trail: list[Place] = []  # the way back from traces and the list of bookmarks
         self.wanted: Place | None = place  # where to go once it has loaded, unless the user moves first
+        self._awaited: tuple[str | None, str | None] | None = None  # a range that may fit a later snapshot
         self.state = State(show_hidden=options.show_hidden)
         self._open(loaded)
         self.go_to(place)
@@ -53,7 +54,8 @@ class Session:
     @property
     def place(self) -> Place:
         state, entry = self.state, None if self.row is None else self.id_of(self.row)
-        return Place(state.query, state.from_version, state.to_version, state.sort, self.tree.node.path, entry)
+        start, target = self._awaited or (state.from_version, state.to_version)
+        return Place(state.query, start, target, state.sort, self.tree.node.path, entry)
 
     @property
     def place_to_return_to(self) -> Place:
@@ -76,13 +78,15 @@ class Session:
     def go_to(self, place: Place) -> None:
         sort = place.sort if place.sort in SORTS else SORTS[0]
         self.state = State(place.query, place.from_version, place.to_version, self.state.show_hidden, sort)
+        self._awaited = None
         try:
             self.selection = Selection(self.viewer, self.state)
         except UsageError:
             asked = self.options.request
             if self.project.loaded.complete and (asked.from_version or asked.to_version):
                 raise
-            self.state = replace(self.state, from_version=None, to_version=None)  # it may fit a later snapshot
+            self._awaited = None if self.project.loaded.complete else (place.from_version, place.to_version)
+            self.state = replace(self.state, from_version=None, to_version=None)
             self.selection = Selection(self.viewer, self.state)
         self.tree.rebuild(self.selection, place.node)
         self._select(place.entry, 0)
@@ -92,7 +96,7 @@ class Session:
         entry, state = self.place.entry if stay else None, replace(self.state, **changes)
         if changes.keys() & {"from_version", "to_version", "show_hidden"}:
             self.tree.rebuild(Selection(self.viewer, state), self.tree.node.path)
-        self.state = state
+        self.state, self._awaited = state, None if "from_version" in changes else self._awaited
         self._select(entry, 0)
 
     def follow_tree(self) -> None:

@@ -11,6 +11,7 @@ from relnotes.names import traceable_names
 from relnotes.search.query import FIXED_VALUES, parse, toggled
 from relnotes.tree import ALL, ATTENTION
 from relnotes.upgrade import check_bounds, read_versions
+from relnotes.versions import parse_version
 from relnotes.views import SORTS, Selection
 from relnotes_tui.browser import Browser
 from relnotes_tui.commands.asking import ask, choose
@@ -154,10 +155,8 @@ def choose_range(browser: Browser, session: Session) -> Dialog | None:
 
     def accept(text: str) -> None:
         start, target = _bounds(text)
-        if session.project.loaded.range_only:  # the files of other series were never fetched
-            check_bounds(start, target)
-            request = browser.options.request._replace(from_version=start, to_version=target)
-            browser.load(replace(browser.options, request=request))
+        check_bounds(start, target)
+        _fetch_more(browser, session, start, target)
         session.change(from_version=start, to_version=target, stay=False)
 
     browser.call_after_refresh(read_versions, session.project.catalog)  # while the user types
@@ -167,6 +166,15 @@ def choose_range(browser: Browser, session: Session) -> Dialog | None:
         "Type the installed version and, after a space, the one you want. Tab completes. Leave it empty for no range."
     )
     return ask(browser, "Upgrade range", hint, accept, text=text, choices=choices)
+
+
+def _fetch_more(browser: Browser, session: Session, start: str | None, target: str | None) -> None:
+    """Add the files that the first range left unfetched. None is dropped, since Esc may lead back to them."""
+    old = browser.options.request
+    oldest = min(start or "", old.from_version or "", key=lambda name: parse_version(name) or ())
+    wider = old._replace(from_version=oldest or None, to_version=target if target == old.to_version else None)
+    if session.project.loaded.range_only:
+        browser.load(replace(browser.options, request=wider))
 
 
 def _bounds(text: str) -> tuple[str | None, str | None]:
@@ -186,6 +194,7 @@ def trace(browser: Browser, session: Session) -> Dialog | None:
         raise UsageError("This note holds no name to trace. Search for name:SOMETHING instead.")
 
     def accept(name: str) -> None:
+        _fetch_more(browser, session, None, None)
         session.visit(Place(query=f"name:{name}", sort="oldest", entry=session.place.entry))
 
     return choose(browser, "Trace a name", {name: [Piece(name, "code")] for name in names}, accept)

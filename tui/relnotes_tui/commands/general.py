@@ -1,4 +1,4 @@
-"""Help, warnings, the palette and the way out."""
+"""Help, warnings and the palette."""
 
 from relnotes_tui.browser import Browser
 from relnotes_tui.drawing.manual import help_text, warnings_text
@@ -15,7 +15,3 @@ def show_warnings(browser: Browser) -> Dialog | None:
 
 def show_palette(browser: Browser) -> None:
     browser.app.action_command_palette()
-
-
-def leave(browser: Browser) -> None:
-    browser.app.exit()

@@ -50,5 +50,4 @@ COMMANDS: dict[str, Command] = {
     "help": general.show_help,
     "warnings": general.show_warnings,
     "palette": general.show_palette,
-    "quit": general.leave,
 }
