@@ -19,7 +19,7 @@ class Terminal:
         environment = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor", **(env or {})}
         environment.pop("COLUMNS", None)
         environment.pop("LINES", None)
-        self.output = b""
+        self.output = bytearray()  # bytes would be copied at each read, which the benchmark would time
         self._screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self._screen)
         self._shown = 0
