@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from relnotes.catalog import masks
@@ -71,10 +72,22 @@ def check_bounds(start: str | None, target: str | None) -> None:
         _read_bound(target, debian=False)
 
 
-def read_versions(catalog: Catalog) -> None:
-    """Fill the parser's cache, which is most of the work of a first range."""
-    for shelf in catalog.releases:
-        parse_version(shelf.version, catalog.debian)
+def prepare(catalog: Catalog) -> None:
+    """Do the work that every range has in common, which is most of the work of the first."""
+    _Line(catalog, None, None)
+
+
+@lru_cache(maxsize=1)
+def _steps(shelves: tuple[Shelf, ...], debian: bool) -> list[Step]:
+    steps = []
+    for shelf in shelves:
+        version = parse_version(shelf.version, debian)
+        assert version is not None, "only parsed versions are shelved"
+        steps.append(Step(version, shelf.date, parse_version(shelf.since or "", debian)))
+    return steps
+
+
+_ways = lru_cache(maxsize=1)(ways)
 
 
 def _read_bound(text: str, debian: bool) -> _Bound:
@@ -96,8 +109,9 @@ class _Line:
         bounds = [_read_bound(text, catalog.debian) if text else None for text in (start, None if to_head else target)]
         package = self._package([bound for bound in bounds if bound])
         own = [shelf for shelf in reversed(catalog.releases) if shelf.package == package and shelf.version]
-        self._shelves: list[Shelf | None] = [shelf for shelf in own if shelf.version != UNRELEASED]
-        self._steps = [self._step(shelf) for shelf in self._shelves if shelf]
+        numbered = tuple(shelf for shelf in own if shelf.version != UNRELEASED)
+        self._shelves: list[Shelf | None] = list(numbered)
+        self._steps = list(_steps(numbered, catalog.debian))
 
         bounds = [self._upstream(bound) if bound else None for bound in bounds]
         low = bounds[0][2] if bounds[0] else None
@@ -153,11 +167,6 @@ class _Line:
     def _version(self, text: str | None) -> Version | None:
         return parse_version(text or "", self._catalog.debian)
 
-    def _step(self, shelf: Shelf) -> Step:
-        version = self._version(shelf.version)
-        assert version is not None, "only parsed versions are shelved"
-        return Step(version, shelf.date, self._version(shelf.since))
-
     def _lists(self, name: str) -> bool:
         return any(shelf and shelf.version == name for shelf in self._shelves)
 
@@ -198,7 +207,7 @@ class _Line:
         return True
 
     def _walk(self, low: Version | None, high: Version | None) -> None:
-        all_ways = ways(self._steps)
+        all_ways = _ways(tuple(self._steps))
         first, last = self._index(low) if low else -1, self._index(high) if high else -1
         to_start, to_target = all_ways[first] if low else 0, all_ways[last] if high else 0
         numbered = (1 << last + 1) - (1 << first + 1)

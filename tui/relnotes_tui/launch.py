@@ -31,7 +31,7 @@ def _run(options: Options) -> int:
     from relnotes_tui.app import RelnotesApp
 
     gc.freeze()
-    gc.set_threshold(20_000)  # at the default, collections show as slow keys
+    gc.set_threshold(2_000, 100)  # small young collections and rare old ones, so that none shows as a slow key
     gc.enable()
     check_bounds(options.request.from_version, options.request.to_version)
     check_paths(options.match)

@@ -10,7 +10,7 @@ from relnotes.export.wording import hidden_summary
 from relnotes.names import traceable_names
 from relnotes.search.query import FIXED_VALUES, parse, toggled
 from relnotes.tree import ALL, ATTENTION
-from relnotes.upgrade import check_bounds, read_versions
+from relnotes.upgrade import check_bounds, prepare
 from relnotes.versions import parse_version
 from relnotes.views import SORTS, Selection
 from relnotes_tui.browser import Browser
@@ -159,7 +159,7 @@ def choose_range(browser: Browser, session: Session) -> Dialog | None:
         _fetch_more(browser, session, start, target)
         session.change(from_version=start, to_version=target, stay=False)
 
-    browser.call_after_refresh(read_versions, session.project.catalog)  # while the user types
+    browser.call_after_refresh(prepare, session.project.catalog)  # while the user types
     state = session.state
     text = f"{state.from_version or '..' * bool(state.to_version)} {state.to_version or ''}".strip()
     hint = (

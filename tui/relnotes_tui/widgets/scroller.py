@@ -87,6 +87,9 @@ class Scroller(Canvas, can_focus=True):
     def resized(self) -> None:
         self.scroll_to_line(self.top)
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """No CSS depends on it, so Textual need not work the styles out again."""
+
     def on_mouse_scroll_down(self) -> None:
         self.scroll_to_line(self.top + _WHEEL_STEP)
 
