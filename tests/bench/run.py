@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -118,10 +119,13 @@ def measure_others(folder, start):
             everything.writelines(file.read_bytes() for file in files)
             everything.seek(0)
             yield "fzf --filter (s)", timed(["fzf", "--filter", "deprecatd flag"], stdin=everything), start
+    # The file's own first version: a viewer may show its own number long before any text.
+    first = re.search(r"\d+\.\d+\.\d+", files[-1].read_text(errors="replace")) if files else None
     for viewer in ("glow", "frogmouth"):
-        if shutil.which(viewer) and files:
+        if shutil.which(viewer) and first:
             with Terminal(viewer, files[-1]) as terminal:
-                yield f"{viewer}, first text of the largest file (s)", terminal.seconds_until(r"\d+\.\d+\.\d+"), start
+                seconds = terminal.seconds_until(re.escape(first[0]))
+            yield f"{viewer}, first text of the largest file (s)", seconds, start
 
 
 def main():
