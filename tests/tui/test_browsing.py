@@ -133,7 +133,7 @@ async def test_copy():
 
 
 async def test_help_and_palette_know_every_action():
-    assert {action.id for action in ACTIONS} == COMMANDS.keys()
+    assert {action.id for action in ACTIONS} == COMMANDS.keys() | {"quit"}
     async with demo(size=(120, 80)) as app:
         await app.type("?")
         assert all(action.description in app.screen for action in ACTIONS)
