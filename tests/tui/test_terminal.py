@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from relnotes.locations import config_dir
 from tests.bench.generate import generate
-from tests.support import write
+from tests.support import marked, write
 from tests.terminal import COMMAND, Terminal
 
 ENTERED, LEFT = b"\x1b[?1049h", b"\x1b[?1049l"
@@ -202,3 +203,14 @@ def test_two_quick_enters_close_the_palette():
         terminal.settled_screen()
         terminal.send("q")
         assert terminal.finish() == 0
+
+
+def test_a_letter_with_alt_is_a_key_of_its_own():
+    write(config_dir() / "config.toml", '[keys]\ntodo = "alt+t"\n')
+    with Terminal(COMMAND, write("a.md", "- One\n- Two\n")) as terminal:
+        terminal.wait_for("2 notes ━")
+        terminal.send("\x1bd")
+        terminal.settled_screen()
+        terminal.send("\x1bt")
+        terminal.wait_for("1/2 triaged")
+    assert marked("a.md") == {"One": "todo"}

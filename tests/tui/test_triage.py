@@ -96,6 +96,13 @@ async def test_marking_in_a_list_of_untriaged_notes_skips_none():
     assert marked("a.md") == {"One": "done", "Two": "skip"}
 
 
+async def test_the_end_of_a_triage_says_what_comes_next():
+    async with browsing(write("a.md", "- One\n- Two\n- Three\n"), query="status:none") as app:
+        await app.type("vGd")
+        assert "Nothing is left to triage." in app.screen
+        assert app.screen.count("•") == 1  # the advice, and no sign of the selection
+
+
 async def test_the_marks_of_others_appear_without_a_restart(monkeypatch):
     async with browsing(write("a.md", "- One\n- Two\n"), team_folder=Path("team")) as app:
         monkeypatch.setenv("RELNOTES_USER", "ben")

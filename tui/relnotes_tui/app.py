@@ -53,7 +53,8 @@ class RelnotesApp(App[RelnotesError]):
         would reach the list, where they are marks.
         """
         if isinstance(event, events.Key) and not event.is_forwarded and self.screen is self.browser:
-            await self.browser.press(event.character if event.is_printable and event.key != "space" else event.key)
+            is_plain = event.is_printable and event.key != "space" and "alt+" not in event.key
+            await self.browser.press(event.character if is_plain else event.key)
         else:
             await super().on_event(event)
 

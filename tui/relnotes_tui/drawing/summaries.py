@@ -34,7 +34,13 @@ def waiting(progress: Progress | None) -> list[Paragraph]:
 def empty_list(session: Session, keymap: Keymap, is_loading: bool) -> list[Paragraph]:
     query = one_line(session.state.query, 60)
     headline = f"Nothing matches {query}" if query else "No notes here"
-    advice = [Paragraph([Piece(text, "", action)], Piece("• ", "muted")) for text, action in _advice(session, keymap)]
+    steps = list(_advice(session, keymap))
+    triaged, total = session.selection.progress
+    if "status:none" in query.split() and 0 < triaged == total:
+        headline = "Nothing is left to triage"
+        back, export = keymap.label("back"), keymap.label("export")
+        steps = [(f"Press {back} to see the notes again, then {export} to export them.", "back")]
+    advice = [Paragraph([Piece(text, "", action)], Piece("• ", "muted")) for text, action in steps]
     return [
         BLANK,
         Paragraph([Piece(headline + (" yet: still loading." if is_loading else "."), "strong")]),

@@ -62,6 +62,7 @@ class Rows(Scroller):
         """Say why there are no rows."""
         if paragraphs != self._text:
             self._text, self._length, self.top, self.cursor = paragraphs, 0, 0, 0
+            self._selected = range(0)
             self._drawn.clear()
             self.refresh()
 
