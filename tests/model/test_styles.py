@@ -322,3 +322,54 @@ def test_boilerplate_is_left_out():
         [1.0.0]: https://example.org/v1.0.0
         """
     assert texts(view_of(text)) == ["The only note."]
+
+
+def test_each_row_of_a_table_of_changes_is_a_note():
+    text = """
+        ## 1.1.0
+        ### hull
+        | Commit | Type | Description |
+        | -- | -- | -- |
+        | [a1b2c3d](https://example.org/commit/a1b2c3d) | fix | seal `a \\| b` ([#7](https://example.org/pull/7)) |
+        | [b2c3d4e](https://example.org/commit/b2c3d4e) | feat | add a keel |
+        ### Options
+        | Option | Description |
+        | -- | -- |
+        | `--ramp` | Lowers the ramp |
+        | `--horn` | Sounds the horn |
+
+        - Fields have these types:
+
+        | Type | Description |
+        | -- | -- |
+        | knot | A speed |
+        """
+    seal, keel, options, types = view_of(text).entries
+    assert (seal.text, seal.kind, seal.refs, seal.section) == ("fix: seal a | b", "fix", (7,), ("hull",))
+    assert (keel.text, keel.kind, keel.links) == (
+        "feat: add a keel",
+        "feature",
+        ("https://example.org/commit/b2c3d4e",),
+    )
+    assert keel.markup.startswith("| [b2c3d4e]")
+    assert "--horn" in options.text
+    assert "A speed" in types.text
+
+
+def test_a_column_of_versions_gives_the_releases():
+    text = """
+        # Ferry
+
+        | Version | Date | Pull Request | Subject |
+        |:--|:--|:--|:--|
+        | 1.1.0 | 2024-03-20 | [12](https://example.org/pull/12) | Add a keel |
+        |  |  | 11 | Paint it |
+        | 1.0.0 | 2024-01-02 | | Launch |
+        """
+    view = view_of(text)
+    assert [(one.version, one.date) for one in view.releases] == [("1.1.0", "2024-03-20"), ("1.0.0", "2024-01-02")]
+    assert [(one.version, one.text, one.refs) for one in view.entries] == [
+        ("1.1.0", "Add a keel", (12,)),
+        ("1.1.0", "Paint it", (11,)),
+        ("1.0.0", "Launch", ()),
+    ]

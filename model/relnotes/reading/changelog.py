@@ -104,8 +104,8 @@ def _notes(
         markup = "\n".join(source[passage.start : passage.end])
         lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
         lines = (passage.start + 1, passage.end)
-        if note := make_note(markup, lines, passage.section, syntax, definitions, lead_in, signed):
-            notes.append(note)
+        if note := make_note(passage.item or markup, lines, passage.section, syntax, definitions, lead_in, signed):
+            notes.append(note._replace(markup=markup) if passage.item else note)
     return notes
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from relnotes.facts.kinds import section_kind
 from relnotes.facts.trailers import Credits, take_trailer
-from relnotes.reading import boilerplate
+from relnotes.reading import boilerplate, tables
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, indent_of
 from relnotes.reading.dates import WrittenDate
 from relnotes.reading.pattern import Pattern
@@ -26,6 +26,7 @@ class Passage:
     shape: Shape
     section: tuple[str, ...]
     lead_in: "Passage | None" = None  # the sentence that introduces its list
+    item: str = ""  # a table's row, as the bullet that it stands for
 
 
 @dataclass(slots=True)
@@ -67,6 +68,8 @@ class Outline:
             return self._heading(index, label, LABEL_LEVEL)
         if block.shape is Shape.TABLE and boilerplate.is_download_table(self._lines[block.start : block.end]):
             self._drop_download_introduction()
+        elif block.shape is Shape.TABLE and (rows := self._changes_in(block)):
+            self._add_rows(rows, block.start + 2)
         elif block.shape is Shape.ITEM and boilerplate.is_contents(self._lines[block.start : block.end]):
             self._open = None
         elif self._open and self._continues(self._open, block):
@@ -214,6 +217,26 @@ class Outline:
         section = tuple(title for _, title in self._sections)
         self._open = Passage(block.start, block.end, block.shape, section, lead_in)
         self.chapters[-1].passages.append(self._open)
+
+    def _changes_in(self, table: Block) -> list[tables.Row]:
+        """Under an item or a sentence with a colon, a table explains it. Under a release, so does one of versions."""
+        rows, above = tables.rows_of(self._lines[table.start : table.end]), self._open
+        if any(row.title for row in rows):
+            return [] if self._pattern.releases else rows
+        explains = above and (above.shape is Shape.ITEM or self._lines[above.end - 1].rstrip().endswith(":"))
+        return [] if explains else rows
+
+    def _add_rows(self, rows: list[tables.Row], start: int) -> None:
+        section = tuple(title for _, title in self._sections)
+        outer = self.chapters[-1]
+        for line, row in enumerate(rows, start):
+            if row.title:
+                self.chapters.append(Chapter(row.title))
+            own_section = section if self.chapters[-1] is outer else ()
+            self.chapters[-1].passages.append(Passage(line, line + 1, Shape.ITEM, own_section, item=row.item))
+        if self.chapters[-1] is not outer:
+            self.chapters.append(Chapter(None))
+        self._open = None
 
     def _drop_download_introduction(self) -> None:
         passage, self._open = self._open, None

@@ -1,0 +1,48 @@
+"""Tables that list changes, one to a row. Any other table is part of a note."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from relnotes.reading.titles import Title, plain_title, read_title
+
+_COLUMNS = {
+    "text": r"description(?: of change)?|summary|subject|message|change|note|detail|comment|what.s new",
+    "kind": r"type|kind|category",
+    "scope": r"scope|area|component|module",
+    "number": r"pr|pull request|issue",
+    "credit": r"commit|hash|ticket|link|ref(?:erence)?|author|contributor",
+    "version": r"version|release",
+    "date": r"(?:release )?date|released",
+}
+_ROLE = re.compile("|".join(f"(?P<{role}>{names})s?" for role, names in _COLUMNS.items()), re.IGNORECASE)
+_BAR = re.compile(r"(?<!\\)\|")
+
+
+class Row(NamedTuple):
+    item: str  # the change as a Markdown bullet
+    title: Title | None
+
+
+def rows_of(lines: list[str]) -> list[Row]:
+    """A row for each line below the rule, or none unless every column's name belongs to a list of changes."""
+    roles = [(match := _ROLE.fullmatch(plain_title(name))) and match.lastgroup for name in _cells(lines[0])]
+    if not all(roles) or "text" not in roles or len(set(roles)) < 2:
+        return []
+    return [_row(list(filter(None, roles)), _cells(line)) for line in lines[2:]]
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip().replace("\\|", "|") for cell in _BAR.split(line.strip().strip("|"))]
+
+
+def _row(roles: list[str], cells: list[str]) -> Row:
+    found: dict[str, list[str]] = defaultdict(list)
+    for role, cell in zip(roles + ["text"] * len(cells), cells, strict=False):  # a stray bar makes more cells
+        if cell.strip("-–— "):
+            found[role].append(re.sub(r"^(\[?)(?=\d{1,9}(?:\]|$))", r"\1#", cell) if role == "number" else cell)
+    kind, scope, text, version, date = (" ".join(found[role]) for role in ("kind", "scope", "text", "version", "date"))
+    title = read_title(plain_title(f"{version} ({date})" if date else version)) if version else None
+    label = f"{kind}({scope}): " if kind and scope else f"**{scope}:** " if scope else f"{kind}: " if kind else ""
+    asides = [*(() if title else (version, date)), *found["number"], *found["credit"]]
+    return Row(f"- {label}{text}" + "".join(f" ({aside})" for aside in asides if aside), title)
