@@ -141,6 +141,52 @@ def test_git_log(tag, expected):
     ]
 
 
+def test_git_log_in_one_line_each():
+    text = (
+        "a1b2c3d (HEAD -> main) Fix the horn (#12)\nb2c3d4e (tag: v1.1.0, origin/main) (Re)paint\nc3d4e5f Add a keel\n"
+    )
+    found = [(one.version, one.text) for one in view_of(text, name="log").entries]
+    assert found == [("unreleased", "Fix the horn"), ("1.1.0", "(Re)paint"), ("1.1.0", "Add a keel")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{v} - {words}",
+        "{v}:\t{words}",
+        "* {v} - {words}",
+        "- **v{v}** (2024-03-20): {words}",
+        "v{v}, 2024-03-20 -- {words}\n",
+        "2024-03-20 {v} {words}",
+        "## [{v}](https://example.org/{v}) - {words} (2024-03-20)",
+        "<h2>{v}</h2><ul><li>{words}</li></ul>",
+    ],
+)
+def test_a_note_may_share_a_line_with_its_release(line):
+    notes = [("1.2.0", "Fix the horn"), ("1.1.1", "Typo"), ("1.1.0", "修复启动时的崩溃"), ("1.0.0", "First release")]
+    text = "".join(line.format(v=version, words=words) + "\n" for version, words in notes)
+    assert [(one.version, one.text) for one in view_of(text).entries] == notes
+
+
+@pytest.mark.parametrize("words", ["The Long Way Home", "by Ada Moor", "ada moor <a@example.org>", "'old grey heron'"])
+def test_a_code_name_or_credit_is_no_note(words):
+    assert texts(view_of(f"## 1.1.0 - {words}\n- One\n## 1.0.0 - Mend the horn\n- Two\n")) == [
+        "One",
+        "Mend the horn",
+        "Two",
+    ]
+
+
+def test_words_behind_a_summary_tag_are_kept():
+    (entry,) = view_of("## 1.0.0\n<details><summary>Fixes</summary> The horn sounds.</details>\n").entries
+    assert (entry.kind, entry.text) == ("fix", "The horn sounds.")
+
+
+@pytest.mark.parametrize("heading", ["## v9-{}-0", "## REL_9_{}_0"])
+def test_a_tag_name_is_a_version(heading):
+    assert versions("".join(heading.format(n) + "\n- A note.\n" for n in (1, 0))) == ["9.1.0", "9.0.0"]
+
+
 def test_a_revision_stamp_is_no_release():
     text = "$Id: NEWS,v 1.99 2024/01/08 ada $\n=====\n\n1.1 (2024-01-02)\n- One.\n\n1.0 (2023-01-02)\n- Two.\n"
     assert versions(text, name="NEWS") == ["1.1", "1.0"]

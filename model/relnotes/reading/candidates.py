@@ -12,6 +12,7 @@ from relnotes.versions import Version, parse_version
 
 LINE_LEVEL = 10
 _MAY_NAME_RELEASE = re.compile(r"\d|\?\.\?|unreleased|upcoming|next|未", re.IGNORECASE)
+_BEFORE_WORDS = re.compile(r"(.{3,50}?)(?::| [-–—]+) +[^\W\d]")
 _ABOUT_A_RELEASE = frozenset(
     {"download", "downloads", "introduction", "upgrade", "upgrading", "migrating", "migration", "older", "earlier"}
 )
@@ -71,6 +72,16 @@ def centred_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candid
             near_gap = number < 2 or not all(map(str.strip, lines[number - 2 : number]))
             if title and near_gap and not title.after and (title.since or not title.before):
                 yield Candidate(number, LINE_LEVEL, title, "", bool(title.date))
+
+
+def listed_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
+    """Lines such as `1.2.0: Fix the horn`, which in a file with other headings are only notes."""
+    for number in (n for block in blocks if block.shape is not Shape.CODE for n in range(block.start, block.end)):
+        line = lines[number]
+        bullet = BULLET.match(line)
+        head = _BEFORE_WORDS.match(plain_title(line[bullet.end() if bullet else 0 :])) if indent_of(line) < 4 else None
+        if head and (title := read_title(head[1])) and not (title.before or title.after or title.weak):
+            yield Candidate(number, LINE_LEVEL, title, bullet[0].rstrip() if bullet else "", bool(title.date))
 
 
 def _line_candidate(lines: list[str], number: int) -> Iterator[Candidate]:

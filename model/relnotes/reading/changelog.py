@@ -104,7 +104,8 @@ def _notes(
         markup = "\n".join(source[passage.start : passage.end])
         lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
         lines = (passage.start + 1, passage.end)
-        if note := make_note(passage.item or markup, lines, passage.section, syntax, definitions, lead_in, signed):
+        meant = "\n".join([passage.item, *source[passage.start + 1 : passage.end]]) if passage.item else markup
+        if note := make_note(meant, lines, passage.section, syntax, definitions, lead_in, signed):
             notes.append(note._replace(markup=markup) if passage.item else note)
     return notes
 
@@ -172,8 +173,8 @@ def _debian_changelog(source: list[str], lines: list[str]) -> Changelog:
 
 def _git_changelog(source: list[str], lines: list[str]) -> Changelog:
     runs: dict[Release | None, list[Note]] = {}
-    for release, author, message in gitlog.commits(lines):
+    for release, author, message, subject in gitlog.commits(lines):
         notes = runs.setdefault(release, [])
-        for note in _notes([Passage(message.start, message.stop, Shape.PROSE, ())], source, PLAIN, {}):
+        for note in _notes([Passage(message.start, message.stop, Shape.PROSE, (), item=subject)], source, PLAIN, {}):
             notes.append(note._replace(authors=(author,)) if author else note)
     return Changelog([Notes(*run) for run in runs.items()], [])

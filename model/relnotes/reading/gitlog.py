@@ -9,6 +9,7 @@ from relnotes.values import UNRELEASED, Release
 from relnotes.versions import parse_version
 
 _HEADER = re.compile(r"commit [0-9a-f]{7,64}(?: \(.*\))? *$")
+_ONE_LINE = re.compile(r"[0-9a-f]{7,64} (?:\((?:HEAD|tag: |\w+/)[^()]*\) )?")
 _TAG = re.compile(r"tag: [^\d\s,)]{0,80}(\d[^\s,)]{0,80})")
 _SIGN_OFF = re.compile(r" *(?:[\w-]{1,40}-by:|Change-Id:|$)", re.IGNORECASE)
 
@@ -17,13 +18,32 @@ class Commit(NamedTuple):
     release: Release | None
     author: str
     message: range
+    subject: str = ""  # in `--oneline`, the line without its hash and names
 
 
 def recognises(lines: list[str]) -> bool:
-    return bool(_HEADER.match(lines[0])) and any(line.startswith("Author:") for line in lines[1:4])
+    is_full = _HEADER.match(lines[0]) and any(line.startswith("Author:") for line in lines[1:4])
+    return bool(is_full) or _is_oneline(lines)
 
 
 def commits(lines: list[str]) -> Iterator[Commit]:
+    return _oneline_commits(lines) if _is_oneline(lines) else _full_commits(lines)
+
+
+def _is_oneline(lines: list[str]) -> bool:
+    """Without tags it is an ordinary list."""
+    return all(_ONE_LINE.match(line) for line in lines if line) and any("tag: " in line for line in lines)
+
+
+def _oneline_commits(lines: list[str]) -> Iterator[Commit]:
+    release = Release(UNRELEASED)
+    for number, line in enumerate(lines):
+        if head := _ONE_LINE.match(line):
+            release = next((Release(tag) for tag in _TAG.findall(head[0]) if parse_version(tag)), release)
+            yield Commit(release, "", range(number, number + 1), line[head.end() :])
+
+
+def _full_commits(lines: list[str]) -> Iterator[Commit]:
     starts = [number for number, line in enumerate(lines) if _HEADER.match(line)]
     tags = {start: tag for start in starts for tag in _TAG.findall(lines[start]) if parse_version(tag)}
     release: Release | None = Release(UNRELEASED)

@@ -108,7 +108,8 @@ def _without_html(markup: str) -> str:
         if match["code"] or not match["tag"]:
             return match["code"] or ""
         tag = match["tag"].lower()
-        if tag not in closed and "=" not in match["attributes"]:
+        opens_list = tag in ("ul", "ol") and lowered.startswith("<li", match.end())
+        if tag not in closed and "=" not in match["attributes"] and not opens_list:
             return match[0]
         if tag == "a" and match["close"]:
             return f"]({targets.pop()})" if targets else ""

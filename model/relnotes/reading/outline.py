@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from relnotes.facts.kinds import section_kind
 from relnotes.facts.trailers import Credits, take_trailer
-from relnotes.reading import boilerplate, tables
+from relnotes.reading import boilerplate, headlines, tables
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, indent_of
 from relnotes.reading.dates import WrittenDate
 from relnotes.reading.pattern import Pattern
@@ -26,7 +26,7 @@ class Passage:
     shape: Shape
     section: tuple[str, ...]
     lead_in: "Passage | None" = None  # the sentence that introduces its list
-    item: str = ""  # a table's row, as the bullet that it stands for
+    item: str = ""  # what its first line stands for, if that holds more than the note
 
 
 @dataclass(slots=True)
@@ -53,7 +53,8 @@ class Outline:
         self._date_line = -1  # read ahead as the release's date, so no note
         index = 0
         while index < len(blocks):
-            index = self._take(index) or index + 1
+            following = self._take(index) or index + 1
+            index = self._take_headline(index, following)
 
     def _take(self, index: int) -> int | None:
         """Place one block. Returns the next block's index if it took several."""
@@ -77,6 +78,27 @@ class Outline:
         else:
             self._add(block)
         return None
+
+    def _take_headline(self, index: int, following: int) -> int:
+        """Keep a note on a heading's own line, with the rest of its sentence. Returns the next block's index."""
+        block, chapter = self._blocks[index], self.chapters[-1]
+        line, title = self._lines[block.start], self._pattern.releases.get(block.start)
+        is_taken = chapter.passages and chapter.passages[-1].start == block.start
+        if is_taken or not (title or block.shape is Shape.HEADING):
+            return following
+        below = self._blocks[following] if following < len(self._blocks) else None
+        is_alone = not chapter.passages and (not below or below.start in self._pattern.releases)
+        words = headlines.behind_html_heading(line) or (title and headlines.beside_version(line, title, is_alone))
+        if not words:
+            return following
+        section = tuple(name for _, name in self._sections)
+        passage = Passage(block.start, block.start + 1, Shape.ITEM, section, item=f"- {words}")
+        chapter.passages.insert(0 if title else len(chapter.passages), passage)
+        is_next = below and below.shape is Shape.PROSE and below.start == passage.end
+        if below and is_next and self._lines[below.start].lstrip()[:1].islower():
+            passage.end = below.end
+            return following + 1
+        return following
 
     def _start_chapter(self, index: int) -> int | None:
         start = self._blocks[index].start

@@ -14,6 +14,7 @@ from relnotes.reading.candidates import (
     centred_candidates,
     heading_candidates,
     line_candidates,
+    listed_candidates,
 )
 from relnotes.reading.titles import Title, plain_title, read_title
 from relnotes.values import UNRELEASED
@@ -45,9 +46,12 @@ def find_pattern(lines: list[str], blocks: list[Block], name: str) -> Pattern:
     others = [one for one in line_candidates(lines, blocks, settled_from) if one.line != title_line]
     candidates = sorted([*headings, *others], key=lambda one: one.line)
     chosen = _choose(candidates)
-    if not chosen and not version_in_name(name):
-        centred = _choose(list(centred_candidates(lines, blocks)))
-        chosen = centred if len(centred) > 1 else []
+    if not version_in_name(name) and not any(one.is_heading for one in chosen):
+        listed = _choose(list(listed_candidates(lines, blocks)))
+        if len(listed) > max(1, len(chosen)) and {one.line for one in chosen} <= {one.line for one in listed}:
+            chosen = listed
+        elif not chosen and len(centred := _choose(list(centred_candidates(lines, blocks)))) > 1:
+            chosen = centred
     return Pattern(_with_packages(chosen), overviews, subject)
 
 

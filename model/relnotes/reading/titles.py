@@ -16,6 +16,7 @@ _NUMBERS = rf"\d+(?:(?:\.\d+)+(?:{_STAGE}|[a-z0-9]*(?:[-+~._][a-z0-9]+)*)|\.(?:a
 _START = r"(?:(?<![a-z0-9.#])|(?<=ver\.)|(?<=\bv\.))v?"
 _VERSION = re.compile(rf"{_START}((?:\d+[:!])?{_NUMBERS})", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(?<![\w.#-])[vr]?((?:19|20)\d\d[a-z]|\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)
+_TAG_NAME = re.compile(r"(?:v|rel|release|version)[-_ ]?(\d{1,3}(?:[-_]\d{1,3}){1,3})", re.IGNORECASE)
 _RANGE_TAIL = re.compile(rf" *(?:to|and|-+>?|–|→|\.\.\.?) *(?:[a-z]+[ -])?v?({_NUMBERS})", re.IGNORECASE)
 _WHOLE_RANGE = re.compile(r"\bversions (\d{1,8}) and (\d{1,8})\W*$", re.IGNORECASE)
 _PACKAGE = re.compile(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)
@@ -77,6 +78,11 @@ def named_predecessor(text: str) -> str | None:
     return match[1] if match else None
 
 
+def after_version(text: str) -> str:
+    match = _VERSION.search(text) or _WHOLE_NUMBER.search(text)
+    return text[match.end() :] if match else ""
+
+
 def read_title(text: str) -> Title | None:
     text = text[:LONGEST_TITLE]
     date = find_date(text)
@@ -127,6 +133,12 @@ def unreleased(text: str, date: WrittenDate | None) -> Title | None:
     return None if others else Title(UNRELEASED)
 
 
+def tag_name(text: str, date: WrittenDate | None) -> Title | None:
+    """CVS allowed no dots in a tag, hence `REL_1_2_0` and `v1-2-0`."""
+    match = _TAG_NAME.fullmatch(text.strip(" ;()-"))
+    return _titled(re.sub("[-_]", ".", match[1]), "", "", date) if match else None
+
+
 def whole_number(text: str, date: WrittenDate | None) -> Title | None:
     if between := _WHOLE_RANGE.search(text):
         return _titled(between[2], text[: between.start()], "", date)._replace(weak=True, since=between[1])
@@ -146,7 +158,7 @@ def date_alone(text: str, date: WrittenDate | None) -> Title | None:
     return _titled(day, before, after, date)._replace(weak=True, lead="date")
 
 
-TITLE_RULES = (version_range, dotted_version, unreleased, whole_number, date_alone)
+TITLE_RULES = (version_range, dotted_version, unreleased, tag_name, whole_number, date_alone)
 
 
 def date_line(text: str) -> WrittenDate | None:
