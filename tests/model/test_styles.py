@@ -419,3 +419,28 @@ def test_a_column_of_versions_gives_the_releases():
         ("1.1.0", "Paint it", (11,)),
         ("1.0.0", "Launch", ()),
     ]
+
+
+def test_stars_in_a_news_file_mark_headings_or_notes():
+    text = """
+        * Version 1.1 (2024-03-20)
+
+        ** Several leak fixes, and other changes.
+
+        ** The new option for the ramp lowers it when
+        the ferry has docked.
+
+        ** Tested the horn (at last)
+
+        ** Bug fixes
+
+          The bell rings.
+
+        * Version 1.0 (2024-01-20)
+        """
+    assert [(one.section, one.text) for one in view_of(text, name="NEWS").entries] == [
+        ((), "Several leak fixes, and other changes."),
+        ((), "The new option for the ramp lowers it when the ferry has docked."),
+        ((), "Tested the horn (at last)"),
+        (("Bug fixes",), "The bell rings."),
+    ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from relnotes.reading.blocks import BULLET, FENCE, RULE, Block, Reading, Shape, front_matter_end, indent_of
 
-_OUTLINE_HEADING = re.compile(r"(\*{2,4}) +(\S.{0,60})$")
+_OUTLINE = re.compile(r"(\*{2,4}) +(\S.*)")
 _BANNER_HEADING = re.compile(r"([-=*#~])\1{1,40} *(\w.{0,100}?) *\1{2,} *$")
 _RARE_UNDERLINE = re.compile(r"([`\"'.:])\1{3,} *$")
 _NUMBERED_LINK = re.compile(r" *\[(\d+)\]:? *=? *(https?://\S+) *$")
@@ -155,7 +155,10 @@ def _wraps(above: str, line: str, width: int, margin: int, hanging: bool) -> boo
 
 def _plain_special(scanner: Scanner, number: int) -> Block | int | None:
     line = scanner.lines[number]
-    if heading := _BANNER_HEADING.match(line) or _OUTLINE_HEADING.match(line):
+    banner, outline = _BANNER_HEADING.match(line), _OUTLINE.match(line)
+    if outline and not banner and (note := _outline_note(scanner, number, outline)):
+        return note
+    if heading := banner or outline:
         return Block(
             Shape.HEADING, number, number + 1, max(2, len(heading[1])) + 2 * (heading[1][0] == "*"), heading[2]
         )
@@ -163,6 +166,18 @@ def _plain_special(scanner: Scanner, number: int) -> Block | int | None:
         scanner.definitions[link[1]] = link[2]
         return number + 1
     return scanner.underlined_heading(number)
+
+
+def _outline_note(scanner: Scanner, start: int, outline: re.Match[str]) -> Block | None:
+    """GNU NEWS files put `**` before their headings, or before their notes."""
+    end = start + 1
+    while (line := scanner.line(end)).strip() and not (line[0] == "*" or BULLET.match(line) or RULE.match(line)):
+        end += 1
+    text, following = outline[2].rstrip(), scanner.line(end) or scanner.line(end + 1)
+    is_wrapped = end > start + 1 and scanner.line(start + 1).lstrip()[0].islower() and text.count(" ") >= 5
+    heads_nothing = end == start + 1 and following.startswith(f"{outline[1]} ") and text.count(" ") >= 2
+    is_sentence = text.endswith(".") and text.count(" ") >= 3
+    return Block(Shape.ITEM, start, end) if len(text) > 61 or is_sentence or is_wrapped or heads_nothing else None
 
 
 PLAIN = Dialect(_plain_special, one_note_a_line=True)
@@ -174,6 +189,8 @@ def read(lines: list[str], forced: Collection[int]) -> Reading:
 
 def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
     """Plain text stays as it is, but for old-fashioned quotes and the links of its footnotes."""
+    if outline := _OUTLINE.match(markup):
+        markup = "- " + markup[outline.start(2) :]
     if "`" in markup:
         markup = _OLD_QUOTES.sub(r"`\1\2`", markup)
     if definitions:
