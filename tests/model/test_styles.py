@@ -187,6 +187,12 @@ def test_a_tag_name_is_a_version(heading):
     assert versions("".join(heading.format(n) + "\n- A note.\n" for n in (1, 0))) == ["9.1.0", "9.0.0"]
 
 
+def test_dated_headings_within_a_release_hide_no_later_release():
+    advisories = "".join(f"** Advisory 2024-01-0{day}\n\n  A leak.\n\n" for day in (1, 2))
+    text = "".join(f"* Version 1.{n} (2024-02-0{n})\n\n" + advisories * (n == 3) for n in (4, 3, 2, 1))
+    assert versions(text, name="NEWS") == ["1.4", "1.3", "1.2", "1.1"]
+
+
 def test_a_revision_stamp_is_no_release():
     text = "$Id: NEWS,v 1.99 2024/01/08 ada $\n=====\n\n1.1 (2024-01-02)\n- One.\n\n1.0 (2023-01-02)\n- Two.\n"
     assert versions(text, name="NEWS") == ["1.1", "1.0"]

@@ -42,10 +42,11 @@ def find_pattern(lines: list[str], blocks: list[Block], name: str) -> Pattern:
     headings = _without_topics([one for one in headings if one.line not in overviews], declared)
 
     likely = [one.line for one in headings if one.is_bare or one.dated]
-    settled_from = likely[0] if len(likely) >= 2 else len(lines)
-    others = [one for one in line_candidates(lines, blocks, settled_from) if one.line != title_line]
-    candidates = sorted([*headings, *others], key=lambda one: one.line)
-    chosen = _choose(candidates)
+    for settled_from in (likely[0], len(lines)) if len(likely) >= 2 else (len(lines),):
+        others = [one for one in line_candidates(lines, blocks, settled_from) if one.line != title_line]
+        chosen = _choose(sorted([*headings, *others], key=lambda one: one.line))
+        if any(one.is_heading for one in chosen):  # else those headings were a false lead
+            break
     if not version_in_name(name) and not any(one.is_heading for one in chosen):
         listed = _choose(list(listed_candidates(lines, blocks)))
         if len(listed) > max(1, len(chosen)) and {one.line for one in chosen} <= {one.line for one in listed}:
