@@ -61,6 +61,9 @@ DATED = {
 }
 UNDATED = {
     "bare": "{v}\n- {a}\n- {b}\n",
+    "outline with dashes": "* Noteworthy changes in release {v}\n- {a}\n- {b}\n",
+    "outline with a full stop": "* Changes in Tidewatch {v}.\n\n** {a}\n\n** {b}\n",
+    "named range": "Changes from Tide+ 1.0 to Tide+ {v}\n====\n* {a}\n* {b}\n",
     "colon": "v{v}:\n  - {a}\n  - {b}\n",
     "overview": "Overview of changes in Tidewatch {v}\n=====================================\n\n* {a}\n* {b}\n",
     "product heading": "## Tidewatch {v}\n\n- {a}\n- {b}\n",
@@ -191,6 +194,11 @@ def test_dated_headings_within_a_release_hide_no_later_release():
     advisories = "".join(f"** Advisory 2024-01-0{day}\n\n  A leak.\n\n" for day in (1, 2))
     text = "".join(f"* Version 1.{n} (2024-02-0{n})\n\n" + advisories * (n == 3) for n in (4, 3, 2, 1))
     assert versions(text, name="NEWS") == ["1.4", "1.3", "1.2", "1.1"]
+
+
+def test_a_version_in_the_name_does_not_hide_the_releases_of_other_series():
+    text = "".join(f"## tide 3.{n}\n- A note.\n" for n in range(9, 4, -1))
+    assert len(versions(text, name="CHANGELOG-PRE-4.0.md")) == 5
 
 
 def test_a_revision_stamp_is_no_release():

@@ -91,12 +91,14 @@ def _line_candidate(lines: list[str], number: int) -> Iterator[Candidate]:
     title = read_title(text) if len(text) <= 120 else None
     if not title or len(title.before) > 3 or MAKES_A_SENTENCE.intersection(title.before):
         return
-    is_sentence = len(title.after) > 8 or (bool(title.after or title.before) and text.endswith((".", ",")))
+    has_words = bool(title.after or (title.before and not title.lead.startswith("changes in")))
+    is_sentence = len(title.after) > 8 or (has_words and text.endswith((".", ",")))
     if (is_sentence and not title.date) or re.search(r"#\d+\W*$|,v \d", text):
         return
     dated = bool(title.date) or (not bullet and _date_follows(lines, number + 1))
     following = next((other for other in lines[number + 1 : number + 4] if other.strip()), "")
-    is_deeper = indent_of(following) > indent_of(line) or (line.startswith("* ") and following.startswith("** "))
+    is_outline = line.startswith("* ") and following.startswith(("** ", "- "))
+    is_deeper = indent_of(following) > indent_of(line) or is_outline
     opens_body = is_deeper or (not bullet and bool(BULLET.match(following)))
     after_gap = number == 0 or not any(character.isalnum() for character in lines[number - 1][:200])
     if dated or opens_body or (after_gap and (not bullet or title.version == UNRELEASED)):

@@ -10,7 +10,7 @@ from relnotes.reading.dates import find_date
 from relnotes.values import Release
 from relnotes.versions import parse_version
 
-_HEADER = re.compile(r"[a-z0-9][a-z0-9+.-]* \((?P<version>\d[^\s()]*)\) (?P<suites>[\w .+-]+);", re.IGNORECASE)
+_HEADER = re.compile(r"[a-z0-9][a-z0-9+.-]* \((?P<version>\d[^\s()]*)\) ?(?P<suites>[\w .+-]*);", re.IGNORECASE)
 _SIGNATURE = re.compile(r" {0,2}-- ?(?P<name>[^<>]*)<[^<>]*>(?P<date>.*)")
 _AUTHOR = re.compile(r" *\[ ?(?P<name>[^\[\]]{1,80}?) ?\] *$")
 

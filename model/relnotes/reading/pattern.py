@@ -100,6 +100,7 @@ def _without_topics(headings: list[Candidate], subject: str | None) -> list[Cand
     about = parse_version(subject) if subject else None
     kept: list[Candidate] = []
     enclosing: Candidate | None = None
+    repeats = Counter((one.level, one.title.before) for one in headings)
     for one in headings:
         title = one.title
         if enclosing and one.level > enclosing.level and not one.dated and not title.package:
@@ -107,7 +108,7 @@ def _without_topics(headings: list[Candidate], subject: str | None) -> list[Cand
             if (mentions and not (title.since and one.is_bare)) or not _may_nest(one, enclosing):
                 continue
         foreign = about and one.version and one.version.series != about.series
-        names_product = any(other.title.before == title.before for other in kept[:1])
+        names_product = repeats[one.level, title.before] > 4 or any(k.title.before == title.before for k in kept[:1])
         is_topic = title.after or title.weak or (title.before and not names_product)
         if foreign and is_topic and not one.dated and not title.since:
             continue
@@ -149,7 +150,8 @@ def _with_other_eras(main: list[Candidate], rivals: list[list[Candidate]], deepe
             newest_first = first.version > last.version
             above = [one for one in members if one.line < first.line and _is_past(one, first.version, newest_first)]
             below = [one for one in members if one.line > last.line and _is_past(one, last.version, not newest_first)]
-            is_outer = members[0].level <= deepest or (members[0].dated and not members[0].form)
+            model = members[0]
+            is_outer = model.level <= deepest or ((model.dated or model.title.since) and not model.form)
             if is_outer and len(above + below) >= max(2, 0.6 * len(members)):
                 run = [*above, *run, *below]
     return run
