@@ -180,6 +180,11 @@ def test_a_code_name_or_credit_is_no_note(words):
     ]
 
 
+def test_a_signed_note_beside_a_day_is_kept():
+    text = "2024-03-20 Mend the horn - Ada Moor (a@example.org)\n2024-03-19  Ben de Wit  <b@example.org>\n\n\t* Paint\n"
+    assert texts(view_of(text, name="ChangeLog")) == ["Mend the horn - Ada Moor (a@example.org)", "Paint"]
+
+
 def test_words_behind_a_summary_tag_are_kept():
     (entry,) = view_of("## 1.0.0\n<details><summary>Fixes</summary> The horn sounds.</details>\n").entries
     assert (entry.kind, entry.text) == ("fix", "The horn sounds.")

@@ -9,7 +9,7 @@ from relnotes.values import UNRELEASED, Release
 from relnotes.versions import parse_version
 
 _HEADER = re.compile(r"commit [0-9a-f]{7,64}(?: \(.*\))? *$")
-_ONE_LINE = re.compile(r"[0-9a-f]{7,64} (?:\((?:HEAD|tag: |\w+/)[^()]*\) )?")
+_ONE_LINE = re.compile(r"(?:\[?(\d{4}-\d\d-\d\d)\]? )?[0-9a-f]{7,64} (?:\((?:HEAD|tag: |\w+/)[^()]*\) )?")
 _TAG = re.compile(r"tag: [^\d\s,)]{0,80}(\d[^\s,)]{0,80})")
 _SIGN_OFF = re.compile(r" *(?:[\w-]{1,40}-by:|Change-Id:|$)", re.IGNORECASE)
 
@@ -39,7 +39,9 @@ def _oneline_commits(lines: list[str]) -> Iterator[Commit]:
     release = Release(UNRELEASED)
     for number, line in enumerate(lines):
         if head := _ONE_LINE.match(line):
-            release = next((Release(tag) for tag in _TAG.findall(head[0]) if parse_version(tag)), release)
+            if tag := next(filter(parse_version, _TAG.findall(head[0])), None):
+                date = find_date(head[1] or "")
+                release = Release(tag, date=date and date.day_first)
             yield Commit(release, "", range(number, number + 1), line[head.end() :])
 
 

@@ -29,14 +29,16 @@ def beside_version(line: str, title: Title, is_alone: bool) -> str:
     """
     if title.version == UNRELEASED or title.since:
         return ""
-    date = re.escape(title.date.text) if title.date else "$^"
+    date = " +".join(map(re.escape, title.date.text.split())) if title.date else "$^"
     if title.lead == "date":
         rest = re.split(date, line, maxsplit=1)[-1]
     else:
         rest = after_version(re.sub(rf"[(\[]{date}[)\]]|{date}", " ", line, count=1))
     lead = _LEAD.match(rest)
     rest = rest[lead.end() if lead else 0 :].rstrip(" #=,;–—-")
-    return rest if _is_note(plain_title(rest), is_alone) and not _ADDRESS.search(rest) else ""
+    address = _ADDRESS.search(rest)
+    is_signature = address and len(re.findall(r"\S*[^\W\d] ", rest[: address.start()])) <= 4
+    return rest if not is_signature and _is_note(plain_title(rest), is_alone) else ""
 
 
 def _is_note(text: str, is_alone: bool) -> bool:
