@@ -56,6 +56,18 @@ def test_a_project_without_a_changelog_is_an_error():
     assert [run(*source).returncode for source in ([], ["."])] == [1, 1]
 
 
+@pytest.mark.parametrize(
+    "text", ["\ufeff## 🚀 2.0.0\r- Real\r", "## Unreleased\n- Real\n", "## Changes in v2.0\n- Real\n"]
+)
+def test_a_short_changelog_is_told_from_a_pointer_by_reading_it(text):
+    write("go.mod", "")
+    write("CHANGELOG.md", text)
+    write("docs/history.md", NOTE)
+    assert [entry["text"] for entry in printed(".")["entries"]] == ["Real"]
+    write("CHANGELOG.md", "Since version 2.0 the notes are in docs/history.md.\n")
+    assert [entry["text"] for entry in printed(".")["entries"]] == ["A note"]
+
+
 def test_odd_names_and_links_cost_no_notes():
     write("~draft.md", NOTE).with_name("loop").symlink_to("loop")
     assert [len(printed(source)["entries"]) for source in (".", "~draft.md")] == [1, 1]

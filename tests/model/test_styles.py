@@ -145,9 +145,7 @@ def test_git_log(tag, expected):
 
 
 def test_git_log_in_one_line_each():
-    text = (
-        "a1b2c3d (HEAD -> main) Fix the horn (#12)\nb2c3d4e (tag: v1.1.0, origin/main) (Re)paint\nc3d4e5f Add a keel\n"
-    )
+    text = "a1b2c3d (HEAD -> main) Fix the horn (#12)\nb2c3d4e (main, tag: v1.1.0) (Re)paint\nc3d4e5f Add a keel\n"
     found = [(one.version, one.text) for one in view_of(text, name="log").entries]
     assert found == [("unreleased", "Fix the horn"), ("1.1.0", "(Re)paint"), ("1.1.0", "Add a keel")]
 
@@ -171,7 +169,9 @@ def test_a_note_may_share_a_line_with_its_release(line):
     assert [(one.version, one.text) for one in view_of(text).entries] == notes
 
 
-@pytest.mark.parametrize("words", ["The Long Way Home", "by Ada Moor", "ada moor <a@example.org>", "'old grey heron'"])
+@pytest.mark.parametrize(
+    "words", ["The Long Way Home", "Jan van der Berg", "by Ada Moor", "ada moor <a@example.org>", "'old grey heron'"]
+)
 def test_a_code_name_or_credit_is_no_note(words):
     assert texts(view_of(f"## 1.1.0 - {words}\n- One\n## 1.0.0 - Mend the horn\n- Two\n")) == [
         "One",
@@ -183,6 +183,35 @@ def test_a_code_name_or_credit_is_no_note(words):
 def test_a_signed_note_beside_a_day_is_kept():
     text = "2024-03-20 Mend the horn - Ada Moor (a@example.org)\n2024-03-19  Ben de Wit  <b@example.org>\n\n\t* Paint\n"
     assert texts(view_of(text, name="ChangeLog")) == ["Mend the horn - Ada Moor (a@example.org)", "Paint"]
+
+
+@pytest.mark.parametrize("head", ["{}: ", "## {} (2024-03-01): "])
+def test_words_after_a_colon_are_kept_whole(head):
+    notes = [
+        "Migrate from Travis", "change the default port", "Mail root@localhost on failure", "Removed Windows Support",
+        '"foo" option removed', "(breaking) drop the bell", "[SECURITY] escape names", "--force is gone", "Needs C#",
+    ]  # fmt: skip
+    text = "".join(head.format(f"1.{9 - n}.0") + f"{note}\n" for n, note in enumerate(notes))
+    assert [(one.version, one.text) for one in view_of(text).entries] == [
+        (f"1.{9 - n}.0", note) for n, note in enumerate(notes)
+    ]
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "Supported:\n\n- 3.11: fully\n- 3.10: until June\n- 3.9: no more",
+        "| Component | Version | Notes |\n|--|--|--|\n| etcd | 3.5.9 | Bundled |\n| dns | 1.10.1 | Bundled |",
+    ],
+)
+def test_a_listing_of_other_versions_heads_no_release(listing):
+    assert versions(f"# Notes\n\n{listing}\n\n## Fixes\n\n- Fix the bell.\n") == []
+
+
+def test_a_table_of_versions_in_a_known_release_is_a_note():
+    body = "| Version | Notes |\n|--|--|\n| 3.5.9 | Bundled |\n\n## Breaking\n\n- Removed the bell.\n"
+    for text, name in ((json.dumps([{"tag_name": "v2.0.0", "body": body}]), "a.json"), (body, "notes-2.0.0.md")):
+        assert [one.version for one in view_of(text, name=name).entries] == ["2.0.0", "2.0.0"]
 
 
 def test_words_behind_a_summary_tag_are_kept():
@@ -202,8 +231,9 @@ def test_dated_headings_within_a_release_hide_no_later_release():
 
 
 def test_a_version_in_the_name_does_not_hide_the_releases_of_other_series():
-    text = "".join(f"## tide 3.{n}\n- A note.\n" for n in range(9, 4, -1))
-    assert len(versions(text, name="CHANGELOG-PRE-4.0.md")) == 5
+    text = "".join(f"## tide 3.{n}\n- A note.\n" for n in range(9, -1, -1))
+    assert len(versions(text, name="CHANGELOG-PRE-4.0.md")) == 10
+    assert versions(text[: len(text) // 2], name="release-notes-4.0.md") == ["4.0.0"]
 
 
 def test_a_revision_stamp_is_no_release():
@@ -428,7 +458,7 @@ def test_a_column_of_versions_gives_the_releases():
         | Version | Date | Pull Request | Subject |
         |:--|:--|:--|:--|
         | 1.1.0 | 2024-03-20 | [12](https://example.org/pull/12) | Add a keel |
-        |  |  | 11 | Paint it |
+        ||| 11 | Paint it |
         | 1.0.0 | 2024-01-02 | | Launch |
         """
     view = view_of(text)

@@ -119,7 +119,7 @@ class MarkStore:
             return [record | records.stamped(values, now)]
         # The id has passed to a new note, as under Unreleased. The old marks move to the id that their note has now.
         moved = self._anchors.describe(place) | {name: old[name] for name in records.FIELDS if name in old}
-        return [moved, record | records.stamped({**dict.fromkeys(records.FIELDS), **values}, now)]
+        return [moved, record | records.stamped({**dict.fromkeys(records.FIELDS, Setting()), **values}, now)]
 
     def _place_of(self, record: Record) -> int | None:
         key = (record["id"], records.text_of(record, "after"), records.text_of(record, "section"))

@@ -12,7 +12,7 @@ from relnotes.versions import Version, parse_version
 
 LINE_LEVEL = 10
 _MAY_NAME_RELEASE = re.compile(r"\d|\?\.\?|unreleased|upcoming|next|未", re.IGNORECASE)
-_BEFORE_WORDS = re.compile(r"(.{3,50}?)(?::| [-–—]+) +[^\W\d]")
+_BEFORE_WORDS = re.compile(r"(.{3,50}?)(?::| [-–—]+) +(?=.{0,40}[^\W\d]{2})")
 _ABOUT_A_RELEASE = frozenset(
     {"download", "downloads", "introduction", "upgrade", "upgrading", "migrating", "migration", "older", "earlier"}
 )

@@ -154,7 +154,7 @@ def _feed_run(item: feeds.Item) -> Notes:
     lines = item.body.expandtabs(4).split("\n")
     reading = markdown.read(lines, ())
     blocks = feeds.body_blocks(item, lines, reading.blocks)
-    passages = Outline(lines, blocks, Pattern({}, {}, None), literal=False).chapters[0].passages
+    passages = Outline(lines, blocks, Pattern({}, {}, subject=""), literal=False).chapters[0].passages
     notes = _notes(passages, lines, MARKDOWN, reading.definitions)
     return Notes(item.release, [note._replace(lines=(item.line, item.line)) for note in notes])
 

@@ -9,7 +9,7 @@ from relnotes.values import UNRELEASED, Release
 from relnotes.versions import parse_version
 
 _HEADER = re.compile(r"commit [0-9a-f]{7,64}(?: \(.*\))? *$")
-_ONE_LINE = re.compile(r"(?:\[?(\d{4}-\d\d-\d\d)\]? )?[0-9a-f]{7,64} (?:\((?:HEAD|tag: |\w+/)[^()]*\) )?")
+_ONE_LINE = re.compile(r"(?:\[?(\d{4}-\d\d-\d\d)\]? )?[0-9a-f]{7,64} (\((?:[^()]{0,999}tag: |HEAD|\w+/)[^()]*\) ?)?")
 _TAG = re.compile(r"tag: [^\d\s,)]{0,80}(\d[^\s,)]{0,80})")
 _SIGN_OFF = re.compile(r" *(?:[\w-]{1,40}-by:|Change-Id:|$)", re.IGNORECASE)
 
@@ -32,7 +32,8 @@ def commits(lines: list[str]) -> Iterator[Commit]:
 
 def _is_oneline(lines: list[str]) -> bool:
     """Without tags it is an ordinary list."""
-    return all(_ONE_LINE.match(line) for line in lines if line) and any("tag: " in line for line in lines)
+    heads = (_ONE_LINE.match(line) for line in lines if line)
+    return all(_ONE_LINE.match(line) for line in lines if line) and any(head and "tag: " in head[0] for head in heads)
 
 
 def _oneline_commits(lines: list[str]) -> Iterator[Commit]:
@@ -42,7 +43,7 @@ def _oneline_commits(lines: list[str]) -> Iterator[Commit]:
             if tag := next(filter(parse_version, _TAG.findall(head[0])), None):
                 date = find_date(head[1] or "")
                 release = Release(tag, date=date and date.day_first)
-            yield Commit(release, "", range(number, number + 1), line[head.end() :])
+            yield Commit(release, "", range(number, number + 1), line[head.end() :] or "-")
 
 
 def _full_commits(lines: list[str]) -> Iterator[Commit]:

@@ -2,22 +2,25 @@
 
 import re
 
-from relnotes.reading.titles import STOCK_WORDS, Title, after_version, is_pending_line, plain_title
+from relnotes.reading.candidates import MAKES_A_SENTENCE
+from relnotes.reading.titles import LONGEST_TITLE, STOCK_WORDS, Title, after_version, is_pending_line, plain_title
 from relnotes.values import UNRELEASED
 
-_AFTER_HTML_HEADING = re.compile(r"</(?:h[1-6]|summary)>(.*)", re.IGNORECASE)
+_AFTER_HTML_HEADING = re.compile(r" *<.{0,999}?</(?:h[1-6]|summary)>(.*)", re.IGNORECASE)
 _LAYOUT = re.compile(r"</?(?:ul|ol|li|p|div|details|body|html)\b[^<>]*(?:>|$)", re.IGNORECASE)
-# What closes the version's own markup, and the signs that set the words apart from it.
+# What closes the version's own markup, remarks in brackets, and the signs that set the words apart.
 _LEAD = re.compile(
-    r"(?:\]\([^()]*\)|\]\[[^\]]*\]|[*_`]+(?!\w)|</\w+>|<http[^<>]*>|[(\[][^()\[\]]*[)\]](?![(\[])|[\s)\]:,;.|/=–—-])*"
+    r"(?:\]\([^()]*\)|\]\[[^\]]*\]|[*_`)\]]|</\w+>| ?<http[^<>]*>| *[(\[][^()\[\]]{0,80}[)\]](?![(\[])){0,20}"
+    r"(?P<signs>(?: *[:,;.|/=–—-]{1,4}[*_]*(?= |$)){0,4}) *"
 )
-_ADDRESS = re.compile(r"\w@\w|[<(][\w.]+ at [\w.-]+[>)]")
+_ASIDE = re.compile(r"(?<!\w)[\"'“‘][^\"'”’]*[\"'”’]|\([A-Z]\w*\)")  # a code name, or a channel such as (LTS)
+_ADDRESS = re.compile(r"\w@\S*|[<(][\w.]+ at [\w.-]+[>)]")
+_CREDIT = re.compile(r"(?:\w+ed )?(?:by|from|since|at|on) (?:[A-Z\d@]|$)|@")
 _GOES_ON = STOCK_WORDS | {"to", "into", "since", "candidate"}  # in lower case, these are more of the heading
-_CREDIT = re.compile(r"@|\b(?:by|from|since|at|on) (?:[A-Z\d]|$)")
 
 
 def behind_html_heading(line: str) -> str:
-    match = _AFTER_HTML_HEADING.search(line) if "</" in line else None
+    match = _AFTER_HTML_HEADING.match(line) if "</" in line else None
     rest = _LAYOUT.sub(" ", match[1]).strip() if match else ""
     return rest if re.search(r"\w", re.sub("<[^<>]*>", "", rest)) else ""
 
@@ -25,7 +28,7 @@ def behind_html_heading(line: str) -> str:
 def beside_version(line: str, title: Title, is_alone: bool) -> str:
     """The words that follow a release's version and date, unless they are a code name, a credit or a stock phrase.
 
-    In a release with nothing else, one word is enough.
+    After a colon, or in a release with nothing else, they need not look like a sentence.
     """
     if title.version == UNRELEASED or title.since:
         return ""
@@ -35,17 +38,30 @@ def beside_version(line: str, title: Title, is_alone: bool) -> str:
     else:
         rest = after_version(re.sub(rf"[(\[]{date}[)\]]|{date}", " ", line, count=1))
     lead = _LEAD.match(rest)
-    rest = rest[lead.end() if lead else 0 :].rstrip(" #=,;–—-")
-    address = _ADDRESS.search(rest)
-    is_signature = address and len(re.findall(r"\S*[^\W\d] ", rest[: address.start()])) <= 4
-    return rest if not is_signature and _is_note(plain_title(rest), is_alone) else ""
-
-
-def _is_note(text: str, is_alone: bool) -> bool:
+    assert lead, "every part of it is optional"
+    rest = re.sub(r" [#=]{1,6}$", "", rest[lead.end() :].rstrip()).rstrip(" ,;–—-")
+    text = _ASIDE.sub("", plain_title(rest)).lstrip(" ,")
     words = [word for token in text.split() if (word := token.strip(".,:;!")).isalpha()]
-    if not words or words[0] in _GOES_ON or text[0] in "\"'“‘" or STOCK_WORDS.issuperset(map(str.lower, words)):
+    if STOCK_WORDS.issuperset(map(str.lower, words)) or (words[0] in _GOES_ON and not lead["signs"].strip(" .*")):
+        return ""
+    if _is_signature(rest[:LONGEST_TITLE]) or (len(words) < 5 and (_CREDIT.match(text) or is_pending_line(text))):
+        return ""
+    return rest if is_alone or (":" in lead["signs"] and len(words) > 2) or _is_sentence(words) else ""
+
+
+def _is_signature(text: str) -> bool:
+    """Names and an address, as at the head of each day in a ChangeLog."""
+    name, *after = _ADDRESS.split(text, maxsplit=1)
+    if not after or " - " in name or re.search(r" [a-z]+\b(?![@.])", after[0].partition("(")[0].replace(" and ", " ")):
         return False
-    if len(words) < 5 and (_CREDIT.search(text) or is_pending_line(text)):
-        return False
-    has_no_case = any(len(word) > 5 and not (word.islower() or word[0].isupper()) for word in words[:1])  # Chinese
-    return is_alone or has_no_case or any(word.islower() and word not in _GOES_ON for word in words[1:])
+    words = [word for word in name.split()[:-1] if word.isalpha()]
+    return len(words) <= 4 or not _is_sentence(words)
+
+
+def _is_sentence(words: list[str]) -> bool:
+    first, *others = words
+    has_no_case = len(first) > 5 and not (first.islower() or first[0].isupper())  # Chinese
+    opens_with_verb = first.lower() in MAKES_A_SENTENCE or (len(first) > 5 and first.endswith("ed") and bool(others))
+    small_words = [word for word in others if word.islower() and word not in _GOES_ON]
+    is_name = words[-1][0].isupper() and all(len(word) < 4 for word in small_words)  # Jan van der Berg
+    return has_no_case or opens_with_verb or (bool(small_words) and not is_name)

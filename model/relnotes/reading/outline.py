@@ -89,6 +89,8 @@ class Outline:
         below = self._blocks[following] if following < len(self._blocks) else None
         is_alone = not chapter.passages and (not below or below.start in self._pattern.releases)
         words = headlines.behind_html_heading(line) or (title and headlines.beside_version(line, title, is_alone))
+        if title and words and (date := date_line(plain_title(words))):
+            chapter.title, words = title._replace(date=title.date or date), ""
         if not words:
             return following
         section = tuple(name for _, name in self._sections)
@@ -241,10 +243,10 @@ class Outline:
         self.chapters[-1].passages.append(self._open)
 
     def _changes_in(self, table: Block) -> list[tables.Row]:
-        """Under an item or a sentence with a colon, a table explains it. Under a release, so does one of versions."""
+        """A table explains an item or a colon above it. So does one of versions, if the release is known."""
         rows, above = tables.rows_of(self._lines[table.start : table.end]), self._open
         if any(row.title for row in rows):
-            return [] if self._pattern.releases else rows
+            return [] if self._pattern.releases or self._pattern.subject is not None else rows
         explains = above and (above.shape is Shape.ITEM or self._lines[above.end - 1].rstrip().endswith(":"))
         return [] if explains else rows
 
@@ -254,8 +256,7 @@ class Outline:
         for line, row in enumerate(rows, start):
             if row.title:
                 self.chapters.append(Chapter(row.title))
-            own_section = section if self.chapters[-1] is outer else ()
-            self.chapters[-1].passages.append(Passage(line, line + 1, Shape.ITEM, own_section, item=row.item))
+            self.chapters[-1].passages.append(Passage(line, line + 1, Shape.ITEM, section, item=row.item))
         if self.chapters[-1] is not outer:
             self.chapters.append(Chapter(None))
         self._open = None

@@ -49,11 +49,17 @@ def find_pattern(lines: list[str], blocks: list[Block], name: str) -> Pattern:
             break
     if not version_in_name(name) and not any(one.is_heading for one in chosen):
         listed = _choose(list(listed_candidates(lines, blocks)))
-        if len(listed) > max(1, len(chosen)) and {one.line for one in chosen} <= {one.line for one in listed}:
+        if len(listed) > max(1, len(chosen)) and _fill_the_file(listed, chosen, lines):
             chosen = listed
         elif not chosen and len(centred := _choose(list(centred_candidates(lines, blocks)))) > 1:
             chosen = centred
     return Pattern(_with_packages(chosen), overviews, subject)
+
+
+def _fill_the_file(listed: list[Candidate], chosen: list[Candidate], lines: list[str]) -> bool:
+    """Otherwise they are only a list of versions, such as the supported ones."""
+    at_margin = sum(bool(line[:1].strip()) for line in lines[listed[0].line :])
+    return len(listed) >= 0.8 * at_margin and {one.line for one in chosen} <= {one.line for one in listed}
 
 
 def _subject(lines: list[str], blocks: list[Block], name: str) -> tuple[str | None, int | None]:
@@ -108,7 +114,7 @@ def _without_topics(headings: list[Candidate], subject: str | None) -> list[Cand
             if (mentions and not (title.since and one.is_bare)) or not _may_nest(one, enclosing):
                 continue
         foreign = about and one.version and one.version.series != about.series
-        names_product = repeats[one.level, title.before] > 4 or any(k.title.before == title.before for k in kept[:1])
+        names_product = repeats[one.level, title.before] > 9 or any(k.title.before == title.before for k in kept[:1])
         is_topic = title.after or title.weak or (title.before and not names_product)
         if foreign and is_topic and not one.dated and not title.since:
             continue

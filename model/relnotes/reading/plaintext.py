@@ -174,6 +174,8 @@ def _outline_note(scanner: Scanner, start: int, outline: re.Match[str]) -> Block
     while (line := scanner.line(end)).strip() and not (line[0] == "*" or BULLET.match(line) or RULE.match(line)):
         end += 1
     text, following = outline[2].rstrip(), scanner.line(end) or scanner.line(end + 1)
+    if end == start + 1 and following.startswith(f"{outline[1]}* "):
+        return None
     is_wrapped = end > start + 1 and scanner.line(start + 1).lstrip()[0].islower() and text.count(" ") >= 5
     heads_nothing = end == start + 1 and following.startswith(f"{outline[1]} ") and text.count(" ") >= 2
     is_sentence = text.endswith(".") and text.count(" ") >= 3

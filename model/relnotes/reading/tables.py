@@ -27,13 +27,14 @@ class Row(NamedTuple):
 def rows_of(lines: list[str]) -> list[Row]:
     """A row for each line below the rule, or none unless every column's name belongs to a list of changes."""
     roles = [(match := _ROLE.fullmatch(plain_title(name))) and match.lastgroup for name in _cells(lines[0])]
-    if not all(roles) or "text" not in roles or len(set(roles)) < 2:
+    lists_components = {"scope", "version"} <= set(roles)
+    if not all(roles) or "text" not in roles or len(set(roles)) < 2 or lists_components:
         return []
     return [_row(list(filter(None, roles)), _cells(line)) for line in lines[2:]]
 
 
 def _cells(line: str) -> list[str]:
-    return [cell.strip().replace("\\|", "|") for cell in _BAR.split(line.strip().strip("|"))]
+    return [cell.strip().replace("\\|", "|") for cell in _BAR.split(line.strip().removeprefix("|").removesuffix("|"))]
 
 
 def _row(roles: list[str], cells: list[str]) -> Row:
@@ -43,6 +44,8 @@ def _row(roles: list[str], cells: list[str]) -> Row:
             found[role].append(re.sub(r"^(\[?)(?=\d{1,9}(?:\]|$))", r"\1#", cell) if role == "number" else cell)
     kind, scope, text, version, date = (" ".join(found[role]) for role in ("kind", "scope", "text", "version", "date"))
     title = read_title(plain_title(f"{version} ({date})" if date else version)) if version else None
+    title = title if title and title.lead != "date" else None
     label = f"{kind}({scope}): " if kind and scope else f"**{scope}:** " if scope else f"{kind}: " if kind else ""
-    asides = [*(() if title else (version, date)), *found["number"], *found["credit"]]
+    unread = (version, date) if not title else (version,) if title.after or title.before else ()
+    asides = [*unread, *found["number"], *found["credit"]]
     return Row(f"- {label}{text}" + "".join(f" ({aside})" for aside in asides if aside), title)

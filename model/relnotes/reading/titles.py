@@ -17,7 +17,9 @@ _START = r"(?:(?<![a-z0-9.#])|(?<=ver\.)|(?<=\bv\.))v?"
 _VERSION = re.compile(rf"{_START}((?:\d+[:!])?{_NUMBERS})", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(?<![\w.#-])[vr]?((?:19|20)\d\d[a-z]|\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)
 _TAG_NAME = re.compile(r"(?:v|rel|release|version)[-_ ]?(\d{1,3}(?:[-_]\d{1,3}){1,3})", re.IGNORECASE)
-_RANGE_TAIL = re.compile(rf" *(?:to|and|-+>?|–|→|\.\.\.?) *(?:[a-z][a-z+-]{{0,30}}[ -])?v?({_NUMBERS})", re.IGNORECASE)
+_RANGE_TAIL = re.compile(
+    rf"(?:\.(?= ))? *(?:to|and|-+>?|–|→|\.\.\.?) *(?:[a-z][a-z+-]{{0,30}}[ -])?v?({_NUMBERS})", re.IGNORECASE
+)
 _WHOLE_RANGE = re.compile(r"\bversions (\d{1,8}) and (\d{1,8})\W*$", re.IGNORECASE)
 _PACKAGE = re.compile(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)
 _SINCE = re.compile(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from relnotes.cleaning import one_line
 from relnotes.errors import SourceError
+from relnotes.sources.decoding import decode
 from relnotes.versions import version_in_name
 
 _TEXT_ENDING = r"(?:\.(?:md|markdown|mdx|txt|text|rst|adoc|asciidoc|rdoc|org))?(?:\.gz)?"
@@ -31,8 +32,6 @@ _OTHER_PLACES = ("docs", "doc", "documentation", "debian")
 _WORKSPACES = ("packages", "crates", "libs", "apps", "modules", "plugins")
 _HOW_TO = re.compile(r"releases?(?:\.|$)", re.IGNORECASE)  # RELEASE.md often tells how to make a release
 _LARGEST_POINTER = 2000
-# A line that begins with a version or a date, or nearly so, and is no bullet with a link.
-_RELEASE_LINE = re.compile(rb"(?m)^(?![-*] +\[)(?:[#=*]+ )?[*\[]*(?:[\w@/-]+[ @]){0,2}[\[(]?v?\d+(?:\.\d+|-\d\d-)")
 
 
 class Listed(NamedTuple):
@@ -44,11 +43,15 @@ class Listed(NamedTuple):
     @property
     def is_pointer(self) -> bool:
         """Whether a file with a changelog's name lists no release, and so at most says where they are."""
+        if (self.size >= _LARGEST_POINTER and not _HOW_TO.match(self.name)) or self.name.endswith(".gz"):
+            return False
         try:
-            is_suspect = self.size < _LARGEST_POINTER or bool(_HOW_TO.match(self.name))
-            return is_suspect and not self.name.endswith(".gz") and not _RELEASE_LINE.search(self.read())
+            start = decode(self.read(), self.name)[: 10 * _LARGEST_POINTER]
         except (OSError, SourceError):
             return False  # reported when it is read for its notes
+        from relnotes.reading.changelog import read_changelog  # a cached load seldom needs the readers
+
+        return not any(run.release and run.notes for run in read_changelog(start, self.name).runs)
 
 
 class Found(NamedTuple):
