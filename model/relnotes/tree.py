@@ -20,6 +20,10 @@ class Node:
     role: str = "fixed"  # or "package", "series", "release", "section"
 
     @property
+    def full_label(self) -> str:
+        return f"{self.shelves[0].label}, {self.label}" if self.role == "section" else self.label
+
+    @property
     def has_children(self) -> bool:
         return bool(self.shelves) and self.role != "section"
 

@@ -37,6 +37,7 @@ class State:
     show_hidden: bool = False
     sort: str = "release"
     scope: Scope = Scope()
+    scope_name: str = ""
 
 
 class Viewer:

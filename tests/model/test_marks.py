@@ -94,6 +94,16 @@ def statuses():
     return [entry.status for entry in relnotes.view(relnotes.load("CHANGELOG.md")).entries]
 
 
+def test_a_comment_on_a_note_that_took_over_an_id_keeps_a_colleagues_status(monkeypatch):
+    monkeypatch.setenv("RELNOTES_USER", "ada")
+    mark(notes("Update dependencies", heading="Unreleased"), "Update", state="team")
+    project = relnotes.load(notes("Update dependencies", above="## Unreleased\n- Update dependencies\n"))
+    for person, fields in (("ben", {"status": "todo"}), ("ada", {"comment": "Soon"})):
+        monkeypatch.setenv("RELNOTES_USER", person)
+        MarkStore(project, Path("team")).save({0: fields})
+    assert [entry.status for entry in relnotes.view(project, state="team").entries[:2]] == ["todo", "done"]
+
+
 def test_the_same_words_under_unreleased_again_are_a_new_note():
     mark(notes("Update dependencies", heading="Unreleased"), "Update")
     project = relnotes.load(notes("Update dependencies", above="## Unreleased\n- Update dependencies\n"))

@@ -42,6 +42,8 @@ def checklist(selection: Selection) -> Iterator[str]:
     counts = [f"{len(groups[status]):,} {words}" for status, words in STATUS_NAMES.items()]
     counts.append(plural(len(groups["alert"]), "untriaged alert"))
     yield f"{plural(len(selection.rows), 'note')}: {', '.join(counts)}.\n"
+    if selection.state.scope_name:
+        yield f"Only: {_escaped(selection.state.scope_name)}.\n"
     if selection.state.query.strip():
         yield f"Query: {_code(selection.state.query)}.\n"
     if upgrade and not selection.state.show_hidden and (hidden := hidden_summary(upgrade)):
@@ -77,15 +79,17 @@ def _item(entry: Entry, note: Note, box: str) -> str:
 
 
 def _points(note: Note) -> tuple[str, list[str]]:
-    """The note's own words, and an indented line for each of its bullets. Paragraphs and code join their bullet."""
+    """The note's own words, and an indented line for each of its bullets. A paragraph after a list is one too."""
     items: list[tuple[int, list[str]]] = [(0, [])]
     indents: list[int] = []
+    margin = 0
     for line in richtext.render(note.body, note.literal):
-        if marker := _MARKER.search(line.lead):
-            indents = [*(indent for indent in indents if indent < marker.start()), marker.start()]
-            items.append((len(indents), [_escaped(marker[1] or "")]))
-        depth = sum(indent < len(line.lead) for indent in indents)
-        next(parts for level, parts in reversed(items) if level <= depth).append(_inline(line))
+        marker = _MARKER.search(line.lead)
+        if marker or (line.spans and len(line.lead) < margin):
+            start, margin = marker.start() if marker else len(line.lead) - 1, len(line.lead)
+            indents = [*(indent for indent in indents if indent < start), start]
+            items.append((len(indents), [_escaped(marker[1] or "")] if marker else []))
+        items[-1][1].append(_inline(line))
     texts = [(depth, " ".join(filter(None, parts)).strip()) for depth, parts in items]
     return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\g<0>\\", text) + "\n" for depth, text in texts[1:]]
 

@@ -13,6 +13,8 @@ def listing(selection: Selection) -> Iterator[str]:
         hidden = "" if selection.state.show_hidden else hidden_summary(upgrade)
         yield f"{one_line(selection.viewer.project.name)}: {range_name(upgrade)}"
         yield f" (hidden: {hidden})\n\n" if hidden else "\n\n"
+    if selection.state.scope_name:
+        yield f"Only: {one_line(selection.state.scope_name)}\n\n"
     for entry in selection.entries():
         first, *rest = [*entry.text.split("\n"), *_remarks(entry)]
         credits = " ".join([*(f"#{ref}" for ref in entry.refs), *(f"@{author}" for author in entry.authors)])
