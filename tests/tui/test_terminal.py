@@ -11,7 +11,7 @@ import pytest
 
 from relnotes.locations import config_dir
 from tests.bench.generate import generate
-from tests.support import marked, write
+from tests.support import marked, printed, write
 from tests.terminal import COMMAND, Terminal
 
 ENTERED, LEFT = b"\x1b[?1049h", b"\x1b[?1049l"
@@ -214,3 +214,23 @@ def test_a_letter_with_alt_is_a_key_of_its_own():
         terminal.send("\x1bt")
         terminal.wait_for("1/2 triaged")
     assert marked("a.md") == {"One": "todo"}
+
+
+def test_a_click_beside_a_dialog_reaches_nothing_under_it():
+    def click(column, row):
+        terminal.send(f"\x1b[<0;{column};{row}M")
+        terminal.settled_screen()  # a hand holds the button for a frame or more
+        terminal.send(f"\x1b[<0;{column};{row}m")
+        return terminal.settled_screen()
+
+    with Terminal(COMMAND, write("a.md", "- One\n- Two\n"), size=(80, 24)) as terminal:
+        terminal.wait_for("2 notes ━")
+        terminal.send("cMy words")
+        terminal.wait_for("My words")
+        assert "Enter saves" in click(40, 6)
+        assert "Enter saves" not in click(13, 24)  # "Enter accept"
+        terminal.send("r")
+        terminal.wait_for("Upgrade range")
+        assert "Upgrade range" not in click(26, 24)  # "Esc close"
+    entries = printed("a.md")["entries"]
+    assert [(entry["comment"], entry["status"]) for entry in entries] == [("My words", None), (None, None)]

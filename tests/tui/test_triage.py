@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+from relnotes.values import Mentions
 from tests.driving import browsing, demo
 from tests.support import mark, marked, printed, write
 
@@ -219,3 +220,34 @@ async def test_files_that_cannot_be_fetched_later_leave_a_lasting_warning(github
         await app.loaded()
         await app.type("w")
         assert "refused access" in app.screen
+
+
+async def test_an_export_names_the_part_of_the_tree_and_may_go_to_a_folder():
+    Path("out").mkdir()
+    async with browsing(write("a.md", "## 1.0.0\n### Removed\n- The ramp\n")) as app:
+        await app.type("aEout/\n")
+        await app.type("ET.CSV\n")
+    assert "Only: Needs attention." in Path("out/release-notes-checklist.md").read_text()
+    assert "The ramp" in Path("T.CSV").read_text().split("\n")[1]
+
+
+async def test_a_range_chosen_in_the_list_of_bookmarks_stays():
+    async with browsing(write("a.md", "## 1.2.0\n- Two\n## 1.1.0\n- One\n## 1.0.0\n- Zero\n")) as app:
+        await app.type("Br1.1.0\nB")
+        assert "1.1.0 → 1.2.0" in app.screen
+
+
+async def test_no_note_is_marked_unseen_and_undo_says_when_it_is_out_of_view():
+    async with browsing(write("a.md", "- One\n- Two\n")) as app:
+        await app.type("dau")
+        assert "1 note outside this view" in app.screen
+        await app.type("ahzd")
+    assert marked("a.md") == {}
+
+
+async def test_a_selection_outlasts_the_arrival_of_mentions():
+    async with browsing(write("a.md", "- One\n- Two\n- Three\n")) as app:
+        await app.type("vj")
+        app.app.browser.session.use_marks(Mentions({}))
+        await app.type("d")
+    assert marked("a.md") == {"One": "done", "Two": "done"}

@@ -55,7 +55,7 @@ class RelnotesApp(App[RelnotesError]):
         if isinstance(event, events.Key) and not event.is_forwarded and self.screen is self.browser:
             is_plain = event.is_printable and event.key != "space" and "alt+" not in event.key
             await self.browser.press(event.character if is_plain else event.key)
-        else:
+        elif not (self.screen_stack[-1:] == [self.browser] and self.browser.takes_click(event)):
             await super().on_event(event)
 
     def pop_screen(self) -> AwaitComplete:

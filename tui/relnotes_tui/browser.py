@@ -58,6 +58,7 @@ class Browser(Screen[None]):
         self.feed = Feed(loader)
         self.feed.wait_briefly()
         self._starts_empty = loader is None
+        self._holds_click = False
 
     def compose(self) -> ComposeResult:
         return self.panes.compose(self.app.size.width)
@@ -85,9 +86,15 @@ class Browser(Screen[None]):
             self.panes.activate(self.focused)
         self.show()
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if self.dialog and not self.dialog.region.contains_point(event.screen_offset) and self.session:
-            self.dialog.cancel()
+    def takes_click(self, event: events.Event) -> bool:
+        """A click beside a dialog closes it, and must not reach what lies under it. The footer serves the dialog."""
+        if isinstance(event, events.MouseDown):
+            dialog, is_on_footer = self.dialog, event.screen_y == self.size.height - 1
+            is_beside = dialog is not None and not dialog.region.contains_point(event.screen_offset)
+            self._holds_click = is_beside and not is_on_footer
+            if dialog and self._holds_click and self.session and not dialog.has_draft:
+                dialog.cancel()
+        return self._holds_click and isinstance(event, events.MouseDown | events.MouseUp)
 
     async def press(self, key: str | None) -> None:
         """Handle one key: a character, or a name such as "enter" or "ctrl+p"."""
@@ -165,6 +172,8 @@ class Browser(Screen[None]):
 
         if "://" in message.target:
             self._attempt(lambda browser: open_link(browser.app, message.target))
+        elif message.target.startswith("key:"):
+            await self.press(message.target.removeprefix("key:"))
         else:
             await self.perform(message.target)
 

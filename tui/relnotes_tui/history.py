@@ -16,6 +16,7 @@ class _Step(NamedTuple):
 class Undone(NamedTuple):
     restored: int
     changed_since: int
+    is_in_view: bool
 
 
 class History:
@@ -52,4 +53,4 @@ class History:
         session.use_marks()
         if (index := session.index_of(next(iter(before)))) is not None:
             session.cursor = index
-        return Undone(len(changes) - overridden, len(before) - len(changes) + overridden)
+        return Undone(len(changes) - overridden, len(before) - len(changes) + overridden, index is not None)

@@ -61,6 +61,10 @@ class Session:
     def place_to_return_to(self) -> Place:
         return self.wanted or (self.trail[0] if self.trail else self.place)
 
+    @property
+    def _anchor_id(self) -> str | None:
+        return self.id_of(self.rows[self.anchor]) if self.anchor is not None and self.selected else None
+
     def id_of(self, row: Row) -> str:
         return row.id if isinstance(row, Orphan) else self.project.catalog.id(row)
 
@@ -69,8 +73,7 @@ class Session:
 
     def adopt(self, loaded: Loaded) -> None:
         """Move to a newer snapshot, and stay on the same entry."""
-        place, size = self.wanted or self.place, len(self.selected)
-        anchor = self.id_of(self.rows[self.anchor]) if self.anchor is not None and size else None
+        place, anchor = self.wanted or self.place, self._anchor_id
         self._open(loaded)
         self.go_to(place)
         self.anchor = self.index_of(anchor)
@@ -96,6 +99,10 @@ class Session:
         entry, state = self.place.entry if stay else None, replace(self.state, **changes)
         if changes.keys() & {"from_version", "to_version", "show_hidden"}:
             self.tree.rebuild(Selection(self.viewer, state), self.tree.node.path)
+        if "from_version" in changes or not state.query.strip():
+            self.trail.clear()  # the user has moved on from the trace
+        if changes.get("query") and self.tree.node is ORPHANS:
+            self.tree.go_to(ALL.path)
         self.state, self._awaited = state, None if "from_version" in changes else self._awaited
         self._select(entry, 0)
 
@@ -114,10 +121,17 @@ class Session:
 
     def use_marks(self, mentions: Mentions | None = None) -> None:
         """Take up the store's marks. If that hides the entry at the cursor, the next one takes its place."""
-        entry = (self.wanted or self.place).entry
+        entry, anchor = (self.wanted or self.place).entry, self._anchor_id if mentions else None
         self.viewer.use(self.store.marks, mentions or self.viewer.mentions)
         self.tree.show_orphans(bool(self.viewer.marks.orphans))
         self._select(entry, self.cursor)
+        if anchor:  # mentions arrive unasked
+            self.anchor = self.index_of(anchor)
+
+    def leave_orphans(self) -> None:
+        """Filters and exports work on notes."""
+        if self.tree.node is ORPHANS:
+            self.show_node(ALL)
 
     def index_of(self, entry_id: str | None) -> int | None:
         """The row that shows this entry, or a copy of it."""
@@ -136,7 +150,8 @@ class Session:
         self.viewer.use(self.store.marks, Mentions({}))
 
     def _select(self, entry: str | None, otherwise: int) -> None:
-        self.state = replace(self.state, scope=self.tree.node.scope)
+        node = self.tree.node
+        self.state = replace(self.state, scope=node.scope, scope_name="" if node is ALL else node.full_label)
         self.selection = Selection(self.viewer, self.state)
         index = self.index_of(entry)
         self.cursor = max(0, min(otherwise if index is None else index, len(self.rows) - 1))

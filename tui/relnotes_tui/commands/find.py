@@ -81,6 +81,7 @@ def next_sort(browser: Browser, session: Session) -> None:
 
 def choose_filter(browser: Browser, session: Session) -> Dialog | None:
     """Each choice shows how many entries it would leave, and goes into the query as text."""
+    session.leave_orphans()
 
     def choices(text: str) -> list[Choice]:
         query, catalog = session.state.query, session.project.catalog

@@ -12,7 +12,7 @@ _MOST_AT_ONCE = 5000
 
 
 def bookmark(browser: Browser, session: Session) -> None:
-    if rows := selected_rows(session):
+    if rows := selected_rows(browser, session):
         is_on = not all(session.mark_of(row).bookmarked for row in rows)
         browser.history.set(session, rows, bookmarked=is_on)
         browser.panes.notice = "Bookmark saved." if is_on else "Bookmark removed."
@@ -20,7 +20,7 @@ def bookmark(browser: Browser, session: Session) -> None:
 
 def set_status(browser: Browser, session: Session, status: str) -> None:
     """Set the status and move on."""
-    rows, after = selected_rows(session), session.selected.stop
+    rows, after = selected_rows(browser, session), session.selected.stop
     if not rows:
         return
     following = session.id_of(session.rows[after]) if after < len(session.rows) else None
@@ -32,7 +32,7 @@ def set_status(browser: Browser, session: Session, status: str) -> None:
 
 
 def clear(browser: Browser, session: Session) -> None:
-    rows = selected_rows(session)
+    rows = selected_rows(browser, session)
     if rows and isinstance(rows[0], Orphan):
         browser.history.set(session, rows, status=None, bookmarked=False, comment=None)
         is_left = any(session.store.mark_of(session.id_of(row)).is_set for row in rows)
@@ -45,7 +45,7 @@ def clear(browser: Browser, session: Session) -> None:
 
 
 def comment(browser: Browser, session: Session) -> Dialog | None:
-    rows = selected_rows(session)
+    rows = selected_rows(browser, session)
     if not rows:
         return None
     ids = [session.id_of(row) for row in rows]
@@ -77,12 +77,16 @@ def undo(browser: Browser, session: Session) -> None:
     if not browser.history:
         browser.panes.notice = "There is nothing to undo."
         return
-    restored, changed_since = browser.history.undo(session)
-    undid = f"Undid the last mark on {plural(restored, 'note')}. " * bool(restored)
+    restored, changed_since, is_in_view = browser.history.undo(session)
+    undid = f"Undid the last mark on {plural(restored, 'note')}{'' if is_in_view else ' outside this view'}. " * bool(
+        restored
+    )
     browser.panes.notice = undid + f"Left {plural(changed_since, 'note')} marked again since." * bool(changed_since)
 
 
-def selected_rows(session: Session) -> list[Row]:
+def selected_rows(browser: Browser, session: Session) -> list[Row]:
+    if not (browser.panes.entries.display or browser.panes.detail.display):
+        raise UsageError(f"No note is in sight. Press {browser.keymap.label('enter')} to go to the list.")
     if len(session.selected) > _MOST_AT_ONCE:
         raise UsageError(f"At most {_MOST_AT_ONCE:,} entries can be changed or copied at once. Select fewer.")
     return [session.rows[index] for index in session.selected]

@@ -38,7 +38,7 @@ def open_link(browser: Browser, session: Session) -> Dialog | None:
 
 
 def copy(browser: Browser, session: Session) -> None:
-    if rows := selected_rows(session):
+    if rows := selected_rows(browser, session):
         outside.copy(browser.app, "\n\n".join(_as_text(session, row) for row in rows))
         session.anchor = None
         browser.panes.notice = f"Copied {plural(len(rows), 'note')}."
@@ -74,12 +74,17 @@ def export(browser: Browser, session: Session) -> Dialog | None:
 
     if browser.feed.progress:
         raise UsageError("The notes are still loading, so the export would be partial. Try again in a moment.")
+    session.leave_orphans()
+    upgrade = session.selection.upgrade
+    default = f"upgrade-{upgrade.target}.md" if upgrade else "release-notes-checklist.md"
     warned_of: set[str] = set()
 
     def choices(text: str) -> list[Choice]:
-        stem, ending = text.strip(), next((ending for ending in _EXPORTS if text.strip().endswith(ending)), ".md")
+        typed = text.strip() + default * text.strip().endswith(("/", os.sep))
+        ending = next((ending for ending in _EXPORTS if typed.lower().endswith(ending)), "")
+        stem = typed[: len(typed) - len(ending)]
         names = {
-            stem.removesuffix(ending) + one: words
+            typed if one == ending else stem + one: words
             for one, words in sorted(_EXPORTS.items(), key=lambda pair: pair[0] != ending)
         }
         return [
@@ -96,13 +101,11 @@ def export(browser: Browser, session: Session) -> Dialog | None:
         export_to(path, session.selection, format_of(path, "markdown"))
         browser.panes.notice = f"Wrote {name}."
 
-    upgrade = session.selection.upgrade
-    name = f"upgrade-{upgrade.target}.md" if upgrade else "release-notes-checklist.md"
     count = len(session.selection.rows)
     hint = f"Writes the {plural(count, 'note')} of this view to a file."
     if left_out := session.selection.progress[1] - count:
         hint += f" The status: in your query leaves out {left_out:,} more."
-    return ask(browser, "Export", hint, accept, text=name, choices=choices)
+    return ask(browser, "Export", hint, accept, text=default, choices=choices)
 
 
 def _exists(name: str) -> bool:

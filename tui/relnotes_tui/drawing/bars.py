@@ -132,7 +132,8 @@ def _while_typing(session: Session | None) -> list[Line]:
 
 def _fixed_hints(*pairs: tuple[str, str]) -> list[Line]:
     """Keys that cannot be remapped, because a text field takes all the others."""
-    return [[Piece(key, "key"), Piece(f" {words}")] for key, words in pairs]
+    targets = {"Enter": "key:enter", "Esc": "key:escape"}
+    return [[Piece(key, "key", targets.get(key)), Piece(f" {words}", "", targets.get(key))] for key, words in pairs]
 
 
 def _meter(fraction: float, style: str) -> Line:

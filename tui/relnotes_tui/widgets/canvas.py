@@ -21,7 +21,7 @@ class Canvas(Widget):
 
     @dataclass
     class Clicked(Message):
-        """The piece under the pointer names an action or a URL."""
+        """The piece under the pointer names an action, a URL, or a key as in "key:enter"."""
 
         target: str
 

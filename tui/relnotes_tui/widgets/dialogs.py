@@ -35,6 +35,11 @@ class Dialog(Vertical):
         self.first = first
         self.on_closed: Callable[[], None] = lambda: None
 
+    @property
+    def has_draft(self) -> bool:
+        """Whether closing would lose what the user wrote."""
+        return False
+
     async def press(self, key: str | None) -> None:
         raise NotImplementedError
 
@@ -58,9 +63,9 @@ class Prompt(Dialog):
         border: heavy $primary;
         border-title-color: $text-primary;
         border-title-style: bold;
-        Static { color: $foreground 75%; padding: 0 1; }
-        Static.error { color: $text-error; }
-        Rows { max-height: 60vh; }
+        Static { color: $foreground 75%; padding: 0 1; max-height: 20vh; }
+        Static.error { color: $text-error; max-height: 70vh; }
+        Rows { max-height: 50vh; }
     }
     """
 
@@ -83,6 +88,10 @@ class Prompt(Dialog):
         self._rows = Rows(id="choices")
         self._rows.can_focus = False
         self._choices: list[Choice] = []
+
+    @property
+    def has_draft(self) -> bool:
+        return not self._offer and bool(self._field.value)
 
     def compose(self) -> ComposeResult:
         yield from (self._field, self._message, *([self._rows] if self._offer else []))
