@@ -54,7 +54,8 @@ class Outline:
         index = 0
         while index < len(blocks):
             following = self._take(index) or index + 1
-            index = self._take_headline(index, following)
+            is_heading = blocks[index].shape is Shape.HEADING or blocks[index].start in pattern.releases
+            index = self._take_headline(index, following) if is_heading else following
 
     def _take(self, index: int) -> int | None:
         """Place one block. Returns the next block's index if it took several."""
@@ -83,8 +84,7 @@ class Outline:
         """Keep a note on a heading's own line, with the rest of its sentence. Returns the next block's index."""
         block, chapter = self._blocks[index], self.chapters[-1]
         line, title = self._lines[block.start], self._pattern.releases.get(block.start)
-        is_taken = chapter.passages and chapter.passages[-1].start == block.start
-        if is_taken or not (title or block.shape is Shape.HEADING):
+        if chapter.passages and chapter.passages[-1].start == block.start:  # the whole heading is a note
             return following
         below = self._blocks[following] if following < len(self._blocks) else None
         is_alone = not chapter.passages and (not below or below.start in self._pattern.releases)

@@ -100,7 +100,7 @@ class Prompt(Dialog):
         self._typed(self._field.value)
         if self._offer:  # here the text is a suggestion; elsewhere it is the user's own, to be added to
             self._field.select_all()
-        self._rows.styles.height = min(14, max(5, len(self._choices) + 2))
+        self._rows.styles.height = min(14, self.app.size.height // 2, max(5, len(self._choices) + 2))
         if self._error:
             self._say(self._error, is_error=True)
 
