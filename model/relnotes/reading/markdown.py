@@ -50,11 +50,11 @@ _TAG_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`", "tt":
 
 def read(lines: list[str], forced: Collection[int]) -> Reading:
     outline = _Outline(lines, forced)
-    lone_items = set(_lone_items(outline.lines))
-    numbers = [number for number in range(len(lines)) if number not in lone_items]
+    items = list(_plain_items(outline.lines))
+    numbers = sorted(set(range(len(lines))).difference(*items))
     tokens: list[Token] = []
     _parser().block.parse("\n".join([outline.lines[number] for number in numbers]), _parser(), {}, tokens)
-    blocks = [Block(Shape.ITEM, number, number + 1) for number in lone_items]
+    blocks = [Block(Shape.ITEM, item.start, item.stop) for item in items]
     for token in tokens:
         is_outer = token.tag == "li" if token.level == 1 else token.level == 0 and token.tag not in ("ul", "ol", "hr")
         if is_outer and token.map:
@@ -62,15 +62,17 @@ def read(lines: list[str], forced: Collection[int]) -> Reading:
     return Reading(sorted(blocks, key=lambda block: block.start), outline.definitions)
 
 
-def _lone_items(lines: list[str]) -> Iterator[int]:
-    """A bullet at the margin with the next right behind it is a whole item. Most are, and skip the parser."""
-    previous = None
+def _plain_items(lines: list[str]) -> Iterator[range]:
+    """A bullet at the margin with only indented lines up to the next is a whole item. Most are, and skip the parser."""
+    start, end, margin = 0, 0, ""
     for number, line in enumerate(lines):
-        if line:
-            is_bullet = _TOP_BULLET.match(line) is not None
-            if is_bullet and previous is not None:
-                yield previous
-            previous = number if is_bullet else None
+        if margin and line.startswith(margin):
+            end = number + 1 if line.strip() else end
+        elif line:
+            bullet = _TOP_BULLET.match(line)
+            if bullet and margin:
+                yield range(start, end)
+            start, end, margin = number, number + 1, " " * (bullet.end() - 1) if bullet else ""
 
 
 def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
