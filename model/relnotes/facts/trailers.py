@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 _NAME = r"[A-Za-z0-9](?:[\w-]{0,38})(?:\\?\[bot\\?\])?"
 _TARGET = r"\((?P<{}>[^()\s]{{0,500}})\)"
+_COMMIT_LINK = rf"\[`?[0-9a-f]{{7,40}}`?\]{_TARGET.format('commit')}"
 _TOKEN = re.compile(
     r"\[(?:(?i:PR|Pull(?: request)?|Issue|GH)[ -]?#?|[\w./-]{0,80}\\?#|!"
     r"|(?=\d{1,6}\]\([^()\s]{0,200}/(?:pull|issues)/))"
     rf"(?P<linked>\d{{1,9}})\]{_TARGET.format('target')}"
-    rf"|\[`?[0-9a-f]{{7,40}}`?\]{_TARGET.format('commit')}"
+    rf"|{_COMMIT_LINK}"
     rf"|\[\**@(?P<handle>{_NAME})\**\]\([^()\s]*\)"
     rf"|\[(?P<profile>{_NAME})\]\(https://github\.com/(?:apps/)?[\w-]+/?\)"
     r"|\\?\[SIG (?P<sigs>[\w ,-]{1,300})\\?\]"
@@ -31,7 +32,7 @@ _MAY_START_WITH_CREDITS = re.compile(r"[\\\[(]{0,3}(?:#\d|`?[0-9a-f]{7}|PR #)|[\
 _NAMED_REFERENCE = re.compile(
     r"(?:(?i:(issue|bug|fix(?:e[sd])?)|pull request) #|(bpo-|gh-(?:issue-)?))(\d{1,9}): +(?=\S)"
 )
-_LEADING_COMMIT = re.compile(r"\[`?[0-9a-f]{7,40}`?\]\(([^()\s]{0,500})\) (?=[\w*`])(?!Thanks)")
+_LEADING_COMMIT = re.compile(rf"{_COMMIT_LINK} (?=[\w*`])(?!Thanks)")
 _CAPTION = re.compile(r"[ *_]*(?:related )?(?:issues?|commits?|pull requests?)\b[\w ]{0,40}:[*_]*", re.IGNORECASE)
 _ENDS_IN_TITLED_LINK = re.compile(r"\]\((https?://[^()\s]{1,200}/(?:pull|issues)/(\d{1,9}))/?\)\.?$")
 _LEADING_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")
@@ -114,7 +115,7 @@ def take_label_credits(body: str, credits: Credits) -> str:
         credits.add_reference(named[3], None, is_issue=bool(named[1] or named[2]))
         return body if body[0] in "Ff" else body[named.end() :]  # "Fix #12:" also says what was done
     if commit := _LEADING_COMMIT.match(body):
-        credits.add_link(commit[1])
+        credits.add_link(commit["commit"])
         return body[commit.end() :]
     if commit := _LEADING_HASH.match(body):
         return body[commit.end() :]

@@ -65,7 +65,7 @@ def line_candidates(lines: list[str], blocks: list[Block], settled_from: int) ->
 
 def centred_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
     """Lines of a title block, at any indent, that end in their version: the last resort of a file with no headings."""
-    for number in (n for block in blocks if block.shape is not Shape.CODE for n in range(block.start, block.end)):
+    for number in _outside_code(blocks):
         line = lines[number].strip()
         if len(line) < 80 and "version" in line.lower() and not BULLET.match(line) and not line.endswith("."):
             title = read_title(plain_title(line))
@@ -76,12 +76,16 @@ def centred_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candid
 
 def listed_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
     """Lines such as `1.2.0: Fix the horn`, which in a file with other headings are only notes."""
-    for number in (n for block in blocks if block.shape is not Shape.CODE for n in range(block.start, block.end)):
+    for number in _outside_code(blocks):
         line = lines[number]
         bullet = BULLET.match(line)
         head = _BEFORE_WORDS.match(plain_title(line[bullet.end() if bullet else 0 :])) if indent_of(line) < 4 else None
         if head and (title := read_title(head[1])) and not (title.before or title.after or title.weak):
             yield Candidate(number, LINE_LEVEL, title, bullet[0].rstrip() if bullet else "", bool(title.date))
+
+
+def _outside_code(blocks: list[Block]) -> Iterator[int]:
+    return (number for block in blocks if block.shape is not Shape.CODE for number in range(block.start, block.end))
 
 
 def _line_candidate(lines: list[str], number: int) -> Iterator[Candidate]:

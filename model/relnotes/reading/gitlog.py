@@ -27,13 +27,17 @@ def recognises(lines: list[str]) -> bool:
 
 
 def commits(lines: list[str]) -> Iterator[Commit]:
-    return _oneline_commits(lines) if _is_oneline(lines) else _full_commits(lines)
+    return _full_commits(lines) if _HEADER.match(lines[0]) else _oneline_commits(lines)
 
 
 def _is_oneline(lines: list[str]) -> bool:
     """Without tags it is an ordinary list."""
-    heads = (_ONE_LINE.match(line) for line in lines if line)
-    return all(_ONE_LINE.match(line) for line in lines if line) and any(head and "tag: " in head[0] for head in heads)
+    has_tag = False
+    for head in map(_ONE_LINE.match, filter(None, lines)):
+        if not head:
+            return False
+        has_tag = has_tag or "tag: " in head[0]
+    return has_tag
 
 
 def _oneline_commits(lines: list[str]) -> Iterator[Commit]:

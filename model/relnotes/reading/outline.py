@@ -57,6 +57,10 @@ class Outline:
             is_heading = blocks[index].shape is Shape.HEADING or blocks[index].start in pattern.releases
             index = self._take_headline(index, following) if is_heading else following
 
+    @property
+    def _section(self) -> tuple[str, ...]:
+        return tuple(title for _, title in self._sections)
+
     def _take(self, index: int) -> int | None:
         """Place one block. Returns the next block's index if it took several."""
         block = self._blocks[index]
@@ -93,8 +97,7 @@ class Outline:
             chapter.title, words = title._replace(date=title.date or date), ""
         if not words:
             return following
-        section = tuple(name for _, name in self._sections)
-        passage = Passage(block.start, block.start + 1, Shape.ITEM, section, item=f"- {words}")
+        passage = Passage(block.start, block.start + 1, Shape.ITEM, self._section, item=f"- {words}")
         chapter.passages.insert(0 if title else len(chapter.passages), passage)
         is_next = below and below.shape is Shape.PROSE and below.start == passage.end
         if below and is_next and self._lines[below.start].lstrip()[:1].islower():
@@ -174,7 +177,7 @@ class Outline:
 
     def _advisory_end(self, index: int, title: str, level: int) -> int | None:
         """A security advisory runs from its heading to the next one of that rank, and is one note."""
-        in_security = any(section_kind(name) == "security" for _, name in self._sections)
+        in_security = any(section_kind(name) == "security" for name in self._section)
         if level == LABEL_LEVEL or not (in_security or _ADVISORY.match(title)):
             return None
         end = index + 1
@@ -238,8 +241,7 @@ class Outline:
         if self._open and block.shape is Shape.ITEM:
             introduces = self._open.shape is Shape.PROSE and self._lines[self._open.end - 1].rstrip().endswith(":")
             lead_in = self._open if introduces else self._open.lead_in
-        section = tuple(title for _, title in self._sections)
-        self._open = Passage(block.start, block.end, block.shape, section, lead_in)
+        self._open = Passage(block.start, block.end, block.shape, self._section, lead_in)
         self.chapters[-1].passages.append(self._open)
 
     def _changes_in(self, table: Block) -> list[tables.Row]:
@@ -251,12 +253,11 @@ class Outline:
         return [] if explains else rows
 
     def _add_rows(self, rows: list[tables.Row], start: int) -> None:
-        section = tuple(title for _, title in self._sections)
         outer = self.chapters[-1]
         for line, row in enumerate(rows, start):
             if row.title:
                 self.chapters.append(Chapter(row.title))
-            self.chapters[-1].passages.append(Passage(line, line + 1, Shape.ITEM, section, item=row.item))
+            self.chapters[-1].passages.append(Passage(line, line + 1, Shape.ITEM, self._section, item=row.item))
         if self.chapters[-1] is not outer:
             self.chapters.append(Chapter(None))
         self._open = None

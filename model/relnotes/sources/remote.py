@@ -30,7 +30,7 @@ def gather_remote(source: str, request: Request, gathered: Gathered) -> None:
     except ValueError:
         raise SourceError(f"{shown} or GITHUB_API_URL is not a valid URL. Check the address.") from None
     gathered.report(f"Fetching {shown}")
-    cache.prune()
+    cache.prune()  # copies of pages are kept also by a load that builds no catalog
     if place:
         gathered.repository = gathered.repository or place.repository.lower()
         GitHub(web, api, request, gathered).gather(place)

@@ -171,11 +171,12 @@ def choose_range(browser: Browser, session: Session) -> Dialog | None:
 
 def _fetch_more(browser: Browser, session: Session, start: str | None, target: str | None) -> None:
     """Add the files that the first range left unfetched. None is dropped, since Esc may lead back to them."""
+    if not session.project.loaded.range_only:
+        return
     old = browser.options.request
     oldest = min(start or "", old.from_version or "", key=lambda name: parse_version(name) or ())
     wider = old._replace(from_version=oldest or None, to_version=target if target == old.to_version else None)
-    if session.project.loaded.range_only:
-        browser.load(replace(browser.options, request=wider))
+    browser.load(replace(browser.options, request=wider))
 
 
 def _bounds(text: str) -> tuple[str | None, str | None]:

@@ -78,9 +78,8 @@ def undo(browser: Browser, session: Session) -> None:
         browser.panes.notice = "There is nothing to undo."
         return
     restored, changed_since, is_in_view = browser.history.undo(session)
-    undid = f"Undid the last mark on {plural(restored, 'note')}{'' if is_in_view else ' outside this view'}. " * bool(
-        restored
-    )
+    where = "" if is_in_view else " outside this view"
+    undid = f"Undid the last mark on {plural(restored, 'note')}{where}. " if restored else ""
     browser.panes.notice = undid + f"Left {plural(changed_since, 'note')} marked again since." * bool(changed_since)
 
 
