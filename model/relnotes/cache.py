@@ -13,8 +13,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from relnotes import locations
-from relnotes.about import __version__
+from relnotes import about, locations
 from relnotes.atomic import replacing
 
 SIZE_BOUND = 1024 * 1024 * 1024
@@ -88,6 +87,6 @@ def _seal(size: int) -> int:
 
 @cache
 def _program() -> tuple[object, ...]:
-    """The version, and the state of the code itself, so that a checkout never reads a stale result."""
-    files = sorted(Path(__file__).parent.rglob("*.py"))
-    return __version__, sys.version_info[:2], sys.byteorder, [file.stat().st_mtime_ns for file in files]
+    """The version, and the state of all the model's code, so that a checkout never reads a stale result."""
+    files = sorted(Path(about.__file__).parent.rglob("*.py"))
+    return about.__version__, sys.version_info[:2], sys.byteorder, [file.stat().st_mtime_ns for file in files]

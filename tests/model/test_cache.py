@@ -2,7 +2,11 @@
 
 import os
 import resource
+import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +88,12 @@ def test_the_least_recently_used_files_go_first():
     cache.read(slots[2])
     cache.prune(bound=250)
     assert [slot.exists() for slot in slots] == [True, False, True]
+
+
+def test_a_change_to_any_module_makes_new_entries(tmp_path):
+    package = shutil.copytree(Path(relnotes.__file__).parent, tmp_path / "relnotes")
+    command = [sys.executable, "-c", f"from {cache.__name__} import slot; print(slot('part', 1))"]
+    before = subprocess.check_output(command)
+    assert subprocess.check_output(command) == before
+    os.utime(package / "reading" / "changelog.py", (1, 1))
+    assert subprocess.check_output(command) != before
