@@ -11,8 +11,8 @@ from relnotes.catalog.builder import Builder
 from relnotes.catalog.part import Part, make_part
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import Progress, Request
-from relnotes.sources.decoding import NotNotesError, looks_garbled
 from relnotes.sources.document import Document, Gathered
+from relnotes.text.decoding import NotNotesError, looks_garbled
 
 Show = Callable[[Path | bytes], None]
 

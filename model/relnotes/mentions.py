@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from relnotes.catalog.catalog import Catalog
-from relnotes.cleaning import one_line
 from relnotes.errors import SourceError, reason
-from relnotes.names import holds_name, strong_names
-from relnotes.search.terms import squashed
-from relnotes.sources.decoding import decode
+from relnotes.text.cleaning import one_line
+from relnotes.text.decoding import decode
+from relnotes.text.names import holds_name, strong_names
+from relnotes.text.terms import squashed
 from relnotes.values import Mention, Mentions
 
 _LARGEST_FILE = 5 * 1024 * 1024

@@ -11,10 +11,10 @@ from relnotes.catalog import masks
 from relnotes.catalog.ancestry import Step, members, ways
 from relnotes.catalog.catalog import Catalog, Shelf
 from relnotes.catalog.masks import Mask
-from relnotes.cleaning import one_line, plural
 from relnotes.errors import UsageError
+from relnotes.text.cleaning import one_line, plural
+from relnotes.text.versions import Version, is_series, parse_version, without_vendor
 from relnotes.values import UNRELEASED, Hidden
-from relnotes.versions import Version, is_series, parse_version, without_vendor
 
 _LOST_FIXES_LISTED = 25
 _NOT_FIXES = ("dependency", "docs", "known-issue")

@@ -8,12 +8,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import relnotes
-from relnotes import richtext
 from relnotes.catalog.part import make_part
-from relnotes.cleaning import clean
 from relnotes.errors import SourceError
 from relnotes.reading.changelog import read_changelog
-from relnotes.sources.decoding import decode
+from relnotes.text import note_body
+from relnotes.text.cleaning import clean
+from relnotes.text.decoding import decode
 from tests.support import run, texts, view_of, write
 
 NAMES = st.sampled_from(["a.md", "a.rst", "a.adoc", "NEWS", "1.2.md"])
@@ -80,7 +80,7 @@ def test_the_quick_inline_reader_agrees_with_the_parser(source):
     def words(spans):
         return "".join(span.text for span in spans).split()
 
-    assert words(richtext.spans(source)) == words(richtext.parsed_spans(source))
+    assert words(note_body.spans(source)) == words(note_body.parsed_spans(source))
 
 
 CLEAN = (

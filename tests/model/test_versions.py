@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from packaging.version import Version as Pep440
 
-from relnotes.versions import parse_version
+from relnotes.text.versions import parse_version
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,10 @@ from textual.app import App, SystemCommand
 from textual.await_complete import AwaitComplete
 from textual.screen import Screen
 
-from relnotes import richtext
 from relnotes.about import NAME
 from relnotes.background import Loader
 from relnotes.errors import RelnotesError
+from relnotes.text import note_body
 from relnotes_tui import memory
 from relnotes_tui.browser import Browser
 from relnotes_tui.config import read_config
@@ -23,7 +23,7 @@ from relnotes_tui.keys import ACTIONS, Keymap
 from relnotes_tui.options import Options
 from relnotes_tui.widgets.canvas import Canvas
 
-_NOT_FOR_THE_FIRST_FRAME = ("relnotes_tui.commands.table", "relnotes.commonmark", "rapidfuzz.process", "filelock")
+_NOT_FOR_THE_FIRST_FRAME = ("relnotes_tui.commands.table", "relnotes.text.commonmark", "rapidfuzz.process", "filelock")
 
 
 class RelnotesApp(App[RelnotesError]):
@@ -78,7 +78,7 @@ class RelnotesApp(App[RelnotesError]):
         if rest:
             self.set_timer(0.02, partial(self._import_ahead, *rest))
         else:
-            richtext.parser()
+            note_body.parser()
             gc.freeze()  # or a full collection of all this would now and then show as a slow key
 
     def _theme_changed(self) -> None:

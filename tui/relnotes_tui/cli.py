@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from relnotes.about import NAME, __version__
-from relnotes.cleaning import clean
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.messages import SIZE_LIMIT, Request
+from relnotes.text.cleaning import clean
 from relnotes_tui.options import DEMO_NOTES, Options
 
 _EXAMPLES = """\b

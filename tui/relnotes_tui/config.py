@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from textual.keys import Keys
 
 from relnotes import locations
-from relnotes.cleaning import one_line
 from relnotes.errors import SourceError, reason
-from relnotes.sources.decoding import NotNotesError, decode
+from relnotes.text.cleaning import one_line
+from relnotes.text.decoding import NotNotesError, decode
 from relnotes_tui.keys import ACTIONS
 
 _KEY = re.compile(r"(?:(?:ctrl|shift|alt|meta|super)\+)*(?P<name>\w+)")

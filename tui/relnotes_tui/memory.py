@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from relnotes import locations
 from relnotes.atomic import write_atomically
-from relnotes.cleaning import clean, one_line
 from relnotes.sources.naming import origin_of
+from relnotes.text.cleaning import clean, one_line
 from relnotes_tui.options import Options
 
 FORMAT = 1

@@ -7,9 +7,9 @@ from textual.containers import Container
 from textual.geometry import Size
 from textual.reactive import Reactive
 
-from relnotes.cleaning import clean
 from relnotes.errors import RelnotesError
 from relnotes.messages import Progress
+from relnotes.text.cleaning import clean
 from relnotes_tui.drawing import bars, details, rows, summaries
 from relnotes_tui.drawing.pieces import Sheet
 from relnotes_tui.keys import Keymap

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from relnotes.cleaning import one_line
+from relnotes.text.cleaning import one_line
 from relnotes_tui import memory
 from relnotes_tui.drawing.pieces import Piece
 from relnotes_tui.options import DEMO_NOTES, Options

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from relnotes.versions import Version
+from relnotes.text.versions import Version
 
 
 class Step(NamedTuple):

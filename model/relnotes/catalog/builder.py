@@ -19,8 +19,8 @@ from relnotes.catalog.folding import Folder, Keys
 from relnotes.catalog.index import Index
 from relnotes.catalog.part import NOTES_PER_CHUNK, Part, digest
 from relnotes.sources.document import Document
+from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED, Release
-from relnotes.versions import Version, parse_version
 
 _SCHEMA = """
 PRAGMA page_size = 16384;

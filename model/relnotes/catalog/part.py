@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from relnotes.facts.kinds import section_kind
 from relnotes.reading.changelog import read_changelog
-from relnotes.search import terms
+from relnotes.text import terms
+from relnotes.text.versions import parse_version
 from relnotes.values import Note
-from relnotes.versions import parse_version
 
 NOTES_PER_CHUNK = 16
 _CHERRY_PICK = re.compile(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from urllib.parse import quote
 
-from relnotes import richtext
-from relnotes.cleaning import one_line, plural
 from relnotes.export.wording import hidden_summary, range_name
+from relnotes.text import note_body
+from relnotes.text.cleaning import one_line, plural
 from relnotes.values import STATUS_NAMES, Entry, Note, version_label
 from relnotes.views import Selection
 
@@ -83,7 +83,7 @@ def _points(note: Note) -> tuple[str, list[str]]:
     items: list[tuple[int, list[str]]] = [(0, [])]
     indents: list[int] = []
     margin = 0
-    for line in richtext.render(note.body, note.literal):
+    for line in note_body.render(note.body, note.literal):
         marker = _MARKER.search(line.lead)
         if marker or (line.spans and len(line.lead) < margin):
             start, margin = marker.start() if marker else len(line.lead) - 1, len(line.lead)
@@ -94,7 +94,7 @@ def _points(note: Note) -> tuple[str, list[str]]:
     return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\g<0>\\", text) + "\n" for depth, text in texts[1:]]
 
 
-def _inline(line: richtext.Line) -> str:
+def _inline(line: note_body.Line) -> str:
     """Code stays code, and all else becomes plain words."""
     runs = groupby(line.spans, lambda span: "code" in span.styles)
     return _joined([("".join(span.text for span in spans), is_code) for is_code, spans in runs])

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, fields
 
-from relnotes.cleaning import one_line
+from relnotes.text.cleaning import one_line
 from relnotes.values import Entry, Hidden, Release
 from relnotes.views import Selection
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from relnotes.cleaning import one_line
 from relnotes.export.wording import hidden_summary, range_name
+from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, Entry, version_label
 from relnotes.views import Selection
 

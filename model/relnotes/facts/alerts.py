@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from relnotes.cleaning import one_line
 from relnotes.facts.kinds import Label, section_kind
 from relnotes.facts.wording import alerting_words
+from relnotes.text.cleaning import one_line
 from relnotes.values import ALERTS
 
 _ALERT_OF_KIND = {"breaking": "action", "security": "security", "deprecation": "deprecation", "removal": "removal"}

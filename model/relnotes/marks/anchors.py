@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from relnotes.catalog.catalog import Catalog, Shelf
 from relnotes.marks.records import Record, list_of, text_of
-from relnotes.search.terms import folded
+from relnotes.text.terms import folded
+from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED
-from relnotes.versions import Version, parse_version
 
 _LONGEST_TEXT = 1000
 _LOOKALIKE_SCORE = 70

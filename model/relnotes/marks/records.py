@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from relnotes.cleaning import one_line
+from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, STATUSES
 
 FORMAT = 1

@@ -5,7 +5,7 @@ import re
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
-from relnotes.search.terms import words
+from relnotes.text.terms import words
 
 _LEAST_SCORE = 70
 _CLEAR_MARGIN = 6

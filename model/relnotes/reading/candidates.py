@@ -7,8 +7,8 @@ from typing import NamedTuple
 from relnotes.reading.blocks import BULLET, Block, Shape, indent_of
 from relnotes.reading.boilerplate import is_contents
 from relnotes.reading.titles import Title, date_line, plain_title, read_title
+from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED
-from relnotes.versions import Version, parse_version
 
 LINE_LEVEL = 10
 _MAY_NAME_RELEASE = re.compile(r"\d|\?\.\?|unreleased|upcoming|next|未", re.IGNORECASE)

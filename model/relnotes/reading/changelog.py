@@ -12,8 +12,8 @@ from relnotes.reading.notes import make_note
 from relnotes.reading.outline import Chapter, Outline, Passage
 from relnotes.reading.pattern import Pattern, find_pattern
 from relnotes.reading.titles import Title
+from relnotes.text.versions import is_series, parse_version
 from relnotes.values import Note, Release
-from relnotes.versions import is_series, parse_version
 
 MARKDOWN = Syntax("markdown", markdown.read, markdown.to_markdown)
 RST = Syntax("rst", rst.read, rst.to_markdown)

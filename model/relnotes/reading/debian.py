@@ -7,8 +7,8 @@ from typing import NamedTuple
 from relnotes.reading import plaintext
 from relnotes.reading.blocks import Block, Shape
 from relnotes.reading.dates import find_date
+from relnotes.text.versions import parse_version
 from relnotes.values import Release
-from relnotes.versions import parse_version
 
 _HEADER = re.compile(r"[a-z0-9][a-z0-9+.-]* \((?P<version>\d[^\s()]*)\) ?(?P<suites>[\w .+-]*);", re.IGNORECASE)
 _SIGNATURE = re.compile(r" {0,2}-- ?(?P<name>[^<>]*)<[^<>]*>(?P<date>.*)")

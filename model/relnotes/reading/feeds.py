@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from relnotes.cleaning import clean, one_line
 from relnotes.errors import SourceError
 from relnotes.reading.blocks import Block, Shape
 from relnotes.reading.dates import find_date
 from relnotes.reading.plaintext import split_passage
 from relnotes.reading.titles import date_line, plain_title, read_title
+from relnotes.text.cleaning import clean, one_line
+from relnotes.text.versions import is_series, version_in_name
 from relnotes.values import UNRELEASED, Release
-from relnotes.versions import is_series, version_in_name
 
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
 _TAG_PACKAGE = re.compile(r"(.+?)(?:@v?|/v?|[-_]v)\d+\.\d")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from relnotes.reading.dates import find_date
+from relnotes.text.versions import parse_version
 from relnotes.values import UNRELEASED, Release
-from relnotes.versions import parse_version
 
 _HEADER = re.compile(r"commit [0-9a-f]{7,64}(?: \(.*\))? *$")
 _ONE_LINE = re.compile(r"(?:\[?(\d{4}-\d\d-\d\d)\]? )?[0-9a-f]{7,64} (\((?:[^()]{0,999}tag: |HEAD|\w+/)[^()]*\) ?)?")

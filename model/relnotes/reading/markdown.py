@@ -11,10 +11,10 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from relnotes.commonmark import lenient_parser
 from relnotes.reading.blocks import FENCE, LABEL_LEVEL, RULE, Block, Reading, Shape, front_matter_end, indent_of
 from relnotes.reading.roles import interpreted
 from relnotes.reading.titles import plain_title, read_title
+from relnotes.text.commonmark import lenient_parser
 
 _CLIP = 24
 _DEEPEST_INDENT = 14

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 
-from relnotes import richtext
 from relnotes.facts.alerts import find_alerts
 from relnotes.facts.kinds import find_kind, read_label, sig_of_section
 from relnotes.facts.signatures import take_signed_trailer
 from relnotes.facts.trailers import Credits, is_caption, take_label_credits, take_trailer
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import BULLET, FENCE, Syntax, indent_of
+from relnotes.text import note_body
 from relnotes.values import Note
 
 _CVE = re.compile(r"\bCVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
@@ -35,11 +35,11 @@ def make_note(
         return None
     credits = Credits()
     body = _without_credits(whole, credits, signed)
-    rendered = richtext.render(body, syntax.literal)
-    text = richtext.plain_text(rendered)
+    rendered = note_body.render(body, syntax.literal)
+    text = note_body.plain_text(rendered)
     if not any(map(str.isalnum, text)):  # a stray trailer is all that there is to show
-        body, rendered = whole, richtext.render(whole, syntax.literal)
-        text = richtext.plain_text(rendered)
+        body, rendered = whole, note_body.render(whole, syntax.literal)
+        text = note_body.plain_text(rendered)
     if boilerplate.is_placeholder(text) and not credits.refs:
         return None
 

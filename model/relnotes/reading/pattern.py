@@ -17,8 +17,8 @@ from relnotes.reading.candidates import (
     listed_candidates,
 )
 from relnotes.reading.titles import Title, plain_title, read_title
+from relnotes.text.versions import Version, is_series, parse_version, version_in_name
 from relnotes.values import UNRELEASED
-from relnotes.versions import Version, is_series, parse_version, version_in_name
 
 _SERIES_WILDCARD = re.compile(r"^(\d+\.\d+)\.[xX]$")
 

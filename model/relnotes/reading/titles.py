@@ -4,10 +4,10 @@ import html
 import re
 from typing import NamedTuple
 
-from relnotes.cleaning import one_line
 from relnotes.reading.dates import WrittenDate, find_date
+from relnotes.text.cleaning import one_line
+from relnotes.text.versions import parse_version
 from relnotes.values import UNRELEASED
-from relnotes.versions import parse_version
 
 LONGEST_TITLE = 300
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from relnotes.catalog import masks
 from relnotes.catalog.catalog import Catalog
 from relnotes.catalog.masks import Mask
-from relnotes.search import terms
 from relnotes.search.query import FIXED_VALUES, Term
 from relnotes.search.words import WordSearch
+from relnotes.text import terms
+from relnotes.text.versions import is_series
 from relnotes.values import STATUSES
-from relnotes.versions import is_series
 
 Flags = Mapping[str, Mask]  # "bookmarked", "mentioned" and each status
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from relnotes.cleaning import one_line
 from relnotes.errors import UsageError
+from relnotes.text.cleaning import one_line
 from relnotes.values import ALERTS, KINDS, STATUSES
 
 FIXED_VALUES = {

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from relnotes.catalog import masks
 from relnotes.catalog.catalog import Catalog
 from relnotes.catalog.masks import Mask
-from relnotes.search import terms
+from relnotes.text import terms
 
 # A word with this many hits is spelt right, and its near misses ("mode" for "node") would only be noise.
 _ENOUGH_HITS = 10

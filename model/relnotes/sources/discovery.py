@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from relnotes.cleaning import one_line
 from relnotes.errors import SourceError
-from relnotes.sources.decoding import decode
-from relnotes.versions import version_in_name
+from relnotes.text.cleaning import one_line
+from relnotes.text.decoding import decode
+from relnotes.text.versions import version_in_name
 
 _TEXT_ENDING = r"(?:\.(?:md|markdown|mdx|txt|text|rst|adoc|asciidoc|rdoc|org))?(?:\.gz)?"
 _CHANGELOG = re.compile(

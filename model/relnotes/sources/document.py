@@ -7,7 +7,7 @@ from pathlib import Path
 
 from relnotes.errors import SourceError, reason
 from relnotes.messages import SIZE_LIMIT
-from relnotes.sources.decoding import decode, unpacked
+from relnotes.text.decoding import decode, unpacked
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import SIZE_LIMIT, Request
-from relnotes.sources import decoding
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.local import gather_path
 from relnotes.sources.naming import is_remote
-from relnotes.versions import Version, parse_version, version_in_name
+from relnotes.text import decoding
+from relnotes.text.versions import Version, parse_version, version_in_name
 
 
 def gather(request: Request, report: Callable[[str], None]) -> Gathered:

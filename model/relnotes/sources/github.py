@@ -11,13 +11,13 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from relnotes.cleaning import one_line
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import Request
 from relnotes.sources.discovery import Found, Listed, find_in_project, find_notes
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.web import PARALLEL_FETCHES, NoCopyError, StatusError, Web
-from relnotes.versions import parse_version, version_in_name
+from relnotes.text.cleaning import one_line
+from relnotes.text.versions import parse_version, version_in_name
 
 _JSON = "application/vnd.github+json"
 _RAW = "application/vnd.github.raw+json"

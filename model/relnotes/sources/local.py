@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from relnotes.cleaning import one_line
 from relnotes.errors import SourceError, reason
 from relnotes.locations import typed_path
 from relnotes.sources.discovery import Listed, Lister, find_in_project, find_notes
 from relnotes.sources.document import Document, Gathered
+from relnotes.text.cleaning import one_line
 
 
 def gather_path(source: str, gathered: Gathered) -> None:

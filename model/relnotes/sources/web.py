@@ -14,11 +14,11 @@ import urllib3
 
 from relnotes import cache
 from relnotes.about import NAME, __version__
-from relnotes.cleaning import one_line, plural
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import SIZE_LIMIT
-from relnotes.sources.decoding import too_large
 from relnotes.sources.naming import origin_of
+from relnotes.text.cleaning import one_line, plural
+from relnotes.text.decoding import too_large
 
 PARALLEL_FETCHES = 6
 _TIMEOUT = urllib3.Timeout(connect=5, read=20)

@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from relnotes import richtext
-from relnotes.cleaning import one_line
 from relnotes.errors import UsageError
 from relnotes.export.wording import hidden_summary
-from relnotes.names import traceable_names
 from relnotes.search.query import FIXED_VALUES, parse, toggled
+from relnotes.text import note_body
+from relnotes.text.cleaning import one_line
+from relnotes.text.names import traceable_names
+from relnotes.text.versions import parse_version
 from relnotes.tree import ALL, ATTENTION
 from relnotes.upgrade import check_bounds, prepare
-from relnotes.versions import parse_version
 from relnotes.views import SORTS, Selection
 from relnotes_tui.browser import Browser
 from relnotes_tui.commands.asking import ask, choose
@@ -190,7 +190,7 @@ def trace(browser: Browser, session: Session) -> Dialog | None:
     if not isinstance(session.row, int):
         return None
     note = session.project.catalog.note(session.row)
-    lines = richtext.render(note.body[:20_000], note.literal)
+    lines = note_body.render(note.body[:20_000], note.literal)
     names = traceable_names(note.text, [span.text for line in lines for span in line.spans if "code" in span.styles])
     if not names:
         raise UsageError("This note holds no name to trace. Search for name:SOMETHING instead.")

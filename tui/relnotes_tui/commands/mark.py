@@ -1,8 +1,8 @@
 """Bookmark, triage and comment on the entry at the cursor, or on those selected."""
 
-from relnotes.cleaning import one_line, plural
 from relnotes.errors import UsageError
 from relnotes.marks.store import Orphan
+from relnotes.text.cleaning import one_line, plural
 from relnotes_tui.browser import Browser
 from relnotes_tui.commands.asking import ask
 from relnotes_tui.session import Row, Session

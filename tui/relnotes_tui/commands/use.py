@@ -2,10 +2,10 @@
 
 import os
 
-from relnotes.cleaning import one_line, plural
 from relnotes.errors import UsageError
 from relnotes.locations import typed_path
 from relnotes.marks.store import Orphan
+from relnotes.text.cleaning import one_line, plural
 from relnotes.values import version_label
 from relnotes_tui import outside
 from relnotes_tui.browser import Browser

@@ -2,10 +2,10 @@
 
 from pathlib import PurePath
 
-from relnotes.cleaning import one_line, plural
 from relnotes.export.wording import range_name
 from relnotes.messages import Progress
 from relnotes.search.completion import completions
+from relnotes.text.cleaning import one_line, plural
 from relnotes.tree import ORPHANS
 from relnotes_tui.drawing.pieces import Line, Piece
 from relnotes_tui.keys import Keymap

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from relnotes import richtext
-from relnotes.cleaning import one_line
 from relnotes.export.wording import HIDDEN_NAMES
 from relnotes.marks.records import Mark
 from relnotes.marks.store import Orphan
+from relnotes.text import note_body
+from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, Entry, Mention, Note
 from relnotes.views import Selection
 from relnotes_tui.drawing.pieces import BLANK, Line, Paragraph, Piece, Sheet, highlighted
@@ -40,7 +40,7 @@ def place_of(mention: Mention) -> str:
 
 
 def _body(note: Note, spellings: tuple[str, ...]) -> Iterator[Paragraph]:
-    for line in richtext.render(note.body[:_LONGEST_BODY], note.literal):
+    for line in note_body.render(note.body[:_LONGEST_BODY], note.literal):
         pieces: Line = []
         for span in line.spans:
             style = " ".join((*span.styles, "link") if span.url else span.styles)

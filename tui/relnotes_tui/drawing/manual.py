@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from relnotes.cleaning import one_line
+from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES
 from relnotes_tui.drawing import rows
 from relnotes_tui.drawing.pieces import BLANK, Paragraph, Piece, Sheet

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 
 from relnotes.catalog.catalog import Shelf
-from relnotes.cleaning import one_line
 from relnotes.marks.store import Orphan
+from relnotes.text.cleaning import one_line
 from relnotes.tree import ATTENTION, ORPHANS
 from relnotes.values import ALERTS, UNRELEASED
 from relnotes.views import Selection

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from relnotes.cleaning import one_line, plural
 from relnotes.errors import UsageError
 from relnotes.export.wording import hidden_summary
 from relnotes.messages import Progress
 from relnotes.search.query import check
+from relnotes.text.cleaning import one_line, plural
 from relnotes.tree import ALL, ORPHANS, Node
 from relnotes.values import ALERTS, KINDS, STATUS_NAMES
 from relnotes.views import Selection

@@ -13,8 +13,8 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from relnotes.cleaning import clean, one_line
 from relnotes.errors import DamagedCacheError, RelnotesError
+from relnotes.text.cleaning import clean, one_line
 from relnotes_tui.drawing.pieces import Line, Sheet
 from relnotes_tui.keys import Keymap
 from relnotes_tui.widgets.field import Field

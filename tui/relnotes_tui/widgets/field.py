@@ -8,7 +8,7 @@ from textual.geometry import Size
 from textual.reactive import Reactive
 from textual.widgets import Input
 
-from relnotes.cleaning import clean
+from relnotes.text.cleaning import clean
 
 _EDITING_ACTIONS = {key: binding.action for binding in Binding.make_bindings(Input.BINDINGS) for key in [binding.key]}
 

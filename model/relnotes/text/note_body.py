@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from relnotes.cleaning import clean
+from relnotes.text.cleaning import clean
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -94,7 +94,7 @@ def parsed_spans(source: str) -> tuple[Span, ...]:
 
 @cache
 def parser() -> "MarkdownIt":
-    from relnotes.commonmark import lenient_parser  # slow to import
+    from relnotes.text.commonmark import lenient_parser  # slow to import
 
     return lenient_parser().enable(["table", "strikethrough"]).disable("lheading")
 

@@ -6,9 +6,9 @@ import io
 import re
 import zlib
 
-from relnotes.cleaning import clean
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import SIZE_LIMIT
+from relnotes.text.cleaning import clean
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
