@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import relnotes
-from relnotes import locations
 from relnotes.search.query import FIELDS, FIXED_VALUES
+from relnotes.storage import locations
 from relnotes_tui.cli import main
 from relnotes_tui.config import read_config
 from relnotes_tui.keys import ACTIONS, Keymap

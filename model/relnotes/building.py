@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from relnotes import cache, children
+from relnotes import children
 from relnotes.catalog.builder import Builder
 from relnotes.catalog.part import Part, make_part
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import Progress, Request
 from relnotes.sources.document import Document, Gathered
+from relnotes.storage import cache
 from relnotes.text.decoding import NotNotesError, looks_garbled
 
 Show = Callable[[Path | bytes], None]

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from relnotes import cache
 from relnotes.errors import DamagedCacheError
 from relnotes.messages import Loaded, Progress, Request
 from relnotes.project import Project
 from relnotes.sources.gathering import gather
 from relnotes.sources.naming import origin_of
+from relnotes.storage import cache
 
 
 def load_project(

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from relnotes import cache
 from relnotes.catalog.catalog import Catalog
 from relnotes.messages import Loaded
+from relnotes.storage import cache
 
 
 class Project:

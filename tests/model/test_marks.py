@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import relnotes
-from relnotes import locations
 from relnotes.errors import MarksError
 from relnotes.marks.store import MarkStore
+from relnotes.storage import locations
 from tests.support import ROOT, git, mark, marked, printed, run, write
 
 NORTH, SOUTH = "Close the north gate of the harbour at night", "Close the south gate of the harbour at night"

@@ -1,6 +1,6 @@
 import pytest
 
-from relnotes import locations
+from relnotes.storage import locations
 from relnotes_tui.config import read_config
 from tests.driving import demo
 from tests.support import write

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from relnotes import locations
+from relnotes.storage import locations
 from tests.support import mark, marked, obeying_permissions, write
 from tests.terminal import COMMAND, Terminal
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from relnotes.locations import config_dir
+from relnotes.storage.locations import config_dir
 from tests.bench.generate import generate
 from tests.support import marked, printed, write
 from tests.terminal import COMMAND, Terminal

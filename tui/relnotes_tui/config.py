@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from textual.keys import Keys
 
-from relnotes import locations
 from relnotes.errors import SourceError, reason
+from relnotes.storage import locations
 from relnotes.text.cleaning import one_line
 from relnotes.text.decoding import NotNotesError, decode
 from relnotes_tui.keys import ACTIONS

@@ -7,9 +7,9 @@ import json
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from relnotes import locations
-from relnotes.atomic import write_atomically
 from relnotes.sources.naming import origin_of
+from relnotes.storage import locations
+from relnotes.storage.atomic import write_atomically
 from relnotes.text.cleaning import clean, one_line
 from relnotes_tui.options import Options
 

@@ -11,10 +11,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from relnotes import cache
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
 from relnotes.errors import DamagedCacheError
+from relnotes.storage import cache
 from relnotes.values import Note, Release, version_label
 
 _LAST_CHARACTER = "\U0010ffff"

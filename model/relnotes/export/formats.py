@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from relnotes.atomic import replacing
 from relnotes.errors import RelnotesError, reason
 from relnotes.export.checklist import checklist
 from relnotes.export.data import as_csv, as_json
 from relnotes.export.listing import listing
+from relnotes.storage.atomic import replacing
 from relnotes.views import Selection
 
 FORMATS: dict[str, Callable[[Selection], Iterator[str]]] = {

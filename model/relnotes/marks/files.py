@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from relnotes.atomic import write_atomically
 from relnotes.errors import MarksError, reason
 from relnotes.marks.records import Contents, Record, merged, parse, serialise
+from relnotes.storage.atomic import write_atomically
 
 _LOCK_TIMEOUT = 5
 

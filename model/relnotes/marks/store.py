@@ -11,13 +11,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from relnotes import locations
 from relnotes.errors import MarksError, reason
 from relnotes.marks import files, records
 from relnotes.marks.anchors import Anchors
 from relnotes.marks.kinship import is_kin
 from relnotes.marks.records import Contents, Mark, Record, Setting, Signed, Value
 from relnotes.project import Project
+from relnotes.storage import locations
 from relnotes.text.cleaning import one_line, plural
 
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"

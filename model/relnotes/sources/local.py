@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from relnotes.errors import SourceError, reason
-from relnotes.locations import typed_path
 from relnotes.sources.discovery import Listed, Lister, find_in_project, find_notes
 from relnotes.sources.document import Document, Gathered
+from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 
-from relnotes.locations import typed_path
+from relnotes.storage.locations import typed_path
 
 
 def is_remote(source: str) -> bool:

@@ -12,11 +12,11 @@ from urllib.request import getproxies, proxy_bypass
 import truststore
 import urllib3
 
-from relnotes import cache
 from relnotes.about import NAME, __version__
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import SIZE_LIMIT
 from relnotes.sources.naming import origin_of
+from relnotes.storage import cache
 from relnotes.text.cleaning import one_line, plural
 from relnotes.text.decoding import too_large
 

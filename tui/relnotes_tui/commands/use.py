@@ -3,8 +3,8 @@
 import os
 
 from relnotes.errors import UsageError
-from relnotes.locations import typed_path
 from relnotes.marks.store import Orphan
+from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import version_label
 from relnotes_tui import outside

@@ -13,8 +13,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from relnotes import about, locations
-from relnotes.atomic import replacing
+from relnotes import about
+from relnotes.storage import locations
+from relnotes.storage.atomic import replacing
 
 SIZE_BOUND = 1024 * 1024 * 1024
 _ABANDONED_AFTER = 3600
