@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from relnotes.facts.alert_rules import alerting_words
 from relnotes.facts.kinds import Label, section_kind
-from relnotes.facts.wording import alerting_words
 from relnotes.text.cleaning import one_line
 from relnotes.values import ALERTS
 

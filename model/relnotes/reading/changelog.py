@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from relnotes.facts.signatures import are_signed
+from relnotes.facts.author_names import are_signed
 from relnotes.reading import asciidoc, boilerplate, debian, feeds, gitlog, markdown, plaintext, rst
 from relnotes.reading.blocks import BULLET, Shape, Syntax
 from relnotes.reading.dates import WrittenDate, settle

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from relnotes.facts.alerts import find_alerts
+from relnotes.facts.author_names import take_signed_trailer
 from relnotes.facts.kinds import find_kind, read_label, sig_of_section
-from relnotes.facts.signatures import take_signed_trailer
 from relnotes.facts.trailers import Credits, is_caption, take_label_credits, take_trailer
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import BULLET, FENCE, Syntax, indent_of
