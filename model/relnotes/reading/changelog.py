@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from relnotes.facts.author_names import are_signed
-from relnotes.reading import asciidoc, boilerplate, debian, feeds, gitlog, markdown, plaintext, rst
+from relnotes.reading import boilerplate
 from relnotes.reading.blocks import BULLET, Shape, Syntax
-from relnotes.reading.dates import WrittenDate, settle
+from relnotes.reading.headings.choosing import Pattern, find_pattern
+from relnotes.reading.headings.dates import WrittenDate, settle
+from relnotes.reading.headings.titles import Title
 from relnotes.reading.notes import make_note
 from relnotes.reading.outline import Chapter, Outline, Passage
-from relnotes.reading.pattern import Pattern, find_pattern
-from relnotes.reading.titles import Title
+from relnotes.reading.syntax import asciidoc, debian, gitlog, json_notes, markdown, plaintext, rst
 from relnotes.text.versions import is_series, parse_version
 from relnotes.values import Note, Release
 
@@ -52,7 +53,7 @@ class Changelog(NamedTuple):
 
 def read_changelog(text: str, name: str = "") -> Changelog:
     """Read clean text. The name may give the version, and tips the balance between syntaxes."""
-    if (items := feeds.read(text, name)) is not None:
+    if (items := json_notes.read(text, name)) is not None:
         return Changelog([_feed_run(item) for item in items], [])
     source = text.split("\n")
     lines = [line.expandtabs(4) for line in source] if "\t" in text else source
@@ -149,11 +150,11 @@ def _release(title: Title, named: list[str], dates: dict[WrittenDate, str | None
     return Release(name, title.package, date, title.yanked, next(earlier, None), title.pending)
 
 
-def _feed_run(item: feeds.Item) -> Notes:
+def _feed_run(item: json_notes.Item) -> Notes:
     """The release is known, and every note points at the line of its record."""
     lines = item.body.expandtabs(4).split("\n")
     reading = markdown.read(lines, ())
-    blocks = feeds.body_blocks(item, lines, reading.blocks)
+    blocks = json_notes.body_blocks(item, lines, reading.blocks)
     passages = Outline(lines, blocks, Pattern({}, {}, subject=""), literal=False).chapters[0].passages
     notes = _notes(passages, lines, MARKDOWN, reading.definitions)
     return Notes(item.release, [note._replace(lines=(item.line, item.line)) for note in notes])

@@ -5,11 +5,20 @@ from dataclasses import dataclass, field
 
 from relnotes.facts.kinds import section_kind
 from relnotes.facts.trailers import Credits, take_trailer
-from relnotes.reading import boilerplate, headlines, tables
+from relnotes.reading import boilerplate
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, indent_of
-from relnotes.reading.dates import WrittenDate
-from relnotes.reading.pattern import Pattern
-from relnotes.reading.titles import Title, date_line, is_pending_line, named_predecessor, opening_date, plain_title
+from relnotes.reading.headings import inline_notes
+from relnotes.reading.headings.choosing import Pattern
+from relnotes.reading.headings.dates import WrittenDate
+from relnotes.reading.headings.titles import (
+    Title,
+    date_line,
+    is_pending_line,
+    named_predecessor,
+    opening_date,
+    plain_title,
+)
+from relnotes.reading.syntax import tables
 
 _ADVISORY = re.compile(r"\W*(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})", re.IGNORECASE)
 _AFFECTED = re.compile(r"\W*(?:affected|fixed|patched) versions", re.IGNORECASE)
@@ -92,7 +101,7 @@ class Outline:
             return following
         below = self._blocks[following] if following < len(self._blocks) else None
         is_alone = not chapter.passages and (not below or below.start in self._pattern.releases)
-        words = headlines.behind_html_heading(line) or (title and headlines.beside_version(line, title, is_alone))
+        words = inline_notes.behind_html_heading(line) or (title and inline_notes.beside_version(line, title, is_alone))
         if title and words and (date := date_line(plain_title(words))):
             chapter.title, words = title._replace(date=title.date or date), ""
         if not words:

@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from relnotes.reading.blocks import FENCE, LABEL_LEVEL, RULE, Block, Reading, Shape, front_matter_end, indent_of
-from relnotes.reading.roles import interpreted
-from relnotes.reading.titles import plain_title, read_title
+from relnotes.reading.headings.titles import plain_title, read_title
+from relnotes.reading.syntax.sphinx_roles import interpreted
 from relnotes.text.commonmark import lenient_parser
 
 _CLIP = 24

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from relnotes.reading.dates import find_date
+from relnotes.reading.headings.dates import find_date
 from relnotes.text.versions import parse_version
 from relnotes.values import UNRELEASED, Release
 

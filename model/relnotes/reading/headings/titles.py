@@ -4,7 +4,7 @@ import html
 import re
 from typing import NamedTuple
 
-from relnotes.reading.dates import WrittenDate, find_date
+from relnotes.reading.headings.dates import WrittenDate, find_date
 from relnotes.text.cleaning import one_line
 from relnotes.text.versions import parse_version
 from relnotes.values import UNRELEASED

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from relnotes.reading.blocks import Block, Shape
-from relnotes.reading.candidates import (
+from relnotes.reading.headings.candidates import (
     LINE_LEVEL,
     MAKES_A_SENTENCE,
     Candidate,
@@ -16,7 +16,7 @@ from relnotes.reading.candidates import (
     line_candidates,
     listed_candidates,
 )
-from relnotes.reading.titles import Title, plain_title, read_title
+from relnotes.reading.headings.titles import Title, plain_title, read_title
 from relnotes.text.versions import Version, is_series, parse_version, version_in_name
 from relnotes.values import UNRELEASED
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from relnotes.reading.blocks import BULLET, Block, Shape, indent_of
 from relnotes.reading.boilerplate import is_contents
-from relnotes.reading.titles import Title, date_line, plain_title, read_title
+from relnotes.reading.headings.titles import Title, date_line, plain_title, read_title
 from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED
 

@@ -7,8 +7,8 @@ from textwrap import dedent
 
 from relnotes.facts.kinds import read_label
 from relnotes.reading.blocks import Block, Reading, Shape, indent_of
-from relnotes.reading.plaintext import Dialect, Scanner
-from relnotes.reading.roles import interpreted
+from relnotes.reading.syntax.plaintext import Dialect, Scanner
+from relnotes.reading.syntax.sphinx_roles import interpreted
 
 _TARGET = re.compile(r"\.\. _`?([^`:]+)`?: +(https?://\S+)")
 _DIRECTIVE = re.compile(r"( *)\.\. ([\w:-]+):: *(.*)")

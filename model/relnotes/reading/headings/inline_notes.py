@@ -2,8 +2,15 @@
 
 import re
 
-from relnotes.reading.candidates import MAKES_A_SENTENCE
-from relnotes.reading.titles import LONGEST_TITLE, STOCK_WORDS, Title, after_version, is_pending_line, plain_title
+from relnotes.reading.headings.candidates import MAKES_A_SENTENCE
+from relnotes.reading.headings.titles import (
+    LONGEST_TITLE,
+    STOCK_WORDS,
+    Title,
+    after_version,
+    is_pending_line,
+    plain_title,
+)
 from relnotes.values import UNRELEASED
 
 _AFTER_HTML_HEADING = re.compile(r" *<.{0,999}?</(?:h[1-6]|summary)>(.*)", re.IGNORECASE)

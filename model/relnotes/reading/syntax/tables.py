@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from relnotes.reading.titles import Title, plain_title, read_title
+from relnotes.reading.headings.titles import Title, plain_title, read_title
 
 _COLUMNS = {
     "text": r"description(?: of change)?|summary|subject|message|change|note|detail|comment|what.s new",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Reading, Shape
-from relnotes.reading.plaintext import Dialect, Scanner
+from relnotes.reading.syntax.plaintext import Dialect, Scanner
 
 _HEADING = re.compile(r"(={1,6}) +(\S.*?)[ =]*$")
 _ATTRIBUTE = re.compile(r":([\w-]+)!?:(?: +(.*))?$")

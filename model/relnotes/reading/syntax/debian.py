@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from relnotes.reading import plaintext
 from relnotes.reading.blocks import Block, Shape
-from relnotes.reading.dates import find_date
+from relnotes.reading.headings.dates import find_date
+from relnotes.reading.syntax import plaintext
 from relnotes.text.versions import parse_version
 from relnotes.values import Release
 

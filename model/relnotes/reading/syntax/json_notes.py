@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from relnotes.errors import SourceError
 from relnotes.reading.blocks import Block, Shape
-from relnotes.reading.dates import find_date
-from relnotes.reading.plaintext import split_passage
-from relnotes.reading.titles import date_line, plain_title, read_title
+from relnotes.reading.headings.dates import find_date
+from relnotes.reading.headings.titles import date_line, plain_title, read_title
+from relnotes.reading.syntax.plaintext import split_passage
 from relnotes.text.cleaning import clean, one_line
 from relnotes.text.versions import is_series, version_in_name
 from relnotes.values import UNRELEASED, Release

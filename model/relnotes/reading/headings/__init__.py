@@ -1,0 +1,1 @@
+"""Which lines head a release, and what they say."""
