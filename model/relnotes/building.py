@@ -8,7 +8,7 @@ from pathlib import Path
 
 from relnotes import children
 from relnotes.catalog.builder import Builder
-from relnotes.catalog.part import Part, make_part
+from relnotes.catalog.parsed_document import Part, make_part
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import Progress, Request
 from relnotes.sources.document import Document, Gathered

@@ -7,7 +7,7 @@ from relnotes.errors import DamagedCacheError
 from relnotes.messages import Loaded, Progress, Request
 from relnotes.project import Project
 from relnotes.sources.gathering import gather
-from relnotes.sources.naming import origin_of
+from relnotes.sources.spelling import origin_of
 from relnotes.storage import cache
 
 

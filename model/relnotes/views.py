@@ -9,7 +9,7 @@ from itertools import chain
 from relnotes import upgrade
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
-from relnotes.catalog.sample import Sample
+from relnotes.catalog.representatives import Sample
 from relnotes.marks.records import Mark
 from relnotes.marks.store import Marks
 from relnotes.project import Project

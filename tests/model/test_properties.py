@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import relnotes
-from relnotes.catalog.part import make_part
+from relnotes.catalog.parsed_document import make_part
 from relnotes.errors import SourceError
 from relnotes.reading.changelog import read_changelog
 from relnotes.text import note_body

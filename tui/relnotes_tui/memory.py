@@ -7,7 +7,7 @@ import json
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from relnotes.sources.naming import origin_of
+from relnotes.sources.spelling import origin_of
 from relnotes.storage import locations
 from relnotes.storage.atomic import write_atomically
 from relnotes.text.cleaning import clean, one_line

@@ -17,7 +17,7 @@ from pathlib import Path
 from relnotes.catalog.ancestry import Step
 from relnotes.catalog.folding import Folder, Keys
 from relnotes.catalog.index import Index
-from relnotes.catalog.part import NOTES_PER_CHUNK, Part, digest
+from relnotes.catalog.parsed_document import NOTES_PER_CHUNK, Part, digest
 from relnotes.sources.document import Document
 from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED, Release

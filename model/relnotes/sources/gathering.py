@@ -9,7 +9,7 @@ from relnotes.errors import SourceError, TooLargeError
 from relnotes.messages import SIZE_LIMIT, Request
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.local import gather_path
-from relnotes.sources.naming import is_remote
+from relnotes.sources.spelling import is_remote
 from relnotes.text import decoding
 from relnotes.text.versions import Version, parse_version, version_in_name
 

@@ -8,7 +8,7 @@ from relnotes.errors import SourceError, UsageError
 from relnotes.messages import Request
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.github import GitHub, Place, explained
-from relnotes.sources.naming import origin_of
+from relnotes.sources.spelling import origin_of
 from relnotes.sources.web import Web, age_of
 from relnotes.storage import cache
 from relnotes.text.cleaning import one_line
