@@ -3,8 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from relnotes.background import Loader
-from relnotes.messages import Request
+from relnotes.loading.loader import Loader
+from relnotes.loading.messages import Request
 from relnotes_tui.app import RelnotesApp
 from relnotes_tui.options import DEMO_NOTES, Options
 

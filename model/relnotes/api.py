@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from relnotes.export.data import hidden_of, releases_of
-from relnotes.loading import load_project
+from relnotes.loading.load import load_project
+from relnotes.loading.messages import Request
 from relnotes.marks.store import MarkStore
 from relnotes.mentions import find_mentions
-from relnotes.messages import Request
 from relnotes.project import Project
 from relnotes.search.query import check
 from relnotes.values import Entry, Hidden, Mentions, Release

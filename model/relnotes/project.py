@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from relnotes.catalog.catalog import Catalog
-from relnotes.messages import Loaded
+from relnotes.loading.messages import Loaded
 from relnotes.storage import cache
 
 

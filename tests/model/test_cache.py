@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import relnotes
-from relnotes import building
+from relnotes.loading import building
 from relnotes.storage import cache, locations
 from tests.bench.generate import generate
 from tests.support import obeying_permissions, printed, run, texts, write

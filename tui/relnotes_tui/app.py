@@ -13,8 +13,8 @@ from textual.await_complete import AwaitComplete
 from textual.screen import Screen
 
 from relnotes.about import NAME
-from relnotes.background import Loader
 from relnotes.errors import RelnotesError
+from relnotes.loading.loader import Loader
 from relnotes.text import note_body
 from relnotes_tui import memory
 from relnotes_tui.browser import Browser

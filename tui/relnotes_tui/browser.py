@@ -11,9 +11,9 @@ from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
 
-from relnotes.background import Loader
 from relnotes.errors import DamagedCacheError, RelnotesError
-from relnotes.messages import Loaded
+from relnotes.loading.loader import Loader
+from relnotes.loading.messages import Loaded
 from relnotes.search.completion import completed
 from relnotes_tui import memory
 from relnotes_tui.feed import Feed

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from relnotes.background import Loader
-from relnotes.messages import Finished, Loaded, Progress
+from relnotes.loading.loader import Loader
+from relnotes.loading.messages import Finished, Loaded, Progress
 from relnotes.values import Mentions
 
 _PATIENCE = 0.25

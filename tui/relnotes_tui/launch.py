@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from relnotes.background import Loader
 from relnotes.errors import DamagedCacheError
+from relnotes.loading.loader import Loader
 from relnotes_tui.options import Options
 
 _SECONDS_TO_LEAVE = 5

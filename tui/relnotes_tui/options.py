@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from relnotes.messages import Request
+from relnotes.loading.messages import Request
 
 DEMO = Path(__file__).resolve().parent / "demo"
 DEMO_NOTES = str(DEMO / "notes")

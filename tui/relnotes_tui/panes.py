@@ -8,7 +8,7 @@ from textual.geometry import Size
 from textual.reactive import Reactive
 
 from relnotes.errors import RelnotesError
-from relnotes.messages import Progress
+from relnotes.loading.messages import Progress
 from relnotes.text.cleaning import clean
 from relnotes_tui.drawing import bars, details, rows, summaries
 from relnotes_tui.drawing.pieces import Sheet

@@ -11,9 +11,9 @@ from relnotes.about import NAME
 from relnotes.api import open_viewer
 from relnotes.errors import RelnotesError, SourceError, UsageError, reason
 from relnotes.export.formats import FORMATS, export_to, format_of
-from relnotes.loading import load_project
+from relnotes.loading.load import load_project
+from relnotes.loading.messages import Progress
 from relnotes.mentions import check_paths
-from relnotes.messages import Progress
 from relnotes.search.query import Term, check, parse
 from relnotes.text.cleaning import clean
 from relnotes.upgrade import check_bounds

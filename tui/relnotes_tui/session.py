@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from relnotes.errors import UsageError
+from relnotes.loading.messages import Loaded
 from relnotes.marks.records import Mark
 from relnotes.marks.store import MarkStore, Orphan
-from relnotes.messages import Loaded
 from relnotes.project import Project
 from relnotes.tree import ALL, ORPHANS, Node
 from relnotes.values import Mentions

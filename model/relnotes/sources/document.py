@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from relnotes.errors import SourceError, reason
-from relnotes.messages import SIZE_LIMIT
+from relnotes.loading.messages import SIZE_LIMIT
 from relnotes.text.decoding import decode, unpacked
 
 

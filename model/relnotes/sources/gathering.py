@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.messages import SIZE_LIMIT, Request
+from relnotes.loading.messages import SIZE_LIMIT, Request
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.local import gather_path
 from relnotes.sources.spelling import is_remote

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.messages import Request
+from relnotes.loading.messages import Request
 from relnotes.sources.discovery import Found, Listed, find_in_project, find_notes
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.web import PARALLEL_FETCHES, NoCopyError, StatusError, Web

@@ -5,7 +5,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from relnotes.errors import SourceError, UsageError
-from relnotes.messages import Request
+from relnotes.loading.messages import Request
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.github import GitHub, Place, explained
 from relnotes.sources.spelling import origin_of

@@ -14,7 +14,7 @@ import urllib3
 
 from relnotes.about import NAME, __version__
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.messages import SIZE_LIMIT
+from relnotes.loading.messages import SIZE_LIMIT
 from relnotes.sources.spelling import origin_of
 from relnotes.storage import cache
 from relnotes.text.cleaning import one_line, plural

@@ -7,7 +7,7 @@ import re
 import zlib
 
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.messages import SIZE_LIMIT
+from relnotes.loading.messages import SIZE_LIMIT
 from relnotes.text.cleaning import clean
 
 _MARKS = (

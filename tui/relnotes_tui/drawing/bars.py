@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from relnotes.export.wording import range_name
-from relnotes.messages import Progress
+from relnotes.loading.messages import Progress
 from relnotes.search.completion import completions
 from relnotes.text.cleaning import one_line, plural
 from relnotes.tree import ORPHANS

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from relnotes.errors import UsageError
 from relnotes.export.wording import hidden_summary
-from relnotes.messages import Progress
+from relnotes.loading.messages import Progress
 from relnotes.search.query import check
 from relnotes.text.cleaning import one_line, plural
 from relnotes.tree import ALL, ORPHANS, Node

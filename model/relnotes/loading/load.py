@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from relnotes.errors import DamagedCacheError
-from relnotes.messages import Loaded, Progress, Request
+from relnotes.loading.messages import Loaded, Progress, Request
 from relnotes.project import Project
 from relnotes.sources.gathering import gather
 from relnotes.sources.spelling import origin_of
@@ -32,7 +32,7 @@ def load(request: Request, report: Callable[[Progress], None], show: Callable[[L
     slot = cache.slot("catalog", [document.key for document in gathered.documents], request.encoding)
     if gathered.documents and not request.refresh and cache.is_intact(slot):
         return loaded(slot, complete=True)
-    from relnotes.building import build  # a cached load never needs the readers
+    from relnotes.loading.building import build  # a cached load never needs the readers
 
     snapshot = (lambda stored: show(loaded(stored, complete=False))) if show else None
     return loaded(build(request, gathered, slot, report, snapshot), complete=True)

@@ -7,9 +7,9 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from relnotes import children
 from relnotes.errors import RelnotesError, SourceError
-from relnotes.messages import Finished, Progress, Request
+from relnotes.loading import processes
+from relnotes.loading.messages import Finished, Progress, Request
 
 
 class Loader:
@@ -18,7 +18,7 @@ class Loader:
     def __init__(self, request: Request, match: tuple[str, ...] = ()) -> None:
         self.messages: queue.SimpleQueue[object] = queue.SimpleQueue()
         self.on_message: Callable[[], object] = lambda: None
-        self._child = children.start("relnotes.background", "serve")
+        self._child = processes.start("relnotes.loading.loader", "serve")
         threading.Thread(target=self._converse, args=(request, match), daemon=True).start()
 
     def stop(self) -> None:
@@ -30,7 +30,7 @@ class Loader:
         assert self._child.stdout
         message: object = None
         with suppress(OSError), self._child:
-            children.send(self._child, (request, match))
+            processes.send(self._child, (request, match))
             while not isinstance(message, Finished):
                 try:
                     message = pickle.load(self._child.stdout)
@@ -42,9 +42,9 @@ class Loader:
 
 def serve() -> None:
     """The child's side."""
-    request, match = children.receive()
+    request, match = processes.receive()
     from relnotes.catalog.catalog import Catalog
-    from relnotes.loading import load
+    from relnotes.loading.load import load
 
     try:
         _send(loaded := load(request, _send, show=_send))

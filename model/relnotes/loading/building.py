@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from relnotes import children
 from relnotes.catalog.builder import Builder
 from relnotes.catalog.parsed_document import Part, make_part
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.messages import Progress, Request
+from relnotes.loading import processes
+from relnotes.loading.messages import Progress, Request
 from relnotes.sources.document import Document, Gathered
 from relnotes.storage import cache
 from relnotes.text.decoding import NotNotesError, looks_garbled
@@ -96,9 +96,9 @@ def _helper(documents: list[Document], encoding: str | None) -> Iterator[None]:
     if sum(document.size for document in unread) < _WORTH_A_HELPER or (os.cpu_count() or 1) < 2:
         yield
         return
-    with children.start("relnotes.building", "fill_cache") as helper:
+    with processes.start("relnotes.loading.building", "fill_cache") as helper:
         try:
-            children.send(helper, (unread, encoding))
+            processes.send(helper, (unread, encoding))
             yield
         finally:
             helper.kill()
@@ -106,7 +106,7 @@ def _helper(documents: list[Document], encoding: str | None) -> Iterator[None]:
 
 def fill_cache() -> None:
     """The helper's side."""
-    documents, encoding = children.receive()
+    documents, encoding = processes.receive()
     if hasattr(os, "nice"):
         os.nice(10)  # keys come first
     for document in documents:

@@ -1,0 +1,1 @@
+"""Read sources outside the interface's process."""
