@@ -9,7 +9,7 @@ from relnotes.values import Alert, Entry, Hidden, Mention, Release
 
 if TYPE_CHECKING:
     from relnotes.api import View, load, view
-    from relnotes.project import Project
+    from relnotes.projects.project import Project
 
 __all__ = [
     "Alert",

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from relnotes.export.data import hidden_of, releases_of
+from relnotes.export.json_csv import hidden_of, releases_of
 from relnotes.loading.load import load_project
 from relnotes.loading.messages import Request
 from relnotes.marks.store import MarkStore
-from relnotes.mentions import find_mentions
-from relnotes.project import Project
+from relnotes.mentions.matching import find_mentions
+from relnotes.projects.project import Project
 from relnotes.search.query import check
 from relnotes.values import Entry, Hidden, Mentions, Release
-from relnotes.views import Selection, State, Viewer
+from relnotes.views.selection import Selection, State, Viewer
 
 PathLike = str | os.PathLike[str]
 

@@ -74,7 +74,7 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_printing_never_imports_textual():
     done = run("--demo", prefix=(sys.executable, "-X", "importtime"))
-    assert "relnotes.views" in done.stderr
+    assert "relnotes.views.selection" in done.stderr
     assert "textual" not in done.stderr
 
 

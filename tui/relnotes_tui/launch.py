@@ -26,8 +26,8 @@ def browse(options: Options) -> int:
 def _run(options: Options) -> int:
     loader = Loader(options.request, options.match) if options.request.sources else None
     gc.disable()  # importing makes many objects and no garbage
-    from relnotes.mentions import check_paths
-    from relnotes.upgrade import check_bounds
+    from relnotes.mentions.matching import check_paths
+    from relnotes.ranges.plan import check_bounds
     from relnotes_tui.app import RelnotesApp
 
     gc.freeze()

@@ -13,11 +13,11 @@ from relnotes.errors import RelnotesError, SourceError, UsageError, reason
 from relnotes.export.formats import FORMATS, export_to, format_of
 from relnotes.loading.load import load_project
 from relnotes.loading.messages import Progress
-from relnotes.mentions import check_paths
+from relnotes.mentions.matching import check_paths
+from relnotes.ranges.plan import check_bounds
 from relnotes.search.query import Term, check, parse
 from relnotes.text.cleaning import clean
-from relnotes.upgrade import check_bounds
-from relnotes.views import Selection, State
+from relnotes.views.selection import Selection, State
 from relnotes_tui.options import Options
 
 

@@ -8,10 +8,10 @@ from relnotes.errors import UsageError
 from relnotes.loading.messages import Loaded
 from relnotes.marks.records import Mark
 from relnotes.marks.store import MarkStore, Orphan
-from relnotes.project import Project
-from relnotes.tree import ALL, ORPHANS, Node
+from relnotes.projects.project import Project
 from relnotes.values import Mentions
-from relnotes.views import SORTS, Selection, State, Viewer
+from relnotes.views.selection import SORTS, Selection, State, Viewer
+from relnotes.workspace.tree import ALL, ORPHANS, Node
 from relnotes_tui.memory import Place
 from relnotes_tui.options import Options
 from relnotes_tui.tree_state import TreeState

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from relnotes.tree import ALL, ATTENTION, ORPHANS, Node, branches, children
-from relnotes.views import Selection
+from relnotes.views.selection import Selection
+from relnotes.workspace.tree import ALL, ATTENTION, ORPHANS, Node, branches, children
 
 Path = tuple[str, ...]
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from urllib.parse import quote
 
-from relnotes.export.wording import hidden_summary, range_name
+from relnotes.export.phrases import hidden_summary, range_name
 from relnotes.text import note_body
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import STATUS_NAMES, Entry, Note, version_label
-from relnotes.views import Selection
+from relnotes.views.selection import Selection
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _NOTIFIES = re.compile(r"((?<![\w/])@[\w/-]+|(?<![\w&])#\d+)")

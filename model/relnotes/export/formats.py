@@ -5,10 +5,10 @@ from pathlib import Path
 
 from relnotes.errors import RelnotesError, reason
 from relnotes.export.checklist import checklist
-from relnotes.export.data import as_csv, as_json
-from relnotes.export.listing import listing
+from relnotes.export.json_csv import as_csv, as_json
+from relnotes.export.plain_text import listing
 from relnotes.storage.atomic import replacing
-from relnotes.views import Selection
+from relnotes.views.selection import Selection
 
 FORMATS: dict[str, Callable[[Selection], Iterator[str]]] = {
     "text": listing,

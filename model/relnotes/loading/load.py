@@ -5,7 +5,7 @@ from pathlib import Path
 
 from relnotes.errors import DamagedCacheError
 from relnotes.loading.messages import Loaded, Progress, Request
-from relnotes.project import Project
+from relnotes.projects.project import Project
 from relnotes.sources.gathering import gather
 from relnotes.sources.spelling import origin_of
 from relnotes.storage import cache

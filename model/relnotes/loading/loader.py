@@ -49,7 +49,7 @@ def serve() -> None:
     try:
         _send(loaded := load(request, _send, show=_send))
         if match:
-            from relnotes.mentions import find_mentions
+            from relnotes.mentions.matching import find_mentions
 
             _send(find_mentions(Catalog(loaded.stored), match, _report_matching))
     except RelnotesError as error:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from relnotes.marks.anchors import Anchors
 from relnotes.marks.records import Contents, Record, list_of, text_of
-from relnotes.project import Project
+from relnotes.projects.project import Project
 
 _RECORDS_TRIED = 40
 _TELLING_WORDS = 15

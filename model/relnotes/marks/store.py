@@ -16,7 +16,7 @@ from relnotes.marks import files, records
 from relnotes.marks.anchors import Anchors
 from relnotes.marks.records import Contents, Mark, Record, Setting, Signed, Value
 from relnotes.marks.same_project import is_kin
-from relnotes.project import Project
+from relnotes.projects.project import Project
 from relnotes.storage import locations
 from relnotes.text.cleaning import one_line, plural
 

@@ -4,15 +4,15 @@ import re
 from dataclasses import replace
 
 from relnotes.errors import UsageError
-from relnotes.export.wording import hidden_summary
+from relnotes.export.phrases import hidden_summary
+from relnotes.ranges.plan import check_bounds, prepare
 from relnotes.search.query import FIXED_VALUES, parse, toggled
 from relnotes.text import note_body
 from relnotes.text.cleaning import one_line
 from relnotes.text.names import traceable_names
 from relnotes.text.versions import parse_version
-from relnotes.tree import ALL, ATTENTION
-from relnotes.upgrade import check_bounds, prepare
-from relnotes.views import SORTS, Selection
+from relnotes.views.selection import SORTS, Selection
+from relnotes.workspace.tree import ALL, ATTENTION
 from relnotes_tui.browser import Browser
 from relnotes_tui.commands.asking import ask, choose
 from relnotes_tui.drawing.bars import SORT_NAMES

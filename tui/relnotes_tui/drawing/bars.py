@@ -2,11 +2,11 @@
 
 from pathlib import PurePath
 
-from relnotes.export.wording import range_name
+from relnotes.export.phrases import range_name
 from relnotes.loading.messages import Progress
 from relnotes.search.completion import completions
 from relnotes.text.cleaning import one_line, plural
-from relnotes.tree import ORPHANS
+from relnotes.workspace.tree import ORPHANS
 from relnotes_tui.drawing.pieces import Line, Piece
 from relnotes_tui.keys import Keymap
 from relnotes_tui.session import Session

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from relnotes.export.wording import HIDDEN_NAMES
+from relnotes.export.phrases import HIDDEN_NAMES
 from relnotes.marks.records import Mark
 from relnotes.marks.store import Orphan
 from relnotes.text import note_body
 from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, Entry, Mention, Note
-from relnotes.views import Selection
+from relnotes.views.selection import Selection
 from relnotes_tui.drawing.pieces import BLANK, Line, Paragraph, Piece, Sheet, highlighted
 from relnotes_tui.drawing.rows import ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
 

@@ -6,9 +6,9 @@ from functools import cache, cached_property, lru_cache
 from relnotes.catalog.catalog import Shelf
 from relnotes.marks.store import Orphan
 from relnotes.text.cleaning import one_line
-from relnotes.tree import ATTENTION, ORPHANS
 from relnotes.values import ALERTS, UNRELEASED
-from relnotes.views import Selection
+from relnotes.views.selection import Selection
+from relnotes.workspace.tree import ATTENTION, ORPHANS
 from relnotes_tui.drawing.pieces import Line, Piece, fitted, highlighted, matches_of, width_of
 from relnotes_tui.tree_state import Twig
 

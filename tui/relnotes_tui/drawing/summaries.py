@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from relnotes.errors import UsageError
-from relnotes.export.wording import hidden_summary
+from relnotes.export.phrases import hidden_summary
 from relnotes.loading.messages import Progress
 from relnotes.search.query import check
 from relnotes.text.cleaning import one_line, plural
-from relnotes.tree import ALL, ORPHANS, Node
 from relnotes.values import ALERTS, KINDS, STATUS_NAMES
-from relnotes.views import Selection
+from relnotes.views.selection import Selection
+from relnotes.workspace.tree import ALL, ORPHANS, Node
 from relnotes_tui.drawing.details import fact
 from relnotes_tui.drawing.pieces import BLANK, Paragraph, Piece
 from relnotes_tui.keys import Keymap

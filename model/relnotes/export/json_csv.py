@@ -8,7 +8,7 @@ from dataclasses import asdict, fields
 
 from relnotes.text.cleaning import one_line
 from relnotes.values import Entry, Hidden, Release
-from relnotes.views import Selection
+from relnotes.views.selection import Selection
 
 SCHEMA = 1
 _ENTRY_FIELDS = [field.name for field in fields(Entry)]

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 
 from relnotes.catalog.catalog import Catalog, Shelf
 from relnotes.values import version_label
-from relnotes.views import Scope, Selection
+from relnotes.views.selection import Scope, Selection
 
 
 @dataclass(frozen=True, slots=True)

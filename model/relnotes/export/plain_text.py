@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from relnotes.export.wording import hidden_summary, range_name
+from relnotes.export.phrases import hidden_summary, range_name
 from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, Entry, version_label
-from relnotes.views import Selection
+from relnotes.views.selection import Selection
 
 
 def listing(selection: Selection) -> Iterator[str]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
 
-from relnotes import upgrade
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
 from relnotes.catalog.representatives import Sample
 from relnotes.marks.records import Mark
 from relnotes.marks.store import Marks
-from relnotes.project import Project
+from relnotes.projects.project import Project
+from relnotes.ranges import plan
 from relnotes.search import query as queries
 from relnotes.search.matching import Flags, Matcher
 from relnotes.values import ALERTS, KINDS, STATUSES, Alert, Entry, Mentions
@@ -123,8 +123,8 @@ class Viewer:
             notes &= plan.shown | masks.union(plan.hidden.values() if show_hidden else ())
         return Sample(catalog, notes, self.fold)
 
-    def _plan(self, start: str | None, target: str | None) -> upgrade.Upgrade | None:
-        return upgrade.plan(self.project.catalog, start, target, self.fold) if start or target else None
+    def _plan(self, start: str | None, target: str | None) -> plan.Upgrade | None:
+        return plan.plan(self.project.catalog, start, target, self.fold) if start or target else None
 
 
 class Selection:

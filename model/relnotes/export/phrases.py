@@ -1,6 +1,6 @@
 """Phrases that the exports and the browser share."""
 
-from relnotes.upgrade import Upgrade
+from relnotes.ranges.plan import Upgrade
 from relnotes.values import UNRELEASED
 
 HIDDEN_NAMES = {

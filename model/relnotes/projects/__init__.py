@@ -1,0 +1,1 @@
+"""Which documents make a project, and what it is called."""

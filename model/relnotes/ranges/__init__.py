@@ -1,0 +1,1 @@
+"""From two versions to a set of notes."""
