@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from relnotes.loading.loader import Loader
 from relnotes.loading.messages import Request
 from relnotes_tui.app import RelnotesApp
-from relnotes_tui.options import DEMO_NOTES, Options
+from relnotes_tui.settings.options import DEMO_NOTES, Options
 
 
 def make_app(*sources, from_version=None, **options):

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from relnotes_tui.options import DEMO_NOTES
+from relnotes_tui.settings.options import DEMO_NOTES
 from tests.driving import Driver, make_app
 
 

@@ -10,10 +10,10 @@ import pytest
 import relnotes
 from relnotes.search.query import FIELDS, FIXED_VALUES
 from relnotes.storage import locations
-from relnotes_tui.cli import main
-from relnotes_tui.config import read_config
-from relnotes_tui.keys import ACTIONS, Keymap
-from relnotes_tui.options import DEMO_NOTES
+from relnotes_tui.cli.main import main
+from relnotes_tui.settings.config import read_config
+from relnotes_tui.settings.keymap import ACTIONS, Keymap
+from relnotes_tui.settings.options import DEMO_NOTES
 from tests.driving import demo
 from tests.support import ROOT, printed, run, write
 

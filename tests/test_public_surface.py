@@ -4,8 +4,8 @@ import dataclasses
 import inspect
 
 import relnotes
-from relnotes_tui.cli import main
-from relnotes_tui.keys import ACTIONS
+from relnotes_tui.cli.main import main
+from relnotes_tui.settings.keymap import ACTIONS
 from tests.support import printed, run, write
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from relnotes_tui.commands.table import COMMANDS
-from relnotes_tui.keys import ACTIONS
+from relnotes_tui.settings.keymap import ACTIONS
 from tests.driving import browsing, demo
 from tests.support import write
 

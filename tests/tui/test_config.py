@@ -1,7 +1,7 @@
 import pytest
 
 from relnotes.storage import locations
-from relnotes_tui.config import read_config
+from relnotes_tui.settings.config import read_config
 from tests.driving import demo
 from tests.support import write
 

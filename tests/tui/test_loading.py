@@ -9,8 +9,8 @@ from textual import events
 
 from relnotes.export import formats
 from relnotes.export.formats import export_to
-from relnotes_tui.keys import ACTIONS
-from relnotes_tui.options import DEMO_NOTES
+from relnotes_tui.settings.keymap import ACTIONS
+from relnotes_tui.settings.options import DEMO_NOTES
 from tests.bench.generate import generate
 from tests.driving import browsing
 from tests.support import write

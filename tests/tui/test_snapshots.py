@@ -1,6 +1,6 @@
 import pytest
 
-from relnotes_tui.options import DEMO_NOTES
+from relnotes_tui.settings.options import DEMO_NOTES
 from tests.driving import make_app
 from tests.scenes import SCENES
 

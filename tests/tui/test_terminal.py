@@ -95,12 +95,13 @@ def test_the_terminal_is_restored_after_a_signal():
 
 def test_a_crash_restores_the_terminal_and_shows_no_variables():
     script = """
-        from relnotes_tui import cli, history
+        from relnotes_tui.cli import main
+        from relnotes_tui.state import undo
         def crash(*arguments, **values):
             password = "hunter" + "2"
             raise ValueError("on purpose")
-        history.History.set = crash
-        cli.main(["--demo"])
+        undo.History.set = crash
+        main.main(["--demo"])
         """
     with Terminal(sys.executable, write("crash.py", script)) as terminal:
         terminal.wait_for("91 notes ━")
@@ -146,7 +147,7 @@ def test_only_the_main_thread_imports():
         "        print(threading.current_thread().name, arguments[0], file=log, flush=True)\n"
         "log = open('imports', 'w')\n"
         "sys.addaudithook(watch)\n"
-        "from relnotes_tui.cli import main\n"
+        "from relnotes_tui.cli.main import main\n"
         "main()"
     )
     with Terminal(sys.executable, "-c", watched, "--demo", env={"PATH": ""}) as terminal:  # no clipboard

@@ -16,11 +16,11 @@ from relnotes.about import NAME
 from relnotes.errors import RelnotesError
 from relnotes.loading.loader import Loader
 from relnotes.text import note_body
-from relnotes_tui import memory
-from relnotes_tui.browser import Browser
-from relnotes_tui.config import read_config
-from relnotes_tui.keys import ACTIONS, Keymap
-from relnotes_tui.options import Options
+from relnotes_tui.screens.browser import Browser
+from relnotes_tui.settings.config import read_config
+from relnotes_tui.settings.keymap import ACTIONS, Keymap
+from relnotes_tui.settings.options import Options
+from relnotes_tui.state import last_visit
 from relnotes_tui.widgets.canvas import Canvas
 
 _NOT_FOR_THE_FIRST_FRAME = ("relnotes_tui.commands.table", "relnotes.text.commonmark", "rapidfuzz.process", "filelock")
@@ -34,7 +34,7 @@ class RelnotesApp(App[RelnotesError]):
     def __init__(self, options: Options, loader: Loader | None) -> None:
         super().__init__()
         self._config = read_config(self.available_themes)
-        if (theme := memory.chosen_theme(self._config.theme)) in self.available_themes:
+        if (theme := last_visit.chosen_theme(self._config.theme)) in self.available_themes:
             self.theme = theme
         self._first_theme = self.theme
         self.browser = Browser(options, loader, Keymap(self._config.keys), self._config.problems)
@@ -86,7 +86,7 @@ class RelnotesApp(App[RelnotesError]):
             canvas.redraw()
         if self.theme != self._first_theme:
             self._first_theme = ""
-            memory.remember_theme(self.theme, self._config.theme)
+            last_visit.remember_theme(self.theme, self._config.theme)
 
     def _handle_exception(self, error: Exception) -> None:
         if isinstance(error, RelnotesError):

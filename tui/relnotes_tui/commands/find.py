@@ -13,12 +13,12 @@ from relnotes.text.names import traceable_names
 from relnotes.text.versions import parse_version
 from relnotes.views.selection import SORTS, Selection
 from relnotes.workspace.tree import ALL, ATTENTION
-from relnotes_tui.browser import Browser
-from relnotes_tui.commands.asking import ask, choose
-from relnotes_tui.drawing.bars import SORT_NAMES
-from relnotes_tui.drawing.pieces import Piece
-from relnotes_tui.memory import Place
-from relnotes_tui.session import Session
+from relnotes_tui.commands.effects import ask, choose
+from relnotes_tui.render.bars import SORT_NAMES
+from relnotes_tui.render.pieces import Piece
+from relnotes_tui.screens.browser import Browser
+from relnotes_tui.state.last_visit import Place
+from relnotes_tui.state.session import Session
 from relnotes_tui.widgets.dialogs import Choice, Dialog
 
 _RANGE_SEPARATOR = re.compile(r"\s*(?:\.\.+|→|->|\bto\b|\s)\s*")

@@ -3,9 +3,9 @@
 from relnotes.errors import UsageError
 from relnotes.marks.store import Orphan
 from relnotes.text.cleaning import one_line, plural
-from relnotes_tui.browser import Browser
-from relnotes_tui.commands.asking import ask
-from relnotes_tui.session import Row, Session
+from relnotes_tui.commands.effects import ask
+from relnotes_tui.screens.browser import Browser
+from relnotes_tui.state.session import Row, Session
 from relnotes_tui.widgets.dialogs import Dialog
 
 _MOST_AT_ONCE = 5000

@@ -1,7 +1,7 @@
 """Move the cursor and the focus."""
 
-from relnotes_tui.browser import Browser
-from relnotes_tui.session import Session
+from relnotes_tui.screens.browser import Browser
+from relnotes_tui.state.session import Session
 from relnotes_tui.widgets.rows import Rows
 
 

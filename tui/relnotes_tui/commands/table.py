@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from relnotes_tui.browser import Browser, Command
-from relnotes_tui.commands import find, general, mark, move, use
-from relnotes_tui.session import Session
+from relnotes_tui.commands import find, help, mark, move, share
+from relnotes_tui.screens.browser import Browser, Command
+from relnotes_tui.state.session import Session
 from relnotes_tui.widgets.dialogs import Dialog
 
 
@@ -34,10 +34,10 @@ _ON_NOTES: dict[str, Callable[[Browser, Session], Dialog | None]] = {
     "comment": mark.comment,
     "select": mark.select,
     "undo": mark.undo,
-    "open": use.open_link,
-    "copy": use.copy,
-    "edit": use.edit,
-    "export": use.export,
+    "open": share.open_link,
+    "copy": share.copy,
+    "edit": share.edit,
+    "export": share.export,
 }
 COMMANDS: dict[str, Command] = {
     **{name: _once_loaded(command) for name, command in _ON_NOTES.items()},
@@ -47,7 +47,7 @@ COMMANDS: dict[str, Command] = {
     "zoom": move.zoom,
     "search": find.search,
     "back": find.back,
-    "help": general.show_help,
-    "warnings": general.show_warnings,
-    "palette": general.show_palette,
+    "help": help.show_help,
+    "warnings": help.show_warnings,
+    "palette": help.show_palette,
 }

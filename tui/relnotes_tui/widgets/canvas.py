@@ -9,8 +9,8 @@ from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
-from relnotes_tui.drawing.ink import ink_for
-from relnotes_tui.drawing.pieces import Line, Piece, fitted, target_at, width_of
+from relnotes_tui.render.pieces import Line, Piece, fitted, target_at, width_of
+from relnotes_tui.widgets.palette import ink_for
 
 
 class Canvas(Widget):

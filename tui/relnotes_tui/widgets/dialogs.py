@@ -15,11 +15,11 @@ from textual.widgets import Static
 
 from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes.text.cleaning import clean, one_line
-from relnotes_tui.drawing.pieces import Line, Sheet
-from relnotes_tui.keys import Keymap
-from relnotes_tui.widgets.field import Field
+from relnotes_tui.render.pieces import Line, Sheet
+from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.widgets.rows import Rows
 from relnotes_tui.widgets.scroller import Page
+from relnotes_tui.widgets.text_field import Field
 
 
 class Choice(NamedTuple):

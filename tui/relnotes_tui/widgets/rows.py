@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 
-from relnotes_tui.drawing.pieces import SPACE, Line, Paragraph, Piece, fitted, wrapped
+from relnotes_tui.render.pieces import SPACE, Line, Paragraph, Piece, fitted, wrapped
 from relnotes_tui.widgets.scroller import Scroller
 
 _CONTEXT_ROWS = 2

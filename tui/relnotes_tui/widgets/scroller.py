@@ -8,7 +8,7 @@ from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 
-from relnotes_tui.drawing.pieces import SPACE, Line, Piece, Sheet, fitted, laid_out, width_of
+from relnotes_tui.render.pieces import SPACE, Line, Piece, Sheet, fitted, laid_out, width_of
 from relnotes_tui.widgets.canvas import Canvas
 
 _WHEEL_STEP = 3

@@ -9,8 +9,8 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import ALERTS, UNRELEASED
 from relnotes.views.selection import Selection
 from relnotes.workspace.tree import ATTENTION, ORPHANS
-from relnotes_tui.drawing.pieces import Line, Piece, fitted, highlighted, matches_of, width_of
-from relnotes_tui.tree_state import Twig
+from relnotes_tui.render.pieces import Line, Piece, fitted, highlighted, matches_of, width_of
+from relnotes_tui.state.tree import Twig
 
 STATUS_SIGNS = {"todo": "○", "done": "✓", "skip": "–"}
 BOOKMARK_SIGN, ALERT_SIGN, MENTION_SIGN, COMMENT_SIGN = "★", "!", "◆", "¶"

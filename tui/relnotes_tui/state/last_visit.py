@@ -11,7 +11,7 @@ from relnotes.sources.spelling import origin_of
 from relnotes.storage import locations
 from relnotes.storage.atomic import write_atomically
 from relnotes.text.cleaning import clean, one_line
-from relnotes_tui.options import Options
+from relnotes_tui.settings.options import Options
 
 FORMAT = 1
 _MOST_PLACES = 50

@@ -8,7 +8,7 @@ from rich.style import Style
 from textual.app import App
 from textual.color import Color
 
-from relnotes_tui.drawing.pieces import Line
+from relnotes_tui.render.pieces import Line
 
 _KIND_COLOURS = {
     "error": ("breaking", "security", "action"),

@@ -1,7 +1,7 @@
 """Help, warnings and the palette."""
 
-from relnotes_tui.browser import Browser
-from relnotes_tui.drawing.manual import help_text, warnings_text
+from relnotes_tui.render.help import help_text, warnings_text
+from relnotes_tui.screens.browser import Browser
 from relnotes_tui.widgets.dialogs import Dialog, Reader
 
 

@@ -7,9 +7,9 @@ from relnotes.loading.messages import Progress
 from relnotes.search.completion import completions
 from relnotes.text.cleaning import one_line, plural
 from relnotes.workspace.tree import ORPHANS
-from relnotes_tui.drawing.pieces import Line, Piece
-from relnotes_tui.keys import Keymap
-from relnotes_tui.session import Session
+from relnotes_tui.render.pieces import Line, Piece
+from relnotes_tui.settings.keymap import Keymap
+from relnotes_tui.state.session import Session
 
 Bar = tuple[list[Line], Line]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from relnotes.loading.messages import Request
 
-DEMO = Path(__file__).resolve().parent / "demo"
+DEMO = Path(__file__).resolve().parent.parent / "demo"
 DEMO_NOTES = str(DEMO / "notes")
 DEMO_DEPLOYMENT = str(DEMO / "deploy")
 

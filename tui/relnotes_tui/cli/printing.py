@@ -18,7 +18,7 @@ from relnotes.ranges.plan import check_bounds
 from relnotes.search.query import Term, check, parse
 from relnotes.text.cleaning import clean
 from relnotes.views.selection import Selection, State
-from relnotes_tui.options import Options
+from relnotes_tui.settings.options import Options
 
 
 def print_view(options: Options, format_name: str | None, output: str | None, fail_if_any: bool) -> int:

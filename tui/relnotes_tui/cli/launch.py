@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from relnotes.errors import DamagedCacheError
 from relnotes.loading.loader import Loader
-from relnotes_tui.options import Options
+from relnotes_tui.settings.options import Options
 
 _SECONDS_TO_LEAVE = 5
 

@@ -10,14 +10,14 @@ from textual.reactive import Reactive
 from relnotes.errors import RelnotesError
 from relnotes.loading.messages import Progress
 from relnotes.text.cleaning import clean
-from relnotes_tui.drawing import bars, details, rows, summaries
-from relnotes_tui.drawing.pieces import Sheet
-from relnotes_tui.keys import Keymap
-from relnotes_tui.session import Session
+from relnotes_tui.render import bars, details, rows, summaries
+from relnotes_tui.render.pieces import Sheet
+from relnotes_tui.settings.keymap import Keymap
+from relnotes_tui.state.session import Session
 from relnotes_tui.widgets.canvas import Bar
-from relnotes_tui.widgets.field import Field
 from relnotes_tui.widgets.rows import Rows
 from relnotes_tui.widgets.scroller import Page, Scroller
+from relnotes_tui.widgets.text_field import Field
 
 # The least width of each arrangement.
 _ARRANGEMENTS = ((180, "wide"), (110, "medium"), (70, "compact"), (0, "narrow"))

@@ -10,7 +10,7 @@ from relnotes.errors import SourceError, reason
 from relnotes.storage import locations
 from relnotes.text.cleaning import one_line
 from relnotes.text.decoding import NotNotesError, decode
-from relnotes_tui.keys import ACTIONS
+from relnotes_tui.settings.keymap import ACTIONS
 
 _KEY = re.compile(r"(?:(?:ctrl|shift|alt|meta|super)\+)*(?P<name>\w+)")
 _KEY_ALIASES = {"esc": "escape", "return": "enter", "pgup": "pageup", "pgdn": "pagedown", " ": "space"}

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from relnotes_tui.browser import Browser
-from relnotes_tui.drawing.pieces import Line
+from relnotes_tui.render.pieces import Line
+from relnotes_tui.screens.browser import Browser
 from relnotes_tui.widgets.dialogs import Choice, Dialog, Prompt
 
 

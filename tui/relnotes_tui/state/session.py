@@ -12,9 +12,9 @@ from relnotes.projects.project import Project
 from relnotes.values import Mentions
 from relnotes.views.selection import SORTS, Selection, State, Viewer
 from relnotes.workspace.tree import ALL, ORPHANS, Node
-from relnotes_tui.memory import Place
-from relnotes_tui.options import Options
-from relnotes_tui.tree_state import TreeState
+from relnotes_tui.settings.options import Options
+from relnotes_tui.state.last_visit import Place
+from relnotes_tui.state.tree import TreeState
 
 Row = int | Orphan
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from relnotes.text.cleaning import one_line
-from relnotes_tui import memory
-from relnotes_tui.drawing.pieces import Piece
-from relnotes_tui.options import DEMO_NOTES, Options
+from relnotes_tui.render.pieces import Piece
+from relnotes_tui.settings.options import DEMO_NOTES, Options
+from relnotes_tui.state import last_visit
 from relnotes_tui.widgets.dialogs import Choice, Prompt
 
 
 def start_screen(options: Options, error: str, load: Callable[[Options], None]) -> Prompt:
-    recent = {" ".join(sources): sources for sources in memory.recent_sources() if sources != (DEMO_NOTES,)}
+    recent = {" ".join(sources): sources for sources in last_visit.recent_sources() if sources != (DEMO_NOTES,)}
 
     def choices(text: str) -> list[Choice]:
         typed = [Choice(text.strip(), [Piece("Open ", "muted"), Piece(one_line(text))])] if text.strip() else []

@@ -15,13 +15,13 @@ from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes.loading.loader import Loader
 from relnotes.loading.messages import Loaded
 from relnotes.search.completion import completed
-from relnotes_tui import memory
-from relnotes_tui.feed import Feed
-from relnotes_tui.history import History
-from relnotes_tui.keys import Keymap
-from relnotes_tui.options import Options
-from relnotes_tui.panes import Panes
-from relnotes_tui.session import Session
+from relnotes_tui.screens.panes import Panes
+from relnotes_tui.settings.keymap import Keymap
+from relnotes_tui.settings.options import Options
+from relnotes_tui.state import last_visit
+from relnotes_tui.state.load_status import Feed
+from relnotes_tui.state.session import Session
+from relnotes_tui.state.undo import History
 from relnotes_tui.widgets.canvas import Canvas
 from relnotes_tui.widgets.rows import Rows
 from relnotes_tui.widgets.scroller import Scroller
@@ -137,7 +137,7 @@ class Browser(Screen[None]):
     def close(self) -> None:
         self.feed.stop()
         if self.session:
-            memory.remember_place(self.options, self.session.place_to_return_to)
+            last_visit.remember_place(self.options, self.session.place_to_return_to)
 
     def _attempt(self, command: Command) -> "Dialog | None":
         """Run a command and show its outcome, which may be an error."""
@@ -168,7 +168,7 @@ class Browser(Screen[None]):
 
     @on(Canvas.Clicked)
     async def _clicked(self, message: Canvas.Clicked) -> None:
-        from relnotes_tui.outside import open_link
+        from relnotes_tui.screens.desktop import open_link
 
         if "://" in message.target:
             self._attempt(lambda browser: open_link(browser.app, message.target))
@@ -194,9 +194,9 @@ class Browser(Screen[None]):
                 if isinstance(news, Loaded) and self.session:
                     self.session.adopt(news)
                 elif isinstance(news, Loaded):
-                    place = memory.first_place(self.options, self.panes.search.value)
+                    place = last_visit.first_place(self.options, self.panes.search.value)
                     self.session = Session(self.options, news, place)
-                    self.panes.notice = memory.forgotten_match(self.options)
+                    self.panes.notice = last_visit.forgotten_match(self.options)
                 elif self.session:
                     self.session.use_marks(news)
         except RelnotesError as error:
@@ -221,7 +221,7 @@ class Browser(Screen[None]):
             self.show()
 
     async def _ask_for_source(self, error: str) -> None:
-        from relnotes_tui.start import start_screen
+        from relnotes_tui.screens.start import start_screen
 
         if self.dialog:
             self.dialog.cancel()

@@ -10,10 +10,10 @@ from relnotes.text.cleaning import one_line, plural
 from relnotes.values import ALERTS, KINDS, STATUS_NAMES
 from relnotes.views.selection import Selection
 from relnotes.workspace.tree import ALL, ORPHANS, Node
-from relnotes_tui.drawing.details import fact
-from relnotes_tui.drawing.pieces import BLANK, Paragraph, Piece
-from relnotes_tui.keys import Keymap
-from relnotes_tui.session import Session
+from relnotes_tui.render.details import fact
+from relnotes_tui.render.pieces import BLANK, Paragraph, Piece
+from relnotes_tui.settings.keymap import Keymap
+from relnotes_tui.state.session import Session
 
 _BAR_WIDTH = 16
 

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES
-from relnotes_tui.drawing import rows
-from relnotes_tui.drawing.pieces import BLANK, Paragraph, Piece, Sheet
-from relnotes_tui.keys import ACTIONS, Keymap
+from relnotes_tui.render import rows
+from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet
+from relnotes_tui.settings.keymap import ACTIONS, Keymap
 
 _QUERIES = {
     "word": "The word, its continuations, or a near miss",

@@ -12,7 +12,7 @@ from relnotes.about import NAME, __version__
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.loading.messages import SIZE_LIMIT, Request
 from relnotes.text.cleaning import clean
-from relnotes_tui.options import DEMO_NOTES, Options
+from relnotes_tui.settings.options import DEMO_NOTES, Options
 
 _EXAMPLES = """\b
 Examples:
@@ -92,10 +92,10 @@ def main(
         options = Options(request, query, match, show_hidden, not no_fold, Path(state) if state else None, project)
         options = options.opening(sources)
         if format_name or output or fail_if_any or not sys.stdout.isatty():
-            from relnotes_tui.printing import print_view
+            from relnotes_tui.cli.printing import print_view
 
             sys.exit(print_view(options, format_name, output, fail_if_any))
-        from relnotes_tui.launch import browse
+        from relnotes_tui.cli.launch import browse
 
         sys.exit(browse(options))
     except RelnotesError as error:

@@ -7,13 +7,13 @@ from relnotes.marks.store import Orphan
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import version_label
-from relnotes_tui import outside
-from relnotes_tui.browser import Browser
-from relnotes_tui.commands.asking import ask, choose
+from relnotes_tui.commands.effects import ask, choose
 from relnotes_tui.commands.mark import selected_rows
-from relnotes_tui.drawing.details import place_of
-from relnotes_tui.drawing.pieces import Piece
-from relnotes_tui.session import Row, Session
+from relnotes_tui.render.details import place_of
+from relnotes_tui.render.pieces import Piece
+from relnotes_tui.screens import desktop
+from relnotes_tui.screens.browser import Browser
+from relnotes_tui.state.session import Row, Session
 from relnotes_tui.widgets.dialogs import Choice, Dialog
 
 _EXPORTS = {
@@ -31,7 +31,7 @@ def open_link(browser: Browser, session: Session) -> Dialog | None:
         return None
 
     def accept(url: str) -> None:
-        outside.open_link(browser.app, url)
+        desktop.open_link(browser.app, url)
         browser.panes.notice = f"Opening {url}"
 
     return choose(browser, "Open a link", {url: [Piece(one_line(url), "link")] for url in links}, accept)
@@ -39,7 +39,7 @@ def open_link(browser: Browser, session: Session) -> Dialog | None:
 
 def copy(browser: Browser, session: Session) -> None:
     if rows := selected_rows(browser, session):
-        outside.copy(browser.app, "\n\n".join(_as_text(session, row) for row in rows))
+        desktop.copy(browser.app, "\n\n".join(_as_text(session, row) for row in rows))
         session.anchor = None
         browser.panes.notice = f"Copied {plural(len(rows), 'note')}."
 
@@ -62,9 +62,9 @@ def edit(browser: Browser, session: Session) -> Dialog | None:
     def accept(place: str) -> None:
         file, _, line = place.rpartition(":")
         if "://" in file:
-            outside.open_link(browser.app, f"{file}?plain=1#L{line}" if "/blob/" in file else file)
+            desktop.open_link(browser.app, f"{file}?plain=1#L{line}" if "/blob/" in file else file)
         else:
-            outside.edit(browser.app, file, int(line))
+            desktop.edit(browser.app, file, int(line))
 
     return choose(browser, "Open in the editor", places, accept)
 

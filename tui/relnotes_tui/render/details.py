@@ -10,8 +10,8 @@ from relnotes.text import note_body
 from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, Entry, Mention, Note
 from relnotes.views.selection import Selection
-from relnotes_tui.drawing.pieces import BLANK, Line, Paragraph, Piece, Sheet, highlighted
-from relnotes_tui.drawing.rows import ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
+from relnotes_tui.render.pieces import BLANK, Line, Paragraph, Piece, Sheet, highlighted
+from relnotes_tui.render.rows import ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
 
 _LONGEST_BODY = 100_000
 _MOST_LINKS = 12

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from relnotes.marks.records import Setting, Value
 from relnotes.marks.store import Orphan
-from relnotes_tui.session import Row, Session
+from relnotes_tui.state.session import Row, Session
 
 
 class _Step(NamedTuple):

@@ -1,1 +1,0 @@
-"""Pure functions from model values to lines of styled pieces."""

@@ -1,0 +1,1 @@
+"""From keys to commands, and from effects to widgets."""
