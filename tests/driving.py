@@ -4,14 +4,14 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from relnotes.loading.loader import Loader
-from relnotes.loading.messages import Request
+from relnotes.sources.request import Request
 from relnotes_tui.app import RelnotesApp
 from relnotes_tui.settings.options import DEMO_NOTES, Options
 
 
 def make_app(*sources, from_version=None, **options):
     options = Options(Request((), from_version=from_version), **options).opening(tuple(map(str, sources)))
-    return RelnotesApp(options, Loader(options.request, options.match) if sources else None)
+    return RelnotesApp(options, Loader(options.request, options.match, options.project) if sources else None)
 
 
 class Driver:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from relnotes.export.json_csv import hidden_of, releases_of
 from relnotes.loading.load import load_project
-from relnotes.loading.messages import Request
 from relnotes.marks.store import MarkStore
 from relnotes.mentions.matching import find_mentions
 from relnotes.projects.project import Project
 from relnotes.search.query import check
+from relnotes.sources.request import Request
 from relnotes.values import Entry, Hidden, Mentions, Release
 from relnotes.views.selection import Selection, State, Viewer
 

@@ -1,7 +1,7 @@
 """The values that the model hands out."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 UNRELEASED = "unreleased"
 
@@ -112,6 +112,25 @@ class Note(NamedTuple):
     groups: tuple[str, ...]
     cves: tuple[str, ...]
     links: tuple[str, ...]
+
+
+class Gap(NamedTuple):
+    """A reason to believe that notes are missing."""
+
+    cause: str  # names it in every run, as in "empty CHANGELOG-1.3.md": this is what a user accepts
+    text: str  # the cause, then the remedy
+    version: str | None = None  # the release or series that lacks notes; None if it concerns every range
+    is_acceptable: bool = True  # a failed or cut download is not
+    is_failure: bool = False  # a source could not be read at all, so printing exits 1 even without a gate
+
+
+class Tag(NamedTuple):
+    """A release that a repository says exists."""
+
+    name: str  # as git spells it
+    version: str
+    package: str | None  # as the releases of the catalog spell it
+    filled_from: Literal["releases", "commits"] | None = None  # None if the files have its notes, or nothing does
 
 
 class Mentions(NamedTuple):

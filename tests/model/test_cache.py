@@ -27,7 +27,9 @@ def fresh():
 @pytest.fixture
 def parsed(monkeypatch):
     names, make_part = [], building.make_part
-    monkeypatch.setattr(building, "make_part", lambda text, name: names.append(name) or make_part(text, name))
+    monkeypatch.setattr(
+        building, "make_part", lambda text, name, *rest: names.append(name) or make_part(text, name, *rest)
+    )
     return names
 
 

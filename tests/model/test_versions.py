@@ -9,21 +9,21 @@ from relnotes.text.versions import parse_version
 
 
 @pytest.mark.parametrize(
-    ("ascending", "debian"),
+    ("ascending", "scheme"),
     [
         (
             "1.0.0-1 1.0.0-alpha 1.0.0-alpha.1 1.0.0-alpha.beta 1.0.0-beta.2 1.0.0-beta.11 1.0.0-next.3 1.0.0",
-            False,
+            "plain",
         ),
-        ("1.0.dev1 1.0a1.dev2 1.0a1 1.0b2 1.0rc1 1.0 1.0.post1 1.0.1 1.9 1.10 1!0.5", False),
-        ("23.12.1 24.1.0 2024.1.15 2024-02-01 2024.10.1", False),
-        ("1.1.0 1.1.0a 1.1.0z 1.1.0za 1.1.1-pre1 1.1.1", False),
-        ("1.0~alpha1 1.0~rc1 1.0 1.0-1 1.0-1ubuntu1 1.0-2 1.0-10 1.0+dfsg-1 1.0.1 1:0.9", True),
+        ("1.0.dev1 1.0a1.dev2 1.0a1 1.0b2 1.0rc1 1.0 1.0.post1 1.0.1 1.9 1.10 1!0.5", "plain"),
+        ("23.12.1 24.1.0 2024.1.15 2024-02-01 2024.10.1", "plain"),
+        ("1.1.0 1.1.0a 1.1.0z 1.1.0za 1.1.1-pre1 1.1.1", "plain"),
+        ("1.0~alpha1 1.0~rc1 1.0 1.0-1 1.0-1ubuntu1 1.0-2 1.0-10 1.0+dfsg-1 1.0.1 1:0.9", "debian"),
     ],
 )
-def test_order(ascending, debian):
+def test_order(ascending, scheme):
     for older, newer in pairwise(ascending.split()):
-        assert parse_version(older, debian) < parse_version(newer, debian), (older, newer)
+        assert parse_version(older, scheme) < parse_version(newer, scheme), (older, newer)
 
 
 pep440 = st.from_regex(r"[0-3](\.(0|1|2|10)){1,2}((a|b|rc)[0-2])?(\.post[0-2])?(\.dev[0-2])?", fullmatch=True)

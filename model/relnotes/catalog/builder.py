@@ -15,11 +15,11 @@ from itertools import chain, groupby
 from pathlib import Path
 
 from relnotes.catalog.ancestry import Step
-from relnotes.catalog.folding import Folder, Keys
+from relnotes.catalog.folding import CopyFinder, Keys
 from relnotes.catalog.index import Index
 from relnotes.catalog.parsed_document import NOTES_PER_CHUNK, Part, digest
 from relnotes.sources.document import Document
-from relnotes.text.versions import Version, parse_version
+from relnotes.text.versions import Scheme, Version, parse_version
 from relnotes.values import UNRELEASED, Release
 
 _SCHEMA = """
@@ -40,7 +40,7 @@ class _Shelf:
 
     release: Release | None
     version: Version | None
-    debian: bool
+    scheme: Scheme
     serials: list[range] = field(default_factory=list)
 
 
@@ -70,7 +70,7 @@ class Builder:
             release = Release(*fields) if fields else None
             if release and document.package and not release.package:
                 release = replace(release, package=document.package)
-            self._shelf(release, part.debian).serials.append(range(self.size, self.size + count))
+            self._shelf(release, part.scheme).serials.append(range(self.size, self.size + count))
             self.size += count
 
     def finish(self) -> None:
@@ -94,7 +94,7 @@ class Builder:
             "documents": self._documents,
             "repository": min(self._repositories, key=lambda name: (-self._repositories[name], name), default=None),
             "warnings": self._warnings,
-            "debian": any(shelf.debian for shelf in shelves),
+            "scheme": next((shelf.scheme for shelf in shelves if shelf.scheme != "plain"), "plain"),
             "releases": releases,
             "series": _series(shelves),
         }
@@ -127,10 +127,10 @@ class Builder:
     def close(self) -> None:
         self._database.close()
 
-    def _shelf(self, release: Release | None, debian: bool) -> _Shelf:
+    def _shelf(self, release: Release | None, scheme: Scheme) -> _Shelf:
         """Headings that name the same release share a shelf, and each adds what it knows."""
-        version = parse_version(release.version, debian) if release else None
-        shelf = self._shelves.setdefault(release and (release.package, version), _Shelf(release, version, debian))
+        version = parse_version(release.version, scheme) if release else None
+        shelf = self._shelves.setdefault(release and (release.package, version), _Shelf(release, version, scheme))
         if release and (known := shelf.release):
             shelf.release = Release(
                 version=max(known.version, release.version, key=lambda name: name.count(".")),
@@ -158,16 +158,16 @@ class Builder:
 
 
 def _leaders(shelves: list[_Shelf], spans: list[range], keys: Keys) -> "array[int]":
-    folder = Folder(keys)
+    finder = CopyFinder(keys)
     packages: dict[str | None, list[tuple[Step, range]]] = defaultdict(list)
     for shelf, span in zip(reversed(shelves), reversed(spans), strict=True):
-        folder.fold_within(span)
+        finder.fold_within(span)
         if shelf.release and shelf.version:
-            since = parse_version(shelf.release.since or "", shelf.debian)
+            since = parse_version(shelf.release.since or "", shelf.scheme)
             packages[shelf.release.package].append((Step(shelf.version, shelf.release.date, since), span))
     for releases in packages.values():
-        folder.fold_across([step for step, _ in releases], [span for _, span in releases])
-    return folder.leaders()
+        finder.fold_across([step for step, _ in releases], [span for _, span in releases])
+    return finder.leaders()
 
 
 def _followers(leaders: "array[int]") -> "array[int]":

@@ -15,12 +15,13 @@ from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
 from relnotes.errors import DamagedCacheError
 from relnotes.storage import cache
+from relnotes.text.versions import Scheme
 from relnotes.values import Note, Release, version_label
 
 _LAST_CHARACTER = "\U0010ffff"
 
 
-class Shelf(NamedTuple):
+class ReleaseSpan(NamedTuple):
     """A release and the positions of its notes. The notes with no version have one too, with an empty version."""
 
     version: str
@@ -41,7 +42,7 @@ class Shelf(NamedTuple):
         return version_label(self.version or None, self.package)
 
     @property
-    def release(self) -> Release:
+    def value(self) -> Release:
         return Release(*self[:6])
 
 
@@ -66,8 +67,8 @@ class Catalog:
         self.sources = [Source(*document) for document in summary["documents"]]
         self.repository: str | None = summary["repository"]
         self.warnings: list[str] = summary["warnings"]
-        self.debian: bool = summary["debian"]
-        self.releases = list(map(Shelf._make, summary["releases"]))
+        self.scheme: Scheme = summary["scheme"]
+        self.releases = list(map(ReleaseSpan._make, summary["releases"]))
         self.series: list[tuple[str, int]] = summary["series"]
         self.size = self.releases[-1].stop if self.releases else 0
         self.serials = array("I", self._fact("serials"))
@@ -102,11 +103,11 @@ class Catalog:
     def note(self, position: int) -> Note:
         return self.located(position)[0]
 
-    def shelf_index(self, position: int) -> int:
-        return bisect_right(self.releases, position, key=lambda shelf: shelf.stop)
+    def release_index(self, position: int) -> int:
+        return bisect_right(self.releases, position, key=lambda release: release.stop)
 
-    def shelf(self, position: int) -> Shelf:
-        return self.releases[self.shelf_index(position)]
+    def release_at(self, position: int) -> ReleaseSpan:
+        return self.releases[self.release_index(position)]
 
     def copies(self, position: int) -> list[int]:
         """The positions of all copies of this change, newest first."""

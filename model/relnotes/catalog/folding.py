@@ -12,14 +12,14 @@ _GROUPS_TRIED = 8
 
 
 class Keys(NamedTuple):
-    """Hashes by position. See `part._keys`."""
+    """Hashes by position. See `ids.keys_of`."""
 
     identity: Sequence[int]
     text: Sequence[int]
     pull: Sequence[int]
 
 
-class Folder:
+class CopyFinder:
     """Joins copies into groups. A group's leader is its first position, which is its newest copy."""
 
     def __init__(self, keys: Keys) -> None:

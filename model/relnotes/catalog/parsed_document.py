@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from relnotes.facts.kinds import section_kind
 from relnotes.reading.changelog import read_changelog
 from relnotes.text import terms
-from relnotes.text.versions import parse_version
+from relnotes.text.versions import Scheme, parse_version
 from relnotes.values import Note
 
 NOTES_PER_CHUNK = 16
@@ -35,11 +35,11 @@ class Part(NamedTuple):
     postings: dict[str, bytes]  # "field:term" to note numbers
     repositories: dict[str, int]
     warnings: list[str]
-    debian: bool
+    scheme: Scheme
 
 
-def make_part(text: str, name: str) -> Part:
-    changelog = read_changelog(text, name)
+def make_part(text: str, name: str, default_version: str | None = None) -> Part:
+    changelog = read_changelog(text, name, default_version)
     repositories = Counter(name.lower() for name in _REPOSITORY.findall(text))
     home = repositories.most_common(1)[0][0] if len(repositories) > 1 else None
     notes = [_with_own_pulls(note, home) if home else note for run in changelog.runs for note in run.notes]
@@ -47,7 +47,7 @@ def make_part(text: str, name: str) -> Part:
     keys = array("q")
     for run in changelog.runs:
         written = run.release.version if run.release else None
-        version = parse_version(written or "", changelog.debian)
+        version = parse_version(written or "", changelog.scheme)
         release = version.canonical if version else written
         for number in range(first := len(keys) // 3, first + len(run.notes)):
             keys.extend(_keys(notes[number], texts[number], release))
@@ -61,7 +61,7 @@ def make_part(text: str, name: str) -> Part:
         postings=_postings(notes),
         repositories=dict(repositories),
         warnings=changelog.warnings,
-        debian=changelog.debian,
+        scheme=changelog.scheme,
     )
 
 

@@ -11,7 +11,7 @@ from relnotes.catalog.catalog import Catalog
 from relnotes.catalog.masks import Mask
 
 
-class Sample:
+class Representatives:
     """Stands one note of a set for each change in it: the newest copy that is in the set.
 
     A set of changes is a mask of their leaders. Without folding, every note is a change of its own.

@@ -19,8 +19,8 @@ _CSV_COLUMNS = (
 
 
 def releases_of(selection: Selection) -> list[Release]:
-    shelves = selection.upgrade.releases if selection.upgrade else selection.catalog.releases
-    return [shelf.release for shelf in shelves if shelf.version]
+    releases = selection.upgrade.releases if selection.upgrade else selection.catalog.releases
+    return [release.value for release in releases if release.version]
 
 
 def hidden_of(selection: Selection) -> Hidden:

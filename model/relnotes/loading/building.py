@@ -10,8 +10,9 @@ from relnotes.catalog.builder import Builder
 from relnotes.catalog.parsed_document import Part, make_part
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.loading import processes
-from relnotes.loading.messages import Progress, Request
-from relnotes.sources.document import Document, Gathered
+from relnotes.loading.messages import Progress
+from relnotes.sources.document import Document, Gathered, failure
+from relnotes.sources.request import Request
 from relnotes.storage import cache
 from relnotes.text.decoding import NotNotesError, looks_garbled
 
@@ -45,14 +46,14 @@ def build(
                 raise
             except SourceError as error:
                 if not (document.incidental and isinstance(error, NotNotesError)):
-                    gathered.failures.append(str(error))
+                    gathered.gaps.append(failure(error))
                     is_whole = False
             # Snapshots grow by a factor, so all of them together cost less than the last.
             if show and builder.size > _SNAPSHOT_GROWTH * shown and done < (0.4 * total if shown else total):
                 shown = builder.size
                 show(_snapshot(builder))
         if not has_any:
-            failures = "\n".join(dict.fromkeys(gathered.failures))
+            failures = "\n".join(dict.fromkeys(gap.text for gap in gathered.gaps))
             raise SourceError(failures or "The folder holds only empty or binary files. Pass a changelog.")
         report(Progress("Indexing", 1))
         builder.finish()
@@ -76,7 +77,7 @@ def _part(document: Document, encoding: str | None, show: Show | None) -> Part:
             preview.add(document, make_part(text[: text.rfind("\n\n", 0, _PREVIEW_LENGTH) + 1], document.name))
             if preview.size:
                 show(_snapshot(preview))
-    part = make_part(text, document.name)
+    part = make_part(text, document.name, document.version)
     if not encoding and looks_garbled(text):
         part.warnings.append(f"{document.name} looks garbled. Name its encoding, as in --encoding shift_jis.")
     cache.write(slot, marshal.dumps(tuple(part)))

@@ -9,28 +9,29 @@ from contextlib import suppress
 
 from relnotes.errors import RelnotesError, SourceError
 from relnotes.loading import processes
-from relnotes.loading.messages import Finished, Progress, Request
+from relnotes.loading.messages import Finished, Progress
+from relnotes.sources.request import Request
 
 
 class Loader:
     """Starts at once. Its messages are `Progress`, `Loaded`, `Mentions` and, at last, `Finished`."""
 
-    def __init__(self, request: Request, match: tuple[str, ...] = ()) -> None:
+    def __init__(self, request: Request, match: tuple[str, ...] = (), name: str | None = None) -> None:
         self.messages: queue.SimpleQueue[object] = queue.SimpleQueue()
         self.on_message: Callable[[], object] = lambda: None
         self._child = processes.start("relnotes.loading.loader", "serve")
-        threading.Thread(target=self._converse, args=(request, match), daemon=True).start()
+        threading.Thread(target=self._converse, args=(request, match, name), daemon=True).start()
 
     def stop(self) -> None:
         self.on_message = lambda: None
         self._child.kill()
         self._child.wait()
 
-    def _converse(self, request: Request, match: tuple[str, ...]) -> None:
+    def _converse(self, request: Request, match: tuple[str, ...], name: str | None) -> None:
         assert self._child.stdout
         message: object = None
         with suppress(OSError), self._child:
-            processes.send(self._child, (request, match))
+            processes.send(self._child, (request, match, name))
             while not isinstance(message, Finished):
                 try:
                     message = pickle.load(self._child.stdout)
@@ -42,12 +43,12 @@ class Loader:
 
 def serve() -> None:
     """The child's side."""
-    request, match = processes.receive()
+    request, match, name = processes.receive()
     from relnotes.catalog.catalog import Catalog
     from relnotes.loading.load import load
 
     try:
-        _send(loaded := load(request, _send, show=_send))
+        _send(loaded := load(request, name, _send, show=_send))
         if match:
             from relnotes.mentions.matching import find_mentions
 

@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from relnotes.catalog.catalog import Catalog, Shelf
+from relnotes.catalog.catalog import Catalog, ReleaseSpan
 from relnotes.marks.records import Record, list_of, text_of
 from relnotes.text.terms import folded
 from relnotes.text.versions import Version, parse_version
@@ -28,7 +28,7 @@ class Anchors:
     def describe(self, position: int) -> Record:
         """All that is needed to find this note again, and to tell it from those that resemble it."""
         catalog = self._catalog
-        (note, source), shelf = catalog.located(position), catalog.shelf(position)
+        (note, source), shelf = catalog.located(position), catalog.release_at(position)
         copies, notes = catalog.copies(position), self._notes_of(shelf)
         lookalikes = _lookalikes(position, notes).difference(copies)
         around = [other for other in range(position - 2, position + 3) if 0 <= other < catalog.size]
@@ -47,7 +47,7 @@ class Anchors:
         }
         if shelf.version == UNRELEASED or shelf.pending:
             # The ids of these notes will change with their heading, unlike those of the release below.
-            older = catalog.releases[catalog.shelf_index(position) + 1 :]
+            older = catalog.releases[catalog.release_index(position) + 1 :]
             below = next((one for one in older if one.package == shelf.package and one.version), None)
             record["after"] = below.version if below else None
             record["lookalike_texts"] = sorted(notes[other].text for other in lookalikes)
@@ -67,7 +67,7 @@ class Anchors:
             return self._by_content(record, shelves)
         if "section" in record and self._note(position).section != record["section"]:
             # An id counts equal notes by their order, so among twins the section decides.
-            twin = self._same_text(record, self._notes_of(self._catalog.shelf(position)))
+            twin = self._same_text(record, self._notes_of(self._catalog.release_at(position)))
             return twin if twin is not None or record.get("has_twin") else position
         return position
 
@@ -86,17 +86,17 @@ class Anchors:
     def _has_file_of(self, record: Record) -> bool:
         return any(source.name.rpartition("/")[2] == text_of(record, "source") for source in self._catalog.sources)
 
-    def _find_id(self, entry_id: str, shelves: list[Shelf]) -> int | None:
+    def _find_id(self, entry_id: str, shelves: list[ReleaseSpan]) -> int | None:
         near = self._catalog.find_id(entry_id, shelves[0].span) if shelves else None
         return self._catalog.find_id(entry_id) if near is None else near
 
-    def _by_content(self, record: Record, shelves: list[Shelf]) -> int | None:
+    def _by_content(self, record: Record, shelves: list[ReleaseSpan]) -> int | None:
         from relnotes.marks import rewording  # slow to import, and most marks are found by id
 
         text, pulls = text_of(record, "text"), set(list_of(record, "pulls"))
         if not text_of(record, "version") and text.count(" ") >= 3 and self._has_file_of(record):
             serials = self._catalog.containing(folded(text), None)[:_MOST_LOOKALIKES]  # it may have got a heading
-            shelves = [*shelves, *{self._catalog.shelf(self._catalog.position_of_serial[one]) for one in serials}]
+            shelves = [*shelves, *{self._catalog.release_at(self._catalog.position_of_serial[one]) for one in serials}]
         candidates = self._candidates(record, shelves)
         if (position := self._same_text(record, candidates)) is not None or record.get("has_twin"):
             return position
@@ -107,7 +107,7 @@ class Anchors:
         is_same = winner is not None and rewording.says_the_same(text, self._catalog.note(winner).text[:_LONGEST_TEXT])
         return winner if is_same else None
 
-    def _candidates(self, record: Record, shelves: list[Shelf]) -> dict[int, _Note]:
+    def _candidates(self, record: Record, shelves: list[ReleaseSpan]) -> dict[int, _Note]:
         """The notes of these releases, less those that are known to be other notes."""
         pulls, other_ids = set(list_of(record, "pulls")), set(list_of(record, "lookalikes"))
         other_texts = set(list_of(record, "lookalike_texts")) - {folded(text_of(record, "text"))}
@@ -125,21 +125,21 @@ class Anchors:
         if record.get("has_twin") or not self._are_one_change(same):
             same = [position for position in same if notes[position].section == record.get("section")]
         if same and "after" in record:  # it shipped in the first release since; later ones only repeat its words
-            same = [position for position in same if position in self._catalog.shelf(max(same)).span]
+            same = [position for position in same if position in self._catalog.release_at(max(same)).span]
         return same[0] if self._are_one_change(same) else None
 
     def _are_one_change(self, positions: list[int]) -> bool:
         return len({self._catalog.leaders[position] for position in positions}) == 1
 
-    def _possible_shelves(self, record: Record) -> list[Shelf]:
+    def _possible_shelves(self, record: Record) -> list[ReleaseSpan]:
         """The record's own release; or, if its number was not final, those that it may have become."""
         releases = self._releases(text_of(record, "package") or None)
         name = text_of(record, "version")
-        version = parse_version(name, self._catalog.debian)
+        version = parse_version(name, self._catalog.scheme)
         if name != UNRELEASED and (own := releases.get(version or name)):
             return [own]
         if "after" in record:
-            after = parse_version(text_of(record, "after"), self._catalog.debian)
+            after = parse_version(text_of(record, "after"), self._catalog.scheme)
             return [
                 shelf
                 for other, shelf in releases.items()
@@ -147,7 +147,7 @@ class Anchors:
             ]
         return [releases[version.final]] if version and version.final in releases else []
 
-    def _releases(self, package: str | None) -> dict[Version | str, Shelf]:
+    def _releases(self, package: str | None) -> dict[Version | str, ReleaseSpan]:
         """A package's changelog that is opened alone has no package name, but its folder has."""
         is_alone = package not in self._by_package and any(
             f"/{package}/" in source.location.replace("\\", "/") for source in self._catalog.sources
@@ -155,10 +155,10 @@ class Anchors:
         return self._by_package.get(None if is_alone else package, {})
 
     @cached_property
-    def _by_package(self) -> dict[str | None, dict[Version | str, Shelf]]:
-        packages: dict[str | None, dict[Version | str, Shelf]] = {}
+    def _by_package(self) -> dict[str | None, dict[Version | str, ReleaseSpan]]:
+        packages: dict[str | None, dict[Version | str, ReleaseSpan]] = {}
         for shelf in self._catalog.releases:
-            version = parse_version(shelf.version, self._catalog.debian)
+            version = parse_version(shelf.version, self._catalog.scheme)
             packages.setdefault(shelf.package, {})[version or shelf.version] = shelf
         return packages
 
@@ -166,7 +166,7 @@ class Anchors:
         note = self._catalog.note(position)
         return _Note(folded(note.text[:_LONGEST_TEXT]), note.pulls, " > ".join(note.section))
 
-    def _read_shelf(self, shelf: Shelf) -> dict[int, _Note]:
+    def _read_shelf(self, shelf: ReleaseSpan) -> dict[int, _Note]:
         return {position: self._note(position) for position in shelf.span}
 
 

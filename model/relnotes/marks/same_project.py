@@ -13,16 +13,16 @@ _TELLING_WORDS = 15
 
 def is_kin(contents: Contents, project: Project, anchors: Anchors) -> bool:
     known_by, origin = contents.header.get("known_by"), text_of(contents.header, "origin")
-    if project.is_named or known_by == "name":
+    if project.identity.mark_set or known_by == "name":
         return False
-    if origin == project.loaded.origin != "-":
+    if origin == project.identity.origin != "-":
         if known_by != "repository" or not project.loaded.complete:
             return True
-    elif known_by == "repository" and project.repository:
+    elif known_by == "repository" and project.identity.repository:
         return False
     one_per_release = {text_of(record, "version"): record for record in contents.records.values()}
     tried = [*one_per_release.values(), *contents.records.values()][:_RECORDS_TRIED]
-    is_elsewhere = _lives_elsewhere(origin, project.loaded.origin)
+    is_elsewhere = _lives_elsewhere(origin, project.identity.origin)
     return any(_is_recognised(record, anchors.evidence(record), is_elsewhere) for record in tried)
 
 

@@ -130,9 +130,9 @@ class MarkStore:
     def _own_file(self) -> tuple[Path, Record]:
         if not self._team_folder:
             project = self._project
-            kind = "name" if project.is_named else "repository" if project.repository else "path"
+            kind = "name" if project.identity.mark_set else "repository" if project.identity.repository else "path"
             path = self._folder / f"{_slug(project.name)[-48:].strip('-.')}-{_short_hash(project.name)}.jsonl"
-            return path, {"project": project.name, "known_by": kind, "origin": project.loaded.origin}
+            return path, {"project": project.name, "known_by": kind, "origin": project.identity.origin}
         name, handle = self._identity
         return self._folder / f"{_slug(handle)[:80].strip('-.') or _short_hash(handle)}.jsonl", {"person": name}
 

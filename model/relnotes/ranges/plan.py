@@ -9,11 +9,11 @@ from itertools import pairwise
 
 from relnotes.catalog import masks
 from relnotes.catalog.ancestry import Step, members, ways
-from relnotes.catalog.catalog import Catalog, Shelf
+from relnotes.catalog.catalog import Catalog, ReleaseSpan
 from relnotes.catalog.masks import Mask
 from relnotes.errors import UsageError
 from relnotes.text.cleaning import one_line, plural
-from relnotes.text.versions import Version, is_series, parse_version, without_vendor
+from relnotes.text.versions import Scheme, Version, is_series, parse_version, without_vendor
 from relnotes.values import UNRELEASED, Hidden
 
 _LOST_FIXES_LISTED = 25
@@ -26,7 +26,7 @@ _Bound = tuple[str | None, str, Version]  # the package, the version as written,
 class Upgrade:
     start: str | None
     target: str
-    releases: tuple[Shelf, ...]
+    releases: tuple[ReleaseSpan, ...]
     shown: Mask
     hidden: dict[str, Mask]  # by the names of `Hidden`'s fields
     counts: Hidden
@@ -38,7 +38,7 @@ def plan(catalog: Catalog, start: str | None, target: str | None, fold: bool) ->
     line = _Line(catalog, start, target)
     size = catalog.size
 
-    def notes_of(shelves: list[Shelf]) -> Mask:
+    def notes_of(shelves: list[ReleaseSpan]) -> Mask:
         return masks.of_spans((shelf.span for shelf in shelves), size)
 
     def having(field: str, term: str) -> Mask:
@@ -67,9 +67,9 @@ def plan(catalog: Catalog, start: str | None, target: str | None, fold: bool) ->
 def check_bounds(start: str | None, target: str | None) -> None:
     """Refuse a word that is no version before anything is loaded."""
     if start is not None:
-        _read_bound(start, debian=False)
+        _read_bound(start, "plain")
     if target is not None and target.strip().lower() != UNRELEASED:
-        _read_bound(target, debian=False)
+        _read_bound(target, "plain")
 
 
 def prepare(catalog: Catalog) -> None:
@@ -78,21 +78,21 @@ def prepare(catalog: Catalog) -> None:
 
 
 @lru_cache(maxsize=1)
-def _steps(shelves: tuple[Shelf, ...], debian: bool) -> list[Step]:
+def _steps(shelves: tuple[ReleaseSpan, ...], scheme: Scheme) -> list[Step]:
     steps = []
     for shelf in shelves:
-        version = parse_version(shelf.version, debian)
+        version = parse_version(shelf.version, scheme)
         assert version is not None, "only parsed versions are shelved"
-        steps.append(Step(version, shelf.date, parse_version(shelf.since or "", debian)))
+        steps.append(Step(version, shelf.date, parse_version(shelf.since or "", scheme)))
     return steps
 
 
 _ways = lru_cache(maxsize=1)(ways)
 
 
-def _read_bound(text: str, debian: bool) -> _Bound:
+def _read_bound(text: str, scheme: Scheme) -> _Bound:
     package, _, name = re.sub(r"\.[x*]$", "", text.strip()).rpartition("@")
-    version = parse_version(name, debian)
+    version = parse_version(name, scheme)
     if not version:
         raise UsageError(f'"{one_line(text)}" is not a version. Write it like 1.28 or 1.28.3.')
     return package or None, name.lstrip("vV"), version
@@ -106,12 +106,12 @@ class _Line:
         self.holes: list[str] = []
         self._catalog = catalog
         to_head = (target or "").strip().lower() == UNRELEASED
-        bounds = [_read_bound(text, catalog.debian) if text else None for text in (start, None if to_head else target)]
+        bounds = [_read_bound(text, catalog.scheme) if text else None for text in (start, None if to_head else target)]
         package = self._package([bound for bound in bounds if bound])
         own = [shelf for shelf in reversed(catalog.releases) if shelf.package == package and shelf.version]
         numbered = tuple(shelf for shelf in own if shelf.version != UNRELEASED)
-        self._shelves: list[Shelf | None] = list(numbered)
-        self._steps = list(_steps(numbered, catalog.debian))
+        self._shelves: list[ReleaseSpan | None] = list(numbered)
+        self._steps = list(_steps(numbered, catalog.scheme))
 
         bounds = [self._upstream(bound) if bound else None for bound in bounds]
         low = bounds[0][2] if bounds[0] else None
@@ -165,7 +165,7 @@ class _Line:
         return (package, plain, upstream) if upstream and not self._is_listed(version) else bound
 
     def _version(self, text: str | None) -> Version | None:
-        return parse_version(text or "", self._catalog.debian)
+        return parse_version(text or "", self._catalog.scheme)
 
     def _lists(self, name: str) -> bool:
         return any(shelf and shelf.version == name for shelf in self._shelves)
@@ -212,7 +212,7 @@ class _Line:
         to_start, to_target = all_ways[first] if low else 0, all_ways[last] if high else 0
         numbered = (1 << last + 1) - (1 << first + 1)
 
-        def shelves(releases: int) -> list[Shelf]:
+        def shelves(releases: int) -> list[ReleaseSpan]:
             return [shelf for index in members(releases) if (shelf := self._shelves[index])]
 
         self.in_range = shelves(numbered)[::-1]
@@ -241,14 +241,14 @@ class _Line:
                 names = ", ".join(dict.fromkeys(missing))
                 yield f"The path has a hole before {shelf.version}: the sources lack {names}. Add those notes."
 
-    def _starts_a_file(self, shelf: Shelf, previous: Shelf | None) -> bool:
+    def _starts_a_file(self, shelf: ReleaseSpan, previous: ReleaseSpan | None) -> bool:
         if len(self._catalog.sources) < 2 or not shelf.span:
             return False
         source = self._catalog.located(shelf.start)[1]
         return not previous or (bool(previous.span) and self._catalog.located(previous.start)[1] != source)
 
 
-def _with_copy_in(catalog: Catalog, notes: Mask, shelves: list[Shelf]) -> Mask:
+def _with_copy_in(catalog: Catalog, notes: Mask, shelves: list[ReleaseSpan]) -> Mask:
     changes = set[int]().union(*(catalog.leaders[shelf.start : shelf.stop] for shelf in shelves))
     found = (position for position in masks.positions(notes, catalog.size) if catalog.leaders[position] in changes)
     return masks.of(found, catalog.size)
@@ -283,7 +283,7 @@ def _lost_fixes(catalog: Catalog, lost: Mask, target: str) -> Iterator[str]:
     changes = list({catalog.leaders[position]: position for position in masks.positions(lost, catalog.size)}.values())
     if changes:
         listed = [
-            f"- {catalog.shelf(one).version}: {one_line(catalog.note(one).text, 110)}"
+            f"- {catalog.release_at(one).version}: {one_line(catalog.note(one).text, 110)}"
             for one in changes[:_LOST_FIXES_LISTED]
         ]
         more = [f"- and {len(changes) - len(listed)} more"] * (len(changes) > len(listed))

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from relnotes.errors import SourceError, reason
-from relnotes.loading.messages import SIZE_LIMIT
-from relnotes.text.decoding import decode, unpacked
+from relnotes.sources.request import SIZE_LIMIT
+from relnotes.sources.unpacking import unpacked
+from relnotes.text.decoding import decode
+from relnotes.values import Gap, Tag
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,8 @@ class Document:
     data: bytes | None = None
     package: str | None = None
     incidental: bool = False  # found in a folder, so it may be empty or binary without that being an error
+    version: str | None = None  # the release of notes that name none, such as a news fragment's
+    charset: str | None = None  # as a server declared it
 
     @classmethod
     def from_bytes(cls, name: str, location: str, data: bytes) -> "Document":
@@ -29,7 +33,7 @@ class Document:
     @property
     def key(self) -> tuple[str | None, ...]:
         """All that a reading of it depends on."""
-        return self.name, self.location, self.stamp, self.package
+        return self.name, self.location, self.stamp, self.package, self.version, self.charset
 
     def text(self, encoding: str | None) -> str:
         return decode(unpacked(self.read(), self.name), self.name, encoding)
@@ -44,13 +48,29 @@ class Document:
             raise SourceError(f"Cannot read {self.name}: {reason(error)}. Check the file's permissions.") from None
 
 
+Releases = frozenset[tuple[str | None, str]]  # each a package and a version
+
+
 @dataclass(slots=True)
 class Gathered:
-    """The documents of all sources, with what went wrong on the way."""
+    """The documents of one source, and what is known to be missing from them."""
 
     report: Callable[[str], None]
+    size_before: int = 0  # what the earlier sources of its job have used of the size limit
     documents: list[Document] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-    repository: str | None = None
+    gaps: list[Gap] = field(default_factory=list)
+    is_one_project: bool = False  # a repository or a project's root, and not just a folder of files
+    repository: str | None = None  # "owner/repo" in lower case, if the files were fetched from it or are its checkout
+    folder: str = ""  # the package's folder in that repository, if its notes are its own
+    import_names: tuple[str, ...] = ()  # what code calls the package, as in "yaml" for PyYAML
     range_only: bool = False  # files outside the range were left unfetched
+    tags: list[Tag] = field(default_factory=list)
+    # The slow second step. Given the releases that the documents have notes for, it adds the tags, documents for the
+    # releases that lack notes, and any gaps.
+    fill: Callable[[Releases], None] | None = None
+
+
+def failure(error: SourceError) -> Gap:
+    """The gap that a source leaves if it cannot be read at all."""
+    return Gap(str(error), str(error), is_acceptable=False, is_failure=True)

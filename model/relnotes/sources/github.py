@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.loading.messages import Request
 from relnotes.sources.discovery import Found, Listed, find_in_project, find_notes
-from relnotes.sources.document import Document, Gathered
+from relnotes.sources.document import Document, Gathered, failure
+from relnotes.sources.request import Request
 from relnotes.sources.web import PARALLEL_FETCHES, NoCopyError, StatusError, Web
 from relnotes.text.cleaning import one_line
 from relnotes.text.versions import parse_version, version_in_name
@@ -102,7 +102,7 @@ class GitHub:
                 except TooLargeError:
                     raise
                 except SourceError as error:
-                    self._gathered.failures.append(str(explained(error, f"{place.repository}/{one_line(one.path)}")))
+                    self._gathered.gaps.append(failure(explained(error, f"{place.repository}/{one_line(one.path)}")))
 
     def _contents_url(self, place: Place, path: str) -> str:
         url = f"{self._api}/repos/{place.repository}/contents/{quote(path)}".rstrip("/")
@@ -145,7 +145,7 @@ class GitHub:
                 if isinstance(error, StatusError) and error.status == 422:  # GitHub's own end of long listings
                     self._gathered.warnings.append(cut)
                 else:
-                    self._gathered.failures.append(f"{cut} {explained(error, repository)}")
+                    self._gathered.gaps.append(failure(SourceError(f"{cut} {explained(error, repository)}")))
                 break
             releases += _records(page.body)
             following = re.search(r'<([^<>]+)>; *rel="next"', page.link)

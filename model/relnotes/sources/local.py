@@ -9,24 +9,26 @@ from pathlib import Path
 
 from relnotes.errors import SourceError, reason
 from relnotes.sources.discovery import Listed, Lister, find_in_project, find_notes
-from relnotes.sources.document import Document, Gathered
+from relnotes.sources.document import Document, Gathered, failure
+from relnotes.sources.request import Request
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
+from relnotes.values import Gap
 
 
-def gather_path(source: str, gathered: Gathered) -> None:
+def gather_path(source: str, request: Request, gathered: Gathered) -> None:
     path = typed_path(source)
     if not os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         gathered.documents.append(_document(path, path.name))
         return
-    found = find_notes(_lister(path, gathered.failures))
+    found = find_notes(_lister(path, gathered.gaps))
     if not found:
         raise SourceError(f"Found no changelog in {one_line(source)}. Pass the file itself, or a folder of notes.")
     for one in found:
         try:
             document = _document(path / one.path, one.path)
         except SourceError as error:
-            gathered.failures.append(str(error))
+            gathered.gaps.append(failure(error))
         else:
             gathered.documents.append(replace(document, package=one.package, incidental=len(found) > 1))
 
@@ -54,14 +56,15 @@ def _document(path: Path, name: str) -> Document:
     return document if stat.S_ISREG(status.st_mode) else Document.from_bytes(name, "", document.read())
 
 
-def _lister(top: Path, failures: list[str]) -> Lister:
+def _lister(top: Path, gaps: list[Gap]) -> Lister:
     @cache
     def list_folder(folder: str) -> list[Listed]:
         try:
             with os.scandir(top / folder) as entries:
                 return sorted(filter(None, map(_listed, entries)))
         except OSError as error:
-            failures.append(f"Cannot read {one_line(str(top / folder))}: {reason(error)}. Check its permissions.")
+            problem = f"Cannot read {one_line(str(top / folder))}: {reason(error)}. Check its permissions."
+            gaps.append(failure(SourceError(problem)))
             return []
 
     return list_folder

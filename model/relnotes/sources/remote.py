@@ -5,9 +5,9 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from relnotes.errors import SourceError, UsageError
-from relnotes.loading.messages import Request
 from relnotes.sources.document import Document, Gathered
 from relnotes.sources.github import GitHub, Place, explained
+from relnotes.sources.request import Request
 from relnotes.sources.spelling import origin_of
 from relnotes.sources.web import Web, age_of
 from relnotes.storage import cache
@@ -25,7 +25,7 @@ def gather_remote(source: str, request: Request, gathered: Gathered) -> None:
     token = (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip()
     shown = one_line(origin_of(source))
     try:
-        web = Web(request.offline, request.refresh, token, api, sum(one.size for one in gathered.documents))
+        web = Web(request.offline, request.refresh, token, api, gathered.size_before)
         place = _github_place(source, api)
     except ValueError:
         raise SourceError(f"{shown} or GITHUB_API_URL is not a valid URL. Check the address.") from None

@@ -14,11 +14,10 @@ import urllib3
 
 from relnotes.about import NAME, __version__
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.loading.messages import SIZE_LIMIT
+from relnotes.sources.request import SIZE_LIMIT, too_large
 from relnotes.sources.spelling import origin_of
 from relnotes.storage import cache
 from relnotes.text.cleaning import one_line, plural
-from relnotes.text.decoding import too_large
 
 PARALLEL_FETCHES = 6
 _TIMEOUT = urllib3.Timeout(connect=5, read=20)

@@ -1,13 +1,9 @@
-"""From bytes to clean text, within the size limit."""
+"""From bytes to clean text."""
 
 import codecs
-import gzip
-import io
 import re
-import zlib
 
-from relnotes.errors import SourceError, TooLargeError
-from relnotes.loading.messages import SIZE_LIMIT
+from relnotes.errors import SourceError
 from relnotes.text.cleaning import clean
 
 _MARKS = (
@@ -22,27 +18,6 @@ _CONTROL_BYTES = bytes([*range(8), *range(14, 26), *range(28, 32)])
 
 class NotNotesError(SourceError):
     """The file is empty or binary."""
-
-
-def too_large() -> TooLargeError:
-    return TooLargeError(
-        f"The sources hold more than the limit of {SIZE_LIMIT >> 20} MB after decompression. Open fewer files."
-    )
-
-
-def is_compressed(data: bytes) -> bool:
-    return data.startswith(b"\x1f\x8b")
-
-
-def unpacked(data: bytes, name: str) -> bytes:
-    if is_compressed(data):
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(SIZE_LIMIT + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise SourceError(f"Cannot unpack {name}: {error}. Download it again.") from None
-    if len(data) > SIZE_LIMIT:
-        raise too_large()
-    return data
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:

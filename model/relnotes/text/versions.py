@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 Token = tuple[int, int, str]
+Scheme = Literal["plain", "debian"]  # how the versions of one changelog compare
 
 # What may follow the numbers, lowest first. A version's end sorts above "~" and below all else, as in dpkg.
 _TILDE, _END, _REVISION, _NUMBER, _WORD, _SIGN = range(6)
@@ -58,15 +59,15 @@ class Version(NamedTuple):
 
 
 @lru_cache(maxsize=16384)
-def parse_version(text: str, debian: bool = False) -> Version | None:
-    """Read a version. With `debian`, what follows a hyphen is a revision and not a pre-release."""
+def parse_version(text: str, scheme: Scheme = "plain") -> Version | None:
+    """Read a version. In the scheme "debian", what follows a hyphen is a revision and not a pre-release."""
     match = _VERSION.fullmatch(text.strip().lower().removeprefix("v"))
     if not match:
         return None
     numbers = [*map(int, re.split(r"[.-]", match[2])), 0]
     while len(numbers) > 2 and numbers[-1] == 0:
         numbers.pop()
-    suffix = _debian_suffix(match[3] or "") if debian else _suffix(match[3] or "")
+    suffix = _debian_suffix(match[3] or "") if scheme == "debian" else _suffix(match[3] or "")
     return Version(int(match[1] or 0), tuple(numbers), (*suffix, _FINAL))
 
 

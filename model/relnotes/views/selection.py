@@ -8,11 +8,11 @@ from itertools import chain
 
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
-from relnotes.catalog.representatives import Sample
+from relnotes.catalog.representatives import Representatives
 from relnotes.marks.records import Mark
 from relnotes.marks.store import Marks
 from relnotes.projects.project import Project
-from relnotes.ranges import plan
+from relnotes.ranges.plan import Upgrade, plan
 from relnotes.search import query as queries
 from relnotes.search.matching import Flags, Matcher
 from relnotes.values import ALERTS, KINDS, STATUSES, Alert, Entry, Mentions
@@ -79,19 +79,19 @@ class Viewer:
 
     def entry(self, position: int) -> Entry:
         catalog = self.project.catalog
-        (note, source), shelf, mark = catalog.located(position), catalog.shelf(position), self.mark(position)
+        (note, source), release, mark = catalog.located(position), catalog.release_at(position), self.mark(position)
         others = [copy for copy in catalog.copies(position) if copy != position] if self.fold else []
         notes = [note, *map(catalog.note, others)]
         reasons = {
-            name: f"{reason} in {catalog.shelf(copy).label}"
+            name: f"{reason} in {catalog.release_at(copy).label}"
             for copy in reversed(others)
             for name, reason in catalog.note(copy).alerts
         } | dict(note.alerts)
-        releases = dict.fromkeys(catalog.shelf(copy).version for copy in others)
+        releases = dict.fromkeys(catalog.release_at(copy).version for copy in others)
         return Entry(
             id=catalog.id(position),
-            version=shelf.version or None,
-            package=shelf.package,
+            version=release.version or None,
+            package=release.package,
             section=note.section,
             kind=note.kind,
             text=note.text,
@@ -102,7 +102,7 @@ class Viewer:
             cves=note.cves,
             links=note.links,
             alerts=tuple(Alert(name, reasons[name]) for name in ALERTS if name in reasons),
-            also_in=tuple(version for version in releases if version != shelf.version),
+            also_in=tuple(version for version in releases if version != release.version),
             source=source.name,
             lines=note.lines,
             mentions=tuple(
@@ -116,15 +116,15 @@ class Viewer:
 
     def _sample(
         self, start: str | None, target: str | None, show_hidden: bool, spans: tuple[range, ...] | None
-    ) -> Sample:
+    ) -> Representatives:
         catalog = self.project.catalog
         notes = catalog.everything if spans is None else masks.of_spans(spans, catalog.size)
-        if plan := self.plan(start, target):
-            notes &= plan.shown | masks.union(plan.hidden.values() if show_hidden else ())
-        return Sample(catalog, notes, self.fold)
+        if upgrade := self.plan(start, target):
+            notes &= upgrade.shown | masks.union(upgrade.hidden.values() if show_hidden else ())
+        return Representatives(catalog, notes, self.fold)
 
-    def _plan(self, start: str | None, target: str | None) -> plan.Upgrade | None:
-        return plan.plan(self.project.catalog, start, target, self.fold) if start or target else None
+    def _plan(self, start: str | None, target: str | None) -> Upgrade | None:
+        return plan(self.project.catalog, start, target, self.fold) if start or target else None
 
 
 class Selection:
@@ -148,7 +148,7 @@ class Selection:
         rows = masks.Listing(tiers, self.catalog.size)
         if self.state.sort == "oldest":
             ordered = sorted(rows)
-            spans = (shelf.span for shelf in reversed(self.catalog.releases))
+            spans = (release.span for release in reversed(self.catalog.releases))
             runs = (ordered[bisect_left(ordered, span.start) : bisect_left(ordered, span.stop)] for span in spans)
             return list(chain.from_iterable(runs))
         return rows
@@ -204,7 +204,7 @@ class Selection:
     def _hit_flags(self) -> bytes:
         return masks.flags(self._hits, self.catalog.size)
 
-    def _sample_of(self, scope: Scope) -> Sample:
+    def _sample_of(self, scope: Scope) -> Representatives:
         return self.viewer.sample(self.state.from_version, self.state.to_version, self.state.show_hidden, scope.spans)
 
     def _changes_in(self, scope: Scope, hits: Mask) -> Mask:

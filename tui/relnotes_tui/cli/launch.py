@@ -24,7 +24,7 @@ def browse(options: Options) -> int:
 
 
 def _run(options: Options) -> int:
-    loader = Loader(options.request, options.match) if options.request.sources else None
+    loader = Loader(options.request, options.match, options.project) if options.request.sources else None
     gc.disable()  # importing makes many objects and no garbage
     from relnotes.mentions.matching import check_paths
     from relnotes.ranges.plan import check_bounds

@@ -10,7 +10,7 @@ import click
 
 from relnotes.about import NAME, __version__
 from relnotes.errors import RelnotesError, UsageError
-from relnotes.loading.messages import SIZE_LIMIT, Request
+from relnotes.sources.request import SIZE_LIMIT, Request
 from relnotes.text.cleaning import clean
 from relnotes_tui.settings.options import DEMO_NOTES, Options
 

@@ -48,7 +48,7 @@ def print_view(options: Options, format_name: str | None, output: str | None, fa
     is_blind = (
         not project.catalog.size or viewer.marks.damaged or bool(selection.upgrade and selection.upgrade.has_hole)
     )
-    if project.loaded.failures or viewer.marks.failed or (fail_if_any and is_blind):
+    if any(gap.is_failure for gap in project.loaded.gaps) or viewer.marks.failed or (fail_if_any and is_blind):
         return 1
     return 3 if fail_if_any and selection.changes else 0
 

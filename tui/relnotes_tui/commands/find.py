@@ -138,10 +138,10 @@ def choose_range(browser: Browser, session: Session) -> Dialog | None:
         meaning = (
             f"From {start or 'the beginning'} to {target or 'the newest'}" if start or target else "No range: all notes"
         )
-        shelves = [
-            shelf
-            for shelf in session.project.catalog.releases
-            if shelf.version and (shelf.label.startswith(last) or shelf.version.startswith(last.lstrip("v")))
+        releases = [
+            release
+            for release in session.project.catalog.releases
+            if release.version and (release.label.startswith(last) or release.version.startswith(last.lstrip("v")))
         ]
         return [
             Choice(text, [Piece(one_line(meaning), "strong")]),
@@ -149,7 +149,7 @@ def choose_range(browser: Browser, session: Session) -> Dialog | None:
                 Choice(
                     lead + one.label, [Piece(lead, "muted"), Piece(one.label), Piece(f"  {one.date or ''}", "muted")]
                 )
-                for one in shelves[:500]
+                for one in releases[:500]
                 if lead + one.label != text
             ),
         ]

@@ -53,16 +53,16 @@ def to_release(browser: Browser, session: Session, direction: int) -> None:
     rows, row = session.selection.rows, session.row
     if isinstance(row, int) and session.tree.node.role not in ("release", "section"):
         start = session.cursor + 1 if direction > 0 else session.cursor - 1
-        span = session.project.catalog.shelf(row if direction > 0 else rows[max(0, start)]).span
+        span = session.project.catalog.release_at(row if direction > 0 else rows[max(0, start)]).span
         indexes = range(start, len(rows) if direction > 0 else -1, direction)
         outside = next((index for index in indexes if rows[index] not in span), None)
         session.cursor = (outside or session.cursor) if direction > 0 else 0 if outside is None else outside + 1
-    elif session.tree.node.shelves:
-        shelves = session.selection.upgrade.releases if session.selection.upgrade else session.project.catalog.releases
-        current = session.tree.node.shelves[0]
-        onward = shelves[shelves.index(current) :: direction][1:] if current in shelves else []
-        if shelf := next((shelf for shelf in onward if session.selection.has_in_range(shelf.span)), None):
-            session.tree.rebuild(session.selection, ("release", shelf.package or "", shelf.version))
+    elif session.tree.node.releases:
+        releases = session.selection.upgrade.releases if session.selection.upgrade else session.project.catalog.releases
+        current = session.tree.node.releases[0]
+        onward = releases[releases.index(current) :: direction][1:] if current in releases else []
+        if release := next((release for release in onward if session.selection.has_in_range(release.span)), None):
+            session.tree.rebuild(session.selection, ("release", release.package or "", release.version))
             session.follow_tree()
 
 

@@ -30,7 +30,11 @@ def header(session: Session | None, progress: Progress | None) -> Bar:
     if not session:
         return [[Piece("relnotes-tui", "strong")]], loading
     selection, project = session.selection, session.project
-    name = project.name if project.is_named or project.repository else "/".join(PurePath(project.name).parts[-2:])
+    name = (
+        project.name
+        if project.identity.mark_set or project.identity.repository
+        else "/".join(PurePath(project.name).parts[-2:])
+    )
     groups = [[Piece(one_line("standard input" if name == "-" else name, 28), "strong")]]
     is_tracing = bool(session.trail) and session.state.query.startswith("name:")
     if is_tracing:
@@ -41,7 +45,7 @@ def header(session: Session | None, progress: Progress | None) -> Bar:
         if hidden := counts.installed + counts.other_branches + counts.unversioned:
             groups.append([Piece(f"{hidden:,} hidden{' shown' * session.state.show_hidden}", "warning", "hidden")])
     elif not is_tracing:
-        releases = len(project.catalog.releases) - sum(not shelf.version for shelf in project.catalog.releases[-1:])
+        releases = len(project.catalog.releases) - sum(not release.version for release in project.catalog.releases[-1:])
         groups.append(
             [Piece(plural(releases, "release") + " so far" * (not project.loaded.complete), "muted", "range")]
         )

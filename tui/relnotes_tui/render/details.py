@@ -79,7 +79,7 @@ def _others_of_its_pulls(selection: Selection, row: int) -> list[str]:
     serials = {serial for pull in catalog.note(row).pulls[:20] for serial in catalog.postings("ref", str(pull))[:20]}
     changes = {viewer.change_of(catalog.position_of_serial[serial]) for serial in serials} - {viewer.change_of(row)}
     labels = [
-        f"{catalog.shelf(other).label} ({STATUS_NAMES[status]})" if status else catalog.shelf(other).label
+        f"{catalog.release_at(other).label} ({STATUS_NAMES[status]})" if status else catalog.release_at(other).label
         for other in sorted(changes)[:6]
         if not set(catalog.note(other).pulls).isdisjoint(catalog.note(row).pulls)
         for status in [viewer.mark(other).status]
@@ -88,9 +88,9 @@ def _others_of_its_pulls(selection: Selection, row: int) -> list[str]:
 
 
 def _facts(selection: Selection, row: int, entry: Entry) -> Iterator[Paragraph]:
-    shelf = selection.catalog.shelf(row)
-    remarks = "".join(f"  {remark}" for remark in (shelf.date, "yanked" * shelf.yanked) if remark)
-    yield fact("Release", Piece(shelf.label, "strong"), Piece(remarks, "muted"), Piece(f"  {entry.kind}", entry.kind))
+    release = selection.catalog.release_at(row)
+    remarks = "".join(f"  {remark}" for remark in (release.date, "yanked" * release.yanked) if remark)
+    yield fact("Release", Piece(release.label, "strong"), Piece(remarks, "muted"), Piece(f"  {entry.kind}", entry.kind))
     texts = {
         "Also in": ", ".join(entry.also_in),
         "Same PR": ", ".join(_others_of_its_pulls(selection, row)),

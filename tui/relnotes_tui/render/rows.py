@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 
-from relnotes.catalog.catalog import Shelf
+from relnotes.catalog.catalog import ReleaseSpan
 from relnotes.marks.store import Orphan
 from relnotes.text.cleaning import one_line
 from relnotes.values import ALERTS, UNRELEASED
 from relnotes.views.selection import Selection
 from relnotes.workspace.tree import ATTENTION, ORPHANS
 from relnotes_tui.render.pieces import Line, Piece, fitted, highlighted, matches_of, width_of
-from relnotes_tui.state.tree import Twig
+from relnotes_tui.state.tree import TreeRow
 
 STATUS_SIGNS = {"todo": "○", "done": "✓", "skip": "–"}
 BOOKMARK_SIGN, ALERT_SIGN, MENTION_SIGN, COMMENT_SIGN = "★", "!", "◆", "¶"
@@ -43,17 +43,17 @@ class EntryRows:
                 Piece(f"{row.version or 'No version':<10} ", "muted"),
                 Piece(row.text[:400]),
             ]
-        note, shelf, mark = selection.catalog.note(row), selection.catalog.shelf(row), selection.viewer.mark(row)
+        note, release, mark = selection.catalog.note(row), selection.catalog.release_at(row), selection.viewer.mark(row)
         head = [
             *_signs(mark.status, mark.bookmarked, self._alert(row), selection.viewer.matches_is(row, "mentioned")),
-            *_labels(shelf.version, note.kind, self._version_width, width >= _ROOMY),
+            *_labels(release.version, note.kind, self._version_width, width >= _ROOMY),
         ]
         if mark.comments:
             head.append(Piece(f"{COMMENT_SIGN} ", "accent"))
         if selection.hidden_because(row):
             head.append(Piece("(hidden) ", "warning"))
-        if shelf.package and self._has_packages:
-            head.append(Piece(f"{shelf.package} ", "muted"))
+        if release.package and self._has_packages:
+            head.append(Piece(f"{release.package} ", "muted"))
         text = _around_first_match(note.text[:5000], selection.spellings, width - width_of(head))
         style = "muted" if mark.status in ("done", "skip") else ""
         return [*head, *highlighted(Piece(text, style), selection.spellings)]
@@ -66,23 +66,23 @@ class EntryRows:
     @cached_property
     def _version_width(self) -> int:
         upgrade = self._selection.upgrade
-        shelves = upgrade.releases if upgrade else self._selection.catalog.releases
-        return _widest_version(tuple(shelves[:300]))
+        releases = upgrade.releases if upgrade else self._selection.catalog.releases
+        return _widest_version(tuple(releases[:300]))
 
     @cached_property
     def _has_packages(self) -> bool:
-        return len({shelf.package for shelf in self._selection.catalog.releases if shelf.version}) > 1
+        return len({release.package for release in self._selection.catalog.releases if release.version}) > 1
 
 
 class TreeRows:
-    def __init__(self, selection: Selection, twigs: list[Twig]) -> None:
+    def __init__(self, selection: Selection, twigs: list[TreeRow]) -> None:
         self._selection = selection
         self._twigs = twigs
 
     def __call__(self, index: int, width: int) -> Line:
         node, depth, is_open = self._twigs[index]
         count = len(self._selection.viewer.marks.orphans) if node is ORPHANS else self._selection.count_in(node.scope)
-        shelf = node.shelves[0] if node.role == "release" else None
+        release = node.releases[0] if node.role == "release" else None
         sign = ("▾ " if is_open else "▸ ") if node.has_children else " " if node.role == "fixed" else "  "
         style = "muted" if not count else "warning" if node in (ATTENTION, ORPHANS) else ""
         left = [Piece(" " * depth + sign, "muted"), Piece(node.label, style)]
@@ -90,13 +90,19 @@ class TreeRows:
             left[1] = Piece("Other marks", "muted")  # on notes in files that are not open
         right = [Piece(f"{count:,}".rjust(4), "muted")]
         room = width - width_of(left) - width_of(right) - 1
-        if room < 0 and shelf:
+        if room < 0 and release:
             left[1] = Piece(_short_version(node.label), style)
         elif room < -1 and node is ATTENTION:
             left[1] = Piece("Attention", style)
         elif room < -1 and node is ORPHANS:
             left[1] = Piece("Orphans", left[1].style)
-        remarks = ["yanked"] if shelf and shelf.yanked else [shelf.date, shelf.date[:7]] if shelf and shelf.date else []
+        remarks = (
+            ["yanked"]
+            if release and release.yanked
+            else [release.date, release.date[:7]]
+            if release and release.date
+            else []
+        )
         if remark := next((remark for remark in remarks if len(remark) <= room), None):
             right.insert(0, Piece(remark, "error" if remark == "yanked" else "muted"))
         return [*fitted(left, width - width_of(right)), *right]
@@ -125,8 +131,8 @@ def _labels(version: str, kind: str, version_width: int, is_roomy: bool) -> Line
 
 
 @lru_cache(maxsize=1)
-def _widest_version(shelves: tuple[Shelf, ...]) -> int:
-    return max([6, *(len(_short_version(shelf.version)) for shelf in shelves if shelf.version != UNRELEASED)])
+def _widest_version(releases: tuple[ReleaseSpan, ...]) -> int:
+    return max([6, *(len(_short_version(release.version)) for release in releases if release.version != UNRELEASED)])
 
 
 def _short_version(version: str) -> str:

@@ -22,7 +22,7 @@ def of_node(selection: Selection, node: Node) -> list[Paragraph]:
     if node is ORPHANS:
         return [Paragraph([Piece("These marks are on notes that are not here. They are kept until you clear them.")])]
     total = len(selection.rows)
-    releases = f" in {plural(len(node.shelves), 'release')}" if len(node.shelves) > 1 else ""
+    releases = f" in {plural(len(node.releases), 'release')}" if len(node.releases) > 1 else ""
     title = [Piece(node.label, "strong"), Piece(f"  {plural(total, 'note')}{releases}", "muted")]
     return [Paragraph(title), *_facts(selection, node), BLANK, *_chart(selection)]
 
@@ -74,11 +74,11 @@ def _advice(session: Session, keymap: Keymap) -> Iterator[tuple[str, str | None]
 
 
 def _facts(selection: Selection, node: Node) -> Iterator[Paragraph]:
-    if dates := sorted(shelf.date for shelf in node.shelves if shelf.date):
+    if dates := sorted(release.date for release in node.releases if release.date):
         yield fact("Date", Piece(" to ".join(dict.fromkeys((dates[0], dates[-1])))))
-    if node.role == "release" and node.shelves[0].since:
-        yield fact("Since", Piece(node.shelves[0].since))
-    if node.role == "release" and node.shelves[0].yanked:
+    if node.role == "release" and node.releases[0].since:
+        yield fact("Since", Piece(node.releases[0].since))
+    if node.role == "release" and node.releases[0].yanked:
         yield fact("Status", Piece("yanked", "error"))
     alerts = [Piece(f"{count:,} {name}  ", name) for name in ALERTS if (count := selection.count_having("is", name))]
     marks = [

@@ -13,7 +13,7 @@ from textual.widget import Widget
 
 from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes.loading.loader import Loader
-from relnotes.loading.messages import Loaded
+from relnotes.projects.project import Loaded
 from relnotes.search.completion import completed
 from relnotes_tui.screens.panes import Panes
 from relnotes_tui.settings.keymap import Keymap
@@ -130,7 +130,7 @@ class Browser(Screen[None]):
     def load(self, options: Options) -> None:
         self.feed.stop()
         self.options = options
-        self.feed = Feed(Loader(options.request, options.match))
+        self.feed = Feed(Loader(options.request, options.match, options.project))
         self.feed.wake_with(self._wake)
         self._wake()
 

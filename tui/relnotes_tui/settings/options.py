@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from relnotes.loading.messages import Request
+from relnotes.sources.request import Request
 
 DEMO = Path(__file__).resolve().parent.parent / "demo"
 DEMO_NOTES = str(DEMO / "notes")

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from relnotes.loading.loader import Loader
-from relnotes.loading.messages import Finished, Loaded, Progress
+from relnotes.loading.messages import Finished, Progress
+from relnotes.projects.project import Loaded
 from relnotes.values import Mentions
 
 _PATIENCE = 0.25

@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from relnotes.errors import UsageError
-from relnotes.loading.messages import Loaded
 from relnotes.marks.records import Mark
 from relnotes.marks.store import MarkStore, Orphan
-from relnotes.projects.project import Project
+from relnotes.projects.project import Loaded, Project
 from relnotes.values import Mentions
 from relnotes.views.selection import SORTS, Selection, State, Viewer
 from relnotes.workspace.tree import ALL, ORPHANS, Node
@@ -144,7 +143,7 @@ class Session:
         return self.selection.index_of(position)
 
     def _open(self, loaded: Loaded) -> None:
-        project = Project(loaded, self.options.project)
+        project = Project(loaded)
         self.store = MarkStore(project, self.options.team_folder)
         self.viewer = Viewer(project, self.options.fold)
         self.viewer.use(self.store.marks, Mentions({}))

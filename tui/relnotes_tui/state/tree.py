@@ -9,7 +9,7 @@ from relnotes.workspace.tree import ALL, ATTENTION, ORPHANS, Node, branches, chi
 Path = tuple[str, ...]
 
 
-class Twig(NamedTuple):
+class TreeRow(NamedTuple):
     node: Node
     depth: int
     is_open: bool
@@ -19,7 +19,7 @@ class TreeState:
     """Children are made when their parent opens, so a thousand releases cost nothing until then."""
 
     def __init__(self) -> None:
-        self.twigs = [Twig(ALL, 0, False)]
+        self.twigs = [TreeRow(ALL, 0, False)]
         self.cursor = 0
         self._open: dict[Path, bool] = {}
         self._branches: list[Node] = []
@@ -56,10 +56,10 @@ class TreeState:
         depth = self.twigs[self.cursor].depth
         return next((index for index in range(self.cursor, -1, -1) if self.twigs[index].depth < depth), self.cursor)
 
-    def _visible(self, nodes: list[Node], depth: int) -> Iterator[Twig]:
+    def _visible(self, nodes: list[Node], depth: int) -> Iterator[TreeRow]:
         for node in nodes:
             is_open = node.has_children and self._open.get(node.path, False)
-            yield Twig(node, depth, is_open)
+            yield TreeRow(node, depth, is_open)
             if is_open:
                 yield from self._visible(children(node, self._selection), depth + 1)
 
@@ -68,6 +68,8 @@ class TreeState:
         for node in nodes if len(path) > 2 else ():
             if node.path[1] != path[1] or node.path == path or not node.has_children:
                 continue
-            if node.role == "package" or (path[0] == "release" and any(one.version == path[2] for one in node.shelves)):
+            if node.role == "package" or (
+                path[0] == "release" and any(one.version == path[2] for one in node.releases)
+            ):
                 self._open[node.path] = True
                 self._reveal(children(node, self._selection), path)

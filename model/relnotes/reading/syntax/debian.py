@@ -28,7 +28,7 @@ def uploads(lines: list[str]) -> Iterator[Upload]:
     headers = {
         number: match
         for number, line in enumerate(lines)
-        if (match := _HEADER.match(line)) and parse_version(match["version"], debian=True)
+        if (match := _HEADER.match(line)) and parse_version(match["version"], "debian")
     }
     starts = sorted({0, *headers})
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):

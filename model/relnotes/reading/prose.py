@@ -1,0 +1,97 @@
+"""Read a document that people wrote by hand: Markdown, reStructuredText, AsciiDoc or plain text."""
+
+import re
+from collections.abc import Mapping
+
+from relnotes.facts.author_names import are_signed
+from relnotes.reading import boilerplate
+from relnotes.reading.blocks import BULLET, Shape, Syntax
+from relnotes.reading.headings.choosing import find_pattern
+from relnotes.reading.notes import make_note
+from relnotes.reading.outline import Outline, Passage
+from relnotes.reading.releases import overview_title, release_of, settled_dates
+from relnotes.reading.runs import Changelog, Notes
+from relnotes.reading.syntax import asciidoc, markdown, plaintext, rst
+from relnotes.values import Note
+
+MARKDOWN = Syntax("markdown", markdown.read, markdown.to_markdown)
+RST = Syntax("rst", rst.read, rst.to_markdown)
+ASCIIDOC = Syntax("asciidoc", asciidoc.read, asciidoc.to_markdown)
+PLAIN = Syntax("plain", plaintext.read, plaintext.to_markdown, literal=True)
+
+# Marks that each syntax leaves, and its file endings, which count as a few such marks.
+_EVIDENCE = (
+    (
+        MARKDOWN,
+        r"^#{1,6} \S|^#{2,6}[\[\dv]|\]\((?:http|#)|^ *```(?!``)|^\[[^\]\n]{1,99}\]: |"
+        r"^\*\*\w.{0,80}\*\*|<(?:h[1-6]|ul|summary)[ >]",
+        (".md", ".markdown", ".mdx"),
+    ),
+    (
+        RST,
+        r"^\.\. [\w_]|^:release-\w+: |:[a-z]{2,12}:`|>`_|(?<!`)``[^`\n]{1,99}``(?!`)|^(?:\^{4,}|~{4,}|`{5,})$",
+        (".rst",),
+    ),
+    (ASCIIDOC, r"^={1,6} [^=\n]{1,200}$|^:[\w-]+: |^\w[\w ]{1,40}::$", (".adoc", ".asciidoc", ".rdoc")),
+)
+
+
+def read_prose(text: str, name: str) -> Changelog:
+    source = text.split("\n")
+    lines = [line.expandtabs(4) for line in source] if "\t" in text else source
+    syntax = detect_syntax(text, name)
+    reading = syntax.read(lines, ())
+    pattern = find_pattern(lines, reading.blocks, name)
+    headings = {block.start for block in reading.blocks if block.shape is Shape.HEADING}
+    if forced := pattern.releases.keys() - headings:
+        reading = syntax.read(lines, forced)
+    chapters = Outline(lines, reading.blocks, pattern, syntax.literal).chapters
+    titles = [chapter.title for chapter in chapters if chapter.title]
+    dates, warnings = settled_dates(titles, name)
+    signed = are_signed([lines[passage.end - 1] for chapter in chapters for passage in chapter.passages])
+
+    runs = []
+    for chapter in chapters:
+        notes = notes_of(chapter.passages, source, syntax, reading.definitions, signed)
+        if titles and not chapter.title:
+            notes = [note for note in notes if not _is_introduction(note)]
+        title = chapter.title or overview_title(chapter, titles)
+        if chapter.title or notes or (title and not titles):
+            runs.append(Notes(title and release_of(title, chapter.since, dates), notes))
+    return Changelog(runs, warnings)
+
+
+def detect_syntax(text: str, name: str) -> Syntax:
+    """Decide by content, since notes are often pasted into files of any name."""
+    sample, name = (
+        text if len(text) < 12_000 else text[:6000] + text[len(text) // 2 :][:6000],
+        name.lower().removesuffix(".gz"),
+    )
+    scores = [
+        (len(re.findall(marks, sample, re.MULTILINE)) + 3 * name.endswith(endings), syntax)
+        for syntax, marks, endings in _EVIDENCE
+    ]
+    score, syntax = max(scores, key=lambda pair: pair[0])
+    return syntax if score > sample.count("\n") // 150 else PLAIN
+
+
+def notes_of(
+    passages: list[Passage], source: list[str], syntax: Syntax, definitions: Mapping[str, str], signed: bool = False
+) -> list[Note]:
+    notes = []
+    for passage in passages:
+        markup = "\n".join(source[passage.start : passage.end])
+        lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
+        lines = (passage.start + 1, passage.end)
+        meant = "\n".join([passage.item, *source[passage.start + 1 : passage.end]]) if passage.item else markup
+        if note := make_note(meant, lines, passage.section, syntax, definitions, lead_in, signed):
+            notes.append(note._replace(markup=markup) if passage.item else note)
+    return notes
+
+
+def _is_introduction(note: Note) -> bool:
+    is_title = note.lines[0] == note.lines[1] <= 3 and len(note.text.split()) <= 6 and not note.text.endswith(".")
+    is_prose = not BULLET.match(note.markup.expandtabs())
+    return (
+        is_prose and not note.section and not note.refs and (is_title or boilerplate.is_stock_introduction(note.text))
+    )

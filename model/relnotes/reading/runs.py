@@ -1,0 +1,19 @@
+"""What reading a document gives."""
+
+from typing import NamedTuple
+
+from relnotes.text.versions import Scheme
+from relnotes.values import Note, Release
+
+
+class Notes(NamedTuple):
+    """The notes under one heading. `release` is None when their version is unknown."""
+
+    release: Release | None
+    notes: list[Note]
+
+
+class Changelog(NamedTuple):
+    runs: list[Notes]
+    warnings: list[str]
+    scheme: Scheme = "plain"
