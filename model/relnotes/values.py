@@ -21,7 +21,7 @@ KINDS = (
     "docs",
     "dependency",
 )
-ALERTS = ("action", "security", "removal", "deprecation")
+ALERTS = ("action", "security", "removal", "deprecation", "change", "known-issue")
 STATUS_NAMES = {"todo": "to do", "done": "done", "skip": "does not apply"}
 STATUSES = tuple(STATUS_NAMES)
 
