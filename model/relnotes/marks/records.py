@@ -10,10 +10,10 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, STATUSES
 
 FORMAT = 1
-FIELDS = ("bookmarked", "status", "comment")
+FIELDS = ("bookmarked", "status", "comment", "accepted")
 
 Record = dict[str, Any]  # kept as read, so that fields from other versions survive
-Value = bool | str | None
+Value = bool | str | Sequence[str] | None
 
 
 class Setting(NamedTuple):
@@ -23,6 +23,13 @@ class Setting(NamedTuple):
     since: str = ""
 
 
+class UpgradeKey(NamedTuple):
+    """Names a project's upgrade, which takes a mark like a note. Without a range: None and the newest release."""
+
+    start: str | None
+    target: str | None
+
+
 class Mark(NamedTuple):
     """What all people's records of one change add up to. Outside a team, the person is None."""
 
@@ -30,6 +37,7 @@ class Mark(NamedTuple):
     status: str | None = None
     comments: Mapping[str | None, str] = MappingProxyType({})  # by person, oldest first
     people: Mapping[str, str] = MappingProxyType({})  # who set the status and the bookmark
+    accepted: tuple[str, ...] = ()  # on an upgrade: the causes of the gaps that were shown when its status was set
 
     @property
     def is_set(self) -> bool:
@@ -132,7 +140,9 @@ def combine(records: Sequence[Signed]) -> Mark:
     status, bookmarked = (_setting(one.record, name).value for name, one in newest.items())
     mark = Mark(bookmarked is True, str(status) if status in STATUSES else None)
     comments = {one.person: _setting(one.record, "comment").value for one in _by_age(records, "comment")}
+    accepted = newest_setting(records, "accepted").value
     return mark._replace(
+        accepted=tuple(map(str, accepted)) if isinstance(accepted, list) else (),
         comments={person: one_line(text) for person, text in comments.items() if text and isinstance(text, str)},
         people={name: one.person for name, one in newest.items() if one.person and getattr(mark, name)},
     )

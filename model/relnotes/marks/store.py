@@ -9,18 +9,21 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from relnotes.errors import MarksError, reason
 from relnotes.marks import files, records
 from relnotes.marks.anchors import Anchors
-from relnotes.marks.records import Contents, Mark, Record, Setting, Signed, Value
+from relnotes.marks.folder import MarkFolder
+from relnotes.marks.records import Contents, Mark, Record, Setting, Signed, UpgradeKey, Value
 from relnotes.marks.same_project import is_kin
 from relnotes.projects.project import Project
-from relnotes.storage import locations
 from relnotes.text.cleaning import one_line, plural
 
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"
+
+Key = int | str | UpgradeKey  # a note by position, an orphan by id, or the project's upgrade
+K = TypeVar("K", bound=Key)
 
 
 class Orphan(NamedTuple):
@@ -42,16 +45,21 @@ class Marks:
     warnings: tuple[str, ...] = ()
     failed: bool = False  # a file could not be read
     damaged: bool = False  # some lines could not
+    lacks_folder: bool = False  # --state names no folder
+    history: Mapping[int, Orphan] = field(default_factory=dict)  # the old text and mark of notes whose meaning changed
+    upgrades: Mapping[UpgradeKey, Mark] = field(default_factory=dict)
+    changed: frozenset[int] | None = None  # the changes whose marks differ from the store's last snapshot; None for any
 
 
 class MarkStore:
     """Reads every file that has marks for the project, and writes to this person's own."""
 
-    def __init__(self, project: Project, team_folder: Path | None = None) -> None:
+    def __init__(self, project: Project, folder: MarkFolder | Path | None = None) -> None:
+        folder = folder if isinstance(folder, MarkFolder) else MarkFolder(folder)
         self.marks = Marks()
         self._project = project
-        self._team_folder = team_folder
-        self._folder = team_folder or locations.config_dir() / "marks"
+        self._team_folder = folder.team_folder
+        self._folder = folder.path
         self._anchors = Anchors(project.catalog)
         self._stamps: dict[Path, tuple[int, ...]] | None = None
         self._contents: dict[Path, Contents | MarksError] = {}
@@ -66,13 +74,17 @@ class MarkStore:
         """The name that this user's marks carry in a team."""
         return one_line(self._identity[0]) if self._team_folder else None
 
-    def mark_of(self, key: int | str) -> Mark:
+    def mark_of(self, key: Key) -> Mark:
         """The mark of a note, by position, or of an orphan, by id."""
         return records.combine(signed) if (signed := self._signed_on(key)) else Mark()
 
-    def own_setting(self, key: int | str, name: str) -> Setting:
+    def own_setting(self, key: Key, name: str) -> Setting:
         """This user's value of a field, whatever others have set."""
         return records.newest_setting([one for one in self._signed_on(key) if one.person == self.person], name)
+
+    def sync(self) -> bool:
+        """Take over what the folder has read. Returns whether `marks` is a new snapshot."""
+        return self.refresh()
 
     def refresh(self) -> bool:
         """Pick up what other instances and people wrote. Returns whether any file changed."""
@@ -95,7 +107,7 @@ class MarkStore:
         self.marks = self._attach([path for path in stamps if self._related[path]], problems, is_unreadable)
         return True
 
-    def save(self, changes: Mapping[int | str, Mapping[str, Value | Setting]]) -> None:
+    def save(self, changes: Mapping[K, Mapping[str, Value | Setting]]) -> None:
         """Set fields on notes, by position, or on orphans, by id. When this returns, they are on disk."""
         self.refresh()
         now = self._later_than_all()
@@ -105,10 +117,16 @@ class MarkStore:
         self._stamps = {other: stamp for other, stamp in (self._stamps or {}).items() if other != path}
         self.refresh()
 
-    def _signed_on(self, key: int | str) -> list[Signed]:
+    def _signed_on(self, key: Key) -> list[Signed]:
+        key = self._upgrade_id(key) if isinstance(key, UpgradeKey) else key
         return self._by_place.get(key if isinstance(key, str) else self._project.catalog.leaders[key], [])
 
-    def _records_for(self, key: int | str, values: Mapping[str, Value | Setting], now: str) -> list[Record]:
+    def _upgrade_id(self, key: UpgradeKey) -> str:
+        return f"upgrade-{_short_hash(repr((self._project.name, *key)))}"
+
+    def _records_for(self, key: Key, values: Mapping[str, Value | Setting], now: str) -> list[Record]:
+        if isinstance(key, UpgradeKey):
+            return [{"id": self._upgrade_id(key), "upgrade": list(key)} | records.stamped(values, now)]
         if isinstance(key, str):
             return [records.without_marks(self._records[key]) | records.stamped(values, now)]
         record = self._anchors.describe(key)
@@ -169,6 +187,9 @@ class MarkStore:
                 by_place[place].append(Signed(record, person))
         self._by_place = by_place
         marks = {place: mark for place, signed in by_place.items() if (mark := records.combine(signed)).is_set}
+        keys = (UpgradeKey(*record["upgrade"]) for record in self._records.values() if "upgrade" in record)
+        upgrades = {key: mark for key in keys if (mark := self.mark_of(key)).is_set}
+        marks = {place: mark for place, mark in marks.items() if not str(place).startswith("upgrade-")}
         orphans = [self._orphan(place, mark) for place, mark in marks.items() if isinstance(place, str)]
         orphans = orphans if self._project.loaded.complete else []
         if gone := [orphan for orphan in orphans if orphan.expected]:
@@ -178,7 +199,8 @@ class MarkStore:
             ]
             problems.append("\n".join([f"Kept {plural(len(gone), 'orphaned mark')} whose note is gone:", *listed]))
         attached = {place: mark for place, mark in marks.items() if isinstance(place, int)}
-        return Marks(attached, tuple(orphans), tuple(problems), failed, damaged)
+        lacks_folder = bool(self._team_folder) and not self._folder.is_dir()
+        return Marks(attached, tuple(orphans), tuple(problems), failed, damaged, lacks_folder, {}, upgrades)
 
     def _orphan(self, entry_id: str, mark: Mark) -> Orphan:
         record = self._records[entry_id]
