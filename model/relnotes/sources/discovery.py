@@ -138,3 +138,7 @@ def _is_skipped(name: str) -> bool:
 def _package(folder: str) -> str | None:
     name = folder.rpartition("/")[2]
     return one_line(name) if name and not version_in_name(name) else None
+
+
+def is_changelog(name: str) -> bool:
+    return bool(_CHANGELOG.fullmatch(name))
