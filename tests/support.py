@@ -73,3 +73,8 @@ def obeying_permissions():
 def git(folder, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "init.defaultBranch=main"]
     subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
+
+
+def project_of(*sources, project=None):
+    """The inside of the one project that these sources make."""
+    return relnotes.load(*sources, project=project)
