@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from packaging.version import Version as Pep440
 
-from relnotes.text.versions import parse_version
+from relnotes.text.versions import parse_version, split_tag
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,30 @@ def test_spellings_of_one_version_are_equal():
 @pytest.mark.parametrize("word", ["", "yesterday", "1.2 3", "v", "1" * 5000])
 def test_words_are_no_versions(word):
     assert parse_version(word) is None
+
+
+@pytest.mark.parametrize(
+    ("tag", "parts"),
+    [
+        ("1.2.3", (None, "1.2.3")),
+        ("v1.2.3-rc-1.2", (None, "1.2.3-rc-1.2")),
+        ("release-1.2", (None, "1.2")),
+        ("releases/v1.2.3", (None, "1.2.3")),
+        ("ferry1.21.0", (None, "1.21.0")),
+        ("REL_1_2_0", (None, "1.2.0")),
+        ("v12", (None, "12")),
+        ("2031-06-01", (None, "2031-06-01")),
+        ("@ferry/cli@1.2.3", ("@ferry/cli", "1.2.3")),
+        ("ferry-cli-1.2.3", ("ferry-cli", "1.2.3")),
+        ("ferry-s3-v1.2.3", ("ferry-s3", "1.2.3")),
+        ("2fa-1.0.0", ("2fa", "1.0.0")),
+        ("sdk/ferry/v1.2.3", ("sdk/ferry", "1.2.3")),
+        ("ferry==1.2.3", ("ferry", "1.2.3")),
+        ("ferry-8_5_0", ("ferry", "8.5.0")),
+        ("nightly", None),
+        ("ticket-4412", None),
+        ("4f2a9c1", None),
+    ],
+)
+def test_a_tag_names_a_package_and_a_version(tag, parts):
+    assert split_tag(tag) == parts

@@ -24,6 +24,17 @@ _IN_NAME = re.compile(
     r"(?<![\d.])(\d+(?:\.\d+)+)(?:[-.]?(?:alpha|beta|rc|pre|dev)(?:[-.]?\d+)?|[ab]\d+)?(?![\d])", re.IGNORECASE
 )
 
+# How a tag writes its version, surest first. Each pattern ends the name; what stands before it is the package.
+_APART = r"(?:^|(?<=[-_/@=]))"
+_TAG_VERSIONS = (
+    rf"{_APART}(?:v\.?)?(?P<version>\d+\.\d.*)",  # v1.2.3, ferry-1.2.3-rc-1, @ferry/cli@1.2.3
+    r"(?:^|(?<=/))[a-z]+\.?(?P<version>\d+\.\d.*)",  # go1.21.0, r4.2
+    rf"{_APART}v?(?P<version>\d{{4}}-\d\d-\d\d)",  # 2031-06-01
+    rf"{_APART}v?(?P<undotted>\d+(?:_\d+)+)(?P<rest>[-_]?[a-z]+[-_]?\d*)?",  # REL_1_2_0, ferry-8_5_0
+    r"(?:^(?:v|r|rel-|release-)?|(?<=[-_/@])v|(?<=@))(?P<version>\d{1,8}[a-z]?)",  # v12, 2031a, ferry@12
+)
+_NO_PACKAGE = re.compile(r"(?:^|[-_/])(?:v|ver|versions?|rel|releases?|tags?)$", re.IGNORECASE)
+
 
 class Version(NamedTuple):
     """Compares in release order. `1.14` and `1.14.0` are equal."""
@@ -75,6 +86,21 @@ def version_in_name(name: str) -> str | None:
     """The version or series in a file name such as `CHANGELOG-1.28.md`."""
     match = _IN_NAME.search(name.rpartition("/")[2])
     return match[0] if match else None
+
+
+def split_tag(name: str) -> tuple[str | None, str] | None:
+    """The package and the version that a tag names, or None if it names no version.
+
+    `v1.2.3` and `release-1.2.3` give `(None, "1.2.3")`. `ferry@1.2.3`, `ferry-1.2.3`, `ferry-v1.2.3` and
+    `ferry/v1.2.3` give `("ferry", "1.2.3")`: only the other tags can tell whether that is the product or a package.
+    """
+    for pattern in _TAG_VERSIONS if len(name) < 256 else ():
+        if match := re.search(f"(?:{pattern})$", name, re.IGNORECASE):
+            parts = match.groupdict("")
+            version = parts.get("version") or parts["undotted"].replace("_", ".") + parts["rest"]
+            package = _NO_PACKAGE.sub("", name[: match.start()].rstrip("-_/@="))
+            return (package or None, version) if parse_version(version) else None
+    return None
 
 
 def is_series(text: str) -> bool:
