@@ -17,13 +17,13 @@ class Rule(NamedTuple):
 # "Fixed a crash when a node is removed" removes nothing.
 _REPAIR = r"\b(?:fix\w*|when(?:ever)?|if|after|while|once|until|unless|where|being|bug|prevent\w*|ensur\w+)\b[^.;\n]*$"
 # Things that users rely on, by their noun or their spelling.
-_THING = (
-    r"(?:\b(?:flags?|options?|(?:feature[- ]?)?gates?|apis?|metrics?|fields?|support|(?:sub)?commands?|plugins?"
-    r"|endpoints?|param(?:eter)?s?|arguments?|settings?|annotations?|labels?|methods?|functions?|class(?:es)?|modules?"
-    r"|propert(?:y|ies)|attributes?|alias(?:es)?|variables?|config(?:uration)?s?|providers?|drivers?|add-?ons?"
-    r"|controllers?|backends?|features?|directives?|packages?|deprecated|legacy"
-    r"|v\d+(?:alpha|beta)\d+|[a-z]+_[a-z_]+)\b|(?<![\w-])--[a-z])"
-)
+_SETTING = r"flags?|options?|(?:feature[- ]?)?gates?|settings?|config(?:uration)?s?|variables?|directives?"
+_CODE = r"methods?|functions?|class(?:es)?|modules?|param(?:eter)?s?|arguments?|propert(?:y|ies)|attributes?"
+_INTERFACE = r"apis?|endpoints?|fields?|metrics?|annotations?|labels?|(?:sub)?commands?|alias(?:es)?"
+_PART = r"support|features?|plugins?|providers?|drivers?|add-?ons?|controllers?|backends?|packages?"
+_SPELLED_NAME = r"v\d+(?:alpha|beta)\d+|[a-z]+_[a-z_]+"  # v1beta1, wait_seconds
+_FLAG = r"(?<![\w-])--[a-z]"
+_THING = rf"(?:\b(?:{_SETTING}|{_CODE}|{_INTERFACE}|{_PART}|deprecated|legacy|{_SPELLED_NAME})\b|{_FLAG})"
 _CLAUSE = r"(?:[^.;\n]|\.(?=\S))"
 _SENTENCE_START = r"(?:^|[.:;!\]•] |\n|\band |\bwe(?:'ve| have)? )$"
 _HOUSEKEEPING = (

@@ -1,4 +1,7 @@
-"""Names that close a note, as in "(Ada Moor)". An aside looks the same, so only a file's habit makes them names."""
+"""Authors' names at the end of a note, as in "Knots hold (Ada Moor)".
+
+An aside such as "(Upper Deck)" looks the same, so they count as names only in a file where most notes end that way.
+"""
 
 import re
 
@@ -6,17 +9,20 @@ from relnotes.facts.trailers import Credits, take_trailer
 
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w.'’-]{0,30}"
 _PARTICLE = r"(?:van|von|de[nlr]?|d[aiu]|dos|l[ae])"
-_NAME = rf"(?:{_CAPITALISED}(?: (?:{_PARTICLE} ){{0,2}}{_CAPITALISED}){{1,3}}|[^\W\d][\w-]{{1,38}})"
-_NAMES = rf"(?P<names>{_NAME}(?:(?:\*?(?:, | and | & )\*?){_NAME}){{0,9}})"
-_SIGNATURE = rf"(?: \(| \[|^ *\*){_NAMES}[)\]*]\.?"
+_FULL_NAME = rf"{_CAPITALISED}(?: (?:{_PARTICLE} ){{0,2}}{_CAPITALISED}){{1,3}}"  # Bo van Lind
+_NICKNAME = r"[^\W\d][\w-]{1,38}"  # cleo
+_NAME = rf"(?:{_FULL_NAME}|{_NICKNAME})"
+_BETWEEN_NAMES = r", | and | & "
+_NAMES = rf"(?P<names>{_NAME}(?:\*?(?:{_BETWEEN_NAMES})\*?{_NAME}){{0,9}})"  # Ada Moor and cleo
+_SIGNATURE = rf"(?: \(| \[|^ *\*){_NAMES}[)\]*]\.?"  # (Ada Moor), [cleo], or *Ada Moor* on a line of its own
 _AT_END = re.compile(rf"{_SIGNATURE}$")
-_BEFORE_REFERENCE = re.compile(rf"(?! \[SIG ){_SIGNATURE}(?: \S*[#/]\d\S*)?$")
+_BEFORE_REFERENCE = re.compile(rf"(?! \[SIG ){_SIGNATURE}(?: \S*[#/]\d\S*)?$")  # (Ada Moor) #7
 _LONGEST = 200
 _SAMPLE = 30
 
 
 def are_signed(last_lines: list[str]) -> bool:
-    """Whether most notes end in a signature, and some of these could hardly be anything else."""
+    """Whether most notes end in a name, and at least three are full names or lower-case logins in brackets."""
     sample = last_lines[:: len(last_lines) // _SAMPLE + 1]
     found = [match for line in sample if (match := _BEFORE_REFERENCE.search(line.rstrip()[-_LONGEST:]))]
     clear = [match for match in found if " " in match["names"] or ("[" in match[0] and match["names"].islower())]
@@ -29,5 +35,5 @@ def take_signed_trailer(line: str, credits: Credits) -> str:
     signature = _AT_END.search(line, max(0, len(line) - _LONGEST))
     if not signature:
         return line
-    credits.authors += re.split(r", | and | & ", signature["names"].replace("*", ""))
+    credits.authors += re.split(_BETWEEN_NAMES, signature["names"].replace("*", ""))
     return take_trailer(line[: signature.start()].rstrip(), credits)

@@ -63,12 +63,17 @@ _LABEL_KINDS = {
     }.items()
     for word in words.split(",")
 }
-_TAG = re.compile(r"[*_]{0,2}\\?[\[(【]\s?(?P<word>[^\[\]()【】\\]{2,30}?)\s?\\?[\])】][*_]{0,2}(?![(\[]):? *")
-_COMMIT_TYPE = re.compile(
-    r"[*_]{0,2}(?P<word>[^\W\d_]+(?:[ -][A-Za-z]+)?)(?:\((?P<scope>[^()]{1,40})\))?(?P<bang>!)?"
-    r"[*_]{0,2} ?(?:[:：]|(?<=\*\*) ?-| - |(?<=\) )(?=\w))"
-)
-_BOLD_SCOPE = re.compile(r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)|\*\((?P<short>[\w@./, -]{1,40})\)\*")
+_EMPHASIS = r"[*_]{0,2}"
+_LEADING_EMOJI = re.compile(r"^(?::\w+: |[^\x00-\u2000\w【]+ ?)")  # 🐛 or :bug:
+_BRACKETED_WORD = r"\\?[\[(【]\s?(?P<word>[^\[\]()【】\\]{2,30}?)\s?\\?[\])】]"
+_TAG = re.compile(rf"{_EMPHASIS}{_BRACKETED_WORD}{_EMPHASIS}(?![(\[]):? *")  # [BUGFIX], but not [a link](…)
+_TYPE = r"(?P<word>[^\W\d_]+(?:[ -][A-Za-z]+)?)"  # feat, Bug fix
+_SCOPE = r"\((?P<scope>[^()]{1,40})\)"  # (deck)
+_END_OF_LABEL = r"[:：]|(?<=\*\*) ?-| - |(?<=\) )(?=\w)"  # a colon, a dash, or just a space after a scope
+_COMMIT_TYPE = re.compile(rf"{_EMPHASIS}{_TYPE}(?:{_SCOPE})?(?P<bang>!)?{_EMPHASIS} ?(?:{_END_OF_LABEL})")
+_BOLD_NAME = r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)"  # **deck:**
+_ITALIC_NAME = r"\*\((?P<short>[\w@./, -]{1,40})\)\*"  # *(deck)*
+_BOLD_SCOPE = re.compile(f"{_BOLD_NAME}|{_ITALIC_NAME}")
 _BUMP = re.compile(r"\W{0,3}(?:bump(?:ed|s)?|(?:updated?|upgraded?) dependenc(?:y|ies))\b", re.IGNORECASE)
 _CALL_OUTS = frozenset({"note", "warning", "tip", "info", "important", "caution", "danger"})
 _SIG_SECTION = re.compile(r"SIG[ -]([\w -]{2,30})", re.IGNORECASE)
@@ -87,7 +92,7 @@ def section_kind(title: str) -> str | None:
 
 def read_label(body: str) -> Label:
     """Read `[BUGFIX]`, `Security:`, `feat(scope)!:`, `**scope:**` and `*(scope)*`."""
-    start, kind = re.sub(r"^(?::\w+: |[^\x00-\u2000\w【]+ ?)", "", body[:120]), None
+    start, kind = _LEADING_EMOJI.sub("", body[:120]), None
     if not _BOLD_SCOPE.match(start) and (tag := _TAG.match(start)):
         kind, start = _LABEL_KINDS.get(tag["word"].lower().strip("*")), start[tag.end() :]
     if (commit := _COMMIT_TYPE.match(start)) and (named := _LABEL_KINDS.get(commit["word"].lower())):

@@ -1,54 +1,45 @@
-"""The references, authors and SIGs that open or close a note, as opposed to those that its words mention."""
+"""Take the credits off the start and the end of a note.
+
+In "Like #5, knots hold (#7, @ada)", the trailer is "(#7, @ada)". The #5 is part of the sentence, and stays.
+"""
 
 import re
 from dataclasses import dataclass, field
 
-_NAME = r"[A-Za-z0-9](?:[\w-]{0,38})(?:\\?\[bot\\?\])?"
-_TARGET = r"\((?P<{}>[^()\s]{{0,500}})\)"
-_COMMIT_LINK = rf"\[`?[0-9a-f]{{7,40}}`?\]{_TARGET.format('commit')}"
-_TOKEN = re.compile(
-    r"\[(?:(?i:PR|Pull(?: request)?|Issue|GH)[ -]?#?|[\w./-]{0,80}\\?#|!"
-    r"|(?=\d{1,6}\]\([^()\s]{0,200}/(?:pull|issues)/))"
-    rf"(?P<linked>\d{{1,9}})\]{_TARGET.format('target')}"
-    rf"|{_COMMIT_LINK}"
-    rf"|\[\**@(?P<handle>{_NAME})\**\]\([^()\s]*\)"
-    rf"|\[(?P<profile>{_NAME})\]\(https://github\.com/(?:apps/)?[\w-]+/?\)"
-    r"|\\?\[SIG (?P<sigs>[\w ,-]{1,300})\\?\]"
-    r"|<?(?P<url>https?://[^\s()]{1,200}/(?:pull|issues|merge_requests)/(?P<numbered>\d{1,9}))/?>?(?![\w/#])"
-    r"|(?:(?:__)?\\?#|(?:GH|gh|PR)[-#])(?P<bare>\d{1,9})(?:__)?(?!\w)"
-    rf"|@(?P<author>{_NAME})(?![\w/@-]|\.\w)"
-    r"|(?P<link>\]\([^()\s]{0,999}\))"
-    r"|(?P<sign>[-–—,.;:!&()\[\]*（），。、]|\\[()\[\]])"
-    r"|(?P<code>`[^`]{0,300}`)|(?P<word>[\w'’/#]+(?:[@-][\w'’/#]+)*|\S)"
-)
-# The Kubernetes tool's trailer is unmistakable, so it counts wherever it stands.
-_GENERATED = re.compile(
-    r"\(\[#(\d{1,9})\]\(([^()\s]*)\), \[@([^\]\s]{1,60})\]\([^()\s]*\)\)(?: \[SIG ([\w ,-]{1,300})\])?"
-)
+from relnotes.facts.credit_tokens import CLOSERS, COMMIT_LINK, OPENERS, TOKEN, Token, is_credit
+
+# Kubernetes writes "([#7](…), [@ada](…)) [SIG Node]". That is unmistakable, so it counts wherever it stands.
+_PULL_AND_AUTHOR = r"\(\[#(\d{1,9})\]\(([^()\s]*)\), \[@([^\]\s]{1,60})\]\([^()\s]*\)\)"
+_GENERATED = re.compile(rf"{_PULL_AND_AUTHOR}(?: \[SIG ([\w ,-]{{1,300}})\])?")
+_ENDS_IN_TITLED_LINK = re.compile(r"\]\((https?://[^()\s]{1,200}/(?:pull|issues)/(\d{1,9}))/?\)\.?$")
+_CAPTION = re.compile(r"[ *_]*(?:related )?(?:issues?|commits?|pull requests?)\b[\w ]{0,40}:[*_]*", re.IGNORECASE)
+
+# Quick tests, which spare most lines the tokens.
 _MAY_END_IN_TRAILER = re.compile(
     r"[#@]|/(?:pull|issues|commit|merge_requests)/|\[SIG |github\.com/[\w-]+\)|(?:GH|gh)-\d"
 )
 _MAY_START_WITH_CREDITS = re.compile(r"[\\\[(]{0,3}(?:#\d|`?[0-9a-f]{7}|PR #)|[\w -]{2,13}[#-]\d+: ")
-_NAMED_REFERENCE = re.compile(
-    r"(?:(?i:(issue|bug|fix(?:e[sd])?)|pull request) #|(bpo-|gh-(?:issue-)?))(\d{1,9}): +(?=\S)"
-)
-_LEADING_COMMIT = re.compile(rf"{_COMMIT_LINK} (?=[\w*`])(?!Thanks)")
-_CAPTION = re.compile(r"[ *_]*(?:related )?(?:issues?|commits?|pull requests?)\b[\w ]{0,40}:[*_]*", re.IGNORECASE)
-_ENDS_IN_TITLED_LINK = re.compile(r"\]\((https?://[^()\s]{1,200}/(?:pull|issues)/(\d{1,9}))/?\)\.?$")
-_LEADING_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")
+
+_REFERENCE_WORD = r"(?i:(?P<issue>issue|bug|fix(?:e[sd])?)|pull request) #"  # Issue #7:
+_TRACKER_PREFIX = r"(?P<tracker>bpo-|gh-(?:issue-)?)"  # gh-7:
+_LEADING_REFERENCE = re.compile(rf"(?:{_REFERENCE_WORD}|{_TRACKER_PREFIX})(?P<number>\d{{1,9}}): +(?=\S)")
+_LEADING_COMMIT = re.compile(rf"{COMMIT_LINK} (?=[\w*`])(?!Thanks)")
+_LEADING_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")  # has both digits and letters
 _OPENS_NOTE = re.compile(r" [A-Z`\[*]")
+
 _CLOSES_ISSUE = frozenset({"closes", "close", "fixes", "resolves", "issue", "issues", "bug", "lp", "refs", "ref"})
 _JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pull", "request", "contributed", "gh"}
 # After these, a number or a name is part of the sentence.
 _NEEDS_AN_OBJECT = frozenset(
     {"see", "of", "to", "for", "from", "with", "the", "a", "as", "on", "is", "now", "like", "revert"}
 )
-_OPENERS, _CLOSERS = ("(", "[", "\\(", "\\[", "（"), (")", "]", "\\)", "\\]", "）")
 _LONGEST_TRAILER = 1500
 
 
 @dataclass(slots=True)
 class Credits:
+    """What the trailers of one note name. `pulls` are those `refs` that are not known to be issues."""
+
     refs: list[int] = field(default_factory=list)
     pulls: list[int] = field(default_factory=list)
     authors: list[str] = field(default_factory=list)
@@ -70,36 +61,27 @@ class Credits:
 
 
 def group_name(name: str) -> str:
+    """The spelling that queries use: "API Machinery" becomes "api-machinery"."""
     return "-".join(name.lower().replace("\\", "").split())
 
 
 def take_trailer(line: str, credits: Credits) -> str:
     """Move the trailer of one line into `credits`, and return the rest."""
-    if "([#" in line:
-        for number, url, author, sigs in _GENERATED.findall(line):
-            credits.add_reference(number, url)
-            credits.authors.append(author)
-            if sigs:
-                credits.add_sigs(sigs)
-        line, count = _GENERATED.subn("", line)
-        if count:
-            return line.rstrip()
+    if "([#" in line and (rest := _take_generated(line, credits)) is not None:
+        return rest
     start = max(0, len(line) - _LONGEST_TRAILER)
     if not _MAY_END_IN_TRAILER.search(line, start):
         return line
-    tokens = list(_TOKEN.finditer(line, start))
+    tokens = list(TOKEN.finditer(line, start))
     first = _trailer_start(tokens)
     if first is None:
-        if titled := _ENDS_IN_TITLED_LINK.search(line, start):
+        if titled := _ENDS_IN_TITLED_LINK.search(line, start):  # [Knots hold](…/pull/7)
             credits.add_reference(titled[2], titled[1])
         return line
-    is_object = first > 0 and tokens[first - 1][0].lower() in _NEEDS_AN_OBJECT and tokens[first].lastgroup != "sign"
-    if is_object and tokens[first].lastgroup == "author" and first == len(tokens) - 1:
-        return line
+    if _completes_sentence(tokens, first):
+        return _take_after_object(line, tokens[first:], credits)
     _collect(tokens[first:], credits)
-    if is_object:
-        first = next((n for n in range(first + 1, len(tokens)) if tokens[n][0] in (*_OPENERS, "by")), len(tokens))
-    return line[: tokens[first].start()].rstrip(" ,;-–—，") if first < len(tokens) else line
+    return _text_before(tokens[first])
 
 
 def is_caption(rest: str) -> bool:
@@ -111,53 +93,86 @@ def take_label_credits(body: str, credits: Credits) -> str:
     """Move the references, hashes and thanks that some tools put first into `credits`, and return the rest."""
     if not _MAY_START_WITH_CREDITS.match(body):
         return body
-    if named := _NAMED_REFERENCE.match(body):
-        credits.add_reference(named[3], None, is_issue=bool(named[1] or named[2]))
+    if named := _LEADING_REFERENCE.match(body):
+        credits.add_reference(named["number"], None, is_issue=bool(named["issue"] or named["tracker"]))
         return body if body[0] in "Ff" else body[named.end() :]  # "Fix #12:" also says what was done
     if commit := _LEADING_COMMIT.match(body):
         credits.add_link(commit["commit"])
         return body[commit.end() :]
     if commit := _LEADING_HASH.match(body):
         return body[commit.end() :]
+    tokens = _leading_tokens(body)
+    if not any(map(is_credit, tokens)):
+        return body
+    _collect(tokens, credits)
+    return body[tokens[-1].end() :].lstrip(" ")
+
+
+def _take_generated(line: str, credits: Credits) -> str | None:
+    """The line without its Kubernetes trailers, or None if it has none."""
+    found = _GENERATED.findall(line)
+    for number, url, author, sigs in found:
+        credits.add_reference(number, url)
+        credits.authors.append(author)
+        if sigs:
+            credits.add_sigs(sigs)
+    return _GENERATED.sub("", line).rstrip() if found else None
+
+
+def _completes_sentence(tokens: list[Token], index: int) -> bool:
+    """Whether the sentence needs this token, as "see #7" needs its number."""
+    return index > 0 and tokens[index - 1][0].lower() in _NEEDS_AN_OBJECT and tokens[index].lastgroup != "sign"
+
+
+def _take_after_object(line: str, trailer: list[Token], credits: Credits) -> str:
+    """Of "Kudos to @ada (#7)", credit both, but cut only "(#7)"."""
+    if len(trailer) == 1 and trailer[0].lastgroup == "author":  # "Add support for @media" names nobody
+        return line
+    _collect(trailer, credits)
+    return next((_text_before(token) for token in trailer[1:] if token[0] in (*OPENERS, "by")), line)
+
+
+def _text_before(token: Token) -> str:
+    return token.string[: token.start()].rstrip(" ,;-–—，")
+
+
+def _leading_tokens(body: str) -> list[Token]:
+    """The credits and signs that open the note, up to the last delimiter among them: "#7 Thanks @ada! -"."""
     tokens, end, depth = [], 0, 0
-    for token in _TOKEN.finditer(body[:_LONGEST_TRAILER].partition("\n")[0]):
-        if (
-            not _is_credit(token)
-            and not (token["sign"] and token[0] != "*")
-            and token[0].lower() not in ("thanks", "pr")
-        ):
+    for token in TOKEN.finditer(body[:_LONGEST_TRAILER].partition("\n")[0]):
+        if not _may_lead(token):
             break
         tokens.append(token)
-        depth += (token[0] in _OPENERS) - (token[0] in _CLOSERS)
-        following = body[token.end() : token.end() + 2]
-        is_delimiter = token[0] in (":", "-", "–", "—", *_CLOSERS) or (token["linked"] and _OPENS_NOTE.match(following))
-        if depth == 0 and is_delimiter and following.startswith(" "):
+        depth += (token[0] in OPENERS) - (token[0] in CLOSERS)
+        if depth == 0 and _is_delimiter(token):
             end = len(tokens)
-    if not any(map(_is_credit, tokens[:end])):
-        return body
-    _collect(tokens[:end], credits)
-    return body[tokens[end - 1].end() :].lstrip(" ")
+    return tokens[:end]
 
 
-def _is_credit(token: re.Match[str]) -> bool:
-    return token.lastgroup not in ("sign", "code", "word", "link")
+def _may_lead(token: Token) -> bool:
+    return is_credit(token) or bool(token["sign"] and token[0] != "*") or token[0].lower() in ("thanks", "pr")
 
 
-def _trailer_start(tokens: list[re.Match[str]]) -> int | None:
+def _is_delimiter(token: Token) -> bool:
+    """Whether the note's own words can begin after this token."""
+    following = token.string[token.end() : token.end() + 2]
+    if token["linked"]:
+        return bool(_OPENS_NOTE.match(following))
+    return token[0] in (":", "-", "–", "—", *CLOSERS) and following.startswith(" ")
+
+
+def _trailer_start(tokens: list[Token]) -> int | None:
     """Walk back over credits and the words that join them, to the earliest place where brackets balance."""
     start, depth, seen_credit, bracketed_reference = None, 0, False, False
     for index in range(len(tokens) - 1, -1, -1):
         token = tokens[index]
-        text = token[0].lower()
-        depth += (text in _CLOSERS) - (text in _OPENERS)
-        if _is_credit(token):
+        depth += (token[0] in CLOSERS) - (token[0] in OPENERS)
+        if is_credit(token):
             if depth == 0 and bracketed_reference and token.lastgroup == "bare":
-                break  # a colour or an older issue, just before the real trailer
+                break  # a colour or an older issue, just before the real trailer: "#204060 (#7)"
             seen_credit = True
             bracketed_reference |= depth > 0 and token.lastgroup in ("bare", "target")
-        elif text == "to" and index and tokens[index - 1][0].lower() == "thanks":
-            continue
-        elif not token["sign"] and (text not in _JOINING or not seen_credit):
+        elif not _may_join_credits(tokens, index, seen_credit):
             break
         if depth < 0:
             break
@@ -166,19 +181,28 @@ def _trailer_start(tokens: list[re.Match[str]]) -> int | None:
     return start
 
 
-def _may_open_trailer(tokens: list[re.Match[str]], index: int) -> bool:
-    """A joining word opens one only where it cannot be the end of a sentence, as in "Minor bug fixes #12"."""
+def _may_join_credits(tokens: list[Token], index: int, before_credit: bool) -> bool:
+    """Signs may, and so may words such as "by" and "thanks to"."""
+    text = tokens[index][0].lower()
+    if text == "to":
+        return index > 0 and tokens[index - 1][0].lower() == "thanks"
+    return bool(tokens[index]["sign"]) or (before_credit and text in _JOINING)
+
+
+def _may_open_trailer(tokens: list[Token], index: int) -> bool:
+    """A joining word opens one only where it cannot be the end of a sentence, as it is in "Minor bug fixes #12"."""
     token, text = tokens[index], tokens[index][0].lower()
     if not token["word"]:
         closes_emphasis = text == "*" and token.string[token.start() - 1 : token.start()].strip()
-        return _is_credit(token) or (text in (*_OPENERS, "*") and not closes_emphasis)
+        return is_credit(token) or (text in (*OPENERS, "*") and not closes_emphasis)
     following = tokens[index + 1]
     if text in ("by", "via", "thanks", "contributed") or (text in ("in", "pr") and following.lastgroup != "bare"):
-        return following[0] not in (*_OPENERS, ".", ",")
+        return following[0] not in (*OPENERS, ".", ",")
     return index > 0 and bool(tokens[index - 1]["sign"]) and text != "and"
 
 
-def _collect(tokens: list[re.Match[str]], credits: Credits) -> None:
+def _collect(tokens: list[Token], credits: Credits) -> None:
+    """Add what the tokens name to `credits`. A number after "closes" or "fixes" is an issue."""
     is_issue = False
     for token in tokens:
         if token["word"]:
@@ -189,7 +213,7 @@ def _collect(tokens: list[re.Match[str]], credits: Credits) -> None:
             credits.authors.append(author.replace("\\", ""))
         elif token["sigs"]:
             credits.add_sigs(token["sigs"])
-        elif token[0] in _CLOSERS:
+        elif token[0] in CLOSERS:
             is_issue = False
         else:
             credits.add_link(token["commit"])
