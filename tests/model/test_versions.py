@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from packaging.version import Version as Pep440
 
-from relnotes.text.versions import parse_version, split_tag
+from relnotes.text.versions import parse_bound, parse_version, split_tag
 
 
 @pytest.mark.parametrize(
@@ -69,3 +69,11 @@ def test_words_are_no_versions(word):
 )
 def test_a_tag_names_a_package_and_a_version(tag, parts):
     assert split_tag(tag) == parts
+
+
+@pytest.mark.parametrize(
+    ("typed", "version", "count"),
+    [("v2", "2", 1), ("1.2.x", "1.2", 2), ("1.2.*", "1.2", 2), ("1:1.2.0-rc.1", "1:1.2-rc.1", 3)],
+)
+def test_a_typed_bound_says_how_many_numbers_it_has(typed, version, count):
+    assert parse_bound(typed) == (parse_version(version), count)

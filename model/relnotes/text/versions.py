@@ -82,6 +82,13 @@ def parse_version(text: str, scheme: Scheme = "plain") -> Version | None:
     return Version(int(match[1] or 0), tuple(numbers), (*suffix, _FINAL))
 
 
+def parse_bound(text: str, scheme: Scheme = "plain") -> tuple[Version, int] | None:
+    """A version as users type it, and how many numbers they gave: `v2` has one, `1.2.x` and `1.2.*` have two."""
+    name = re.sub(r"(?:\.[xX*]){1,3}$", "", text.strip())
+    version, numbers = parse_version(name, scheme), re.search(r"(?:\d+[:!])?([\d.]*\d)", name)
+    return (version, numbers[1].count(".") + 1) if version and numbers else None
+
+
 def version_in_name(name: str) -> str | None:
     """The version or series in a file name such as `CHANGELOG-1.28.md`."""
     match = _IN_NAME.search(name.rpartition("/")[2])

@@ -1,4 +1,4 @@
-"""The headings and lines that might head a release."""
+"""Find the headings and lines that might head a release. `choosing` decides which of them do."""
 
 import re
 from collections.abc import Iterator
@@ -10,15 +10,20 @@ from relnotes.reading.headings.titles import Title, date_line, plain_title, read
 from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED
 
-LINE_LEVEL = 10
-_MAY_NAME_RELEASE = re.compile(r"\d|\?\.\?|unreleased|upcoming|next|未", re.IGNORECASE)
-_BEFORE_WORDS = re.compile(r"(.{3,50}?)(?::| [-–—]+) +(?=.{0,40}[^\W\d]{2})")
-_ABOUT_A_RELEASE = frozenset(
-    {"download", "downloads", "introduction", "upgrade", "upgrading", "migrating", "migration", "older", "earlier"}
-)
+LINE_LEVEL = 10  # a line without heading markup ranks below every heading
+# Before a version, these words make a sentence: "Updated to 1.2.0".
 MAKES_A_SENTENCE = frozenset(
     {"to", "update", "updated", "bump", "bumped", "add", "added", "fix", "fixed", "see", "use"}
 )
+# Before a version, these make a heading about a release, not of it: "Downloads for 1.2.0".
+_ABOUT_A_RELEASE = frozenset(
+    {"download", "downloads", "introduction", "upgrade", "upgrading", "migrating", "migration", "older", "earlier"}
+)
+_MAY_NAME_RELEASE = re.compile(r"\d|\?\.\?|unreleased|upcoming|next|未", re.IGNORECASE)
+_BEFORE_WORDS = re.compile(r"(.{3,50}?)(?::| [-–—]+) +(?=.{0,40}[^\W\d]{2})")  # "1.2.0" in "1.2.0: Fix the horn"
+_ENDS_IN_REFERENCE = r"#\d+\W*$"  # "Ferry 1.2.0 (#12)" is a note
+_RCS_STAMP = r",v \d"  # "$Id: NEWS,v 1.12" numbers the file, not the product
+_NO_HEADING = re.compile(f"{_ENDS_IN_REFERENCE}|{_RCS_STAMP}")
 
 
 class Candidate(NamedTuple):
@@ -26,8 +31,8 @@ class Candidate(NamedTuple):
     level: int
     title: Title
     form: str  # "heading", or the indent and bullet that the line starts with
-    dated: bool
-    stands_apart: bool = True
+    dated: bool  # on the line itself or right below it
+    stands_apart: bool = True  # it follows a gap, or has a list under it
 
     @property
     def version(self) -> Version | None:
@@ -39,32 +44,36 @@ class Candidate(NamedTuple):
 
     @property
     def is_bare(self) -> bool:
-        """Nothing but stock words comes before the version."""
+        """Nothing but stock words comes before the version: `Release 1.2.0`, but not `Ferry 1.2.0`."""
         return not self.title.before and not self.title.weak
+
+    @property
+    def is_only_a_version(self) -> bool:
+        """Nothing but stock words and a date stands on either side of the version."""
+        return self.is_bare and not self.title.after
 
 
 def heading_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
+    """Marked-up headings that hold a version."""
     for block in blocks:
         if block.shape is Shape.HEADING and (title := read_title(plain_title(block.title))):
             dated = bool(title.date) or _date_follows(lines, block.end)
-            if not _ABOUT_A_RELEASE.intersection(title.before) and ",v " not in block.title:  # an RCS stamp
+            if not _ABOUT_A_RELEASE.intersection(title.before) and not re.search(_RCS_STAMP, block.title):
                 yield Candidate(block.start, block.level, title, "heading", dated)
 
 
-def line_candidates(lines: list[str], blocks: list[Block], settled_from: int) -> Iterator[Candidate]:
-    """Lines that could be headings without markup. Below real headings, only lone lines are tried."""
+def line_candidates(lines: list[str], blocks: list[Block], headings_from: int) -> Iterator[Candidate]:
+    """Lines that could be headings without markup. Past line `headings_from`, only a paragraph's first is tried."""
     for block in blocks:
-        settled = block.start > settled_from
-        is_item = block.shape is Shape.ITEM and not settled and not is_contents(lines[block.start : block.end])
-        if block.shape is Shape.PROSE or is_item:
-            for number in range(block.start, block.start + 1 if settled else block.end):
-                line = lines[number]
-                if len(line) < 300 and indent_of(line) < 4 and _MAY_NAME_RELEASE.search(line):
-                    yield from _line_candidate(lines, number)
+        for number in _lines_to_try(lines, block, block.start > headings_from):
+            line = lines[number]
+            is_worth_reading = len(line) < 300 and indent_of(line) < 4 and _MAY_NAME_RELEASE.search(line)
+            if is_worth_reading and (candidate := _line_candidate(lines, number)):
+                yield candidate
 
 
 def centred_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
-    """Lines of a title block, at any indent, that end in their version: the last resort of a file with no headings."""
+    """Lines such as `Version 1.2` at any indent, as in a centred title: the last resort of a file with no headings."""
     for number in _outside_code(blocks):
         line = lines[number].strip()
         if len(line) < 80 and "version" in line.lower() and not BULLET.match(line) and not line.endswith("."):
@@ -77,39 +86,64 @@ def centred_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candid
 def listed_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
     """Lines such as `1.2.0: Fix the horn`, which in a file with other headings are only notes."""
     for number in _outside_code(blocks):
-        line = lines[number]
-        bullet = BULLET.match(line)
-        head = _BEFORE_WORDS.match(plain_title(line[bullet.end() if bullet else 0 :])) if indent_of(line) < 4 else None
+        bullet, text = _split_bullet(lines[number])
+        head = _BEFORE_WORDS.match(text) if indent_of(lines[number]) < 4 else None
         if head and (title := read_title(head[1])) and not (title.before or title.after or title.weak):
-            yield Candidate(number, LINE_LEVEL, title, bullet[0].rstrip() if bullet else "", bool(title.date))
+            yield Candidate(number, LINE_LEVEL, title, bullet, bool(title.date))
 
 
 def _outside_code(blocks: list[Block]) -> Iterator[int]:
     return (number for block in blocks if block.shape is not Shape.CODE for number in range(block.start, block.end))
 
 
-def _line_candidate(lines: list[str], number: int) -> Iterator[Candidate]:
-    line = lines[number]
+def _lines_to_try(lines: list[str], block: Block, is_below_headings: bool) -> range:
+    if block.shape is Shape.PROSE:
+        return range(block.start, block.start + 1 if is_below_headings else block.end)
+    if block.shape is Shape.ITEM and not is_below_headings and not is_contents(lines[block.start : block.end]):
+        return range(block.start, block.end)
+    return range(0)
+
+
+def _split_bullet(line: str) -> tuple[str, str]:
+    """The line's bullet with its indent, if it has one, and the rest as people read it."""
     bullet = BULLET.match(line)
-    text = plain_title(line[bullet.end() if bullet else 0 :])
+    return (bullet[0].rstrip(), plain_title(line[bullet.end() :])) if bullet else ("", plain_title(line))
+
+
+def _line_candidate(lines: list[str], number: int) -> Candidate | None:
+    """A line with a version is a candidate if it has a date, has notes under it, or follows a gap."""
+    bullet, text = _split_bullet(lines[number])
     title = read_title(text) if len(text) <= 120 else None
-    if not title or len(title.before) > 3 or MAKES_A_SENTENCE.intersection(title.before):
-        return
-    has_words = bool(title.after or (title.before and not title.lead.startswith("changes in")))
-    is_sentence = len(title.after) > 8 or (has_words and text.endswith((".", ",")))
-    if (is_sentence and not title.date) or re.search(r"#\d+\W*$|,v \d", text):
-        return
+    if not title or _is_sentence(text, title) or _NO_HEADING.search(text):
+        return None
     dated = bool(title.date) or (not bullet and _date_follows(lines, number + 1))
-    following = next((other for other in lines[number + 1 : number + 4] if other.strip()), "")
-    is_outline = line.startswith("* ") and following.startswith(("** ", "- "))
-    is_deeper = indent_of(following) > indent_of(line) or is_outline
-    opens_body = is_deeper or (not bullet and bool(BULLET.match(following)))
-    after_gap = number == 0 or not any(character.isalnum() for character in lines[number - 1][:200])
-    if dated or opens_body or (after_gap and (not bullet or title.version == UNRELEASED)):
-        form = line[: bullet.end()].rstrip() if bullet else " " * indent_of(line)
-        yield Candidate(number, LINE_LEVEL, title, form, dated, after_gap or opens_body)
+    has_notes = _has_notes_under_it(lines, number, bullet)
+    after_gap = number == 0 or not any(map(str.isalnum, lines[number - 1][:200]))
+    if not (dated or has_notes or (after_gap and (not bullet or title.version == UNRELEASED))):
+        return None
+    form = bullet or " " * indent_of(lines[number])
+    return Candidate(number, LINE_LEVEL, title, form, dated, stands_apart=after_gap or has_notes)
+
+
+def _is_sentence(text: str, title: Title) -> bool:
+    if len(title.before) > 3 or MAKES_A_SENTENCE.intersection(title.before):
+        return True
+    has_words = bool(title.after or (title.before and not title.lead.startswith("changes in")))
+    return not title.date and (len(title.after) > 8 or (has_words and text.endswith((".", ","))))
+
+
+def _has_notes_under_it(lines: list[str], number: int, bullet: str) -> bool:
+    line, following = lines[number], _next_text(lines, number + 1)
+    is_emacs_outline = line.startswith("* ") and following.startswith(("** ", "- "))
+    heads_list = not bullet and bool(BULLET.match(following))
+    return indent_of(following) > indent_of(line) or is_emacs_outline or heads_list
 
 
 def _date_follows(lines: list[str], number: int) -> bool:
-    following = next((line for line in lines[number : number + 3] if line.strip()), "")
+    following = _next_text(lines, number)
     return len(following) < 100 and date_line(plain_title(following)) is not None
+
+
+def _next_text(lines: list[str], number: int) -> str:
+    """The first line with text among the three from this one."""
+    return next((line for line in lines[number : number + 3] if line.strip()), "")
