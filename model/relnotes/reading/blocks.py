@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 LABEL_LEVEL = 20  # below every real heading
 BULLET = re.compile(r" *(?:[-*+•·‣▪◦–—]|\*\)|o(?= +\S)|\d{1,3}[.)])(?: +|$)| *・ *")
+# A dividing line or an underline: "-----", "* * *".
 RULE = re.compile(r" *([-=~^*_+#])(?: ?\1){2,} *$")
+# The groups are what stands before the fence, such as a bullet, then its marks, then its language.
 FENCE = re.compile(r"( *(?:[-*+] +|\d{1,9}[.)] +)?)(`{3,}(?!.*`)|~{3,}(?!.*~))(.*)")
 
 
@@ -37,12 +39,20 @@ class Reading(NamedTuple):
 
 
 class Syntax(NamedTuple):
-    """`read` takes the lines, and the numbers of those that are release headings whatever they look like."""
+    """A markup language.
+
+    `read` takes the lines, and the numbers of those that are release headings whatever they look like.
+    `to_markdown` takes one note's markup and the document's definitions.
+    """
 
     name: str
     read: Callable[[list[str], Collection[int]], Reading]
     to_markdown: Callable[[str, Mapping[str, str]], str]
-    literal: bool = False
+    literal: bool = False  # plain text, in which stars and underscores mean nothing
+
+
+def block_at(blocks: list[Block], index: int) -> Block | None:
+    return blocks[index] if 0 <= index < len(blocks) else None
 
 
 def indent_of(line: str) -> int:
@@ -58,3 +68,14 @@ def front_matter_end(lines: list[str]) -> int:
             if lines[number].strip() in (opener, "..."):
                 return number + 1
     return 0
+
+
+def indented_end(lines: list[str], start: int, margin: int) -> int:
+    """The end of the lines from `start` on that are indented past the margin, less blank lines at their end."""
+    end = start
+    for number in range(start, len(lines)):
+        if lines[number].strip():
+            if indent_of(lines[number]) <= margin:
+                break
+            end = number + 1
+    return end

@@ -2,26 +2,28 @@
 
 import re
 
-_PLACEHOLDER = re.compile(
-    r"(?:(?:there (?:are|is|were) )?(?:none|nothing|n/?a|tb[ad]|todo|no (?:(?:significant|notable|known|breaking|new|"
-    r"other|major|user[- ]facing|required) )*(?:changes?|issues|actions?|deprecations|features))"
-    r"(?: (?:has|have|changed|yet|known|so far|here|at|this|time|in|for|"
-    r"release|version|to report|currently|stay tuned))*)?"
-    r"|(?:note )?version (?:bump|update) only(?: for package .*)?|release notes"
-)
+_NOTHING = r"none|nothing|n/?a|tb[ad]|todo"
+_QUALIFIER = r"significant|notable|known|breaking|new|other|major|user[- ]facing|required"
+_NO_CHANGES = rf"no (?:(?:{_QUALIFIER}) )*(?:changes?|issues|actions?|deprecations|features)"  # "No known issues"
+_FILLER = r"has|have|changed|yet|known|so far|here|at|this|time|in|for|release|version|to report|currently|stay tuned"
+_NOTHING_TO_SAY = rf"(?:there (?:are|is|were) )?(?:{_NOTHING}|{_NO_CHANGES})(?: (?:{_FILLER}))*"  # "None so far"
+_VERSION_BUMP = r"(?:note )?version (?:bump|update) only(?: for package .*)?"
+_PLACEHOLDER = re.compile(rf"(?:{_NOTHING_TO_SAY})?|{_VERSION_BUMP}|release notes")
+
 _LINK = re.compile(r"!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?P<target>[^()]*)\)(?:\([^()]*\))?|https?://\S+")
-_NAVIGATION = re.compile(
-    r"(?:full|complete|changelog|change|log|changes|diff|commits|compare|documentation|docs|examples|git|tag|source|"
-    r"back|to|top|read|more|details|head|code|see|all|list|of|and|v?\d\S*|[0-9a-f]{7,40}|rust| )*"
-)
+_ABOUT_HISTORY = r"full|complete|changelog|change|log|changes|diff|commits|compare|git|tag|head|all|list"
+_ABOUT_PAGES = r"documentation|docs|examples|source|code|rust|back|to|top|read|more|details|see|of|and"
+_VERSION_OR_HASH = r"v?\d\S*|[0-9a-f]{7,40}"
+_NAVIGATION = re.compile(rf"(?:{_ABOUT_HISTORY}|{_ABOUT_PAGES}|{_VERSION_OR_HASH})*")
+# "- [Downloads](#downloads)", or a blank line.
 _CONTENTS_LINE = re.compile(r" *(?:[-*+]|\d+\.) +\[.*\]\((?:#|[\w./-]+\.md\b)[^ ]*\) *$| *$")
-_STOCK_INTRODUCTION = re.compile(
-    r"notable changes|keep ?a ?changelog|semantic ?versioning|semver|calendar versioning|conventional ?commits|"
-    r"this (?:file|document|page|change ?log)\b|change ?logs? (?:can|is|are|for)\b|list of changes|high-level summary|"
-    r"translated version|-\*- \w+ -\*-|do not edit|automatically generated|"
-    r"^.{0,40}(?:changes|changelog|history|news)\b.{0,30}$",
-    re.IGNORECASE,
-)
+
+_CONVENTIONS = r"keep ?a ?changelog|semantic ?versioning|semver|calendar versioning|conventional ?commits"
+_ABOUT_THE_FILE = r"notable changes|this (?:file|document|page|change ?log)\b|change ?logs? (?:can|is|are|for)\b"
+_ABOUT_ITS_MAKING = r"translated version|-\*- \w+ -\*-|do not edit|automatically generated"
+_CAPTION = r"list of changes|high-level summary|^.{0,40}(?:changes|changelog|history|news)\b.{0,30}$"
+_STOCK_INTRODUCTION = re.compile(f"{_CONVENTIONS}|{_ABOUT_THE_FILE}|{_ABOUT_ITS_MAKING}|{_CAPTION}", re.IGNORECASE)
+
 _DOWNLOAD_COLUMN = re.compile(r"\b(?:sha-?\d*|md5|checksum|hash|architectures|download|filename)\b", re.IGNORECASE)
 _ARCHIVE = re.compile(r"\.(?:tar\.\w+|tgz|zip|deb|rpm|dmg|exe|msi|whl)\b")
 _ABOUT_DOWNLOADS = re.compile(

@@ -8,15 +8,13 @@ from relnotes.facts.author_names import take_signed_trailer
 from relnotes.facts.kinds import find_kind, read_label, sig_of_section
 from relnotes.facts.trailers import Credits, is_caption, take_label_credits, take_trailer
 from relnotes.reading import boilerplate
-from relnotes.reading.blocks import BULLET, FENCE, Syntax, indent_of
+from relnotes.reading.blocks import BULLET, FENCE, Syntax
+from relnotes.reading.unwrapping import unwrapped, without_bullet
 from relnotes.text import note_body
 from relnotes.values import Note
 
 _CVE = re.compile(r"\bCVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
-_OWN_LINE = re.compile(r" *(?:[-*+] |\d{1,3}[.)] |[#>|]|.*\S \| |-+ *\|)")
-_ENDS_WITH_REFERENCE = re.compile(r"(?:#\d+|/\d+\)|SIG [\w, ]+)[)\]]*\.?$")
 _BULLET_AND_LINK = re.compile(r" *[-*+] +(?=\[#)")
-_NESTED_BULLET = re.compile(r"^( +)(?:[•·‣▪◦–]|\*\)|o) ")
 
 
 def make_note(
@@ -30,7 +28,7 @@ def make_note(
 ) -> Note | None:
     """The note in this markup, or None if it is a placeholder or only navigation."""
     is_item = BULLET.match(markup.expandtabs(4)) is not None
-    whole = _unwrapped(_without_bullet(syntax.to_markdown(markup.expandtabs(4), definitions)))
+    whole = unwrapped(without_bullet(syntax.to_markdown(markup.expandtabs(4), definitions)))
     if not is_item and boilerplate.is_navigation(whole):
         return None
     credits = Credits()
@@ -70,45 +68,8 @@ def _unique(values: list[str] | tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(values))
 
 
-def _without_bullet(markdown: str) -> str:
-    """The item's content at the margin."""
-    markdown = markdown.strip("\n")
-    bullet = BULLET.match(markdown)
-    margin = bullet.end() if bullet else indent_of(markdown)
-    if "\n" not in markdown:
-        return markdown[margin:].strip()
-    first, *rest = markdown.split("\n")
-    rest = [_NESTED_BULLET.sub(r"\1- ", line) for line in rest]
-    hanging = next((indent_of(line) for line in rest if line.strip()), 0)
-    depth = max(margin, min(hanging, margin + 3)) if bullet else margin
-    return "\n".join([first[margin:].strip(), *(line[min(depth, indent_of(line)) :].rstrip() for line in rest)]).strip()
-
-
-def _unwrapped(body: str) -> str:
-    """Each paragraph on one line, so that a trailer is whole wherever it was wrapped."""
-    if "\n" not in body:
-        return body
-    paragraphs: list[list[str]] = []
-    in_fence = joinable = False
-    for line in body.split("\n"):
-        text = line.strip()
-        if FENCE.match(line):
-            in_fence, joinable = not in_fence, False
-            paragraphs.append([line])
-            continue
-        starts_anew = not joinable or not text or _OWN_LINE.match(line[:200])
-        if not starts_anew and text[0].isupper() and _ENDS_WITH_REFERENCE.search(paragraphs[-1][-1][-80:]):
-            starts_anew = True
-        if starts_anew:
-            is_code = in_fence or (not joinable and indent_of(line) >= 4 and not BULLET.match(line))
-            joinable = bool(text) and not is_code and text[0] not in "#|"
-            paragraphs.append([line])
-        else:
-            paragraphs[-1].append(text)
-    return "\n".join(map(" ".join, paragraphs))
-
-
 def _without_credits(body: str, credits: Credits, signed: bool) -> str:
+    """Move references and authors into `credits`. `signed` says that this document ends its notes with a name."""
     take = take_signed_trailer if signed else take_trailer
     body = take_label_credits(body, credits)
     if "\n" not in body:

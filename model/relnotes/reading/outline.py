@@ -4,38 +4,18 @@ import re
 from dataclasses import dataclass, field
 
 from relnotes.facts.kinds import section_kind
-from relnotes.facts.trailers import Credits, take_trailer
-from relnotes.reading import boilerplate
-from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, indent_of
+from relnotes.reading import boilerplate, labels
+from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, block_at
 from relnotes.reading.headings import inline_notes
 from relnotes.reading.headings.choosing import Pattern
-from relnotes.reading.headings.dates import WrittenDate
-from relnotes.reading.headings.titles import (
-    Title,
-    date_line,
-    is_pending_line,
-    named_predecessor,
-    opening_date,
-    plain_title,
-)
+from relnotes.reading.headings.titles import Title, date_line, named_predecessor, plain_title
+from relnotes.reading.passages import VERSIONS_CAPTION, Passage, continues, ends_in_colon
+from relnotes.reading.preamble import read_preamble
 from relnotes.reading.syntax import tables
 
+__all__ = ["Chapter", "Outline", "Passage"]
+
 _ADVISORY = re.compile(r"\W*(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})", re.IGNORECASE)
-_AFFECTED = re.compile(r"\W*(?:affected|fixed|patched) versions", re.IGNORECASE)
-_BOLD_LINE = re.compile(r"(\*\*|__)[^*]+\1:?")
-_YANKED_LINE = re.compile(r"\W*(?:note\W*)?(?:this (?:release|version) (?:has been|was|is) )?yanked\b", re.IGNORECASE)
-
-
-@dataclass(slots=True)
-class Passage:
-    """The lines of one note."""
-
-    start: int
-    end: int
-    shape: Shape
-    section: tuple[str, ...]
-    lead_in: "Passage | None" = None  # the sentence that introduces its list
-    item: str = ""  # what its first line stands for, if that holds more than the note
 
 
 @dataclass(slots=True)
@@ -57,132 +37,105 @@ class Outline:
         self._blocks = blocks
         self._pattern = pattern
         self._literal = literal
-        self._sections: list[tuple[int, str]] = []
-        self._open: Passage | None = None
-        self._date_line = -1  # read ahead as the release's date, so no note
-        index = 0
-        while index < len(blocks):
-            following = self._take(index) or index + 1
-            is_heading = blocks[index].shape is Shape.HEADING or blocks[index].start in pattern.releases
-            index = self._take_headline(index, following) if is_heading else following
+        self._section: tuple[str, ...] = ()
+        self._levels: list[int] = []  # of the titles in `_section`
+        self._open: Passage | None = None  # the note that the next block may continue
+        self._used_line: int | None = None  # read ahead as the release's date or status
+        self._next = 0  # a rule that takes several blocks moves this on
+        while self._next < len(blocks):
+            self._next += 1
+            self._take(self._next - 1)
 
-    @property
-    def _section(self) -> tuple[str, ...]:
-        return tuple(title for _, title in self._sections)
-
-    def _take(self, index: int) -> int | None:
-        """Place one block. Returns the next block's index if it took several."""
+    def _take(self, index: int) -> None:
         block = self._blocks[index]
-        if block.start in self._pattern.releases or block.start in self._pattern.overviews:
-            return self._start_chapter(index)
-        if block.start == self._date_line:
-            return None
-        if block.shape is Shape.HEADING:
-            return self._heading(index, plain_title(block.title), block.level)
-        if block.shape is Shape.PROSE and (label := self._label(index)):
-            return self._heading(index, label, LABEL_LEVEL)
-        if block.shape is Shape.TABLE and boilerplate.is_download_table(self._lines[block.start : block.end]):
-            self._drop_download_introduction()
-        elif block.shape is Shape.TABLE and (rows := self._changes_in(block)):
-            self._add_rows(rows, block.start + 2)
-        elif block.shape is Shape.ITEM and boilerplate.is_contents(self._lines[block.start : block.end]):
-            self._open = None
-        elif self._open and self._continues(self._open, block):
-            self._open.end = block.end
+        is_release = block.start in self._pattern.releases
+        if is_release or block.start in self._pattern.overviews:
+            self._start_chapter(index)
+        elif block.start == self._used_line:
+            self._take_rest_of_date_block(block)
+        elif block.shape is Shape.HEADING:
+            self._take_heading(index, plain_title(block.title), block.level)
+        elif block.shape is Shape.TABLE:
+            self._take_table(block)
         else:
-            self._add(block)
-        return None
+            self._take_text(index)
+        if is_release or block.shape is Shape.HEADING:
+            self._take_words_beside_heading(block)
 
-    def _take_headline(self, index: int, following: int) -> int:
-        """Keep a note on a heading's own line, with the rest of its sentence. Returns the next block's index."""
-        block, chapter = self._blocks[index], self.chapters[-1]
-        line, title = self._lines[block.start], self._pattern.releases.get(block.start)
+    def _start_chapter(self, index: int) -> None:
+        start = self._blocks[index].start
+        title = self._pattern.releases.get(start)
+        if title:
+            title, self._used_line = read_preamble(title, self._lines, self._blocks, index, self._pattern.releases)
+        self.chapters.append(Chapter(title, self._pattern.overviews.get(start)))
+        self._section, self._levels, self._open = (), [], None
+        below = block_at(self._blocks, self._next)
+        if below and below.start == self._used_line:
+            self._take_rest_of_date_block(below)
+            self._next += 1
+
+    def _take_rest_of_date_block(self, block: Block) -> None:
+        if block.shape is not Shape.HEADING and block.end - block.start > 1:
+            self._add(block._replace(start=block.start + 1))
+
+    def _take_words_beside_heading(self, block: Block) -> None:
+        """Keep a note that shares its line with a heading, as in "1.2.0: Fix the horn"."""
+        chapter = self.chapters[-1]
         if chapter.passages and chapter.passages[-1].start == block.start:  # the whole heading is a note
-            return following
-        below = self._blocks[following] if following < len(self._blocks) else None
-        is_alone = not chapter.passages and (not below or below.start in self._pattern.releases)
-        words = inline_notes.behind_html_heading(line) or (title and inline_notes.beside_version(line, title, is_alone))
-        if title and words and (date := date_line(plain_title(words))):
-            chapter.title, words = title._replace(date=title.date or date), ""
-        if not words:
-            return following
-        passage = Passage(block.start, block.start + 1, Shape.ITEM, self._section, item=f"- {words}")
-        chapter.passages.insert(0 if title else len(chapter.passages), passage)
+            return
+        line, title = self._lines[block.start], self._pattern.releases.get(block.start)
+        words = inline_notes.behind_html_heading(line)
+        if title:
+            words = words or inline_notes.beside_version(line, title, self._is_release_empty())
+            if words and (date := date_line(plain_title(words))):
+                chapter.title, words = title._replace(date=title.date or date), ""
+        if words:
+            passage = Passage(block.start, block.start + 1, Shape.ITEM, self._section, item=f"- {words}")
+            chapter.passages.insert(0 if title else len(chapter.passages), passage)
+            self._take_rest_of_sentence(passage)
+
+    def _is_release_empty(self) -> bool:
+        below = block_at(self._blocks, self._next)
+        return not self.chapters[-1].passages and (not below or below.start in self._pattern.releases)
+
+    def _take_rest_of_sentence(self, passage: Passage) -> None:
+        below = block_at(self._blocks, self._next)
         is_next = below and below.shape is Shape.PROSE and below.start == passage.end
         if below and is_next and self._lines[below.start].lstrip()[:1].islower():
             passage.end = below.end
-            return following + 1
-        return following
+            self._next += 1
 
-    def _start_chapter(self, index: int) -> int | None:
-        start = self._blocks[index].start
-        title = self._pattern.releases.get(start)
-        chapter = Chapter(title, self._pattern.overviews.get(start))
-        self.chapters.append(chapter)
-        self._sections, self._open = [], None
-        if not title:
-            return None
-        above = self._blocks[index - 1]
-        if not title.date and index and above.shape is Shape.HEADING and above.level < self._blocks[index].level:
-            chapter.title = title = title._replace(date=date_line(plain_title(above.title)))
-        below = self._blocks[index + 1] if index + 1 < len(self._blocks) else None
-        if not below or below.start in self._pattern.releases or below.shape in (Shape.CODE, Shape.TABLE):
-            return None
-        text = plain_title(below.title or self._lines[below.start]).lstrip("->+ ")
-        if _YANKED_LINE.match(text):
-            chapter.title = title._replace(yanked=True)
-            return None
-        date = None if title.date else date_line(text)
-        if not date and not is_pending_line(text):
-            if not title.date and below.shape is Shape.PROSE:
-                chapter.title = title._replace(date=self._date_in_preamble(index + 1))
-            return None
-        chapter.title = title._replace(date=date or title.date, pending=not date)
-        if below.shape is not Shape.HEADING and below.end - below.start > 1:
-            self._add(below._replace(start=below.start + 1))
-        return index + 2
-
-    def _date_in_preamble(self, index: int) -> WrittenDate | None:
-        """A date that shares the first lines of a release with a link, a name or a summary."""
-        for block in self._blocks[index : index + 2]:
-            if block.shape is not Shape.PROSE:
-                break
-            for line in self._lines[block.start : min(block.end, block.start + 2)]:
-                text = plain_title(line)
-                if (date := date_line(text)) and block.end - block.start == 1:
-                    self._date_line = block.start
-                if date := date or opening_date(text):
-                    return date
-        return None
-
-    def _heading(self, index: int, title: str, level: int) -> int | None:
+    def _take_heading(self, index: int, title: str, level: int) -> None:
         self._open = None
-        while self._sections and self._sections[-1][0] >= level:
-            self._sections.pop()
+        while self._levels and self._levels[-1] >= level:
+            self._levels.pop()
+        self._section = self._section[: len(self._levels)]
         block = self._blocks[index]
         if since := named_predecessor(title):
             self.chapters[-1].since.append(since)
         elif end := self._advisory_end(index, title, level):
             self._add(Block(Shape.PROSE, block.start, self._blocks[end - 1].end))
-            self._open = None
-            return end
+            self._open, self._next = None, end
         elif self._is_note_itself(index, title, level):
             self._add(block._replace(shape=Shape.PROSE, end=block.start + 1))
         elif title and not boilerplate.is_wrapper_heading(title) and not self._is_document_title(index, title):
-            self._sections.append((level, title))
-        return None
+            self._levels.append(level)
+            self._section += (title,)
 
     def _is_document_title(self, index: int, title: str) -> bool:
+        if index > 0:
+            return False
         says_so = re.search(r"change ?log|release notes", title, re.IGNORECASE)
-        return index == 0 and bool(says_so or (self._pattern.releases and not section_kind(title)))
+        return bool(says_so or (self._pattern.releases and not section_kind(title)))
 
     def _is_note_itself(self, index: int, title: str, level: int) -> bool:
         """A heading that is a sentence, with nothing under it."""
-        following = self._blocks[index + 1] if index + 1 < len(self._blocks) else None
+        following = block_at(self._blocks, index + 1)
         is_empty = not following or (following.shape is Shape.HEADING and following.level <= level)
         if following and following.start in self._pattern.releases:
             is_empty = self.chapters[-1].title is not None and level > following.level
-        return is_empty and index > 0 and len(title.split()) >= 4 and not title.startswith("(") and not _is_stock(title)
+        is_sentence = len(title.split()) >= 4 and not title.startswith("(") and not labels.ends_in_stock_name(title)
+        return is_empty and index > 0 and is_sentence
 
     def _advisory_end(self, index: int, title: str, level: int) -> int | None:
         """A security advisory runs from its heading to the next one of that rank, and is one note."""
@@ -195,70 +148,45 @@ class Outline:
             if block.shape is Shape.HEADING and (block.level <= level or _ADVISORY.match(block.title)):
                 break
             end += 1
-        lists_versions = any(_AFFECTED.match(self._lines[block.start]) for block in self._blocks[index:end])
+        lists_versions = any(VERSIONS_CAPTION.match(self._lines[block.start]) for block in self._blocks[index:end])
         return end if _ADVISORY.match(title) or lists_versions else None
 
-    def _label(self, index: int) -> str | None:
-        """The title of a line that acts as a heading: `**Fixed**`, `BUG FIXES:` or "Required Actions"."""
+    def _take_text(self, index: int) -> None:
         block = self._blocks[index]
-        line = self._lines[block.start].strip()
-        if block.end - block.start > 1 or len(line) > 90 or (self._open and self._continues(self._open, block)):
-            return None
-        title = plain_title(line)
-        if named_predecessor(title) and len(title.split()) <= 7:
-            return title
-        following = self._blocks[index + 1] if index + 1 < len(self._blocks) else None
-        if not following or following.shape in (Shape.HEADING, Shape.CODE) or title.endswith((".", "!", "。")):
-            return None
-        words = len(title.split())
-        if "://" in line or boilerplate.is_placeholder(title):
-            return None
-        if _BOLD_LINE.fullmatch(line):
-            return title if words <= 6 else None
-        heads_list = following.shape is Shape.ITEM
-        if line.endswith((":", "：")):
-            is_label = words <= 3 and (heads_list or line.isupper() or self._literal)
-            return title if is_label or (words <= 7 and _is_stock(title, whole=not self._literal)) else None
-        stands_apart = not self._lines[block.start - 1].strip() or block.start == 0
-        alone = heads_list or not self._lines[block.end].strip() or indent_of(self._lines[block.end]) > 0
-        return title if stands_apart and alone and words <= 4 and _is_stock(title, whole=True) else None
+        if block.shape is Shape.ITEM and boilerplate.is_contents(self._lines[block.start : block.end]):
+            self._open = None
+        elif self._open and continues(self._open, block, self._lines):
+            self._open.end = block.end
+        elif block.shape is Shape.PROSE and (label := self._label(index)):
+            self._take_heading(index, label, LABEL_LEVEL)
+        else:
+            self._add(block)
 
-    def _continues(self, passage: Passage, block: Block) -> bool:
-        if block.shape in (Shape.CODE, Shape.TABLE):
-            return True
-        depth = indent_of(self._lines[block.start]) - indent_of(self._lines[passage.start])
-        if passage.shape is Shape.ITEM:
-            return block.shape is Shape.PROSE and (depth > 0 or self._is_trailer_of(passage, block))
-        if _AFFECTED.match(self._lines[block.start]):
-            return True
-        above = self._lines[passage.end - 1].rstrip()
-        if block.shape is Shape.ITEM:
-            return any(
-                _AFFECTED.match(line) for line in self._lines[max(passage.start, passage.end - 40) : passage.end]
-            )
-        return depth >= 4 or (depth >= 2 and above.endswith(":") and block.start > passage.end)
-
-    def _is_trailer_of(self, passage: Passage, block: Block) -> bool:
-        """References alone on a line. Below a note that has its own, they are the debris of another."""
-        line = self._lines[block.start]
-        if block.end - block.start > 1 or not line.startswith("(") or take_trailer(line, Credits()):
-            return False
-        return not any(re.search(r"#\d", above) for above in self._lines[passage.start : passage.end])
+    def _label(self, index: int) -> str | None:
+        return labels.line_label(self._lines, self._blocks[index], block_at(self._blocks, index + 1), self._literal)
 
     def _add(self, block: Block) -> None:
         lead_in = None
         if self._open and block.shape is Shape.ITEM:
-            introduces = self._open.shape is Shape.PROSE and self._lines[self._open.end - 1].rstrip().endswith(":")
+            introduces = self._open.shape is Shape.PROSE and ends_in_colon(self._open, self._lines)
             lead_in = self._open if introduces else self._open.lead_in
         self._open = Passage(block.start, block.end, block.shape, self._section, lead_in)
         self.chapters[-1].passages.append(self._open)
 
+    def _take_table(self, block: Block) -> None:
+        if boilerplate.is_download_table(self._lines[block.start : block.end]):
+            self._drop_download_introduction()
+        elif rows := self._changes_in(block):
+            self._add_rows(rows, block.start + 2)
+        else:
+            self._take_text(self._next - 1)
+
     def _changes_in(self, table: Block) -> list[tables.Row]:
-        """A table explains an item or a colon above it. So does one of versions, if the release is known."""
+        """The rows that are notes: none if the table explains the note above, or lists other software's versions."""
         rows, above = tables.rows_of(self._lines[table.start : table.end]), self._open
         if any(row.title for row in rows):
             return [] if self._pattern.releases or self._pattern.subject is not None else rows
-        explains = above and (above.shape is Shape.ITEM or self._lines[above.end - 1].rstrip().endswith(":"))
+        explains = above and (above.shape is Shape.ITEM or ends_in_colon(above, self._lines))
         return [] if explains else rows
 
     def _add_rows(self, rows: list[tables.Row], start: int) -> None:
@@ -277,20 +205,3 @@ class Outline:
             text = " ".join(self._lines[max(0, passage.start - 2) : passage.end])
             if boilerplate.introduces_downloads(text):
                 self.chapters[-1].passages.pop()
-
-
-_STOCK_LABEL = re.compile(
-    r"(?:(?:new|bug|bugs|breaking|security|significant|notable|other|known|required|major|minor|api|important|"
-    r"internal|general|misc|miscellaneous|and|&|upgrade|urgent|performance|incompatible|backwards?|implemented|"
-    r"merged|closed|pull) )*"
-    r"(?:changes?|changed|features?|fix(?:es|ed)?|bug ?fix(?:es)?|bugs|issues|actions?|improvements?|enhancements?|"
-    r"added|removed|removals|deprecated|deprecations|"
-    r"security|notes|documentation|highlights|dependencies|performance|requests)",
-    re.IGNORECASE,
-)
-
-
-def _is_stock(title: str, whole: bool = False) -> bool:
-    """Whether a title is, or ends in, the usual name of a section."""
-    words = " ".join(re.findall(r"[\w&]+", title))
-    return bool(_STOCK_LABEL.fullmatch(words if whole else words.rpartition(" ")[2]))

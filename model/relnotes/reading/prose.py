@@ -5,34 +5,39 @@ from collections.abc import Mapping
 
 from relnotes.facts.author_names import are_signed
 from relnotes.reading import boilerplate
-from relnotes.reading.blocks import BULLET, Shape, Syntax
-from relnotes.reading.headings.choosing import find_pattern
+from relnotes.reading.blocks import BULLET, Reading, Shape, Syntax
+from relnotes.reading.headings.choosing import Pattern, find_pattern
 from relnotes.reading.notes import make_note
 from relnotes.reading.outline import Outline, Passage
 from relnotes.reading.releases import overview_title, release_of, settled_dates
 from relnotes.reading.runs import Changelog, Notes
-from relnotes.reading.syntax import asciidoc, markdown, plaintext, rst
+from relnotes.reading.syntax import asciidoc, markdown, markdown_text, plaintext, rst
 from relnotes.values import Note
 
-MARKDOWN = Syntax("markdown", markdown.read, markdown.to_markdown)
+MARKDOWN = Syntax("markdown", markdown.read, markdown_text.to_markdown)
 RST = Syntax("rst", rst.read, rst.to_markdown)
 ASCIIDOC = Syntax("asciidoc", asciidoc.read, asciidoc.to_markdown)
 PLAIN = Syntax("plain", plaintext.read, plaintext.to_markdown, literal=True)
 
-# Marks that each syntax leaves, and its file endings, which count as a few such marks.
+_MARKDOWN_MARKS = (
+    r"^#{1,6} \S|^#{2,6}[\[\dv]",  # a heading
+    r"\]\((?:http|#)|^\[[^\]\n]{1,99}\]: ",  # a link
+    r"^ *```(?!``)",
+    r"^\*\*\w.{0,80}\*\*",
+    r"<(?:h[1-6]|ul|summary)[ >]",
+)
+_RST_MARKS = (
+    r"^\.\. [\w_]|^:release-\w+: ",  # a directive or a field
+    r":[a-z]{2,12}:`|>`_",  # a role or a link
+    r"(?<!`)``[^`\n]{1,99}``(?!`)",
+    r"^(?:\^{4,}|~{4,}|`{5,})$",  # an underline that Markdown lacks
+)
+_ASCIIDOC_MARKS = (r"^={1,6} [^=\n]{1,200}$", r"^:[\w-]+: ", r"^\w[\w ]{1,40}::$")  # heading, attribute, term
+# The marks that each syntax leaves, and its file endings, which count as a few such marks.
 _EVIDENCE = (
-    (
-        MARKDOWN,
-        r"^#{1,6} \S|^#{2,6}[\[\dv]|\]\((?:http|#)|^ *```(?!``)|^\[[^\]\n]{1,99}\]: |"
-        r"^\*\*\w.{0,80}\*\*|<(?:h[1-6]|ul|summary)[ >]",
-        (".md", ".markdown", ".mdx"),
-    ),
-    (
-        RST,
-        r"^\.\. [\w_]|^:release-\w+: |:[a-z]{2,12}:`|>`_|(?<!`)``[^`\n]{1,99}``(?!`)|^(?:\^{4,}|~{4,}|`{5,})$",
-        (".rst",),
-    ),
-    (ASCIIDOC, r"^={1,6} [^=\n]{1,200}$|^:[\w-]+: |^\w[\w ]{1,40}::$", (".adoc", ".asciidoc", ".rdoc")),
+    (MARKDOWN, "|".join(_MARKDOWN_MARKS), (".md", ".markdown", ".mdx")),
+    (RST, "|".join(_RST_MARKS), (".rst",)),
+    (ASCIIDOC, "|".join(_ASCIIDOC_MARKS), (".adoc", ".asciidoc", ".rdoc")),
 )
 
 
@@ -40,11 +45,7 @@ def read_prose(text: str, name: str) -> Changelog:
     source = text.split("\n")
     lines = [line.expandtabs(4) for line in source] if "\t" in text else source
     syntax = detect_syntax(text, name)
-    reading = syntax.read(lines, ())
-    pattern = find_pattern(lines, reading.blocks, name)
-    headings = {block.start for block in reading.blocks if block.shape is Shape.HEADING}
-    if forced := pattern.releases.keys() - headings:
-        reading = syntax.read(lines, forced)
+    reading, pattern = _blocks_and_releases(lines, syntax, name)
     chapters = Outline(lines, reading.blocks, pattern, syntax.literal).chapters
     titles = [chapter.title for chapter in chapters if chapter.title]
     dates, warnings = settled_dates(titles, name)
@@ -61,12 +62,20 @@ def read_prose(text: str, name: str) -> Changelog:
     return Changelog(runs, warnings)
 
 
+def _blocks_and_releases(lines: list[str], syntax: Syntax, name: str) -> tuple[Reading, Pattern]:
+    """A release that a bullet or a plain line heads changes the blocks around it, so they are then read again."""
+    reading = syntax.read(lines, ())
+    pattern = find_pattern(lines, reading.blocks, name)
+    headings = {block.start for block in reading.blocks if block.shape is Shape.HEADING}
+    if forced := pattern.releases.keys() - headings:
+        reading = syntax.read(lines, forced)
+    return reading, pattern
+
+
 def detect_syntax(text: str, name: str) -> Syntax:
     """Decide by content, since notes are often pasted into files of any name."""
-    sample, name = (
-        text if len(text) < 12_000 else text[:6000] + text[len(text) // 2 :][:6000],
-        name.lower().removesuffix(".gz"),
-    )
+    sample = text if len(text) < 12_000 else text[:6000] + text[len(text) // 2 :][:6000]
+    name = name.lower().removesuffix(".gz")
     scores = [
         (len(re.findall(marks, sample, re.MULTILINE)) + 3 * name.endswith(endings), syntax)
         for syntax, marks, endings in _EVIDENCE
@@ -90,6 +99,7 @@ def notes_of(
 
 
 def _is_introduction(note: Note) -> bool:
+    """The file's title, or a sentence such as "All notable changes are documented here"."""
     is_title = note.lines[0] == note.lines[1] <= 3 and len(note.text.split()) <= 6 and not note.text.endswith(".")
     is_prose = not BULLET.match(note.markup.expandtabs())
     return (

@@ -34,7 +34,7 @@ class Span(NamedTuple):
     url: str | None = None
 
 
-class Line(NamedTuple):
+class BodyLine(NamedTuple):
     """A paragraph, a line of code or a table row. Wrapped text continues under the end of `lead`."""
 
     spans: tuple[Span, ...]
@@ -42,16 +42,19 @@ class Line(NamedTuple):
     role: str = "text"  # or "code", "row"
 
 
-def render(body: str, literal: bool = False) -> list[Line]:
+Line = BodyLine
+
+
+def render(body: str, literal: bool = False) -> list[BodyLine]:
     """Lay out a body. An empty line stands for the space between two blocks."""
     if "\n" not in body and not _BLOCK_START.match(body):
-        return [Line(spans(body, literal))]
+        return [BodyLine(spans(body, literal))]
     if _TOO_DEEP.search(body) or len(body) > 10 * _LONGEST_INLINE:
-        return [Line(spans(line.strip(), literal=True)) for line in body.split("\n")]
+        return [BodyLine(spans(line.strip(), literal=True)) for line in body.split("\n")]
     return _Layout(body, literal).lines
 
 
-def plain_text(lines: list[Line]) -> str:
+def plain_text(lines: list[BodyLine]) -> str:
     return "\n".join(line.lead + "".join([span.text for span in line.spans]) for line in lines if line.spans).strip()
 
 
@@ -83,13 +86,16 @@ def parsed_spans(source: str) -> tuple[Span, ...]:
         elif token.type == "code_inline":
             found.append(Span(token.content, (*styles, "code"), url))
         else:
-            # An entity can spell a control character that the source's cleaning never saw.
-            text = " " if token.type.endswith("break") else clean(token.content)
-            pieces = [text] if url else _BARE_URL.split(text)
-            found += [
-                Span(piece, tuple(styles), piece if odd % 2 else url) for odd, piece in enumerate(pieces) if piece
-            ]
+            found += _text_spans(token, tuple(styles), url)
     return tuple(found)
+
+
+def _text_spans(token: "Token", styles: tuple[str, ...], url: str | None) -> list[Span]:
+    """Outside a link, each bare address becomes one."""
+    # An entity can spell a control character that the source's cleaning never saw.
+    text = " " if token.type.endswith("break") else clean(token.content)
+    pieces = [text] if url else _BARE_URL.split(text)
+    return [Span(piece, styles, piece if odd % 2 else url) for odd, piece in enumerate(pieces) if piece]
 
 
 @cache
@@ -100,6 +106,7 @@ def parser() -> "MarkdownIt":
 
 
 def _split(source: str, pattern: re.Pattern[str]) -> tuple[tuple[Span, ...], list[str]]:
+    """The spans that the pattern alone gives, and the stretches of text between its matches."""
     if "`" not in source and "://" not in source:
         return (Span(source),), [source]
     found, between, position = [], [], 0
@@ -130,7 +137,7 @@ class _Layout:
     """Walks markdown-it-py's block tokens, keeping the bullets and indents that are open."""
 
     def __init__(self, body: str, literal: bool) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[BodyLine] = []
         self._source = body.split("\n")
         self._literal = literal
         self._leads: list[str] = []
@@ -167,9 +174,9 @@ class _Layout:
 
     def _add(self, rows: list[tuple[Span, ...]], role: str, source_line: int) -> None:
         if self.lines and not self._source[source_line - 1].strip():
-            self.lines.append(Line(()))
+            self.lines.append(BodyLine(()))
         for row in rows:
-            self.lines.append(Line(row, "".join(self._leads), role))
+            self.lines.append(BodyLine(row, "".join(self._leads), role))
             self._leads = [lead if lead == "│ " else " " * len(lead) for lead in self._leads]
 
     def _add_code(self, code: list[str], source_line: int) -> None:

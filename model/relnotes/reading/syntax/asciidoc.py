@@ -13,12 +13,17 @@ _SETTING = re.compile(
 )
 _TERM = re.compile(r"(\w.{0,60}):: *$")
 _NESTED = re.compile(r"^ *(\*{2,5}) ", re.MULTILINE)
-_INLINE = re.compile(
-    r"`\+(?P<quoted>[^`\n]{1,500}?)\+`|(?P<code>`[^`\n]{1,500}`)|<(?:tt|code)>(?P<tagged>[^\n]{1,500}?)</(?:tt|code)>"
-    r"|(?<![\w+])\+{1,3}(?P<plus>[^\s+](?:[^+\n]{0,200}[^\s+])?)\+{1,3}(?![\w+])|pass:\w*\[(?P<passed>[^\]]{0,500})\]"
-    r"|(?:link:|xref:|(?=https?://))(?P<url>[^\s\[]{1,999})\[(?P<label>[^\[\]]{0,300})\]"
-    r"|\{(?P<words>[^{}]{1,300})\}\[(?P<target>[^\s\[\]]{1,999})\]|<<(?:[^<>,]{1,99}, *)?(?P<cross>[^<>]{1,200})>>"
+_INLINE_FORMS = (
+    r"`\+(?P<quoted>[^`\n]{1,500}?)\+`",  # `+name+`
+    r"(?P<code>`[^`\n]{1,500}`)",
+    r"<(?:tt|code)>(?P<tagged>[^\n]{1,500}?)</(?:tt|code)>",
+    r"(?<![\w+])\+{1,3}(?P<plus>[^\s+](?:[^+\n]{0,200}[^\s+])?)\+{1,3}(?![\w+])",  # +name+
+    r"pass:\w*\[(?P<passed>[^\]]{0,500})\]",  # pass:[text]
+    r"(?:link:|xref:|(?=https?://))(?P<url>[^\s\[]{1,999})\[(?P<label>[^\[\]]{0,300})\]",  # link:page.html[label]
+    r"\{(?P<words>[^{}]{1,300})\}\[(?P<target>[^\s\[\]]{1,999})\]",  # RDoc's {label}[address]
+    r"<<(?:[^<>,]{1,99}, *)?(?P<cross>[^<>]{1,200})>>",  # <<anchor, label>>
 )
+_INLINE = re.compile("|".join(_INLINE_FORMS))
 
 
 def _special(scanner: Scanner, number: int) -> Block | int | None:

@@ -1,65 +1,31 @@
-"""Markdown's blocks, through markdown-it-py.
-
-The parser gets an outline of the text: lines are clipped, nesting is capped, and comments and code are blanked.
-That makes it fast, and keeps one careless fence or deep list from swallowing the releases below it.
-"""
+"""Markdown's blocks, through markdown-it-py, which is given a skeleton of the text."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from relnotes.reading.blocks import FENCE, LABEL_LEVEL, RULE, Block, Reading, Shape, front_matter_end, indent_of
-from relnotes.reading.headings.titles import plain_title, read_title
-from relnotes.reading.syntax.sphinx_roles import interpreted
+from relnotes.reading.blocks import Block, Reading, Shape, indent_of
+from relnotes.reading.syntax.markdown_skeleton import Skeleton
 from relnotes.text.commonmark import lenient_parser
 
-_CLIP = 24
-_DEEPEST_INDENT = 14
-_DEFINITION = re.compile(r" {0,3}\[([^\[\]^][^\[\]]{0,200})\]: *(?:<?([^\s<>]+)>?(?: +[\"'(].*)?)? *$")
-_HTML_HEADING = re.compile(r" *(?:<details[^<>]*> *)?<(?:h([1-6])|summary)\b[^<>]*>(.*?)</(?:h[1-6]|summary)>", re.I)
-_LAYOUT_TAGS = "a|br|hr|p|div|span|details|summary|ul|ol|li|center|img|picture|source|blockquote|section"
-_ONLY_TAGS = re.compile(rf"(?: *</?(?:{_LAYOUT_TAGS})\b[^<>]*>)+ *$", re.IGNORECASE)
-_ATX = re.compile(r" {0,3}(?:#{1,6}(?: |$)|#{2,6}(?=[\[\dvV]))")
-_TABLE_RULE = re.compile(r" *\|? *:?-+:? *(?:\| *:?-+:? *)+\|? *$| *\| *:?-+:? *\| *$")
-_NEW_BLOCK = re.compile(r"#{1,6} |[-*+] ")
 _TOP_BULLET = re.compile(r"[-*+] {1,4}(?![-*_ ]*$)\S")
-_OTHER_BULLET = re.compile(r"[•·‣▪◦] |・|<li>")
-
-_CODE = r"(?P<code>^ *```[^`\n]*\n(?s:.*?)^ *```|``[^\n]{1,500}?``|`[^`\n]{1,500}`)"
-_REFERENCE = re.compile(
-    rf"{_CODE}|(?<!\\)\[(?P<text>(?:[^\[\]]|\[[^\[\]]{{0,80}}\]){{1,400}})\]"
-    r"(?:\[(?P<key>[^\[\]]{0,200})\]|(?![(\[]))",
-    re.MULTILINE,
-)
-_TAGS = (
-    "a|b|i|u|em|strong|code|tt|kbd|samp|sub|sup|small|span|br|img|"
-    "div|p|li|ul|ol|details|summary|table|tr|td|th|thead|tbody|pre|h[1-6]"
-)
-_HTML = re.compile(
-    rf"{_CODE}|<!--(?s:(?!<!--).)*?-->|<(?P<close>/?)(?P<tag>{_TAGS})\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>",
-    re.IGNORECASE | re.MULTILINE,
-)
-_ROLE = re.compile(r"(?<![\w`$/])\{([a-z][a-z:-]{1,30})\}`([^`\n]{1,500})`")
-# The call-outs of GitHub, MkDocs and Docusaurus. The last branch is a closing line.
-_CALL_OUT = re.compile(r"^( *> *)\[!(\w+)\]|^(?:!!!|:::+|///) *\{?(\w+)\}?|^(?::::+|///) *$", re.MULTILINE)
-_TAG_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`", "tt": "`", "kbd": "`", "samp": "`"}
 
 
 def read(lines: list[str], forced: Collection[int]) -> Reading:
-    outline = _Outline(lines, forced)
-    items = list(_plain_items(outline.lines))
+    skeleton = Skeleton(lines, forced)
+    items = list(_plain_items(skeleton.lines))
     numbers = sorted(set(range(len(lines))).difference(*items))
     tokens: list[Token] = []
-    _parser().block.parse("\n".join([outline.lines[number] for number in numbers]), _parser(), {}, tokens)
+    _parser().block.parse("\n".join([skeleton.lines[number] for number in numbers]), _parser(), {}, tokens)
     blocks = [Block(Shape.ITEM, item.start, item.stop) for item in items]
     for token in tokens:
         is_outer = token.tag == "li" if token.level == 1 else token.level == 0 and token.tag not in ("ul", "ol", "hr")
         if is_outer and token.map:
-            blocks += _blocks(token, numbers[token.map[0] : token.map[1]], outline)
-    return Reading(sorted(blocks, key=lambda block: block.start), outline.definitions)
+            blocks += _blocks(token, numbers[token.map[0] : token.map[1]], skeleton)
+    return Reading(sorted(blocks, key=lambda block: block.start), skeleton.definitions)
 
 
 def _plain_items(lines: list[str]) -> Iterator[range]:
@@ -75,71 +41,21 @@ def _plain_items(lines: list[str]) -> Iterator[range]:
             start, end, margin = number, number + 1, " " * (bullet.end() - 1) if bullet else ""
 
 
-def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
-    """Make a note stand alone: reference links get their targets, and HTML becomes Markdown."""
-    if "<" in markup:
-        markup = _without_html(markup)
-    if "}`" in markup:
-        markup = _ROLE.sub(lambda role: interpreted(role[1], role[2], definitions), markup)
-    if "[!" in markup or markup.startswith(("!!!", ":::", "///")) or markup.endswith((":::", "///")):
-        markup = _CALL_OUT.sub(_call_out, markup)
-    if not definitions or "[" not in markup:
-        return markup
-
-    def inline(match: re.Match[str]) -> str:
-        if match["code"]:
-            return match[0]
-        target = definitions.get(" ".join((match["key"] or match["text"]).lower().split()))
-        return f"[{match['text']}]({target})" if target else match[0]
-
-    return _REFERENCE.sub(inline, markup)
-
-
-def _call_out(match: re.Match[str]) -> str:
-    name = match[2] or match[3]
-    return f"{match[1] or ''}**{name.capitalize()}:**" if name and match[0] != match.string else ""
-
-
-def _without_html(markup: str) -> str:
-    """A tag without its partner is a placeholder or the note's topic, and stays."""
-    lowered = markup.lower()
-    closed = set(re.findall(r"</(\w+)>", lowered)) | {"br"}
-    targets: list[str] = []
-
-    def replace(match: re.Match[str]) -> str:
-        if match["code"] or not match["tag"]:
-            return match["code"] or ""
-        tag = match["tag"].lower()
-        opens_list = tag in ("ul", "ol") and lowered.startswith("<li", match.end())
-        if tag not in closed and "=" not in match["attributes"] and not opens_list:
-            return match[0]
-        if tag == "a" and match["close"]:
-            return f"]({targets.pop()})" if targets else ""
-        if tag == "a" and "a" in closed and (href := re.search(r"href=[\"']([^\"'\s]+)", match["attributes"])):
-            targets.append(href[1])
-            return "["
-        if tag == "li" and not match["close"]:
-            return "- "
-        return _TAG_MARKS.get(tag, " " if tag in ("br", "td", "th") else "")
-
-    return _HTML.sub(replace, markup)
-
-
 @cache
 def _parser() -> MarkdownIt:
     return lenient_parser()
 
 
-def _blocks(token: Token, own_lines: list[int], outline: "_Outline") -> Iterator[Block]:
+def _blocks(token: Token, own_lines: list[int], skeleton: Skeleton) -> Iterator[Block]:
     start = own_lines[0]
-    end = next((number for number in reversed(own_lines) if outline.lines[number].strip()), start) + 1
-    line = outline.source[start]
+    end = next((number for number in reversed(own_lines) if skeleton.lines[number].strip()), start) + 1
+    line = skeleton.source[start]
     if token.tag == "li":
         yield Block(Shape.ITEM, start, end)
-    elif start in outline.tables:
-        yield Block(Shape.TABLE, start, outline.tables[start])
-    elif start in outline.headings:
-        yield Block(Shape.HEADING, start, end, *outline.headings[start])
+    elif start in skeleton.tables:
+        yield Block(Shape.TABLE, start, skeleton.tables[start])
+    elif start in skeleton.headings:
+        yield Block(Shape.HEADING, start, end, *skeleton.headings[start])
     elif token.type == "fence":
         yield Block(Shape.CODE, start, end)
     elif token.type != "heading_open" or indent_of(line) >= 4:
@@ -149,158 +65,6 @@ def _blocks(token: Token, own_lines: list[int], outline: "_Outline") -> Iterator
     else:
         if end - start > 2:  # only the line right above an underline is a heading
             yield Block(Shape.PROSE, start, end - 2)
-        is_sentence = outline.source[end - 2].rstrip().endswith(".")
+        is_sentence = skeleton.source[end - 2].rstrip().endswith(".")
         shape = Shape.PROSE if is_sentence else Shape.HEADING
-        yield Block(shape, end - 2, end - is_sentence, int(token.tag[1]), outline.source[end - 2])
-
-
-class _Outline:
-    """The text reduced to what decides its blocks, line for line."""
-
-    def __init__(self, source: list[str], forced: Collection[int]) -> None:
-        self.source = source
-        self.lines = [""] * len(source)
-        self.definitions: dict[str, str] = {}
-        self.headings: dict[int, tuple[int, str]] = {}
-        self.tables: dict[int, int] = {}
-        self._fences_pair_up = _fences_pair_up(source)
-        self._missing_closers: set[str] = set()
-        number = front_matter_end(source)
-        while number < len(source):
-            number = self._heading(number, 1, source[number]) if number in forced else self._take(number)
-
-    def _take(self, number: int) -> int:
-        """Outline the line, with any lines that belong to it, and return the next one to look at."""
-        line = self.source[number]
-        text = line.lstrip(" ")
-        if not text:
-            return number + 1
-        if ("```" in line or "~~~" in line) and (fence := FENCE.match(line)):
-            return self._fence(number, fence)
-        if text[0] == "<" and (following := self._html(number, text)):
-            return following
-        if text[0] == "[" and (following := self._definition(number)):
-            return following
-        if text[0] == "#" and (marks := _ATX.match(line)):
-            self.lines[number] = marks[0].rstrip() + " heading"
-            return number + 1
-        if "|" in line and number + 1 < len(self.source) and _TABLE_RULE.match(self.source[number + 1][:999]):
-            return self._table(number)
-        self.lines[number] = " " * min(len(line) - len(text), _DEEPEST_INDENT) + _clipped(text)
-        return number + 1
-
-    def _heading(self, number: int, level: int, title: str) -> int:
-        self.lines[number] = "# heading"
-        self.headings[number] = (level, title)
-        return number + 1
-
-    def _enclose(self, start: int, end: int, lead: str) -> int:
-        """Stand an empty fence in for these lines."""
-        lead = lead[-_DEEPEST_INDENT:]
-        self.lines[start] = lead + ("```" if end - start > 1 else "code")
-        if end - start > 1:
-            self.lines[end - 1] = " " * len(lead) + "```"
-        return end
-
-    def _fence(self, start: int, opener: re.Match[str]) -> int:
-        end, first_heading = len(self.source), None
-        for number in range(start + 1, len(self.source)):
-            line = self.source[number]
-            if _closes(opener[2], line):
-                return self._enclose(start, number + 1, opener[1])
-            if not self._fences_pair_up and _NEW_BLOCK.match(line):
-                is_heading = line.startswith("#") and not self.source[number - 1].strip()
-                if opener[1] or (is_heading and _is_release_heading(line)):
-                    end = number
-                    break
-                first_heading = first_heading or (number if is_heading else None)
-        else:
-            end = first_heading or end
-        while not self.source[end - 1].strip():
-            end -= 1
-        return self._enclose(start, end, opener[1])
-
-    def _table(self, start: int) -> int:
-        end = start + 2
-        while end < len(self.source) and "|" in self.source[end] and not _NEW_BLOCK.match(self.source[end]):
-            end += 1
-        self.tables[start] = end
-        return self._enclose(start, end, " " * indent_of(self.source[start]))
-
-    def _definition(self, number: int) -> int | None:
-        match = _DEFINITION.match(self.source[number][:2500])
-        if not match:
-            return None
-        target, following = match[2], number + 1
-        if not target and following < len(self.source):
-            target, following = self.source[following].strip(), following + 1
-        if not target or " " in target or not re.search(r"[/#.:]\w|^#$", target):
-            return None
-        self.definitions.setdefault(" ".join(match[1].lower().split()), target)
-        return following
-
-    def _html(self, number: int, text: str) -> int | None:
-        if text.startswith("<!--"):
-            end = self._line_after("-->", number)
-            if end is None or not self.source[end - 1].rpartition("-->")[2].strip():
-                return end or number + 1
-            return end - 1 if end - 1 > number else None
-        if text.lower().startswith("<table") and (end := self._line_after("</table>", number)):
-            self.tables[number] = end
-            return self._enclose(number, end, " " * indent_of(self.source[number]))
-        if (heading := _HTML_HEADING.match(text[:2000])) and not self._is_inside_item(number):
-            return self._heading(number, int(heading[1] or LABEL_LEVEL - 1), heading[2])
-        return number + 1 if len(text) < 2000 and _ONLY_TAGS.match(text) else None
-
-    def _is_inside_item(self, number: int) -> bool:
-        above = (line for line in reversed(self.lines[max(0, number - 50) : number]) if line and line[0] != " ")
-        return indent_of(self.source[number]) > 1 and next(above, "").startswith(("- ", "* ", "+ "))
-
-    def _line_after(self, closer: str, start: int) -> int | None:
-        """The line below the one that closes a comment or table; None if the author forgot to close it."""
-        opener = self.source[start].lstrip()[:4]
-        if closer not in self._missing_closers:
-            for number in range(start, len(self.source)):
-                line = self.source[number]
-                if number > start and line.startswith(opener):
-                    return None
-                if closer in line:
-                    return number + 1
-        self._missing_closers.add(closer)
-        return None
-
-
-def _clipped(text: str) -> str:
-    """The start of a line, which must not look like a fence or a rule unless the whole line is one."""
-    if _OTHER_BULLET.match(text):
-        return "- item"
-    start = text[:_CLIP].replace("```", "code")
-    if RULE.match(text):
-        return start
-    return start.replace("~~~", "text") + "…" * bool(text[_CLIP:].strip())
-
-
-def _closes(opener: str, line: str) -> bool:
-    """Generated notes put their trailer right behind the closing fence."""
-    text = line.strip()
-    return f"{opener} ([#" in text or (text.startswith(opener) and not text.strip(opener[0]))
-
-
-def _fences_pair_up(lines: list[str]) -> bool:
-    opener = ""
-    for line in lines:
-        if "```" not in line and "~~~" not in line:
-            continue
-        fence = FENCE.match(line)
-        if opener and _closes(opener, line):
-            opener = ""
-        elif fence and opener == fence[2]:
-            return False
-        elif fence and not opener:
-            opener = fence[2]
-    return not opener
-
-
-def _is_release_heading(line: str) -> bool:
-    title = read_title(plain_title(line))
-    return title is not None and not title.weak and (bool(title.date) or not (title.after or len(title.before) > 1))
+        yield Block(shape, end - 2, end - is_sentence, int(token.tag[1]), skeleton.source[end - 2])

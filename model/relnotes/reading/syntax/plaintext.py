@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from relnotes.reading.blocks import BULLET, FENCE, RULE, Block, Reading, Shape, front_matter_end, indent_of
 
-_OUTLINE = re.compile(r"(\*{2,4}) +(\S.*)")
-_BANNER_HEADING = re.compile(r"([-=*#~])\1{1,40} *(\w.{0,100}?) *\1{2,} *$")
+_OUTLINE = re.compile(r"(\*{2,4}) +(\S.*)")  # ** Bug fixes
+_BANNER_HEADING = re.compile(r"([-=*#~])\1{1,40} *(\w.{0,100}?) *\1{2,} *$")  # === Bug fixes ===
 _RARE_UNDERLINE = re.compile(r"([`\"'.:])\1{3,} *$")
-_NUMBERED_LINK = re.compile(r" *\[(\d+)\]:? *=? *(https?://\S+) *$")
+_NUMBERED_LINK = re.compile(r" *\[(\d+)\]:? *=? *(https?://\S+) *$")  # [3] = https://example.org/3
 _ENDS_A_NOTE = re.compile(r"(?:#\d+|@[\w-]+|/pull/\d+)\)?$")
+# A commit's hash, "[Fixed] The…" or "fix(horn): ".
 _STARTS_A_NOTE = re.compile(r"[0-9a-f]{7,40} |\[[A-Za-z ]{3,15}\] [A-Z]|[A-Za-z]+(?:\([\w-]+\))?!?: ")
-_OLD_QUOTES = re.compile(r"``([^`'\n]{1,80})``|`([^`'\n]{1,80})'")
+_OLD_QUOTES = re.compile(r"``([^`'\n]{1,80})``|`([^`'\n]{1,80})'")  # ``name`` and `name'
 
 
 class Dialect(NamedTuple):
@@ -63,16 +64,6 @@ class Scanner:
         if style not in self._underlines:
             self._underlines.append(style)
         return Block(Shape.HEADING, number, number + 2, self._underlines.index(style) + 1, title)
-
-    def indented_end(self, start: int) -> int:
-        """The end of the lines that are indented further than this one."""
-        margin, end = indent_of(self.lines[start]), start + 1
-        for number in range(start + 1, len(self.lines)):
-            if self.lines[number].strip():
-                if indent_of(self.lines[number]) <= margin:
-                    break
-                end = number + 1
-        return end
 
     def delimited(self, start: int, closer: str) -> Block | None:
         for number in range(start + 1, min(len(self.lines), start + 500)):
@@ -142,6 +133,7 @@ def split_passage(lines: list[str], start: int, end: int) -> list[Block]:
 
 
 def _wraps(above: str, line: str, width: int, margin: int, hanging: bool) -> bool:
+    """Whether `line` goes on with the sentence above, in a passage of this width and margin."""
     above, text = above.rstrip(), line.strip()
     if _ENDS_A_NOTE.search(above[-60:]) or _STARTS_A_NOTE.match(text) or indent_of(above) > margin:
         return False
@@ -169,17 +161,23 @@ def _plain_special(scanner: Scanner, number: int) -> Block | int | None:
 
 
 def _outline_note(scanner: Scanner, start: int, outline: re.Match[str]) -> Block | None:
-    """GNU NEWS files put `**` before their headings, or before their notes."""
+    """GNU NEWS files put `**` before their headings, or before their notes. This gives the block if it is a note."""
     end = start + 1
     while (line := scanner.line(end)).strip() and not (line[0] == "*" or BULLET.match(line) or RULE.match(line)):
         end += 1
-    text, following = outline[2].rstrip(), scanner.line(end) or scanner.line(end + 1)
-    if end == start + 1 and following.startswith(f"{outline[1]}* "):
-        return None
-    is_wrapped = end > start + 1 and scanner.line(start + 1).lstrip()[0].islower() and text.count(" ") >= 5
-    heads_nothing = end == start + 1 and following.startswith(f"{outline[1]} ") and text.count(" ") >= 2
-    is_sentence = text.endswith(".") and text.count(" ") >= 3
-    return Block(Shape.ITEM, start, end) if len(text) > 61 or is_sentence or is_wrapped or heads_nothing else None
+    stars, text = outline[1], outline[2].rstrip()
+    if end > start + 1:
+        is_note = scanner.line(start + 1).lstrip()[0].islower() and text.count(" ") >= 5  # a wrapped sentence
+    else:
+        following = scanner.line(end) or scanner.line(end + 1)
+        if following.startswith(f"{stars}* "):
+            return None
+        is_note = following.startswith(f"{stars} ") and text.count(" ") >= 2  # it has nothing under it
+    return Block(Shape.ITEM, start, end) if is_note or _reads_as_sentence(text) else None
+
+
+def _reads_as_sentence(text: str) -> bool:
+    return len(text) > 61 or (text.endswith(".") and text.count(" ") >= 3)
 
 
 PLAIN = Dialect(_plain_special, one_note_a_line=True)

@@ -6,35 +6,27 @@ from itertools import takewhile
 from textwrap import dedent
 
 from relnotes.facts.kinds import read_label
-from relnotes.reading.blocks import Block, Reading, Shape, indent_of
+from relnotes.reading.blocks import Block, Reading, Shape, indent_of, indented_end
 from relnotes.reading.syntax.plaintext import Dialect, Scanner
 from relnotes.reading.syntax.sphinx_roles import interpreted
 
 _TARGET = re.compile(r"\.\. _`?([^`:]+)`?: +(https?://\S+)")
 _DIRECTIVE = re.compile(r"( *)\.\. ([\w:-]+):: *(.*)")
 _CODE_DIRECTIVES = frozenset({"code", "code-block", "sourcecode", "parsed-literal", "doctest", "math"})
+# These steer the build, and their content is no note.
 _BUILD_DIRECTIVES = frozenset(
-    {
-        "changelog_imports",
-        "only",
-        "contents",
-        "toctree",
-        "include",
-        "image",
-        "figure",
-        "currentmodule",
-        "py:currentmodule",
-        "module",
-        "index",
-    }
-    | {"highlight", "role", "default-role", "meta", "raw", "towncrier-draft-entries"}
+    "changelog_imports only contents toctree include image figure currentmodule py:currentmodule module index "  # noqa: SIM905
+    "highlight role default-role meta raw towncrier-draft-entries".split()
 )
 _OPTION = re.compile(r" *:([\w-]+):(?: +(.*))?$")
 _TABLE_BORDER = re.compile(r" *(?:=+(?: +=+)+|\+(?:-+\+)+) *$")
-_INLINE = re.compile(
-    r"(?P<code>``(?s:.{1,500}?)``)|(?::(?P<role>[\w:+-]{1,30}):)?`(?P<text>[^`]{1,500})`(?P<link>__?)?"
-    r"|(?<![\w/.-])(?P<name>[A-Za-z0-9][\w-]{0,60}[A-Za-z0-9])_(?![\w*])|(?P<gap>\\ )"
+_INLINE_FORMS = (
+    r"(?P<code>``(?s:.{1,500}?)``)",
+    r"(?::(?P<role>[\w:+-]{1,30}):)?`(?P<text>[^`]{1,500})`(?P<link>__?)?",  # :func:`name` and `label <address>`_
+    r"(?<![\w/.-])(?P<name>[A-Za-z0-9][\w-]{0,60}[A-Za-z0-9])_(?![\w*])",  # name_
+    r"(?P<gap>\\ )",  # an escaped space, which shows as nothing
 )
+_INLINE = re.compile("|".join(_INLINE_FORMS))
 
 
 def _special(scanner: Scanner, number: int) -> Block | int | None:
@@ -43,7 +35,7 @@ def _special(scanner: Scanner, number: int) -> Block | int | None:
         return number + 1
     if line != ".." and not line.startswith(".. "):
         return scanner.underlined_heading(number)
-    end = scanner.indented_end(number)
+    end = indented_end(scanner.lines, number + 1, indent_of(scanner.lines[number]))
     if target := _TARGET.match(line):
         scanner.definitions[target[1].lower()] = target[2]
     directive = _DIRECTIVE.match(line)
@@ -108,12 +100,12 @@ def _split_code(lines: list[str]) -> list[tuple[str, bool]]:
         if directive and directive[2] not in _CODE_DIRECTIVES:
             name = directive[2].replace("version", "version ").capitalize()
             prose.append(f"{directive[1]}**{name}:** {directive[3]}")
-            end = _body_end(lines, number, len(directive[1]))
+            end = indented_end(lines, number, len(directive[1]))
             # At its own depth, the body would be read as code.
             lines[number:end] = [directive[1] + line for line in dedent("\n".join(lines[number:end])).splitlines()]
         elif directive or line.rstrip().endswith("::"):
             margin = len(line) - len(line.lstrip(" -*+"))
-            code = lines[number : (number := _body_end(lines, number, margin))]
+            code = lines[number : (number := indented_end(lines, number, margin))]
             if not directive:
                 prose.append(line.rstrip()[:-1].removesuffix(" :"))
             parts += [("\n".join(prose), False), (_fenced(code, margin), True)]
@@ -126,11 +118,6 @@ def _split_code(lines: list[str]) -> list[tuple[str, bool]]:
         elif not line.lstrip().startswith(".. "):
             prose.append(line)
     return [*parts, ("\n".join(prose), False)]
-
-
-def _body_end(lines: list[str], start: int, margin: int) -> int:
-    outside = (row for row in range(start, len(lines)) if lines[row].strip() and indent_of(lines[row]) <= margin)
-    return next(outside, len(lines))
 
 
 def _fenced(code: list[str], margin: int) -> str:

@@ -22,18 +22,33 @@ _KIND_ROLES = ("feature", "bug", "support")
 def interpreted(
     role: str | None, text: str, definitions: Mapping[str, str], is_link: bool = False, opens_note: bool = False
 ) -> str:
+    """The Markdown for "`text`" with a role before it, or with the underscore of a link after it."""
     labelled = _LABELLED.match(text)
     label, target = (labelled[1] or labelled[2], labelled[2]) if labelled else (text, text)
     if is_link:
-        url = target if "://" in target else definitions.get(target.lower().removesuffix("_"))
-        return f"[{label}]({url.replace(' ', '')})" if url else label
-    if role in _KIND_ROLES and opens_note:
-        number = text.split()[0] if text else ""
-        return f"[#{number}](/issues/{number}): " * (number.isdigit() and number != "0") + f"[{role.capitalize()}]"
-    if template := _ROLES.get(role or ""):
-        if labelled and role not in ("user", "ghuser"):
-            return label
-        return ", ".join(template.format(one.lstrip("#@").removeprefix("CVE-")) for one in target.split(", "))
+        return _link(label, target, definitions)
     if not role:
         return f"`{text}`"
-    return f"`{label.rpartition('.')[2].lstrip('~') if label.startswith('~') else label.lstrip('!.')}`"
+    if role in _KIND_ROLES and opens_note:
+        return _kind_and_issue(role, text)
+    if role not in _ROLES:
+        return _object_name(label)
+    if labelled and role not in ("user", "ghuser"):
+        return label
+    return ", ".join(_ROLES[role].format(one.lstrip("#@").removeprefix("CVE-")) for one in target.split(", "))
+
+
+def _link(label: str, target: str, definitions: Mapping[str, str]) -> str:
+    url = target if "://" in target else definitions.get(target.lower().removesuffix("_"))
+    return f"[{label}]({url.replace(' ', '')})" if url else label
+
+
+def _kind_and_issue(role: str, text: str) -> str:
+    number = text.split()[0] if text else ""
+    issue = f"[#{number}](/issues/{number}): " if number.isdigit() and number != "0" else ""
+    return f"{issue}[{role.capitalize()}]"
+
+
+def _object_name(name: str) -> str:
+    """Sphinx shows `~ferry.Deck.load` as `load`, and hides a leading `!` or dot."""
+    return f"`{name.rpartition('.')[2].lstrip('~') if name.startswith('~') else name.lstrip('!.')}`"

@@ -38,14 +38,29 @@ def _cells(line: str) -> list[str]:
 
 
 def _row(roles: list[str], cells: list[str]) -> Row:
+    found = _cells_by_role(roles, cells)
+    kind, scope, text, version, date = (" ".join(found[role]) for role in ("kind", "scope", "text", "version", "date"))
+    title = _release_title(version, date)
+    # What the title does not hold stays in the note, in brackets.
+    unread = (version, date) if not title else (version,) if title.after or title.before else ()
+    asides = "".join(f" ({aside})" for aside in (*unread, *found["number"], *found["credit"]) if aside)
+    return Row(f"- {_label(kind, scope)}{text}{asides}", title)
+
+
+def _cells_by_role(roles: list[str], cells: list[str]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = defaultdict(list)
     for role, cell in zip(roles + ["text"] * len(cells), cells, strict=False):  # a stray bar makes more cells
         if cell.strip("-–— "):
             found[role].append(re.sub(r"^(\[?)(?=\d{1,9}(?:\]|$))", r"\1#", cell) if role == "number" else cell)
-    kind, scope, text, version, date = (" ".join(found[role]) for role in ("kind", "scope", "text", "version", "date"))
+    return found
+
+
+def _release_title(version: str, date: str) -> Title | None:
     title = read_title(plain_title(f"{version} ({date})" if date else version)) if version else None
-    title = title if title and title.lead != "date" else None
-    label = f"{kind}({scope}): " if kind and scope else f"**{scope}:** " if scope else f"{kind}: " if kind else ""
-    unread = (version, date) if not title else (version,) if title.after or title.before else ()
-    asides = [*unread, *found["number"], *found["credit"]]
-    return Row(f"- {label}{text}" + "".join(f" ({aside})" for aside in asides if aside), title)
+    return title if title and title.lead != "date" else None
+
+
+def _label(kind: str, scope: str) -> str:
+    if scope:
+        return f"{kind}({scope}): " if kind else f"**{scope}:** "
+    return f"{kind}: " if kind else ""

@@ -1,0 +1,54 @@
+"""What the lines around a release heading add to it: a date, or that it is yanked or still to come."""
+
+import re
+from collections.abc import Container
+from typing import NamedTuple
+
+from relnotes.reading.blocks import Block, Shape, block_at
+from relnotes.reading.headings.titles import Title, date_line, is_pending_line, opening_date, plain_title
+
+# "Note: This release has been yanked."
+_YANKED_LINE = re.compile(r"\W*(?:note\W*)?(?:this (?:release|version) (?:has been|was|is) )?yanked\b", re.IGNORECASE)
+
+
+class Preamble(NamedTuple):
+    title: Title
+    used_line: int | None = None  # it holds only the date or the status, so it is no note
+
+
+def read_preamble(
+    title: Title, lines: list[str], blocks: list[Block], index: int, releases: Container[int]
+) -> Preamble:
+    """Complete the title of the release that `blocks[index]` heads."""
+    above, below = block_at(blocks, index - 1), block_at(blocks, index + 1)
+    if not title.date and above and above.shape is Shape.HEADING and above.level < blocks[index].level:
+        title = title._replace(date=date_line(plain_title(above.title)))
+    if not below or below.start in releases or below.shape in (Shape.CODE, Shape.TABLE):
+        return Preamble(title)
+    return _from_first_line(title, below, lines) or _from_opening_prose(title, blocks[index + 1 : index + 3], lines)
+
+
+def _from_first_line(title: Title, block: Block, lines: list[str]) -> Preamble | None:
+    """A line such as "Released on 2024-03-20", "Not yet released" or "Yanked"."""
+    text = plain_title(block.title or lines[block.start]).lstrip("->+ ")
+    if _YANKED_LINE.match(text):
+        return Preamble(title._replace(yanked=True))
+    if not title.date and (date := date_line(text)):
+        return Preamble(title._replace(date=date, pending=False), block.start)
+    if is_pending_line(text):
+        return Preamble(title._replace(pending=True), block.start)
+    return None
+
+
+def _from_opening_prose(title: Title, blocks: list[Block], lines: list[str]) -> Preamble:
+    """A date that shares the first lines of a release with a link, a name or a summary."""
+    for block in blocks:
+        if title.date or block.shape is not Shape.PROSE:
+            break
+        for line in lines[block.start : min(block.end, block.start + 2)]:
+            text = plain_title(line)
+            if date := date_line(text):
+                return Preamble(title._replace(date=date), block.start if block.end - block.start == 1 else None)
+            if date := opening_date(text):
+                return Preamble(title._replace(date=date))
+    return Preamble(title)
