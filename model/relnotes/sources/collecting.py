@@ -42,7 +42,7 @@ def gather_tree(
             gathered.gaps.append(failure(document))
         else:
             name = document.name.removeprefix(top)
-            gathered.documents.append(replace(document, name=name, package=one.package, incidental=len(found) > 1))
+            gathered.documents.append(replace(document, name=name, package=one.package, incidental=True))
 
 
 def lister_of(tree: FileTree, top: str = "") -> discovery.Lister:

@@ -1,14 +1,17 @@
 """What a source resolves to."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from relnotes.errors import SourceError, reason
+from relnotes.sources.impostors import refuse_impostor
 from relnotes.sources.request import SIZE_LIMIT
 from relnotes.sources.unpacking import unpacked
-from relnotes.text.decoding import decode
+from relnotes.text.decoding import NotNotesError, decode_with_warnings, known_encoding
+from relnotes.text.versions import version_in_name
 from relnotes.values import Gap, Tag
 
 
@@ -36,7 +39,25 @@ class Document:
         return self.name, self.location, self.stamp, self.package, self.version, self.charset
 
     def text(self, encoding: str | None) -> str:
-        return decode(unpacked(self.read(), self.name), self.name, encoding)
+        return self.decoded(encoding)[0]
+
+    def decoded(self, encoding: str | None) -> tuple[str, list[str]]:
+        """The text, and warnings about its encoding. Raises `NotNotesError` if it cannot be a file of notes."""
+        data = unpacked(self.read(), self.name)
+        text, warnings = decode_with_warnings(data, self.name, encoding or known_encoding(self.charset))
+        refuse_impostor(text, self.name)
+        return text, warnings
+
+    def gap(self, error: SourceError) -> Gap | None:
+        """The gap that it leaves when reading it raised `error`. A stray file in a folder leaves none."""
+        if not isinstance(error, NotNotesError) or not self.incidental:
+            return failure(error)
+        version = version_in_name(self.name)
+        is_fragment = self.version and not (version and self.version.startswith(version))
+        if is_fragment or not (version or re.search("change|news|release|history", self.name.rpartition("/")[2], re.I)):
+            return None
+        text = f"{self.name} is empty. Restore its notes, or delete it." if error.what == "empty" else str(error)
+        return Gap(f"{self.name} is {error.what}", text, version, is_acceptable=error.what != "an error page")
 
     def read(self) -> bytes:
         if self.data is not None:

@@ -1,38 +1,51 @@
 """From bytes to clean text."""
 
-import codecs
 import re
+from contextlib import suppress
 
 from relnotes.errors import SourceError
 from relnotes.text.cleaning import clean
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CONTROL_BYTES = bytes([*range(8), *range(14, 26), *range(28, 32)])
+_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]{0,32}[mK]")  # with these, a coloured `git log` would count as binary
 
 
 class NotNotesError(SourceError):
-    """The file is empty or binary."""
+    """The file holds no notes at all. `what` it is instead completes "The file is …", as "empty" does."""
+
+    def __init__(self, message: str, what: str = "empty") -> None:
+        super().__init__(message)
+        self.what = what
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Use the given encoding, else a byte-order mark, else UTF-8, else Windows-1252."""
-    if encoding:
-        try:
-            text = data.decode(encoding)
-        except UnicodeError as error:
-            raise SourceError(f"{name} is not {encoding} ({error}). Try another --encoding, or none.") from None
-    else:
-        text = _guessed(data, name)
+    return decode_with_warnings(data, name, encoding)[0]
+
+
+def decode_with_warnings(data: bytes, name: str, encoding: str | None = None) -> tuple[str, list[str]]:
+    """Read the bytes in the given encoding, or else in the one that they seem to have."""
+    chosen = encoding or _detected(data, name)
+    warnings = []
+    try:
+        text = data.decode(chosen)
+    except UnicodeDecodeError:
+        text = data.decode(chosen, "replace")
+        warnings.append(f"{name} has bytes that are not {chosen}, shown as \ufffd. Try another --encoding.")
+    except UnicodeError as error:  # from a codec that is not meant for files, such as idna
+        raise SourceError(f"{name} is not {chosen} ({error}). Try another --encoding, or none.") from None
+    if not encoding and not chosen.lower().startswith("utf") and not text.isascii():
+        warnings = [f"{name} is not UTF-8 and was read as {chosen}. If it looks wrong, name its --encoding."]
     text = clean(text)
     if not text or text.isspace():
         raise NotNotesError(f"{name} is empty. Pass a file that holds release notes.")
-    return text
+    return text, warnings
+
+
+def known_encoding(label: str | None) -> str | None:
+    """The label, if it names an encoding of text. A server may declare anything."""
+    with suppress(LookupError, ValueError):
+        if label and b"\xff".decode(label, "replace"):
+            return label
+    return None
 
 
 def looks_garbled(text: str) -> bool:
@@ -40,19 +53,12 @@ def looks_garbled(text: str) -> bool:
     return re.search("[\xc0-\xffŒŽŠƒ\ufffd][\xa1-\xffŒŽŠƒ–-•\ufffd]{4}", text[:50_000]) is not None
 
 
-def _guessed(data: bytes, name: str) -> str:
-    if marked := next((codec for mark, codec in _MARKS if data.startswith(mark)), None):
-        return data.decode(marked, "replace")
-    sample = data[:4096]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 4 > 16 * min(even, odd):
-        return data.decode("utf-16-le" if odd > even else "utf-16-be", "replace")
-    controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
-    if controls > len(sample) / (40 if 0 in sample else 10) or sample.startswith(b"%PDF"):
-        raise NotNotesError(f"{name} is a binary file, not text. Pass a changelog, or name its --encoding.")
-    text = data.decode("utf-8", "replace")
-    damaged = text.count("\ufffd")
-    # One stray byte must not turn a whole UTF-8 file into mojibake.
-    if damaged and len(text) - len(text.encode("ascii", "ignore")) < 2 * damaged:
-        return data.decode("cp1252", "replace")
-    return text
+def _detected(data: bytes, name: str) -> str:
+    import chardet  # slow to import, and a cached start has nothing to decode
+
+    data = _COLOUR_CODE.sub(b"", data)
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data) or 1)["encoding"]
+    if encoding is None:
+        raise NotNotesError(f"{name} is a binary file, not text. Pass a changelog, or name its --encoding.", "binary")
+    return encoding
