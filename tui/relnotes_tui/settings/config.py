@@ -1,81 +1,117 @@
-"""`config.toml`. A mistake is reported by the name of its setting, and the rest still applies."""
+"""Read `config.toml`. A wrong setting is reported by name and skipped; a syntax error sets the whole file aside."""
 
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from textual.keys import Keys
-
 from relnotes.errors import SourceError, reason
 from relnotes.storage import locations
 from relnotes.text.cleaning import one_line
-from relnotes.text.decoding import NotNotesError, decode
-from relnotes_tui.settings.keymap import ACTIONS
+from relnotes_tui.settings.keymap import ACTIONS, key_named
 
-_KEY = re.compile(r"(?:(?:ctrl|shift|alt|meta|super)\+)*(?P<name>\w+)")
-_KEY_ALIASES = {"esc": "escape", "return": "enter", "pgup": "pageup", "pgdn": "pagedown", " ": "space"}
+_ERROR_LINE = re.compile(r"at line (\d+)")  # "Invalid value (at line 3, column 9)"
 
 
 @dataclass(slots=True)
 class Config:
     theme: str | None = None
-    keys: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    keys: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by action
+    watch: tuple[str, ...] = ()  # words to look for in every project's notes
+    sources: dict[str, str] = field(default_factory=dict)  # such as "pypi:quill" to "github:ink/quill"
     problems: list[str] = field(default_factory=list)
+    is_unreadable: bool = False  # the file exists, but none of it applies
 
     def complain(self, problem: str) -> None:
         self.problems.append(f"config.toml: {one_line(problem)}")
 
 
-def read_config(themes: Collection[str]) -> Config:
+def read_config(themes: Collection[str] | None = None) -> Config:
+    """Only the browser knows the `themes`. Without them the theme is not read."""
     config = Config()
-    try:
-        text = decode((locations.config_dir() / "config.toml").read_bytes(), "it")
-    except (FileNotFoundError, NotADirectoryError, NotNotesError):
-        return config
-    except (OSError, SourceError) as error:
-        config.complain(f"cannot be read: {reason(error) if isinstance(error, OSError) else error}.")
-        return config
-    for name, value in _settings(text, config).items():
-        if name == "theme" and isinstance(value, str) and (theme := _theme(value, themes)):
-            config.theme = theme
-        elif name == "theme":
-            config.complain(f"theme {value!r} is unknown. Use one of {', '.join(sorted(themes))}.")
-        elif name == "keys" and isinstance(value, dict):
-            for action, keys in value.items():
-                _bind(action, keys, config)
-        else:
-            config.complain(f"{name} is not a setting. Use theme, or a [keys] table.")
+    for name, value in _settings(config).items():
+        match name, value:
+            case "theme", _:
+                _set_theme(value, themes, config)
+            case "watch", _:
+                _set_watch(value, config)
+            case "keys", dict():
+                for action, keys in value.items():
+                    _bind(action, keys, config)
+            case "sources", dict():
+                for package, source in value.items():
+                    _set_source(package, source, config)
+            case _:
+                config.complain(f"{name} is not a setting. Use theme, watch, a [keys] table or a [sources] table.")
     return config
 
 
-def _settings(text: str, config: Config) -> dict[str, object]:
-    """Parse the file, leaving out each line that is not TOML."""
-    import tomllib  # most users have no such file
+def _settings(config: Config) -> dict[str, object]:
+    try:
+        lines = _lines_of((locations.config_dir() / "config.toml").read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, SourceError) as error:
+        problem = f"cannot be read: {reason(error) if isinstance(error, OSError) else error}."
+    else:
+        import tomllib  # most users have no such file
 
-    lines = text.split("\n")
-    while True:
         try:
-            return tomllib.loads("\n".join(lines))
+            return tomllib.loads("\n".join(lines) + "\n")
         except tomllib.TOMLDecodeError as error:
-            place = re.search(r"at line (\d+)", str(error))
-            number = min(int(place[1]), len(lines)) if place else len(lines)
-            number = next(n for n in range(number, 0, -1) if lines[n - 1].strip())
-            config.complain(
-                f"line {number} is ignored ({one_line(lines[number - 1], 60)}): {str(error).partition(' (at')[0]}."
-            )
-            lines[number - 1] = ""
+            problem = _syntax_problem(str(error), lines)
+    config.complain(problem)
+    config.is_unreadable = True
+    return {}
 
 
-def _theme(name: str, themes: Collection[str]) -> str | None:
-    name = name.strip().lower()
-    return next((theme for theme in (name, f"textual-{name}") if theme in themes), None)
+def _lines_of(data: bytes) -> list[str]:
+    """Each line is stripped, because TOML refuses the wide and no-break spaces that some keyboards type."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from relnotes.text.decoding import decode  # too slow to import at every start
+
+        text = decode(data, "it")
+    return [line.strip() for line in text.splitlines()]
+
+
+def _syntax_problem(message: str, lines: list[str]) -> str:
+    """An error "at end of document", such as an unclosed list, is put on the last line that holds text."""
+    found = _ERROR_LINE.search(message)
+    number = min(int(found[1]), len(lines)) if found else len("\n".join(lines).rstrip().split("\n"))
+    cause = message.partition(" (at")[0]
+    return f"line {number} ({one_line(lines[number - 1], 60)}): {cause}. No setting applies until it is mended."
+
+
+def _set_theme(value: object, themes: Collection[str] | None, config: Config) -> None:
+    if themes is None:
+        return
+    name = str(value).strip().lower()
+    config.theme = next((theme for theme in (name, f"textual-{name}") if theme in themes), None)
+    if not config.theme:
+        config.complain(f"theme {value!r} is unknown. Use one of {', '.join(sorted(themes))}.")
+
+
+def _set_watch(value: object, config: Config) -> None:
+    for word in _as_list(value):
+        if isinstance(word, str) and word.strip():
+            config.watch += (word.strip(),)
+        else:
+            config.complain(f'watch holds {word!r}, which is not a word. Write it like watch = ["TLS", "cgroup"].')
+
+
+def _set_source(package: str, source: object, config: Config) -> None:
+    if isinstance(source, str) and source.strip():
+        config.sources[package.strip()] = source.strip()
+    else:
+        config.complain(f'sources.{package} is not a source. Write it like "pypi:quill" = "github:ink/quill".')
 
 
 def _bind(action: str, value: object, config: Config) -> None:
     if all(action != known.id for known in ACTIONS):
         config.complain(f"keys.{action} is not an action. The manual's page on keys lists them.")
         return
-    keys = [_key(name) for name in (value if isinstance(value, list) else [value])]
+    keys = [key_named(name) if isinstance(name, str) else None for name in _as_list(value)]
     taken = {key: other for other, bound in config.keys.items() for key in bound}
     if None in keys:
         config.complain(f'keys.{action} = {value!r} is not a key. Write it like "m", "ctrl+b" or ["m", "f2"].')
@@ -85,14 +121,5 @@ def _bind(action: str, value: object, config: Config) -> None:
         config.keys[action] = tuple(filter(None, keys))
 
 
-def _key(name: object) -> str | None:
-    if not isinstance(name, str):
-        return None
-    name = name.strip() or name
-    name = _KEY_ALIASES.get(name.lower(), name if len(name) == 1 else name.lower())
-    if len(name) == 1:
-        return name if name.isprintable() else None
-    if re.fullmatch(r"shift\+[a-z]", name):
-        return name[-1].upper()
-    match = _KEY.fullmatch(name)
-    return name if match and (len(match["name"]) == 1 or match["name"] in {key.value for key in Keys}) else None
+def _as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]

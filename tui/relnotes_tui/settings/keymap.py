@@ -1,5 +1,6 @@
 """The one table of actions. Key handling, the footer, the help screen and the palette all follow it."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -75,9 +76,27 @@ ACTIONS = (
 )
 _KEY_LABELS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc", "pagedown": "PgDn", "pageup": "PgUp"}
 
+_KEY_ALIASES = {"esc": "escape", "return": "enter", "pgup": "pageup", "pgdn": "pagedown", " ": "space"}
+_MODIFIER = r"(?:ctrl|shift|alt|meta|super)\+"
+_FUNCTION_KEY = r"f(?:[1-9]|1\d|2[0-4])"
+_MOVING_KEY = r"up|down|left|right|home|end|pageup|pagedown"
+_OTHER_KEY = r"escape|enter|tab|space|backspace|delete|insert"
+_KEY = re.compile(rf"(?:{_MODIFIER})*(?:\w|{_FUNCTION_KEY}|{_MOVING_KEY}|{_OTHER_KEY})")  # "ctrl+shift+f2"
+
+
+def key_named(name: str) -> str | None:
+    """The key that a user means, as Textual spells it: "Esc" is "escape", and "shift+m" is "M"."""
+    name = name.strip() or name
+    name = _KEY_ALIASES.get(name.lower(), name if len(name) == 1 else name.lower())
+    if len(name) == 1:
+        return name if name.isprintable() else None
+    if re.fullmatch(r"shift\+[a-z]", name):
+        return name[-1].upper()
+    return name if _KEY.fullmatch(name) else None
+
 
 class Keymap:
-    """The default keys with the user's choices laid over them. A chosen key leaves the action that had it."""
+    """The default keys with the user's choices laid over them. A chosen key always wins over a default one."""
 
     def __init__(self, chosen: Mapping[str, tuple[str, ...]]) -> None:
         self._actions = {key: action.id for action in ACTIONS if action.id not in chosen for key in action.keys}
