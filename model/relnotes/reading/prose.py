@@ -41,11 +41,12 @@ _EVIDENCE = (
 )
 
 
-def read_prose(text: str, name: str) -> Changelog:
+def read_prose(text: str, name: str, version: str | None = None, syntax: Syntax | None = None) -> Changelog:
+    """`version` is the release that the document is known to be about. Without `syntax`, the text decides."""
     source = text.split("\n")
     lines = [line.expandtabs(4) for line in source] if "\t" in text else source
-    syntax = detect_syntax(text, name)
-    reading, pattern = _blocks_and_releases(lines, syntax, name)
+    syntax = syntax or detect_syntax(text, name)
+    reading, pattern = _blocks_and_releases(lines, syntax, name, version)
     chapters = Outline(lines, reading.blocks, pattern, syntax.literal).chapters
     titles = [chapter.title for chapter in chapters if chapter.title]
     dates, warnings = settled_dates(titles, name)
@@ -62,10 +63,10 @@ def read_prose(text: str, name: str) -> Changelog:
     return Changelog(runs, warnings)
 
 
-def _blocks_and_releases(lines: list[str], syntax: Syntax, name: str) -> tuple[Reading, Pattern]:
+def _blocks_and_releases(lines: list[str], syntax: Syntax, name: str, version: str | None) -> tuple[Reading, Pattern]:
     """A release that a bullet or a plain line heads changes the blocks around it, so they are then read again."""
     reading = syntax.read(lines, ())
-    pattern = find_pattern(lines, reading.blocks, name)
+    pattern = find_pattern(lines, reading.blocks, name, version)
     headings = {block.start for block in reading.blocks if block.shape is Shape.HEADING}
     if forced := pattern.releases.keys() - headings:
         reading = syntax.read(lines, forced)
