@@ -1,5 +1,8 @@
 import pytest
 
+from relnotes.facts.alert_words import RULES, alerting_words, first_match
+from relnotes.facts.alerts import find_alerts
+from relnotes.facts.kinds import find_kind, read_label
 from tests.support import entry_of, view_of
 
 PULL = "https://github.com/example-org/ferry/pull"
@@ -96,7 +99,7 @@ def test_sphinx_extensions_give_kind_and_issues(markup, text, kind, refs):
         ("- ⬆ Bump rope to 2", "dependency", ()),
         ("- Security: no leak", "security", ()),
         ("- feat(Upper Deck)!: new sails", "breaking", ("upper-deck",)),
-        ("- *(deck)* New sails", "other", ("deck",)),
+        ("- *(deck)* New sails", "feature", ("deck",)),
         ("### Dependencies\n#### Removed\n- rope: v1", "dependency", ()),
         ("### SIG API Machinery\n- Sails", "other", ("api-machinery",)),
         ("### 修复\n- 绳结", "fix", ()),
@@ -118,7 +121,7 @@ def test_kind_and_groups(markup, kind, groups):
         ("- Removed the `--coal` flag.", ["removal"]),
         ("- The `v1beta1` API is no longer served.", ["removal"]),
         ("- Replaced `wait_seconds` with `queue_seconds`.", ["removal"]),
-        ("- Dropped support for Python 3.8.", ["removal"]),
+        ("- Dropped support for Python 3.8.", ["removal", "change"]),
         ("- Fixed a crash when a label is removed.", []),
         ("- Remove unused functions.", []),
         ("- Removed the use of `old_knot` inside.", []),
@@ -131,7 +134,7 @@ def test_kind_and_groups(markup, kind, groups):
         ("- Silence a deprecation warning in tests.", []),
         ("- After switching decks you will need to restart.", ["action"]),
         ("- The horn can no longer be disabled.", ["removal"]),
-        ("- Ferry now requires Python 3.12.", ["removal"]),
+        ("- Ferry now requires Python 3.12.", ["removal", "change"]),
         ("### Dependencies\n#### Removed\n- rope: v1", []),
     ],
 )
@@ -176,3 +179,160 @@ def test_the_body_of_an_admonition_is_prose():
     )
     (entry,) = view_of(f"1.0.0\n=====\n\n{markup}\n", name="CHANGES.rst").entries
     assert (entry.text, entry.links) == ("Warning:\nMind the ramp, see #12:\nramp up", ("https://example.org/12",))
+
+
+def alerts_of(markup):
+    return [alert.name for alert in entry_of(markup).alerts]
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.example)
+def test_each_rule_finds_its_example(rule):
+    assert first_match(rule, rule.example.lower())
+    assert rule.alert in alerting_words(rule.example)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Fixed the ramp.", "fix"),
+        ("deck: (ramp) fixes a slip.", "fix"),
+        ("Prevent a double fare.", "fix"),
+        ("The horn no longer hangs at dawn.", "fix"),
+        ("Boarding fails when the tide is out.", "fix"),
+        ("Add support for bicycles.", "feature"),
+        ("New `--oars` option.", "feature"),
+        ("Bicycles can now board.", "feature"),
+        ("Deprecate the horn.", "deprecation"),
+        ("The horn has been removed.", "removal"),
+        ("Support for steam has been removed.", "removal"),
+        ("Update rope to 2.4.", "dependency"),
+        ("Document the ramp.", "docs"),
+        ("Fix a typo in the README.", "docs"),
+        ("Add a docs command.", "feature"),
+        ("Speed up boarding.", "performance"),
+        ("修复了跳板", "fix"),
+        ("Исправлена ошибка трапа", "fix"),
+        ("Fixed-width tickets are here.", "other"),
+        ("add() takes a list.", "other"),
+        ("Remove an unused import.", "other"),
+        ("Bump the minimum Python version to 3.12.", "other"),
+        ("chore: add a linter.", "other"),
+        ("✨ Oars", "feature"),
+        (":bug: Oars", "fix"),
+        ("⚡️ Oars", "performance"),
+        ("💥 fix: oars", "breaking"),
+        ("types!: oars", "breaking"),
+        ("feat!(deck): oars", "breaking"),
+        ("**deck**: **BREAKING**: oars", "breaking"),
+        ("Ahoy!: oars", "other"),
+    ],
+)
+def test_kind_without_a_section(text, kind):
+    assert entry_of(f"- {text}").kind == kind
+
+
+@pytest.mark.parametrize(
+    ("title", "kind", "alerts"),
+    [
+        ("Other notable changes", "feature", []),  # from the note's words
+        ("Fixed", "fix", []),
+        ("💥", "breaking", ["action"]),
+        (":bug:", "fix", []),
+        ("🔒 Boarding", "feature", []),
+        ("⚠️ Deprecations", "deprecation", ["deprecation"]),
+        ("Non-breaking changes", "other", []),
+        ("Corrections de bogues", "fix", []),
+        ("Corrections de sécurité", "security", ["security"]),
+        ("Bekannte Probleme", "known-issue", ["known-issue"]),
+        ("Eliminado", "removal", ["removal"]),
+        ("Несовместимые изменения", "breaking", ["action"]),
+        ("버그 수정", "fix", []),
+        ("Known limitations", "known-issue", ["known-issue"]),
+        ("Behavior changes", "change", ["change"]),
+        ("Upgrading to 3.0", "feature", ["action"]),
+        ("Migration guide", "feature", ["action"]),
+        ("Backwards incompatible changes", "breaking", ["action"]),
+        ("upgrade", "feature", ["action"]),
+        ("critical", "feature", ["action"]),
+        ("issues", "known-issue", ["known-issue"]),
+        ("Issues", "feature", []),
+        ("known_issues", "known-issue", ["known-issue"]),
+        ("removed_features", "removal", ["removal"]),
+        ("security_fixes", "security", ["security"]),
+    ],
+)
+def test_section_titles(title, kind, alerts):
+    text, label = "Add oars.", read_label("Add oars.")
+    assert find_kind((title,), label, text) == kind
+    assert [name for name, _ in find_alerts(text, (title,), kind, label, "")] == alerts
+
+
+def test_the_new_features_of_an_upgrade_guide_need_no_action():
+    assert find_alerts("Oars.", ("Migration guide", "New features"), "feature", read_label("Oars."), "") == ()
+
+
+@pytest.mark.parametrize(
+    ("markup", "alerts"),
+    [
+        ("- The default of `fare` is now 3.", ["change"]),
+        ("### Fixed\n- The horn is now disabled by default.", ["change"]),
+        ("- Reverted the default fare to 2.", ["change"]),
+        ("- chore: bump MSRV to 1.80", ["change"]),
+        ("- Support for Node 18 has been dropped.", ["removal", "change"]),
+        ("- Drop Python 3.9", ["removal", "change"]),
+        ("- Added a horn, which is off by default.", []),
+        ("- Added an option to change the default fare.", []),
+        ("- The default fare has not changed.", []),
+        ("- The ramp now stays down instead of crashing.", []),
+        ("- The ramp no longer folds by itself.", ["change"]),
+        ("### Fixed\n- The ramp no longer folds by itself.", []),
+        ("- The ramp no longer crashes.", []),
+        ("- The night ferry has moved to beta.", []),
+        ("- ci: move the linter to another job", []),
+        ("- Known issue: the ramp no longer folds.", ["known-issue"]),
+        ("- This version was yanked.", ["known-issue"]),
+        ("- Fixed a known issue with the ramp.", []),
+        ("- This release contains a bug fix.", []),
+    ],
+)
+def test_changes_and_known_issues(markup, alerts):
+    assert alerts_of(markup) == alerts
+
+
+@pytest.mark.parametrize(
+    ("markup", "alerts"),
+    [
+        ('- Revert "Deprecate and remove the `--coal` flag"', []),
+        ('- Revert "Drop support for Python 3.8"', []),
+        ("- Brought back `Horn.blow()`, which was removed in 2.0.", []),
+        ("- The deprecation of the horn has been reverted.", []),
+        ("### Deprecated\n- Revert the deprecation of the horn.", []),
+        ('- Revert "Revert "Deprecate the horn""', ["deprecation"]),
+        ("- Restored the horn and removed the `--bell` flag.", ["removal"]),
+        ("- Reverted the new ramp. The `--ramp` flag is deprecated.", ["deprecation"]),
+        ("- Removed the `--bell` flag, which was restored in 1.9.", ["removal"]),
+        ("- The horn is no longer deprecated.", []),
+        ("- Un-deprecate the horn.", []),
+        ("- The coal option is not removed.", []),
+        ("- No breaking changes to tickets.", []),
+        ("- Oars are longer. Breaking changes: none.", []),
+        ("- Add a job that detects breaking changes.", []),
+        ("- Breaking changes are now listed first.", []),
+        ("- Breaking long lines is tidier.", []),
+        ("- BREAKING fares are in cents.", ["action"]),
+        ("- Add oars (breaking change).", ["action"]),
+        ("- Fix the fare, which is a breaking change.", ["action"]),
+        ("- This release has several breaking changes.", ["action"]),
+        ("### Breaking changes\n- docs: describe the ramp", []),
+        ("### Security\n- Update the documentation of the gate.", []),
+        ("### Removed\n- Remove the docs for the `--coal` flag.", []),
+        ("### Removed\n- Remove the docs command.", ["removal"]),
+        ("### Breaking changes\n- Updated the docs. Fares are in cents.", ["action"]),
+    ],
+)
+def test_reverts_denials_talk_and_documentation(markup, alerts):
+    assert alerts_of(markup) == alerts
+
+
+def test_an_alert_quotes_its_reason():
+    assert [alert.reason for alert in entry_of("- Wet tickets are now rejected.").alerts] == ['says "now rejected"']

@@ -1,123 +1,268 @@
-"""The words that raise an alert, wherever a note is filed."""
+"""The words that raise `action`, `security`, `removal`, `deprecation` and `known-issue`."""
 
-import re
-from typing import NamedTuple
+from relnotes.facts.phrases import CLAUSE, CLAUSE_START, DENIAL, HOUSEKEEPING, REPAIR, SENTENCE_START, THING, Rule
 
+_USERS = r"(?:you|users?|operators|admin(?:istrator)?s)"
 
-class Rule(NamedTuple):
-    """Patterns on lower-case text. `cues` are cheap to look for, and spare most notes the rest."""
-
-    alert: str
-    cues: str
-    says: str
-    after: str = ""  # what must come just before
-    unless_after: str = r"(?:\b(?:no|not|non|without|never|any|avoids?|prevents?)|n't)(?:[ -]+\w+){0,2}[ -]*$"
-
-
-# "Fixed a crash when a node is removed" removes nothing.
-_REPAIR = r"\b(?:fix\w*|when(?:ever)?|if|after|while|once|until|unless|where|being|bug|prevent\w*|ensur\w+)\b[^.;\n]*$"
-# Things that users rely on, by their noun or their spelling.
-_SETTING = r"flags?|options?|(?:feature[- ]?)?gates?|settings?|config(?:uration)?s?|variables?|directives?"
-_CODE = r"methods?|functions?|class(?:es)?|modules?|param(?:eter)?s?|arguments?|propert(?:y|ies)|attributes?"
-_INTERFACE = r"apis?|endpoints?|fields?|metrics?|annotations?|labels?|(?:sub)?commands?|alias(?:es)?"
-_PART = r"support|features?|plugins?|providers?|drivers?|add-?ons?|controllers?|backends?|packages?"
-_SPELLED_NAME = r"v\d+(?:alpha|beta)\d+|[a-z]+_[a-z_]+"  # v1beta1, wait_seconds
-_FLAG = r"(?<![\w-])--[a-z]"
-_THING = rf"(?:\b(?:{_SETTING}|{_CODE}|{_INTERFACE}|{_PART}|deprecated|legacy|{_SPELLED_NAME})\b|{_FLAG})"
-_CLAUSE = r"(?:[^.;\n]|\.(?=\S))"
-_SENTENCE_START = r"(?:^|[.:;!\]•] |\n|\band |\bwe(?:'ve| have)? )$"
-_HOUSEKEEPING = (
-    r"(?:an? |the |some )?(?:unused|unnecessary|redundant|duplicated?|dead|stale|spurious|extra|need|warning)"
+# "The guide explains how to announce a breaking change" talks about them, and makes none.
+_TALKING = (
+    r"(?:detect|announc|document|explain|describ|mention|check|list|highlight|mark|label|flag|pars|show|display|report"
+    r"|track|handl|identif|catch|recogni[sz]|support|add|fix|revert|undo|render|group|sort)(?:e|s|es|e?d|ing|y|ies)?"
 )
-_GONE = r"(?:removed|renamed|dropped|replaced (?:by|with)|superseded|retired|discontinued)"
+_TALK_BEFORE = rf"\b(?:{_TALKING}|about|how to|polic(?:y|ies)|guide|templates?)\b(?: [\w'\"-]+){{0,4}} ['\"]?$"
+_TALK_AFTER = (
+    r"s?['\"]? (?:sections?|detect\w+|labels?|polic\w+|footers?|head\w+|checks?|markers?|templates?|guides?|docs?"
+    r"|(?:are|is|will be) (?:now |also )?(?:listed|shown|marked|detected|highlighted|reported|announced|grouped))\b"
+)
+_OPENS_LABEL = r"(?:^\W*|[.:;!\]•] +\W*|\n\W*|[\[(] ?)(?:(?:potentially|possibly|minor|slightly) )?$"
 
-RULES = (
-    Rule("action", "action", r"action[- _](?:is )?(?:required|needed)(?!\W{0,3}(?:none|no)\b)|required actions?"),
-    Rule("action", "break", r"breaking[- ]change|^\W*breaking\b|\[breaking\]|(?:may|might|will|could) break\b"),
-    Rule("action", "incompatible", r"backwards?[- ]incompatible|incompatible change"),
-    Rule("action", "backward", r"not (?:a )?backwards?[- ]compatible"),
-    Rule("action", "before up,before you,prior to up", r"(?:before|prior to) (?:you )?upgrad(?:e|ing)"),
-    Rule("action", "before up", r"before updating (?:a|the|your) cluster"),
-    Rule("action", "must ", r"\b(?:you|users?|operators|admin(?:istrator)?s) must\b|must (?:migrate|upgrade|switch)"),
-    Rule("action", "must ", r"must (?:now )?be (?:updated|migrated|upgraded|moved|changed)"),
-    Rule("action", "need to", r"\b(?:you|users|operators|admin(?:istrator)?s) (?:will|now) need to"),
-    Rule("action", "破,兼容", r"破坏性|不兼容|非兼容|破壊的"),
-    Rule("security", "cve-,ghsa-,rustsec-", r"cve-\d{4}-\d+|ghsa(?:-\w{4}){3}|rustsec-\d+-\d+", unless_after=""),
-    Rule("security", "vulnerab,漏洞,脆弱性", r"vulnerab(?:ility|ilities|le to)|漏洞|脆弱性"),
-    Rule("security", "security", r"security (?:issue|fix|flaw|hole|bug|advisor|patch|release|update|problem|risk)\w*"),
-    Rule("security", "escalation,code exec", r"privilege escalation|(?:remote|arbitrary) code execution"),
-    Rule("security", "injection,traversal", r"(?:sql|command|header|shell) injection|(?:path|directory) traversal"),
-    Rule("security", "xss,cross-site,denial,attacker", r"\bxss\b|cross-site scripting|denial.of.service|attackers?"),
-    Rule("security", "redos,pollution,smuggl", r"\bredos\b|prototype pollution|request smuggling"),
+_ACTION = (
     Rule(
-        "removal",
-        "remov,drop,renam",
-        rf"(?:remov(?:e[sd]?|ing|al of)|drop(?:s|ped)?|renam(?:e[sd]?|ing))\b"
-        rf"(?! {_HOUSEKEEPING}| (?:the )?(?:uses? of|usage|reliance))"
-        rf"(?={_CLAUSE}{{0,90}}?{_THING})",
-        after=_SENTENCE_START,
-    ),
-    Rule("removal", "delete", r"deleted?(?= (?:the )?deprecated)"),
-    Rule(
-        "removal",
-        "removed,renamed,dropped,replaced,superseded,retired,discontinued",
-        rf"\b(?:is|are|was|were|been|got) (?:now |also |\w+ly )?{_GONE}",
-        after=rf"{_THING}{_CLAUSE}*$",
-        unless_after=_REPAIR,
+        "action",
+        "Action required: move the folder.",
+        "action actions",
+        r"action[- _](?:is )?(?:required|needed)(?!\W{0,3}(?:none|no)\b)|required actions?",
     ),
     Rule(
+        "action",
+        "deck: [breaking] fares are in cents.",
+        "breaking",
+        r"breaking(?:[- ]changes?)?(?= ?[:!\])–—]| - |\n|$)(?!\W{0,3}(?:none|no|n/a)\W*(?:\n|$))",
+        after=_OPENS_LABEL,
+    ),
+    Rule(
+        "action",
+        "Fares are in cents, which is a breaking change.",
+        "breaking",
+        rf"breaking[- ](?:api )?change(?!{_TALK_AFTER}|s?\W{{1,3}}(?:none|no|n/a)\W*(?:\n|$))",
+        unless_after=f"{DENIAL}|{_TALK_BEFORE}",
+    ),
+    Rule("action", "This is technically breaking.", "breaking", r"\bis (?:\w+ly )?breaking(?=[.,;)]|$| for| if)"),
+    Rule("action", "This may break old tickets.", "break", r"(?:may|might|will|could|known to) break\b"),
+    Rule("action", "This change breaks old tickets.", "breaks", r"this (?:change )?breaks\b"),
+    Rule("action", "⚠️ Fares are in cents.", "⚠ 💥", r"⚠|💥", after=_OPENS_LABEL),
+    Rule(
+        "action",
+        "The log is backwards incompatible.",
+        "incompatible",
+        r"backwards?[- ]incompatible|incompatible change",
+        unless_after=f"{DENIAL}|{_TALK_BEFORE}",
+    ),
+    Rule("action", "The log is not backward compatible.", "compatible", r"not (?:a )?backwards?[- ]compatible"),
+    Rule(
+        "action",
+        "Drain the bilge before upgrading.",
+        "upgrade upgrading updating",
+        r"(?:before|prior to) (?:you )?upgrad(?:e|ing)|before updating (?:a|the|your) cluster",
+    ),
+    Rule("action", "Users must buy new tickets.", "must", rf"\b{_USERS} must\b|must (?:migrate|upgrade|switch)"),
+    Rule(
+        "action",
+        "Old tickets must be migrated.",
+        "must need",
+        r"(?:must|will need to) (?:now )?(?:be (?:updated|migrated|upgraded|moved|changed|adjusted|replaced)"
+        r"|update|upgrade|migrate|switch)\b",
+    ),
+    Rule("action", "You will need to restart.", "need", rf"\b{_USERS}(?: will| now|['’]ll) need to"),
+    Rule("action", "这是破坏性变更", "破 兼容", r"破坏性|不兼容|非兼容|破壊的", unless_after=r"(?:没有|无|不是|非)$"),
+)
+
+_SECURITY = (
+    Rule(
+        "security",
+        "Mend CVE-2099-1234.",
+        "cve ghsa rustsec",
+        r"cve-\d{4}-\d+|ghsa(?:-\w{4}){3}|rustsec-\d+-\d+",
+        unless_after="",
+    ),
+    Rule(
+        "security",
+        "The gate was vulnerable to forged tickets.",
+        "vulnerability vulnerabilities vulnerable 漏洞 脆弱性",
+        r"vulnerab(?:ility|ilities|le to)|漏洞|脆弱性",
+    ),
+    Rule(
+        "security",
+        "This is a security release.",
+        "security",
+        r"security (?:issue|fix|flaw|hole|bug|advisor|patch|release|update|problem|risk)\w*",
+    ),
+    Rule(
+        "security",
+        "Tickets allowed remote code execution.",
+        "escalation execution",
+        r"privilege escalation|(?:remote|arbitrary) code execution",
+    ),
+    Rule(
+        "security",
+        "Mend an SQL injection.",
+        "injection traversal",
+        r"(?:sql|command|header|shell) injection|(?:path|directory) traversal",
+    ),
+    Rule(
+        "security",
+        "An attacker could board.",
+        "xss scripting denial attacker attackers",
+        r"\bxss\b|cross-site scripting|denial.of.service|attackers?",
+    ),
+    Rule(
+        "security",
+        "Mend a ReDoS.",
+        "redos pollution smuggling",
+        r"\bredos\b|prototype pollution|request smuggling",
+    ),
+)
+
+_REMOVE = r"(?:remov(?:e[sd]?|ing|al of)|drop(?:s|ped)?|renam(?:e[sd]?|ing))\b"
+_REMOVE_CUES = "remove removes removed removing removal drop drops dropped dropping rename renames renamed renaming"
+_GONE = r"(?:removed|renamed|dropped|replaced (?:by|with)|superseded|retired|discontinued)"
+_ON_PURPOSE = r"(?!accident|mistaken|inadvert|unintention|erroneous|incorrect|wrong)\w+ly "
+_INTERNAL = (
+    r"\b(?:tests?|testing|ci|lint\w*|comments?|todos?|debug\w*|logs?|logging|internal|private|workarounds?|hacks?"
+    r"|whitespace|typos?|imports?|dependenc\w+|examples?|badges?|workflows?|code|limit\w*|restrictions?|unused)\b"
+)
+
+_REMOVAL = (
+    Rule(
         "removal",
-        "removed,renamed",
-        r"(?:(?:has|have) (?:\w+ )?been|(?:is|are) now) (?:removed|renamed)",
-        unless_after=_REPAIR,
+        "Removed the coal option.",
+        _REMOVE_CUES,
+        rf"{_REMOVE}(?! {HOUSEKEEPING})(?={CLAUSE}{{0,90}}?{THING})",
+        after=CLAUSE_START,
     ),
     Rule(
         "removal",
-        "support for,support of",
+        "Remove the night ferry.",
+        _REMOVE_CUES,
+        rf"{_REMOVE}(?= \S)(?! {HOUSEKEEPING}| down| shadow|{CLAUSE}{{0,60}}?{_INTERNAL})",
+        after=SENTENCE_START,
+        is_hint=True,
+    ),
+    Rule("removal", "Deleted the deprecated horn.", "delete deleted", r"deleted?(?= (?:the )?deprecated)"),
+    Rule(
+        "removal",
+        "The coal option was retired.",
+        "removed renamed dropped replaced superseded retired discontinued",
+        rf"\b(?:is|are|was|were|been|got) (?:now |also |{_ON_PURPOSE})?{_GONE}",
+        after=rf"{THING}{CLAUSE}*$",
+        unless_after=f"{REPAIR}|{DENIAL}",
+    ),
+    Rule(
+        "removal",
+        "The horn has been removed.",
+        "removed renamed dropped",
+        rf"(?:(?:has|have) (?:\w+ )?been|(?:is|are) now) (?:{_ON_PURPOSE})?(?:removed|renamed|dropped)",
+        unless_after=REPAIR,
+    ),
+    Rule(
+        "removal",
+        "The horn is gone.",
+        "gone removed renamed",
+        r"\b(?:is|are|was|were) (?:now )?(?:gone|removed|renamed)\b|\brenamed (?:from|to)\b",
+        unless_after=f"{REPAIR}|{DENIAL}",
+        is_hint=True,
+    ),
+    Rule(
+        "removal",
+        "End of support for steam.",
+        "support",
         r"\b(?:remov(?:e[sd]?|ing)|drop\w*|end(?:s|ed| of)) (?:\w+ )?support (?:for|of)",
     ),
     Rule(
         "removal",
-        "no longer",
+        "Steam is no longer supported.",
+        "longer",
         r"no longer (?:be )?(?:served|support\w*|available|accepted|recogni[sz]ed|exists?|shipped|published|provided)",
-        unless_after=_REPAIR,
+        unless_after=REPAIR,
     ),
     Rule(
-        "removal", "no longer", r"can no longer be (?:used|set|disabled)|no longer allows using", unless_after=_REPAIR
+        "removal",
+        "The horn can no longer be disabled.",
+        "longer",
+        r"can no longer be (?:used|set|disabled)|no longer allows using",
+        unless_after=REPAIR,
     ),
-    Rule("removal", "now requires", r"now requires (?:at least )?[a-z.]+ (?:>= ?|version )?v?\d+(?:\.\d+)*"),
-    Rule("removal", "not supported", r"(?:is|are) not supported(?= any ?more|.{0,60}as of)"),
-    Rule("removal", "除,廃止", r"移除|削除しま|廃止"),
-    Rule("deprecation", "deprecat,弃,非推奨", r"\bdeprecat(?:e[sd]?|ing|ion(?! warning))\b|弃用|废弃|非推奨"),
-    Rule("deprecation", "deprecation warning", r"\badd(?:s|ed)? (?:an? )?deprecation warning"),
+    Rule(
+        "removal",
+        "Ferry now requires Python 3.12.",
+        "requires",
+        r"now requires (?:at least )?[a-z.]+ (?:>= ?|version )?v?\d+(?:\.\d+)*",
+    ),
+    Rule(
+        "removal",
+        "Oars are not supported any more.",
+        "supported",
+        r"(?:is|are) not supported(?= any ?more|.{0,60}as of)",
+    ),
+    Rule("removal", "移除汽笛", "除 廃止", r"移除|削除しま|廃止"),
+)
+
+_OWN_USE = r"\b(?:(?:fix|replac|remov|avoid)\w* (?:the )?(?:uses?|usages?) of|stop(?:ped)? using) (?:an? |the )?$"
+_LATER_RELEASE = r"(?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|(?:\w+ )?v?\d|rel|ver)"
+
+_DEPRECATION = (
     Rule(
         "deprecation",
-        "be removed",
-        r"(?:will|would|to|may) be removed"
-        r"(?= (?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|(?:\w+ )?v?\d|rel|ver))",
+        "The horn is deprecated.",
+        "deprecate deprecates deprecated deprecating deprecation 弃 非推奨",
+        r"\bdeprecat(?:e[sd]?|ing|ion(?! warning))\b|弃用|废弃|非推奨",
+        unless_after=f"{DENIAL}|{_OWN_USE}",
+    ),
+    Rule(
+        "deprecation",
+        "Added a deprecation warning for oars.",
+        "deprecation",
+        r"\b(?:add(?:s|ed)?|now (?:emits?|raises?|issues?)) (?:an? )?deprecation warning",
+    ),
+    Rule(
+        "deprecation",
+        "The horn will be removed in 3.0.",
+        "removed",
+        rf"(?:will|would|to|may) be removed(?= {_LATER_RELEASE})",
     ),
 )
-_CUES = [(cue, rule) for rule in RULES for cue in rule.cues.split(",")]
-# "Removed FooBar" needs no noun: a name in humps, or with dots or brackets, is one.
-_NAMED_REMOVAL = re.compile(
-    r"(Remov(?:e[sd]?)|Renamed?|Replaced?|Drop(?:ped)?) (?:the )?"
-    r"(?:--\w|\w+[._][a-z]\w+|\w+\(\)|[A-Za-z][a-z]+[A-Z]\w+)"
+
+_DEFECT = r"(?:issue|bug|problem|regression|defect|limitation)s?"
+_THIS_RELEASE = r"this (?:release|version|build)"
+_MENDED = rf"(?!{CLAUSE}{{0,120}}?\b(?:is|are|was|were|been) (?:now )?(?:fixed|resolved))"
+
+_KNOWN_ISSUE = (
+    Rule(
+        "known-issue",
+        "Rope: known issue: it frays.",
+        "known",
+        rf"known {_DEFECT}(?= ?[:\])–—]| - )(?!\W{{1,3}}(?:none|n/a)\b)",
+        after=_OPENS_LABEL,
+    ),
+    Rule(
+        "known-issue",
+        "There is a known bug in the ramp.",
+        "known",
+        rf"\b(?:is|are|has|have|contains?|with) (?:an? |one |two |some |several )?known {_DEFECT}\b{_MENDED}",
+        unless_after=f"{REPAIR}|{DENIAL}",
+    ),
+    Rule(
+        "known-issue",
+        "The ramp is known to fail at low tide.",
+        "known",
+        r"\b(?:is|are) known (?:to (?:lose|fail|crash|hang|leak|corrupt|not work|be (?:broken|faulty|buggy))"
+        r"|not to work)",
+        unless_after=rf"{REPAIR}|\b(?:which|that) $",
+    ),
+    Rule(
+        "known-issue",
+        "This release has a serious bug.",
+        "release version build",
+        rf"{_THIS_RELEASE} (?:is known to (?!work)\w+|(?:is|was) (?:broken|faulty)"
+        rf"|(?:was|has been) (?:yanked|retracted|withdrawn|pulled)"
+        rf"|(?:has|had|contain(?:s|ed)|introduce[sd]) an? (?:\w+ )?(?:bug|regression|defect)\b(?![ -]?fix))",
+    ),
+    Rule(
+        "known-issue",
+        "Do not use this release.",
+        "release version build",
+        rf"(?:do not|don['’]t) (?:use|install|upgrade to) {_THIS_RELEASE}|{_THIS_RELEASE} should not be used",
+    ),
 )
-_CONTEXT = 150
 
-
-def alerting_words(text: str) -> list[tuple[str, str]]:
-    """Each alert that the text raises, with the words that raise it."""
-    text = text[:20_000]
-    lowered = text.lower()
-    shown = text if len(text) == len(lowered) else lowered
-    found = []
-    for rule in {rule: None for cue, rule in _CUES if cue in lowered}:
-        for match in re.finditer(rule.says, lowered):
-            before = lowered[max(0, match.start() - _CONTEXT) : match.start()]
-            if re.search(rule.after, before) and not (rule.unless_after and re.search(rule.unless_after, before)):
-                found.append((rule.alert, shown[match.start() : match.end()].strip("*[] ")))
-                break
-    if named := _NAMED_REMOVAL.search(text):
-        found.append(("removal", named[1]))
-    return found
+RULES = (*_ACTION, *_SECURITY, *_REMOVAL, *_DEPRECATION, *_KNOWN_ISSUE)

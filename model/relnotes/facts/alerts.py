@@ -1,18 +1,40 @@
-"""What in a note needs a look before an upgrade, and why."""
+"""What in a note needs a look before an upgrade, and why: from its section, its label, its words and its lead-in."""
 
 import re
 from functools import lru_cache
 
-from relnotes.facts.alert_rules import alerting_words
-from relnotes.facts.kinds import Label, section_kind
+from relnotes.facts.alert_words import alerting_words
+from relnotes.facts.kind_words import is_about_docs, opening_of
+from relnotes.facts.kinds import Label
+from relnotes.facts.section_names import kind_of_sections, plain_title, section_kind
 from relnotes.text.cleaning import one_line
 from relnotes.values import ALERTS
 
-_ALERT_OF_KIND = {"breaking": "action", "security": "security", "deprecation": "deprecation", "removal": "removal"}
-_URGENT_SECTION = re.compile(
-    r"urgent|actions? (?:required|needed)|required actions?|before (?:you )?upgrad|upgrad(?:e|ing) (?:notes|notices?)|"
-    r"must read|^warning\b|^upgrading$|migration (?:notes|guide|required)",
-    re.IGNORECASE,
+_ALERT_OF_KIND = {
+    "breaking": "action",
+    "security": "security",
+    "deprecation": "deprecation",
+    "removal": "removal",
+    "known-issue": "known-issue",
+}
+# Notes of these kinds say "now" and "no longer" all the time, so only firm wording raises an alert in them.
+_HARMLESS_KINDS = ("fix", "feature", "performance", "docs", "dependency")
+_LONGEST_PLAIN_BUMP = 8  # words
+
+_URGENT = r"urgent|actions? (?:required|needed)|required actions?|must read|^\W*warning\b|^\W*(?:⚠|🚨)"
+_UPGRADE_NOTES = r"before (?:you )?upgrad|upgrad(?:e|ing) (?:notes|notices?)|migration (?:notes|required)"
+_URGENT_SECTION = re.compile(rf"{_URGENT}|{_UPGRADE_NOTES}|^critical(?: issues)?$")
+_GUIDE_SECTION = re.compile(
+    r"^\W*(?:upgrade|upgrading|migrating|migration)\W*$"
+    r"|(?:upgrad(?:e|ing)|migration|porting) (?:guide|instructions|steps|considerations)|how to (?:upgrade|migrate)"
+    r"|^\W*(?:upgrading|migrating) (?:to|from)\b|^\W*(?:upgrade|migration) (?:to|from) v?\d"
+)
+_CHANGED_BEHAVIOUR_SECTION = re.compile(
+    r"behaviou?r(?:al)? changes?|change[sd]? (?:in |of |to )?(?:default )?behaviou?r|(?:changed|new) defaults"
+)
+_DOCS_SECTION = re.compile(r"\W*(?:docs?|documentation)\W*")
+_REVERTED_REMOVAL = re.compile(
+    r"(?:revert(?:s|ed)?|undo|undid)\W+(?!revert)(?:[\w()!:]+ ){0,2}(?:remov|drop|deprecat)|un-?deprecat"
 )
 
 
@@ -20,27 +42,66 @@ def find_alerts(
     text: str, section: tuple[str, ...], kind: str, label: Label, lead_in: str
 ) -> tuple[tuple[str, str], ...]:
     """Each alert with its reason, the most pressing first."""
-    found = dict(_section_alerts(section))
-    if label.kind in _ALERT_OF_KIND:
-        found.setdefault(_ALERT_OF_KIND[label.kind], f"labelled {label.kind}")
-    for alert, words in alerting_words(text):
-        if kind != "dependency" or alert in ("action", "security") or len(text.split()) > 8:
-            found.setdefault(alert, f'says "{words}"')
-    for alert, words in alerting_words(lead_in) if lead_in else ():
-        found.setdefault(alert, f'its list is introduced with "{words}"')
-    return tuple((alert, found[alert]) for alert in ALERTS if alert in found) if found else ()
+    from_section = _section_alerts(section)
+    from_words = _word_alerts(text, kind, label)
+    if lead_in:
+        from_words = _lead_in_alerts(lead_in) | from_words
+    if not (from_section or from_words or label.kind in _ALERT_OF_KIND):
+        return ()
+    opening = opening_of(text)
+    if label.kind == "docs" or label.scopes == ("docs",) or is_about_docs(opening):
+        from_section = {}
+        from_words = _without(from_words, "removal", "change")
+    elif _REVERTED_REMOVAL.match(opening):
+        from_section = _without(from_section, "removal", "deprecation")
+    from_label = {_ALERT_OF_KIND[label.kind]: f"labelled {label.kind}"} if label.kind in _ALERT_OF_KIND else {}
+    found = from_words | from_label | from_section  # of two reasons for one alert, the later is kept
+    return tuple((alert, found[alert]) for alert in ALERTS if alert in found)
+
+
+def _word_alerts(text: str, kind: str, label: Label) -> dict[str, str]:
+    is_chore = label.kind == "other"
+    found = alerting_words(text, with_hints=kind not in _HARMLESS_KINDS and not is_chore)
+    if not found:
+        return found
+    if kind == "dependency" and len(text.split()) <= _LONGEST_PLAIN_BUMP:  # "Remove the rope module"
+        found = _without(found, "removal", "deprecation")
+    if kind == "known-issue":  # it describes a fault, not what was changed
+        found = _without(found, "change")
+    return {alert: f'says "{words}"' for alert, words in found.items()}
+
+
+@lru_cache(maxsize=64)
+def _lead_in_alerts(lead_in: str) -> dict[str, str]:
+    found = alerting_words(lead_in, with_hints=False)
+    return {alert: f'its list is introduced with "{words}"' for alert, words in found.items()}
 
 
 @lru_cache(maxsize=4096)
-def _section_alerts(section: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+def _section_alerts(section: tuple[str, ...]) -> dict[str, str]:
     found: dict[str, str] = {}
-    for title in section:
-        kind = section_kind(title)
-        if kind == "dependency":  # a module under "Removed" is nothing that users rely on
+    if section and _DOCS_SECTION.fullmatch(plain_title(section[-1])):
+        return found
+    for depth, title in enumerate(section):
+        if section_kind(title) == "dependency":  # a module under "Removed" is nothing that users rely on
             break
-        reason = f'under "{one_line(title, 60)}"'
-        if _URGENT_SECTION.search(title):
-            found.setdefault("action", reason)
-        if kind in _ALERT_OF_KIND:
-            found.setdefault(_ALERT_OF_KIND[kind], reason)
-    return tuple(found.items())
+        for alert in _title_alerts(title, section[depth + 1 :]):
+            found.setdefault(alert, f'under "{one_line(title, 60)}"')
+    return found
+
+
+def _title_alerts(title: str, inner_titles: tuple[str, ...]) -> list[str]:
+    plain, kind = plain_title(title), section_kind(title)
+    alerts = [_ALERT_OF_KIND[kind]] if kind in _ALERT_OF_KIND else []
+    # An upgrade guide may also list what is new or deprecated, and those parts speak for themselves.
+    is_guide = _GUIDE_SECTION.search(plain) and kind_of_sections(inner_titles) in (None, "change", "api")
+    is_decorated = kind is not None and plain.startswith(("⚠", "🚨"))  # "⚠ Deprecations" says what it is
+    if is_guide or _URGENT_SECTION.search(plain.lstrip("⚠🚨") if is_decorated else plain):
+        alerts.append("action")
+    if _CHANGED_BEHAVIOUR_SECTION.search(plain):
+        alerts.append("change")
+    return alerts
+
+
+def _without(found: dict[str, str], *alerts: str) -> dict[str, str]:
+    return {alert: reason for alert, reason in found.items() if alert not in alerts}

@@ -1,0 +1,266 @@
+"""The words that raise `change`: what worked before now behaves differently."""
+
+from relnotes.facts.phrases import (
+    CLAUSE,
+    CLAUSE_START,
+    DENIAL,
+    FAULT,
+    HOUSEKEEPING,
+    REPAIR,
+    REPAIR_OR_DENIAL,
+    SENTENCE_START,
+    THING,
+    Rule,
+)
+
+_NEAR = rf"{CLAUSE}{{0,60}}?"
+_FAR = rf"{CLAUSE}{{0,120}}?"
+_ALTER = r"(?:chang|updat|switch|increas|decreas|reduc|rais|lower|bump|upgrad|flip|adjust)(?:e|es|s|ed|ing)?"
+_ALTERED = r"(?:changed|updated|switched|increased|decreased|reduced|raised|lowered|bumped|upgraded)"
+_SWITCH = r"(?:enable|disable|turn|use|make|set|output|stop|do not|don't)[ds]?(?:ed)?"
+
+# "Added a horn, which is off by default" describes something new.
+_ADDING = rf"\b(?:add(?:s|ed|ing)?|new|introduc\w+|allow\w*|can|able|options? to|support for)\b{CLAUSE}*$"
+_NOT_NEW = f"{_ADDING}|{REPAIR_OR_DENIAL}"
+
+
+def _change(example: str, cues: str, says: str, after: str = "", unless_after: str = REPAIR_OR_DENIAL) -> Rule:
+    return Rule("change", example, cues, says, after, unless_after)
+
+
+def _hint(example: str, cues: str, says: str, after: str = "", unless_after: str = REPAIR_OR_DENIAL) -> Rule:
+    return _change(example, cues, says, after, unless_after)._replace(is_hint=True)
+
+
+def _default(example: str, says: str, after: str = "", unless_after: str = _NOT_NEW) -> Rule:
+    """To revert a default is to change it again."""
+    return Rule("change", example, "default defaults", says, after, unless_after, survives_revert=True)
+
+
+_DEFAULTS = (
+    _default("Changed the default fare.", rf"\b(?:{_ALTER}|revert(?:s|ed)?) (?:\S+ ){{0,3}}defaults?\b"),
+    _default(
+        "The default fare is now 3.",
+        rf"\bdefaults?\b{_FAR}\b(?:(?:is|are) now|will (?:now )?(?:be|change)|{_ALTERED}|becomes?)\b(?<!not changed)"
+        r"(?! (?:correctly|properly|documented|shown|displayed|configurable))",
+    ),
+    _default(
+        "Fares now default to 3.",
+        r"\bnow (?:\w+ )?default(?:s|ed)?\b|\b(?:now|becomes?) (?:the |an? )(?:new )?default\b|\bnew default\b",
+        unless_after=REPAIR_OR_DENIAL,
+    ),
+    _default(
+        "The horn is now off by default.",
+        rf"(?<!can )\b(?:now(?! supports)|no longer|been (?:enabled|disabled|turned))\b{_FAR}\b(?:by|as) default"
+        rf"|by default{_FAR}\bnow\b",
+    ),
+    _default(
+        "Enable the horn by default.",
+        rf"\b{_SWITCH} {_NEAR}\b(?:by|as|as the) default",
+        after=CLAUSE_START,
+    ),
+    _default(
+        "Make the night ferry the default.",
+        rf"\b(?:makes?|made) {_NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ )?to\b",
+        after=CLAUSE_START,
+    ),
+)
+
+_PLATFORM = (
+    r"(?:python|pypy|node(?:\.?js)?|ruby|rails|php|java|jdk|go(?:lang)?|rust|perl|\.net|swift|kotlin|scala|django"
+    r"|typescript|react|angular|windows|macos|os x|linux|ubuntu|debian|centos|rhel|freebsd|solaris|android|ios|ie"
+    r"|internet explorer|safari|firefox|chrome|browsers?|kubernetes|platforms?|architectures?|32-bit|i[36]86|x86|arm)"
+)
+_PLATFORM_OR_VERSION = rf"(?:(?<!\w){_PLATFORM}(?![a-z_-])|\b[a-z]+ (?:versions? )?(?:<=? ?)?v?\d+[.x\d]*\b(?!-))"
+_VERSION = r"(?:version )?(?:>= ?|\^)?v?\d+(?:\.\d+)*"
+_MINIMUM = r"(?:minimum|minimal|min|lowest|oldest|required|msrv)"
+
+_REQUIREMENTS = (
+    _change(
+        "Raised the minimum Python version.",
+        "minimum minimal min lowest oldest required msrv requirement requirements",
+        rf"\b(?:{_ALTER}|set) (?:\S+ ){{0,3}}(?:msrv|{_MINIMUM}\b(?={_NEAR}(?:version|\d))|requirements?(?= to \W*\d))",
+    ),
+    _change(
+        "The minimum Python version is now 3.12.",
+        "minimum minimal min lowest oldest msrv",
+        rf"\b{_MINIMUM}\b{_NEAR}\b(?:(?:is|are|versions?) now|{_ALTERED})\b|now the {_MINIMUM}|msrv (?:is|to) \d",
+    ),
+    _change(
+        "Ferry now needs Python 3.12.",
+        "require requires needs",
+        rf"now (?:requires?|needs) (?:at least |(?:a )?minimum (?:of )?)?(?:\S+ ){{1,2}}{_VERSION}",
+    ),
+    _change(
+        "Require Python 3.12.",
+        "require requires",
+        rf"requires? (?:at least )?(?:\S+ ){{1,2}}{_VERSION}",
+        after=SENTENCE_START,
+    ),
+    _change("Python 3.12 or later is required.", "required", r"\d(?:\+| or \w+) is (?:now )?required"),
+    _change(
+        "Dropped support for Windows 7.",
+        "support supporting",
+        rf"\b(?:remov|drop|end|stop|discontinu)\w* (?:\w+ )?support(?:ing)?\b(?={_NEAR}{_PLATFORM_OR_VERSION})",
+    ),
+    _change(
+        "Drop Python 3.8.",
+        "drop drops dropped dropping remove removes removed",
+        rf"\b(?:drop(?:s|ped|ping)?|remove[sd]?) (?:eol )?{_PLATFORM}(?: ?v?\d[\d.]*(?<!\.)| support)",
+    ),
+    _change(
+        "Python 3.8 is no longer supported.",
+        "supported dropped removed",
+        r"no longer supported|not supported any ?more|\b(?:is|are|was|were|been) (?:now )?(?:dropped|removed)",
+        after=rf"(?:\b{_PLATFORM}(?: ?v?\d| is | are | support )|support for {_NEAR}{_PLATFORM_OR_VERSION}).{{0,40}}$",
+    ),
+    _change(
+        "Ferry no longer runs on Windows 7.",
+        "longer",
+        rf"no longer (?:supports?|(?:runs?|works?|builds?) (?:on|with))(?={_NEAR}{_PLATFORM_OR_VERSION})",
+    ),
+)
+
+_NOW = r"\bnow (?:will |be |always |only |also )?"
+_REFUSES = r"(?:reject|refuse|disallow|forbid|prohibit)(?:s|e?d|den)?"
+_ERROR = r"(?:an? )?(?:\w+ )?\w*(?:error|exception)s?"
+_STRICT = r"required|mandatory|enforce[sd]?|invalid|illegal|stricter"
+_FAILS = r"(?:raise|throw|fail|error|panic|exit|abort)s?|raised|thrown"
+_MORE_KINDLY = r"(?:more|clear|better|helpful|proper|descriptive|meaningful|gracefully|correctly|cleanly)"
+
+_STRICTNESS = (
+    _change(
+        "Wet tickets are now rejected.",
+        "now",
+        rf"{_NOW}(?:{_REFUSES}|{_STRICT}|an? (?:\w+ )?error(?! mess))\b",
+    ),
+    _change(
+        "board() now raises an error for wet tickets.",
+        "now",
+        rf"{_NOW}(?:{_FAILS}|(?:emits?|results? in|causes?) {_ERROR})\b(?! (?:an? |with an? )?{_MORE_KINDLY})",
+    ),
+    _change(
+        "Wet tickets are no longer allowed.",
+        "longer",
+        r"no longer (?:be )?(?:accept|allow|permit|valid\b|tolerat)\w*",
+    ),
+    _change(
+        "Tickets must now be dry.",
+        "now",
+        r"\bmust now\b|\bshould now (?:use|call|implement|pass|import)\b|\bnow (?:must|needs? to|ha(?:s|ve) to)\b",
+    ),
+    _hint(
+        "Reject wet tickets.",
+        "reject rejects disallow disallows disallowed forbid prohibit refuse require enforce restrict",
+        rf"(?<!-)\b(?:{_REFUSES}|require|enforce|restrict) ",
+        after=SENTENCE_START,
+    ),
+    _hint(
+        "Raise an error for wet tickets.",
+        "raise throw error fail exit",
+        rf"\b(?:(?:raise|throw) {_ERROR}|(?:error|fail|exit)(?:[- ](?:out|fast|early))? (?:on|if|when))\b",
+        after=SENTENCE_START,
+    ),
+    _hint(
+        "Make the ticket argument required.",
+        "required mandatory private only stricter",
+        rf"\b(?:makes?|made|making|becomes?)\b{_NEAR} (?:required|mandatory|private|(?:keyword|read)-only|stricter)\b",
+    ),
+)
+
+_BEHAVIOUR = r"behaviou?r"
+_CONTRACT = (
+    rf"(?:{_BEHAVIOUR}|signatures?|types?|formats?|semantics|order|names?|structure|output|values?|codes?|schema"
+    r"|layout|paths?|locations?|precedence)"
+)
+_OFFERED = r"supported|allowed|permitted|accepted|exposed|exported|provided|implemented|added|documented|tested"
+_MENDED = r"fixed|handled|respected|honou?red|recogni[sz]ed|detected|preserved|cached|optimi[sz]ed|improved|protected"
+_TOLD = r"shown|listed|displayed|highlighted|logged|reported|printed|emitted|issued|surfaced"
+_HAS_OWN_ALERT = r"deprecated|removed|renamed"
+_NO_CHANGE = rf"(?:(?:\w+ly )?(?:{_OFFERED}|{_MENDED}|{_TOLD}|{_HAS_OWN_ALERT})|correctly|properly)\b"
+_PROMOTED = rf"{_NEAR}\b(?:to|from) (?:alpha|beta|ga|stable)\b"  # "moved to beta" is still where it was
+_OPERATES = (
+    r"(?:return|take|require|expect|receive|use|yield|treat|follow|write|resolve|ignore|override|overwrite|convert"
+    r"|interpret|set|run|appl(?:y|ie)|behave|match|sort|store|produce|emit|depend|live|inherit|strip|merge)(?:s|es)?"
+)
+_INSTEAD = rf"\b(?:instead of|rather than)\b(?! {FAULT})"  # "instead of crashing" is a repair
+_GO_BACK = r"(?:restore|keep|get|retain|preserve|revert to|return to|go back to)"
+
+_RESULTS = (
+    _change(
+        "fare() now returns cents instead of euros.",
+        "instead rather",
+        rf"(?<!can )\bnow\b(?! (?:correctly|properly|possible|supports?|allows?)){_FAR}{_INSTEAD}",
+    ),
+    _change(
+        "Set legacy_fares to restore the old behaviour.",
+        "behavior behaviour",
+        rf"\bto {_GO_BACK} (?:back )?the (?:old|previous|original|former|prior) {_BEHAVIOUR}",
+        unless_after=DENIAL,
+    ),
+    _change(
+        "This is a change in behaviour.",
+        "behavior behaviour behavioral behavioural",
+        rf"{_BEHAVIOUR}(?:al)? changes?\b|\b(?:changes? (?:in|of)|(?:may|might|will|could) change) {_BEHAVIOUR}",
+        unless_after=DENIAL,
+    ),
+    _change(
+        "Changed the return type of fare().",
+        "change changes changed",
+        rf"change[sd]? (?=(?:\S+ ){{0,4}}{_CONTRACT}\b)",
+        after=CLAUSE_START,
+    ),
+    _hint(
+        "Change the ramp to fold inwards.",
+        "change changed switch switched",
+        rf"(?:changed?|switch(?:ed)?) (?!log|to using)(?={_FAR}(?:\b(?:to|from)\b|{THING}))",
+        after=SENTENCE_START,
+    ),
+    _hint(
+        "The order of stops has changed.",
+        "changed moved switched replaced",
+        rf"(?:\b(?:has|have|is|are|was|were) (?:now |also )?(?:been )?(?:changed|moved|switched(?= from))\b"
+        rf"|(?<=\w )(?:(?:changed|moved)(?= from | to | into )|changed(?=\.|$)|replaced (?:by|with)))(?!{_PROMOTED})",
+        unless_after=f"{REPAIR}|{DENIAL}",
+    ),
+    _hint(
+        "Move the fare class to ferry.money.",
+        "move moved moves replace replaced replaces",
+        rf"(?:move[sd]?|replace[sd]?)(?! {HOUSEKEEPING}|{_PROMOTED})(?= {_FAR} (?:to|into|with|by) )",
+        after=SENTENCE_START,
+    ),
+    _hint(
+        "fare() now returns cents.", "now", rf"(?<!can ){_NOW}{_OPERATES}\b(?! (?:the )?(?:correct|proper|right|less))"
+    ),
+    _hint(
+        "Fares are now rounded down.",
+        "now",
+        rf"\b(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?(?:\w+ed|always|only|an?|private|case|set|run|written|sent)\b"
+        r"|\bnow (?:always|only|never)\b",
+    ),
+    _hint(
+        "The ramp no longer folds by itself.",
+        "longer",
+        rf"\bno[- ]longer (?!{FAULT}|deprecated|experimental|requir|relie|depend|display|show)\w+",
+    ),
+    _hint(
+        "The ramp does not fold any more.",
+        "anymore more longer",
+        rf"(?:\bnot|n['’]t) (?!{FAULT}){_FAR}\bany ?(?:more(?! \w)|longer)",
+    ),
+    _hint("Stop sounding the horn.", "stop stopped", rf"stop(?:ped)? (?!{FAULT}|using)\w+ing\b", after=SENTENCE_START),
+    _hint(
+        "fare() returns cents instead of euros.",
+        "instead rather",
+        rf"\b(?:returns?|accepts?|takes?|outputs?)\b{_NEAR}{_INSTEAD}",
+        unless_after=_NOT_NEW,
+    ),
+    _hint(
+        "Calls to fare() should be replaced.",
+        "should instead",
+        r"should (?:be (?:replaced|updated|changed|migrated)|switch|migrate|change|instead)\b"
+        rf"|\buse {_NEAR} instead\b(?! of)",
+    ),
+)
+
+RULES = (*_DEFAULTS, *_REQUIREMENTS, *_STRICTNESS, *_RESULTS)

@@ -1,0 +1,130 @@
+"""The kind that a note's own words suggest, for notes that have neither a section nor a label to say it."""
+
+import re
+
+from relnotes.facts.phrases import FAULT, HOUSEKEEPING
+from relnotes.facts.vocabulary import TRANSLATED_KINDS, by_name
+from relnotes.facts.words import without_labels, word_set, words_in
+
+_OPENING_WORDS = TRANSLATED_KINDS | by_name(
+    {
+        "fix": """fix, fixes, fixed, fixing, bugfix, hotfix, resolve, resolves, resolved, correct, corrects, corrected,
+            repair, repaired, solve, solved, addressed, prevent, prevents, prevented, avoid, avoids, avoided, ensure,
+            ensures, ensured, handle, handled, don't, correctly, properly, gracefully, workaround, restore, restored,
+            guard, preserve, respect, honor, honour, tolerate, catch, escape, missing, invalid""",
+        "feature": """add, adds, added, adding, new, introduce, introduces, introduced, introducing, implement,
+            implements, implemented, support, supports, allow, allows, allowed, expose, exposes, exposed, provide,
+            provides, provided, impl, initial""",
+        "removal": "remove, removes, removed, drop, drops, dropped",
+        "deprecation": "deprecate, deprecates, deprecated, deprecating",
+        "change": """change, changed, rename, renames, renamed, replace, replaces, replaced, improve, improves,
+            improved, refactor, refactored, revert, reverts, reverted, switch, switched, move, moved""",
+        "performance": "optimize, optimized, optimise, optimised, faster, speedup, speed, sped",
+    }
+)
+_FIRST_WORD = re.compile(r"[^\W\d_]+(?:'t)?(?![\w(-]|\.\w)")  # not "fixed-width" or "add()"
+_UNSPACED_OPENING = 2  # Chinese and Japanese have no spaces, and their verbs have two characters
+
+_DOCS = r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?|man ?pages?|tutorials?|guide|manual|faq)"
+_END_OF_NOUN = r"(?=\.?$|[,:] | \(| (?:for|of|on|about|to|in|with|regarding|that|around)\b)"  # not "the docs flag"
+_EDIT = r"(?:add|updat|improv|fix|correct|clarif|expand|rewr[io]t|remov|revis|reword|tweak)\w*"
+_DOCS_ONLY = re.compile(
+    r"document(?:ed|s)? (?:the|that|how|an?|why|when|all|missing|new)\b"  # Document the ramp
+    rf"|{_EDIT} (?:(?!(?:and|to|for|from|with|in|of)\b)[\w'-]+ ){{0,3}}{_DOCS}{_END_OF_NOUN}"  # Update the ramp docs
+    rf"|{_EDIT} (?:\w+ ){{0,3}}(?:typos?|links?|examples?|notes?|sections?|wording|mentions?)\b"  # Fix a typo
+    rf".{{0,80}} (?:in|to|from) (?:\w+ ){{0,2}}{_DOCS}\.?$"  # … in the README
+    rf"|(?:the )?(?:\w+ )?{_DOCS} (?:now )?(?:explain|describe|mention|clarifie|document)s\b"  # The guide explains
+)
+_DOCS_CUES = word_set(
+    "doc docs documentation docstring docstrings readme man manpage manpages tutorial tutorials guide manual faq "
+    "document documented documents"
+)
+_ANOTHER_SENTENCE = re.compile(r"[.;] +\w|\n| (?:and|but) (?:also )?(?:remov|drop|renam|chang|deprecat)")
+
+_NEW_VERSION = r"(?:to|from|->|→) (?:version )?[v^~]?\d"
+_BUMP = re.compile(
+    r"(?!.{0,40}\b(?:minim|min\b|msrv|required|default|limit|timeout|size))"  # these concern the user
+    r"(?:bump(?:ed|s)?\b|(?:update|upgrade)[ds]? "
+    rf"(?:(?:\w+ )?dependenc(?:y|ies)\b|deps\b|(?:\S+ ){{1,3}}{_NEW_VERSION}(?:\d*\.\d|(?<=v\d))))"
+)
+_TIDYING = re.compile(rf"\w+ {HOUSEKEEPING}")  # "Remove unused code" takes nothing from users
+_SUPPORT_ENDS = re.compile(r"support (?:for|of) .{0,80}\b(?:removed|dropped|deprecated|ended|no longer)")
+
+_FAULT_WORDS = word_set(
+    "fix fixes fixed bug crash crashes crashed crashing regression segfault deadlock leak leaks typo typos incorrect "
+    "incorrectly wrong wrongly erroneously accidentally mistakenly correctly properly broken"
+)
+# A note without "now" or "no longer" that has these words describes the fault that was mended.
+_SYMPTOM_WORDS = word_set("fails failed failing causes caused causing hang hangs panics race missing would could")
+_SYMPTOM = re.compile(r"(?:was|were|did)(?: not|n't)|(?:not|n't) work|error is raised|^do not |^make sure |once again")
+_NOT_A_REPAIR = re.compile(r"\bfixed[- ](?:width|size|length|point|number)|\bfix-|\bbug (?:report|track)|crash report")
+_OFFERS = r"(?:also|can|has|have|(?:support|allow|offer|provide|accept|include|ship|show|display|list|expose)s?)"
+# Tried in order on the first sentence. Each has the words without which it cannot match.
+_PHRASES = (
+    ("removal", word_set("removed dropped"), re.compile(r"(?:been|is now|are now) (?:removed|dropped)\b")),
+    ("deprecation", word_set("deprecated"), re.compile(r"\b(?:is|are|been) (?:now )?deprecated")),
+    ("fix", word_set("longer"), re.compile(rf"no longer {FAULT}")),
+    (
+        "feature",
+        word_set("now"),
+        re.compile(rf"(?:can|may) now|now {_OFFERS}\b"),
+    ),
+    ("feature", word_set("now"), re.compile(r"now (?:\w+able|possible|supported)\b")),
+    ("feature", word_set("added adds"), re.compile(r"(?:been|was|were|is|are|support) added|^\S+ adds ")),
+    (
+        "feature",
+        word_set("new"),
+        re.compile(r"^(?:an? |the |two |there is an? )new |(?:has|gains|gained|accepts) (?:an? )?new "),
+    ),
+    ("performance", word_set("faster"), re.compile(r"faster")),
+)
+_OPENING = 300
+
+
+def opening_of(text: str) -> str:
+    """The start of the note in lower case, without labels."""
+    return without_labels(text[:_OPENING]).lower()
+
+
+def is_bump(opening: str) -> bool:
+    """Whether the note only moves a dependency: "Bump rope to 2.1", but not "Bump the minimum Python to 3.12"."""
+    return opening.startswith(("bump", "up")) and bool(_BUMP.match(opening))
+
+
+def is_about_docs(opening: str) -> bool:
+    """Whether the note is one sentence, and that sentence is about documentation."""
+    if _DOCS_CUES.isdisjoint(words_in(opening)):
+        return False
+    return bool(_DOCS_ONLY.match(opening)) and not _ANOTHER_SENTENCE.search(opening)
+
+
+def kind_from_words(opening: str) -> str | None:
+    if is_bump(opening):
+        return "dependency"
+    if is_about_docs(opening):
+        return "docs"
+    return _kind_of_first_word(opening) or _kind_of_sentence(opening.partition("\n")[0].partition(". ")[0])
+
+
+def _kind_of_first_word(opening: str) -> str | None:
+    first = _FIRST_WORD.match(opening)
+    kind = (first and _OPENING_WORDS.get(first[0])) or _OPENING_WORDS.get(opening[:_UNSPACED_OPENING])
+    if (kind == "removal" and _TIDYING.match(opening)) or (kind == "feature" and _SUPPORT_ENDS.match(opening)):
+        return None
+    return kind
+
+
+def _kind_of_sentence(sentence: str) -> str | None:
+    words = set(words_in(sentence))
+    for kind, cues, phrase in _PHRASES:
+        if not cues.isdisjoint(words) and phrase.search(sentence):
+            return kind
+    return "fix" if _tells_of_fault(sentence, words) else None
+
+
+def _tells_of_fault(sentence: str, words: set[bytes]) -> bool:
+    if not _FAULT_WORDS.isdisjoint(words):
+        return not _NOT_A_REPAIR.search(sentence)
+    if b"now" in words or b"longer" in words:
+        return False
+    return not _SYMPTOM_WORDS.isdisjoint(words) or bool(_SYMPTOM.search(sentence))

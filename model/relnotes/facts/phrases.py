@@ -1,0 +1,58 @@
+"""What a rule for an alert is, and the parts of patterns that several rules share. All are for lower-case text."""
+
+from typing import NamedTuple
+
+# One character of a clause. The dot in "os.path" does not end it.
+CLAUSE = r"(?:[^.;\n]|\.(?=\S))"
+
+# These end in `$`: they are tried on the text before a match.
+DENIAL = r"(?:\b(?:no|not|non|un|without|never|any|nothing|avoids?|prevents?)|n['’]t)(?:[ -]+\w+){0,2}[ -]*$"
+_AFTER_LABEL = r"^\W*|[.:;!\])•] +|\n"
+_AUTHORS = r"\b(?:we(?:'ve| have)?|this(?: release| change| version)?) (?:also |now )?"
+SENTENCE_START = rf"(?:{_AFTER_LABEL}|{_AUTHORS})$"
+CLAUSE_START = rf"(?:{_AFTER_LABEL}|{_AUTHORS}|\band )$"
+_REPAIRING = r"fix\w*|bug|prevent\w*|ensur\w+"
+_CONDITION = r"when(?:ever)?|if|after|while|once|until|unless|where|being"
+REPAIR = rf"\b(?:{_REPAIRING}|{_CONDITION})\b[^.;\n]*$"  # "Fixed a crash when a node is removed" removes nothing
+REPAIR_OR_DENIAL = rf"\b(?:{_REPAIRING})\b[^.;\n]*$|{DENIAL}"
+
+# Things that users rely on, by their noun or their spelling.
+_SETTING = r"flags?|options?|(?:feature[- ]?)?gates?|settings?|config(?:uration)?s?|variables?|directives?"
+_CODE = r"methods?|functions?|class(?:es)?|modules?|param(?:eter)?s?|arguments?|propert(?:y|ies)|attributes?"
+_INTERFACE = r"apis?|endpoints?|fields?|metrics?|annotations?|labels?|(?:sub)?commands?|alias(?:es)?"
+_PART = r"support|features?|plugins?|providers?|drivers?|add-?ons?|controllers?|backends?|packages?"
+_SPELLED_NAME = r"v\d+(?:alpha|beta)\d+|[a-z]+_[a-z_]+"  # v1beta1, wait_seconds
+_FLAG = r"(?<![\w-])--[a-z]"
+THING = rf"(?:\b(?:{_SETTING}|{_CODE}|{_INTERFACE}|{_PART}|deprecated|legacy|{_SPELLED_NAME})\b|{_FLAG})"
+
+# What nobody misses, as in "Remove an unused import".
+_UNWANTED = r"unused|unnecessary|unneeded|useless|redundant|superfluous|duplicated?|dead|stale|spurious|stray|extra"
+_MISTAKEN = r"extraneous|leftover|trailing|incorrect|erroneous|misleading|wrong|bogus|noisy|accidental"
+HOUSEKEEPING = (
+    rf"(?:an? |the |some )?(?:{_UNWANTED}|{_MISTAKEN}|need|warnings?|uses? of|usages?|reliance|dependenc[ey] on)\b"
+)
+
+# What a program stops doing when it is repaired, as in "no longer hangs".
+_FAILING = (
+    r"crash|hang|fail|panic|leak|freez|segfault|deadlock|break|los[et]|corrupt|block|flicker|overflow|stall|mask|confus"
+)
+_COMPLAINING = r"rais|throw|error|warn|complain|report|flag|trigger|caus|result|lead|produc|log(?:s|ged)?\b|spam"
+_MISHANDLING = r"ignor|miss|skip|drop|swallow|duplicat|truncat|tr(?:y|ies)\b|attempt|gets?\b|need|prevent"
+_BY_MISTAKE = r"incorrect|wrong|erroneous|accidental|mistaken|silent|unnecessar|sometimes|occasional|unexpected"
+FAULT = rf"(?:be )?(?:{_FAILING}|{_COMPLAINING}|{_MISHANDLING}|{_BY_MISTAKE})"
+
+
+class Rule(NamedTuple):
+    """One way in which a note's words raise an alert.
+
+    The rule is tried only on notes that hold one of its `cues`, so every match of `says` must hold one too.
+    """
+
+    alert: str
+    example: str  # a note that the rule must match, which a test checks
+    cues: str  # whole words, or any part of a word in scripts other than Latin
+    says: str  # the pattern; what it matches is quoted as the reason
+    after: str = ""  # what must come just before
+    unless_after: str = DENIAL  # what must not
+    is_hint: bool = False  # ordinary wording for a fix or a feature, so it does not count in those
+    survives_revert: bool = False  # counts even in a sentence that starts with "Revert"
