@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from relnotes.reading.blocks import Shape
-from relnotes.reading.headings.choosing import Pattern
-from relnotes.reading.outline import Outline, Passage
-from relnotes.reading.prose import MARKDOWN, PLAIN, notes_of, read_prose
+from relnotes.reading.outline import Passage
+from relnotes.reading.prose import PLAIN, notes_of, read_prose
+from relnotes.reading.records import json_run, yaml_run
 from relnotes.reading.runs import Changelog, Notes
-from relnotes.reading.syntax import debian, gitlog, json_notes, markdown
+from relnotes.reading.syntax import debian, gitlog, html_page, json_notes, mdx, structured, yaml_notes
+from relnotes.reading.syntax.markdown_writer import Translation
 from relnotes.values import Note, Release
 
 
@@ -39,17 +40,30 @@ def read_changelog(text: str, name: str = "", version: str | None = None) -> Cha
 
 def _json(document: _Document) -> Changelog | None:
     items = json_notes.read(document.text, document.name)
-    return None if items is None else Changelog([_feed_run(item) for item in items], [])
+    return None if items is None else Changelog([json_run(item) for item in items], [])
 
 
-def _feed_run(item: json_notes.Item) -> Notes:
-    """The release is known, and every note points at the line of its record."""
-    lines = item.body.expandtabs(4).split("\n")
-    reading = markdown.read(lines, ())
-    blocks = json_notes.body_blocks(item, lines, reading.blocks)
-    passages = Outline(lines, blocks, Pattern({}, {}, subject=""), literal=False).chapters[0].passages
-    notes = notes_of(passages, lines, MARKDOWN, reading.definitions)
-    return Notes(item.release, [note._replace(lines=(item.line, item.line)) for note in notes])
+def _yaml(document: _Document) -> Changelog | None:
+    runs = yaml_notes.read(document.text, document.name)
+    return None if runs is None else Changelog([yaml_run(run) for run in runs], [])
+
+
+def _translated(translate: Callable[[str, str], Translation | None]) -> _Format:
+    """A format that becomes Markdown. Its notes then point at the lines of the source."""
+
+    def read(document: _Document) -> Changelog | None:
+        if not (translation := translate(document.text, document.name)):
+            return None
+        changelog = read_prose(translation.text, document.name + ".md" * translation.is_markdown)
+        for _, notes in changelog.runs:
+            notes[:] = [note._replace(lines=translation.in_source(note.lines)) for note in notes]
+        return changelog
+
+    return read
+
+
+def _refuse_other_structures(document: _Document) -> None:
+    structured.refuse(document.text, document.name)
 
 
 def _debian(document: _Document) -> Changelog | None:
@@ -85,4 +99,13 @@ def _prose(document: _Document) -> Changelog:
 
 
 # Tried in order. The last takes any text.
-_FORMATS: tuple[_Format, ...] = (_json, _debian, _git_log, _prose)
+_FORMATS: tuple[_Format, ...] = (
+    _json,
+    _yaml,
+    _translated(html_page.read),
+    _refuse_other_structures,
+    _translated(mdx.read),
+    _debian,
+    _git_log,
+    _prose,
+)

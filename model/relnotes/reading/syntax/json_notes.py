@@ -3,19 +3,24 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from relnotes.errors import SourceError
 from relnotes.reading.blocks import Block, Shape
+from relnotes.reading.headings.choosing import take_turns
 from relnotes.reading.headings.dates import find_date
 from relnotes.reading.headings.titles import date_line, plain_title, read_title
+from relnotes.reading.syntax.endings import ending_of
 from relnotes.reading.syntax.plaintext import split_passage
+from relnotes.reading.syntax.structured import refusal
 from relnotes.text.cleaning import clean, one_line
-from relnotes.text.versions import is_series, version_in_name
+from relnotes.text.versions import is_series, parse_version, split_tag, version_in_name
 from relnotes.values import UNRELEASED, Release
 
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
-_TAG_PACKAGE = re.compile(r"(.+?)(?:@v?|/v?|[-_]v)\d+\.\d")
+_SURELY_A_PACKAGE = re.compile(r"(?:@v?|/v?|[-_]v)\d+\.\d")  # dial@1.2, dial/1.2 and dial-v1.2, but not dial-1.2
 _COMMIT_LINE = re.compile(r"[0-9a-f]{7,40} ")
 _KIND_HEADINGS = {
     "deprecation": "Deprecation",
@@ -42,22 +47,23 @@ def read(text: str, name: str) -> list[Item] | None:
     try:
         data = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        if not name.lower().removesuffix(".gz").endswith(".json") and '"tag_name"' not in text:
+        if ending_of(name) != "json" and '"tag_name"' not in text:
             return None
         raise SourceError(f"{name} is not valid JSON ({error}). Download it again.") from None
-    is_map = isinstance(data, dict) and "tag_name" not in data and "tagName" not in data
-    records = [
-        one
-        for one in (data.values() if is_map else data if isinstance(data, list) else [data])
-        if isinstance(one, dict)
-    ]
-    if releases := [record for record in records if _text(record, "tag_name", "tagName")]:
+    records = _records(data)
+    if releases := [record for record in records if _tag(record)]:
         return list(_github_items(releases, _lines_of(text, '"body"')))
     if notes := [record for record in records if "pr_number" in record]:
         return list(_kubernetes_items(notes, _lines_of(text, '"pr_number"'), name))
     if data == []:
         return []
-    raise SourceError(f"{name} is JSON, but neither GitHub Releases nor Kubernetes release notes. Pass a changelog.")
+    raise refusal(name, "JSON")
+
+
+def _records(data: list[Any] | dict[str, Any]) -> list[dict[str, Any]]:
+    """A feed is a list of records, a mapping of them, or one release."""
+    values = data if isinstance(data, list) else [data] if _tag(data) else data.values()
+    return [value for value in values if isinstance(value, dict)]
 
 
 def body_blocks(item: Item, lines: list[str], blocks: list[Block]) -> list[Block]:
@@ -75,19 +81,41 @@ def body_blocks(item: Item, lines: list[str], blocks: list[Block]) -> list[Block
 
 
 def _github_items(records: list[dict[str, Any]], lines: Iterator[int]) -> Iterator[Item]:
-    for record in records:
+    releases = list(map(_release, records))
+    is_monorepo = _has_several_lines([release for release in releases if release and release.version != UNRELEASED])
+    for record, release in zip(records, releases, strict=True):
         line = next(lines, 1) if "body" in record else 1
-        tag = one_line(_text(record, "tag_name", "tagName"))
-        title = read_title(re.sub(r"^[A-Za-z_]{2,}(?=\d)", "", tag)) or read_title(one_line(_text(record, "name")))
-        date = find_date(_text(record, "published_at", "publishedAt", "released_at", "created_at")[:40])
-        package = _TAG_PACKAGE.match(tag)
-        name = package[1] if package and package[1].lower() not in ("release", "releases", "version") else None
-        is_draft = record.get("draft") is True
-        version = title.version if title else UNRELEASED if is_draft else None
-        day = date.day_first if date and not is_draft else None
-        release = Release(version, name, day, pending=is_draft or record.get("prerelease") is True) if version else None
         body = _text(record, "body", "description")
-        yield Item(release, body if release else f"# {tag}\n\n{body}", line)
+        if not release:
+            yield Item(None, f"# {_tag(record)}\n\n{body}", line)
+        else:
+            is_package = is_monorepo or _SURELY_A_PACKAGE.search(_tag(record))
+            yield Item(release if is_package else replace(release, package=None), body, line)
+
+
+def _release(record: dict[str, Any]) -> Release | None:
+    """Its package may yet prove to be the product's own name."""
+    package, version = split_tag(_tag(record)) or (None, "")
+    if not version and (title := read_title(_tag(record)) or read_title(one_line(_text(record, "name")))):
+        version = title.version
+    if record.get("draft") is True:
+        return Release(version or UNRELEASED, package, pending=True)
+    date = find_date(_text(record, "published_at", "publishedAt", "released_at", "created_at")[:40])
+    is_pending = record.get("prerelease") is True
+    return Release(version, package, date and date.day_first, pending=is_pending) if version else None
+
+
+def _has_several_lines(releases: list[Release]) -> bool:
+    """Whether tags such as `dial-1.2.0` name packages. A product that was renamed carries its versions on."""
+    if take_turns([release.package for release in releases if release.package]):
+        return True
+    by_day = sorted(releases, key=lambda release: release.date or "", reverse=True)
+    steps = ((older.version, newer.version) for newer, older in pairwise(by_day) if older.package != newer.package)
+    return any((parse_version(older) or ()) >= (parse_version(newer) or ()) for older, newer in steps)
+
+
+def _tag(record: dict[str, Any]) -> str:
+    return one_line(_text(record, "tag_name", "tagName"))
 
 
 def _kubernetes_items(records: list[dict[str, Any]], lines: Iterator[int], name: str) -> Iterator[Item]:
