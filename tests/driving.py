@@ -1,6 +1,7 @@
 """Run the app headless, with its real loader, and read its screen."""
 
 import asyncio
+import queue
 from contextlib import asynccontextmanager
 
 from relnotes.loading.loader import Loader
@@ -9,9 +10,28 @@ from relnotes_tui.app import RelnotesApp
 from relnotes_tui.settings.options import DEMO_NOTES, Options
 
 
-def make_app(*sources, from_version=None, **options):
+class HandFedLoader:
+    """Stands in for the loader's process, so that a test decides when each message arrives."""
+
+    def __init__(self, *messages):
+        self.messages = queue.SimpleQueue()
+        self.on_message = lambda: None
+        self.send(*messages)
+
+    def send(self, *messages):
+        for message in messages:
+            self.messages.put(message)
+            self.on_message()
+
+    def stop(self):
+        pass
+
+
+def make_app(*sources, from_version=None, loader=None, **options):
     options = Options(Request((), from_version=from_version), **options).opening(tuple(map(str, sources)))
-    return RelnotesApp(options, Loader(options.request, options.match, options.project) if sources else None)
+    if sources and not loader:
+        loader = Loader(options.request, options.match, options.project)
+    return RelnotesApp(options, loader)
 
 
 class Driver:
@@ -56,7 +76,7 @@ class Driver:
         await self.pilot.pause()
 
     async def loaded(self):
-        await self.until(lambda: self.app.browser.feed.progress is None)
+        await self.until(lambda: self.app.browser.load_status.progress is None)
 
 
 @asynccontextmanager

@@ -1,8 +1,11 @@
 import json
 
 import pytest
+from textual import events
 
-from relnotes_tui.commands.table import COMMANDS
+from relnotes.values import ALERTS
+from relnotes_tui.commands.table import COMMANDS, LAYOUT_COMMANDS
+from relnotes_tui.render.signs import ALERT_LOOKS
 from relnotes_tui.settings.keymap import ACTIONS
 from tests.driving import browsing, demo
 from tests.support import write
@@ -114,7 +117,7 @@ async def test_the_scroll_bar_can_be_dragged():
 
 async def test_links_open_by_key_and_by_click_if_they_are_http(monkeypatch):
     opened = []
-    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("webbrowser.open", lambda url: not opened.append(url))
     notes = "- [Guide](https://example.org/a) [script](file:///etc/passwd) <https://example.org/b>\n- [x](ssh://host)\n"
     async with browsing(write("a.md", notes)) as app:
         await app.press("o", "down", "enter", "j", "o", "k", "tab", "z")
@@ -126,6 +129,7 @@ async def test_links_open_by_key_and_by_click_if_they_are_http(monkeypatch):
 async def test_copy():
     async with demo() as app:
         await app.type("jy")
+        assert "Asked the terminal to copy 1 note." in app.screen
         assert app.app.clipboard.split("\n") == [
             "Unreleased: The dashboard remembers its filters between visits.",
             "https://github.com/example-org/lockkeeper/pull/1436",
@@ -133,7 +137,7 @@ async def test_copy():
 
 
 async def test_help_and_palette_know_every_action():
-    assert {action.id for action in ACTIONS} == COMMANDS.keys() | {"quit"}
+    assert {action.id for action in ACTIONS} == COMMANDS.keys() | LAYOUT_COMMANDS.keys() | {"quit"}
     async with demo(size=(120, 80)) as app:
         await app.type("?")
         assert all(action.description in app.screen for action in ACTIONS)
@@ -193,3 +197,39 @@ async def test_foreign_text_stays_text(hostile):
     for screen in screens:
         assert tail in screen
     assert not set("".join(screens)) & set("\x1b\x9b\u202e\x07")
+
+
+@pytest.mark.parametrize(("before", "after"), [("/", "dxb"), ("/d", "xb"), ("", "/dxb")])
+async def test_letters_stay_in_the_search_field_when_the_terminal_reports_a_loss_of_focus(before, after):
+    async with browsing(write("a.md", "- One dxb\n- Two\n")) as app:
+        await app.type(before)
+        app.app.post_message(events.AppBlur())
+        await app.pilot.pause()
+        await app.type(after)
+        assert "1 hit" in app.screen
+        assert "0/1 triaged" in app.screen
+
+
+async def test_the_counts_of_the_tree_follow_the_hidden_notes():
+    counts = []
+    async with demo(from_version="2.3.1") as app:
+        for _ in range(3):
+            counts.append(app.pane("tree")[1].split()[-1])
+            assert f"All notes · {counts[-1]} notes" in app.screen
+            await app.type(".")
+    assert counts[0] == counts[2] != counts[1]
+
+
+async def test_every_alert_has_a_sign_of_its_own_in_the_help():
+    assert tuple(ALERT_LOOKS) == ALERTS
+    assert len({look.sign for look in ALERT_LOOKS.values()}) == len(ALERTS)
+    async with demo(size=(120, 80)) as app:
+        await app.type("?")
+        assert all(has(app.screen.split("\n"), look.sign, f"Alert {name}:") for name, look in ALERT_LOOKS.items())
+
+
+@pytest.mark.parametrize("query", ["STATUS:none", "status:none,todo"])
+async def test_nothing_is_left_to_triage_however_the_query_is_written(query):
+    async with browsing(write("a.md", "- One\n"), query=query) as app:
+        await app.type("d")
+        assert "Nothing is left to triage" in app.screen

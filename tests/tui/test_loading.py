@@ -1,33 +1,36 @@
 """The browser while notes are still arriving."""
 
-import os
 import random
-import signal
 
 import pytest
 from textual import events
 
 from relnotes.export import formats
 from relnotes.export.formats import export_to
+from relnotes.loading.load import load
+from relnotes.loading.messages import Finished, Progress
+from relnotes.sources.request import Request
 from relnotes_tui.settings.keymap import ACTIONS
 from relnotes_tui.settings.options import DEMO_NOTES
 from tests.bench.generate import generate
-from tests.driving import browsing
+from tests.driving import HandFedLoader, browsing
 from tests.support import write
 
 
+def snapshot(folder, complete):
+    """What the loader would send for the files that are there now."""
+    return load(Request((str(folder),)), None, lambda _: None)._replace(complete=complete)
+
+
 async def test_keys_work_meanwhile_and_late_results_do_not_move_the_cursor(tmp_path):
-    generate(tmp_path, 3)
-    write("CHANGELOG-9.0.md", "## 9.0.0\n- Wombats one\n- Wombats two\n")
-    write("CHANGELOG-0.1.md", "## 0.1.0\n- Wombat last\n")
-    async with browsing(tmp_path, wait=False, query="wombat") as app:
-        await app.until(lambda: "Wombats two" in app.screen)
-        loader = app.app.browser.feed._loader._child.pid
-        os.kill(loader, signal.SIGSTOP)
+    write("CHANGELOG-5.0.md", "## 5.0.0\n- Wombats one\n- Wombats two\n")
+    loader = HandFedLoader(Progress("Reading"), snapshot(tmp_path, complete=False))
+    write("CHANGELOG-9.0.md", "## 9.0.0\n- Wombats on top\n")
+    async with browsing(tmp_path, loader=loader, wait=False, query="wombat") as app:
         await app.type("jb")
         assert "2 hits so far" in app.screen
         assert "Reading" in app.screen.split("\n")[0]
-        os.kill(loader, signal.SIGCONT)
+        loader.send(snapshot(tmp_path, complete=True), Finished())
         await app.loaded()
         assert "3 hits ━" in app.screen
         assert "★" in app.row
@@ -37,13 +40,28 @@ async def test_keys_work_meanwhile_and_late_results_do_not_move_the_cursor(tmp_p
 async def test_a_key_pressed_meanwhile_keeps_a_range_whose_package_comes_later(tmp_path):
     write("package.json", "{}")
     write("packages/core/CHANGELOG.md", "## 1.0.0\n- First\n- Second\n")
-    write("packages/hull/CHANGELOG.md", "## 1.0.0\n" + "".join(f"- Rivet {n}\n" for n in range(20_000)))
+    write("packages/hull/CHANGELOG.md", "## 1.0.0\n- Rivets\n")
+    loader = HandFedLoader(snapshot(tmp_path, complete=False))
     write("packages/mast/CHANGELOG.md", "## 2.0.0\n- Taller\n## 1.0.0\n- Tall\n")
-    async with browsing(tmp_path, wait=False, from_version="mast@1.0.0") as app:
-        await app.until(lambda: app.app.browser.session)
+    async with browsing(tmp_path, loader=loader, wait=False, from_version="mast@1.0.0") as app:
         await app.type("j")
+        assert "3 notes so far" in app.screen
+        loader.send(snapshot(tmp_path, complete=True), Finished())
         await app.loaded()
         assert "1 note ━" in app.screen
+
+
+async def test_a_query_typed_before_the_first_notes_applies_to_them(tmp_path):
+    write("CHANGELOG.md", "## 1.0.0\n- Wombats\n- Badgers\n")
+    loader = HandFedLoader()
+    async with browsing(tmp_path, loader=loader, wait=False) as app:
+        await app.press(*"/wom", "escape", *"d/badg")
+        loader.send(snapshot(tmp_path, complete=True), Finished())
+        await app.loaded()
+        await app.type("ers")
+        assert "1 hit" in app.screen
+        assert "Badgers" in app.row
+        assert "0/1 triaged" in app.screen
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -156,7 +156,7 @@ def test_only_the_main_thread_imports():
             assert time.perf_counter() - terminal.started < 60
             terminal.read(0.05)
         terminal.send("/deadlokc\rby")
-        terminal.wait_for("Copied")
+        terminal.wait_for("Asked the terminal to copy")
         terminal.send("q")
         assert terminal.finish() == 0
     assert [line for line in Path("imports").read_text().splitlines() if not line.startswith("MainThread ")] == []
@@ -191,7 +191,7 @@ def test_a_terminal_that_takes_no_more_output_does_not_keep_the_process():
             time.sleep(0.05)
 
 
-def test_two_quick_enters_close_the_palette():
+def test_two_quick_enters_close_the_palette_and_run_its_command_once():
     with Terminal(COMMAND, "--demo") as terminal:
         terminal.wait_for("91 notes ━")
         terminal.send("\x10")
@@ -201,7 +201,7 @@ def test_two_quick_enters_close_the_palette():
         time.sleep(1)  # its cursor blinks, so this screen never settles
         terminal.send("\r\r")
         terminal.wait_for("Key: B", absent=True)
-        terminal.settled_screen()
+        assert "Nothing matches is:bookmarked" in terminal.settled_screen()  # a second run would switch it off
         terminal.send("q")
         assert terminal.finish() == 0
 
@@ -235,3 +235,44 @@ def test_a_click_beside_a_dialog_reaches_nothing_under_it():
         assert "Upgrade range" not in click(26, 24)  # "Esc close"
     entries = printed("a.md")["entries"]
     assert [(entry["comment"], entry["status"]) for entry in entries] == [("My words", None), (None, None)]
+
+
+def test_a_key_byte_that_is_not_utf8_is_harmless():
+    with Terminal(COMMAND, write("a.md", "- One\n- Two\n")) as terminal:
+        terminal.wait_for("2 notes ━")
+        terminal.send(b"\xff\xe9d")
+        terminal.wait_for("1/2 triaged")
+        terminal.send("q")
+        assert terminal.finish() == 0
+
+
+def script(name, body):
+    path = write(name, f"#!/bin/sh\n{body}\n").resolve()
+    path.chmod(0o755)
+    return path
+
+
+def test_a_text_browser_gets_the_terminal_and_gives_it_back():
+    browser = script("pager", 'echo "Reading $1"; read answer; echo "$answer" > answer')
+    with Terminal(COMMAND, write("a.md", "- See <https://example.org/a>\n"), env={"BROWSER": str(browser)}) as terminal:
+        terminal.wait_for("1 note ━")
+        terminal.send("o")
+        terminal.seconds_until("Reading https://example.org/a", timeout=60)
+        assert is_restored(terminal)
+        terminal.send("quit\r")
+        terminal.wait_for("Opening https://example.org/a")
+    assert Path("answer").read_text() == "quit\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="xclip is the clipboard only there")
+@pytest.mark.parametrize(
+    ("xclip", "notice"),
+    [('case "$*" in *-o*) cat held;; *) cat > held;; esac', "Copied 1 note."), ("exit 1", "Asked the terminal")],
+)
+def test_copied_is_said_only_if_the_clipboard_holds_the_text(xclip, notice):
+    folder = script("bin/xclip", xclip).parent
+    environment = {"PATH": f"{folder}:/usr/bin:/bin", "DISPLAY": ":99", "WAYLAND_DISPLAY": ""}
+    with Terminal(COMMAND, write("a.md", "- One\n"), env=environment) as terminal:
+        terminal.wait_for("1 note ━")
+        terminal.send("y")
+        terminal.wait_for(notice)

@@ -1,19 +1,16 @@
 """The Textual app: one screen, the theme, and the way in for keys."""
 
 import gc
-import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 
-from rich.text import Text
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.await_complete import AwaitComplete
 from textual.screen import Screen
 
 from relnotes.about import NAME
-from relnotes.errors import RelnotesError
 from relnotes.loading.loader import Loader
 from relnotes.text import note_body
 from relnotes_tui.screens.browser import Browser
@@ -22,17 +19,25 @@ from relnotes_tui.settings.keymap import ACTIONS, Keymap
 from relnotes_tui.settings.options import Options
 from relnotes_tui.state import last_visit
 from relnotes_tui.widgets.canvas import Canvas
+from relnotes_tui.widgets.textual_compat import BaseApp, tolerate_bad_key_bytes
 
-_NOT_FOR_THE_FIRST_FRAME = ("relnotes_tui.commands.table", "relnotes.text.commonmark", "rapidfuzz.process", "filelock")
+_NOT_FOR_THE_FIRST_FRAME = (
+    "relnotes_tui.commands.table",
+    "relnotes_tui.screens.effects",
+    "relnotes.text.commonmark",
+    "rapidfuzz.process",
+    "filelock",
+)
 
 
-class RelnotesApp(App[RelnotesError]):
+class RelnotesApp(BaseApp):
     """Returns the error that ended it, if one did."""
 
     TITLE = NAME
 
     def __init__(self, options: Options, loader: Loader | None) -> None:
         super().__init__()
+        tolerate_bad_key_bytes()
         self._config = read_config(self.available_themes)
         if (theme := last_visit.chosen_theme(self._config.theme)) in self.available_themes:
             self.theme = theme
@@ -52,6 +57,8 @@ class RelnotesApp(App[RelnotesError]):
         Textual queues keys for the widget that has the focus when they arrive. Typed fast, the letters after `/`
         would reach the list, where they are marks.
         """
+        if isinstance(event, events.Key | events.Paste):
+            self.app_focus = True  # a terminal may report the loss of focus and never its return
         if isinstance(event, events.Key) and not event.is_forwarded and self.screen is self.browser:
             is_plain = event.is_printable and event.key != "space" and "alt+" not in event.key
             await self.browser.press(event.character if is_plain else event.key)
@@ -65,12 +72,12 @@ class RelnotesApp(App[RelnotesError]):
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for action in ACTIONS:
             keys = " or ".join(self.browser.keymap.labels(action.id)).replace("[", r"\[")
-            perform = partial(self.browser.perform, action.id)
+            perform = _once(partial(self.browser.perform, action.id))
             yield SystemCommand(action.description, f"Key: {keys}" if keys else "", perform, action.group != "Move")
-        yield SystemCommand("Theme", "Change the colours, and remember the choice", self.search_themes)
+        yield SystemCommand("Theme", "Change the colours, and remember the choice", _once(self.search_themes))
 
     def _import_ahead(self, module: str, *rest: str) -> None:
-        """So that the first key to need a module does not wait for it. Keys get their turn between two modules.
+        """Import modules one at a time, between keys, so that the first key to need one does not wait for it.
 
         A thread will not do: where imports go in a circle, Python hands one of two threads a half-made module.
         """
@@ -88,12 +95,8 @@ class RelnotesApp(App[RelnotesError]):
             self._first_theme = ""
             last_visit.remember_theme(self.theme, self._config.theme)
 
-    def _handle_exception(self, error: Exception) -> None:
-        if isinstance(error, RelnotesError):
-            self.exit(error)
-        else:
-            super()._handle_exception(error)
 
-    def _fatal_error(self) -> None:
-        """Textual's own report shows local variables, which may hold a password from a URL."""
-        self.panic(Text("".join(traceback.format_exception(self._exception))))
+def _once(run: Callable[[], object]) -> Callable[[], object]:
+    """The palette runs its command once for each of two quick Enters or clicks."""
+    pending = [run]
+    return lambda: pending.pop()() if pending else None

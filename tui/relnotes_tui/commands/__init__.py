@@ -1,1 +1,1 @@
-"""What each action of the key table does. The module names match its groups."""
+"""What each key does. A command changes the session and returns an effect, and never sees a screen or a widget."""

@@ -1,34 +1,73 @@
-"""Dialogs whose answers act on the browser."""
+"""What a command asks the screen to do next. To refuse, a command raises a `RelnotesError`, which the screen shows."""
 
 from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
 
-from relnotes_tui.render.pieces import Line
-from relnotes_tui.screens.browser import Browser
-from relnotes_tui.widgets.dialogs import Choice, Dialog, Prompt
-
-
-def ask(
-    browser: Browser,
-    title: str,
-    hint: str,
-    accept: Callable[[str], None],
-    text: str = "",
-    choices: Callable[[str], list[Choice]] | None = None,
-) -> Dialog | None:
-    def accept_and_show(value: str) -> None:
-        accept(value)
-        browser.show()
-
-    return Prompt(title, hint, accept_and_show, text=text, choices=choices)
+from relnotes.sources.request import Request
+from relnotes_tui.render.choices import Choice
+from relnotes_tui.render.pieces import StyledLine
 
 
-def choose(browser: Browser, title: str, options: Mapping[str, Line], accept: Callable[[str], None]) -> Dialog | None:
-    """A single option needs no question."""
+class Notice(NamedTuple):
+    """Stands in the footer until the next key."""
+
+    text: str
+
+
+class ScrollDetail(NamedTuple):
+    """Only the widget knows how many lines the wrapped text has, so it makes this move itself."""
+
+    move: str
+
+
+class OpenLink(NamedTuple):
+    url: str
+
+
+class Copy(NamedTuple):
+    text: str
+    what: str  # for the notice, such as "2 notes"
+
+
+class Edit(NamedTuple):
+    file: str
+    line: int
+
+
+class Load(NamedTuple):
+    """Start the loader again. The notes on screen stay until new ones arrive."""
+
+    request: Request
+
+
+# The effects that open no dialog, which an answer to a question may have too.
+Outcome = Notice | ScrollDetail | OpenLink | Copy | Edit | Load
+
+
+class Question(NamedTuple):
+    """A text field, with `choices` for what has been typed. If `accept` raises, the question stays and shows why."""
+
+    title: str
+    hint: str
+    accept: Callable[[str], Outcome | None]
+    text: str = ""
+    choices: Callable[[str], list[Choice]] | None = None
+    meanwhile: Callable[[], object] | None = None  # slow preparation, done once the question is on screen
+
+
+class Show(NamedTuple):
+    what: Literal["help", "warnings", "palette"]
+
+
+Effect = Outcome | Question | Show
+
+
+def choose(title: str, options: Mapping[str, StyledLine], accept: Callable[[str], Outcome | None]) -> Effect | None:
+    """Ask for one of the options. A single option is accepted without asking."""
     if len(options) == 1:
-        accept(next(iter(options)))
-        return None
+        return accept(next(iter(options)))
 
     def choices(text: str) -> list[Choice]:
         return [Choice(value, line) for value, line in options.items() if text.strip().lower() in value.lower()]
 
-    return ask(browser, title, "Type to narrow. Enter chooses.", accept, choices=choices)
+    return Question(title, "Type to narrow. Enter chooses.", accept, choices=choices)

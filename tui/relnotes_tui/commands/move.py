@@ -1,92 +1,109 @@
-"""Move the cursor and the focus."""
+"""Move the cursor, and move between panes. A `direction` is 1 for down or onward, and -1 for up or back."""
 
-from relnotes_tui.screens.browser import Browser
+from relnotes_tui.commands.effects import Effect, Notice, ScrollDetail
+from relnotes_tui.state.cursor import destination
+from relnotes_tui.state.layout import PANES, Layout
 from relnotes_tui.state.session import Session
-from relnotes_tui.widgets.rows import Rows
 
 
-def step(browser: Browser, session: Session, action: str) -> None:
-    panes = browser.panes
-    if panes.active is panes.tree:
-        _choose_node(session, panes.tree.destination(action, session.tree.cursor))
-    elif panes.active is panes.detail:
-        panes.detail.scroll_to_line(panes.detail.destination(action, panes.detail.top))
+def step(session: Session, move: str) -> Effect | None:
+    pane, tree, cursor = session.layout.active, session.tree, session.cursor
+    page_size = session.layout.page_sizes[pane]
+    if pane == "detail":
+        return ScrollDetail(move)
+    if pane == "tree":
+        _choose_node(session, destination(move, tree.cursor, len(tree.rows), page_size))
     else:
-        session.cursor = panes.entries.destination(action, session.cursor)
+        cursor.index = destination(move, cursor.index, len(session.rows), page_size)
+    return None
 
 
-def left(browser: Browser, session: Session) -> None:
+def left(session: Session) -> None:
     tree = session.tree
-    if browser.panes.active is not browser.panes.tree:
-        to_pane(browser, -1)
-    elif tree.twigs[tree.cursor].is_open:
+    if session.layout.active != "tree":
+        to_pane(session.layout, -1)
+    elif tree.row.is_open:
         tree.set_open(False)
     else:
         _choose_node(session, tree.parent_index())
 
 
-def right(browser: Browser, session: Session) -> None:
+def right(session: Session) -> None:
     tree = session.tree
-    if browser.panes.active is browser.panes.tree and tree.node.has_children and not tree.twigs[tree.cursor].is_open:
+    if session.layout.active == "tree" and tree.node.has_children and not tree.row.is_open:
         tree.set_open(True)
     else:
-        enter(browser)
+        enter(session.layout)
 
 
-def enter(browser: Browser) -> None:
-    if browser.panes.active is not browser.panes.detail:
-        to_pane(browser, 1)
+def enter(layout: Layout) -> None:
+    if layout.active != "detail":
+        to_pane(layout, 1)
 
 
-def to_pane(browser: Browser, direction: int) -> None:
-    panes = browser.panes
-    panes.activate(panes.order[(panes.order.index(panes.active) + direction) % len(panes.order)])
+def to_pane(layout: Layout, direction: int) -> None:
+    layout.activate(PANES[(PANES.index(layout.active) + direction) % len(PANES)])
 
 
-def zoom(browser: Browser) -> None:
-    browser.panes.is_zoomed = not browser.panes.is_zoomed
-    browser.panes.arrange()
+def zoom(layout: Layout) -> None:
+    layout.is_zoomed = not layout.is_zoomed
 
 
-def to_release(browser: Browser, session: Session, direction: int) -> None:
-    """To the first row of the next release in the list or, if it has only one, of the next in the tree."""
-    rows, row = session.selection.rows, session.row
-    if isinstance(row, int) and session.tree.node.role not in ("release", "section"):
-        start = session.cursor + 1 if direction > 0 else session.cursor - 1
-        span = session.project.catalog.release_at(row if direction > 0 else rows[max(0, start)]).span
-        indexes = range(start, len(rows) if direction > 0 else -1, direction)
-        outside = next((index for index in indexes if rows[index] not in span), None)
-        session.cursor = (outside or session.cursor) if direction > 0 else 0 if outside is None else outside + 1
-    elif session.tree.node.releases:
-        releases = session.selection.upgrade.releases if session.selection.upgrade else session.project.catalog.releases
-        current = session.tree.node.releases[0]
-        onward = releases[releases.index(current) :: direction][1:] if current in releases else []
-        if release := next((release for release in onward if session.selection.has_in_range(release.span)), None):
-            session.tree.rebuild(session.selection, ("release", release.package or "", release.version))
-            session.follow_tree()
+def to_release(session: Session, direction: int) -> None:
+    """Go to the first row of the next release in the list or, if the list shows only one, to the next in the tree."""
+    node = session.tree.node
+    if isinstance(session.row, int) and node.role not in ("release", "section"):
+        session.cursor.index = _start_of_next_release(session) if direction > 0 else _start_of_release_above(session)
+    elif node.releases:
+        _to_release_in_tree(session, direction)
 
 
-def to_untriaged(browser: Browser, session: Session, direction: int) -> None:
+def _start_of_next_release(session: Session) -> int:
+    rows, index = session.selection.rows, session.cursor.index
+    span = session.project.catalog.release_at(rows[index]).span
+    return next((below for below in range(index + 1, len(rows)) if rows[below] not in span), index)
+
+
+def _start_of_release_above(session: Session) -> int:
+    """The first row of the release that the row above the cursor is in."""
+    rows, index = session.selection.rows, max(0, session.cursor.index - 1)
+    span = session.project.catalog.release_at(rows[index]).span
+    return next((above + 1 for above in range(index, -1, -1) if rows[above] not in span), 0)
+
+
+def _to_release_in_tree(session: Session, direction: int) -> None:
+    selection, current = session.selection, session.tree.node.releases[0]
+    releases = selection.upgrade.releases if selection.upgrade else session.project.catalog.releases
+    onward = releases[releases.index(current) :: direction][1:] if current in releases else []
+    if release := next((release for release in onward if selection.has_in_range(release.span)), None):
+        session.tree.rebuild(selection, ("release", release.package or "", release.version))
+        session.follow_tree()
+
+
+def to_untriaged(session: Session, direction: int) -> Effect | None:
+    """Wraps round at the ends of the list."""
     rows = session.rows
-    indexes = ((session.cursor + direction * offset) % len(rows) for offset in range(1, len(rows) + 1))
-    index = next((index for index in indexes if not session.mark_of(rows[index]).status), None)
-    if index is None:
-        browser.panes.notice = "Every entry in this view is triaged."
-    else:
-        session.cursor = index
+    for distance in range(1, len(rows) + 1):
+        index = (session.cursor.index + direction * distance) % len(rows)
+        if not session.mark_of(rows[index]).status:
+            session.cursor.index = index
+            return None
+    return Notice("Every entry in this view is triaged.")
 
 
-def pick(browser: Browser, click: Rows.Picked) -> None:
-    """A click chooses a row. On a node's arrow, or twice, it also opens or closes the node."""
-    session, panes = browser.session, browser.panes
-    panes.activate(click.pane)
-    if session and click.pane is panes.entries:
-        session.cursor = min(click.index, max(0, len(session.rows) - 1))
-    elif session and click.index < len(session.tree.twigs):
-        _choose_node(session, click.index)
-        twig = session.tree.twigs[click.index]
-        if click.column <= twig.depth + 2 or click.twice:
-            session.tree.set_open(not twig.is_open)
+def click_entry(session: Session, index: int) -> None:
+    session.layout.activate("entries")
+    session.cursor.move_to(index, len(session.rows))
+
+
+def click_node(session: Session, index: int, column: int, is_double: bool) -> None:
+    """Choose the node. A click on its arrow, or a double click, also opens or closes it."""
+    session.layout.activate("tree")
+    if index < len(session.tree.rows):
+        _choose_node(session, index)
+        row = session.tree.row
+        if is_double or column <= row.depth + 2:
+            session.tree.set_open(not row.is_open)
 
 
 def _choose_node(session: Session, index: int) -> None:

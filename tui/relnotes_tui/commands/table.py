@@ -1,35 +1,33 @@
-"""The command behind each action of the key table."""
+"""The command behind each action of `settings/keymap.py`."""
 
 from collections.abc import Callable
 from functools import partial
 
-from relnotes_tui.commands import find, help, mark, move, share
-from relnotes_tui.screens.browser import Browser, Command
+from relnotes.values import STATUSES
+from relnotes_tui.commands import filters, find, mark, move, ranges, share
+from relnotes_tui.commands.effects import Effect, Show
+from relnotes_tui.state.cursor import MOVES
+from relnotes_tui.state.layout import Layout
 from relnotes_tui.state.session import Session
-from relnotes_tui.widgets.dialogs import Dialog
 
-
-def _once_loaded(command: Callable[[Browser, Session], Dialog | None]) -> Command:
-    return lambda browser: command(browser, browser.session) if browser.session else None
-
-
-_ON_NOTES: dict[str, Callable[[Browser, Session], Dialog | None]] = {
-    **{name: partial(move.step, action=name) for name in ("down", "up", "top", "bottom", "page_down", "page_up")},
+COMMANDS: dict[str, Callable[[Session], Effect | None]] = {
+    **{name: partial(move.step, move=name) for name in MOVES},
     "left": move.left,
     "right": move.right,
     "next_release": partial(move.to_release, direction=1),
     "previous_release": partial(move.to_release, direction=-1),
     "next_untriaged": partial(move.to_untriaged, direction=1),
     "previous_untriaged": partial(move.to_untriaged, direction=-1),
-    "filter": find.choose_filter,
-    "range": find.choose_range,
+    "filter": filters.choose_filter,
+    "range": ranges.choose_range,
     "trace": find.trace,
-    "hidden": find.toggle_hidden,
+    "hidden": ranges.toggle_hidden,
     "sort": find.next_sort,
     "attention": find.toggle_attention,
+    "back": find.back,
     "bookmarks": find.toggle_bookmarks,
     "bookmark": mark.bookmark,
-    **{status: partial(mark.set_status, status=status) for status in ("todo", "done", "skip")},
+    **{status: partial(mark.set_status, status=status) for status in STATUSES},
     "clear": mark.clear,
     "comment": mark.comment,
     "select": mark.select,
@@ -39,15 +37,21 @@ _ON_NOTES: dict[str, Callable[[Browser, Session], Dialog | None]] = {
     "edit": share.edit,
     "export": share.export,
 }
-COMMANDS: dict[str, Command] = {
-    **{name: _once_loaded(command) for name, command in _ON_NOTES.items()},
+# These need no notes, so they work before the first have loaded. Once there is a session, COMMANDS comes first.
+LAYOUT_COMMANDS: dict[str, Callable[[Layout], Effect | None]] = {
     "enter": move.enter,
     "next_pane": partial(move.to_pane, direction=1),
     "previous_pane": partial(move.to_pane, direction=-1),
     "zoom": move.zoom,
     "search": find.search,
-    "back": find.back,
-    "help": help.show_help,
-    "warnings": help.show_warnings,
-    "palette": help.show_palette,
+    "back": find.back_to_list,
+    "help": lambda _: Show("help"),
+    "warnings": lambda _: Show("warnings"),
+    "palette": lambda _: Show("palette"),
 }
+
+
+def run(action: str, session: Session | None, layout: Layout) -> Effect | None:
+    if session and action in COMMANDS:
+        return COMMANDS[action](session)
+    return LAYOUT_COMMANDS[action](layout) if action in LAYOUT_COMMANDS else None

@@ -1,17 +1,19 @@
 """The header, the warning banner, the titles of the list, and the footer."""
 
+from collections.abc import Iterator
 from pathlib import PurePath
 
 from relnotes.export.phrases import range_name
 from relnotes.loading.messages import Progress
+from relnotes.projects.project import Project
 from relnotes.search.completion import completions
 from relnotes.text.cleaning import one_line, plural
 from relnotes.workspace.tree import ORPHANS
-from relnotes_tui.render.pieces import Line, Piece
+from relnotes_tui.render.pieces import Piece, StyledLine
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.session import Session
 
-Bar = tuple[list[Line], Line]
+BarContent = tuple[list[StyledLine], StyledLine]  # the groups on the left, and the text on the right
 
 SORT_NAMES = {"release": "newest first", "pressing": "most pressing first", "oldest": "oldest first"}
 _METER_WIDTH = 10
@@ -21,43 +23,49 @@ def search_placeholder(keymap: Keymap) -> str:
     return f'{keymap.label("search")} Search: words, "a phrase", !not, kind:fix, is:alert, @author, #123'
 
 
-def header(session: Session | None, progress: Progress | None) -> Bar:
-    loading = (
-        [Piece(f"{one_line(progress.label, 30)} ", "muted"), *_meter(progress.fraction or 0, "primary")]
-        if progress
-        else []
-    )
+def header(session: Session | None, progress: Progress | None) -> BarContent:
+    loading = _loading_meter(progress) if progress else []
     if not session:
         return [[Piece("relnotes-tui", "strong")]], loading
-    selection, project = session.selection, session.project
-    name = (
-        project.name
-        if project.identity.mark_set or project.identity.repository
-        else "/".join(PurePath(project.name).parts[-2:])
-    )
-    groups = [[Piece(one_line("standard input" if name == "-" else name, 28), "strong")]]
+    groups = [[Piece(one_line(_project_label(session.project), 28), "strong")]]
+    groups += [[piece] for piece in _extent(session)]
+    return groups, loading or _triage_meter(*session.selection.progress)
+
+
+def _project_label(project: Project) -> str:
+    """A project that is named only by its path shows the last two parts of it."""
+    is_path = not (project.identity.mark_set or project.identity.repository)
+    name = "/".join(PurePath(project.name).parts[-2:]) if is_path else project.name
+    return "standard input" if name == "-" else name
+
+
+def _extent(session: Session) -> Iterator[Piece]:
+    """What the view covers: a trace, a range and what it hides, or all releases."""
     is_tracing = bool(session.trail) and session.state.query.startswith("name:")
     if is_tracing:
-        groups.append([Piece("Trace", "accent", "back")])
-    if upgrade := selection.upgrade:
-        groups.append([Piece(range_name(upgrade), "accent strong", "range")])
+        yield Piece("Trace", "accent", "back")
+    if upgrade := session.selection.upgrade:
+        yield Piece(range_name(upgrade), "accent strong", "range")
         counts = upgrade.counts
         if hidden := counts.installed + counts.other_branches + counts.unversioned:
-            groups.append([Piece(f"{hidden:,} hidden{' shown' * session.state.show_hidden}", "warning", "hidden")])
+            yield Piece(f"{hidden:,} hidden{' shown' * session.state.show_hidden}", "warning", "hidden")
     elif not is_tracing:
-        releases = len(project.catalog.releases) - sum(not release.version for release in project.catalog.releases[-1:])
-        groups.append(
-            [Piece(plural(releases, "release") + " so far" * (not project.loaded.complete), "muted", "range")]
-        )
-    triaged, total = selection.progress
-    done = [
-        Piece(f"{triaged:,}/{total:,} triaged ", "muted", "next_untriaged"),
-        *_meter(triaged / max(1, total), "success"),
-    ]
-    return groups, loading or done
+        releases = session.project.catalog.releases
+        has_unversioned = bool(releases) and not releases[-1].version  # notes under no version come last
+        so_far = "" if session.project.loaded.complete else " so far"
+        yield Piece(plural(len(releases) - has_unversioned, "release") + so_far, "muted", "range")
 
 
-def banner(warnings: list[str], keymap: Keymap) -> Bar:
+def _loading_meter(progress: Progress) -> StyledLine:
+    return [Piece(f"{one_line(progress.label, 30)} ", "muted"), *_meter(progress.fraction or 0, "primary")]
+
+
+def _triage_meter(triaged: int, total: int) -> StyledLine:
+    label = Piece(f"{triaged:,}/{total:,} triaged ", "muted", "next_untriaged")
+    return [label, *_meter(triaged / max(1, total), "success")]
+
+
+def banner(warnings: list[str], keymap: Keymap) -> BarContent:
     if not warnings:
         return [], []
     more = f"+{len(warnings) - 1} more " if len(warnings) > 1 else ""
@@ -73,8 +81,8 @@ def list_titles(session: Session, is_loading: bool) -> tuple[str, str]:
     return title, order
 
 
-def footer(session: Session | None, focus: str, keymap: Keymap, notice: str, can_undo: bool) -> Bar:
-    def hints(*pairs: tuple[str, str]) -> list[Line]:
+def footer(session: Session | None, focus: str, keymap: Keymap, notice: str) -> BarContent:
+    def hints(*pairs: tuple[str, str]) -> list[StyledLine]:
         return [
             [Piece(key, "key", action), Piece(f" {words}", "", action)]
             for action, words in pairs
@@ -88,17 +96,17 @@ def footer(session: Session | None, focus: str, keymap: Keymap, notice: str, can
     help_hint = [piece for hint in hints(("help", "help"), ("quit", "quit")) for piece in (Piece("  "), *hint)]
     if notice:
         return [[Piece(one_line(notice), "success")]], help_hint
-    return hints(*_actions_that_matter(session, focus, can_undo)), help_hint
+    return hints(*_actions_that_matter(session, focus)), help_hint
 
 
-def _actions_that_matter(session: Session | None, focus: str, can_undo: bool) -> list[tuple[str, str]]:
+def _actions_that_matter(session: Session | None, focus: str) -> list[tuple[str, str]]:
     if not session:
         return []
     marking = [("todo", "to do"), ("done", "done"), ("skip", "n/a"), ("bookmark", "bookmark")]
     finding = [("search", "search"), ("filter", "filter"), ("range", "range")]
     back = [("back", "back")] if session.trail else [("back", "clear")] if session.state.query else []
-    undo = [("undo", "undo")] if can_undo else []
-    if session.anchor is not None:
+    undo = [("undo", "undo")] if session.history else []
+    if session.cursor.is_selecting:
         return [("back", f"unselect {len(session.selected):,}"), *marking, ("comment", "comment"), ("copy", "copy")]
     if focus == "tree":
         return [("enter", "notes"), ("right", "expand"), ("left", "collapse"), *finding, ("export", "export")]
@@ -124,7 +132,7 @@ def _actions_that_matter(session: Session | None, focus: str, can_undo: bool) ->
     ]
 
 
-def _while_typing(session: Session | None) -> list[Line]:
+def _while_typing(session: Session | None) -> list[StyledLine]:
     options = completions(session.state.query, session.project.catalog) if session else []
     if options and session and not session.state.query.lower().endswith(options[0].lower()):
         return [
@@ -134,12 +142,12 @@ def _while_typing(session: Session | None) -> list[Line]:
     return _fixed_hints(("↑↓", "move"), ("Enter", "to the list"), ("Esc", "clear"))
 
 
-def _fixed_hints(*pairs: tuple[str, str]) -> list[Line]:
+def _fixed_hints(*pairs: tuple[str, str]) -> list[StyledLine]:
     """Keys that cannot be remapped, because a text field takes all the others."""
     targets = {"Enter": "key:enter", "Esc": "key:escape"}
     return [[Piece(key, "key", targets.get(key)), Piece(f" {words}", "", targets.get(key))] for key, words in pairs]
 
 
-def _meter(fraction: float, style: str) -> Line:
+def _meter(fraction: float, style: str) -> StyledLine:
     filled = max(int(fraction * _METER_WIDTH), fraction > 0)
     return [Piece("■" * filled, style), Piece("□" * (_METER_WIDTH - filled), "track")]

@@ -10,8 +10,8 @@ from relnotes.text import note_body
 from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, Entry, Mention, Note
 from relnotes.views.selection import Selection
-from relnotes_tui.render.pieces import BLANK, Line, Paragraph, Piece, Sheet, highlighted
-from relnotes_tui.render.rows import ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
+from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet, StyledLine, highlighted
+from relnotes_tui.render.signs import ALERT_LOOKS, ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
 
 _LONGEST_BODY = 100_000
 _MOST_LINKS = 12
@@ -41,7 +41,7 @@ def place_of(mention: Mention) -> str:
 
 def _body(note: Note, spellings: tuple[str, ...]) -> Iterator[Paragraph]:
     for line in note_body.render(note.body[:_LONGEST_BODY], note.literal):
-        pieces: Line = []
+        pieces: StyledLine = []
         for span in line.spans:
             style = " ".join((*span.styles, "link") if span.url else span.styles)
             pieces += highlighted(Piece(span.text.expandtabs(4), style, span.url), spellings)
@@ -66,7 +66,8 @@ def _marks(mark: Mark) -> Iterator[Paragraph]:
 
 def _signals(entry: Entry) -> Iterator[Paragraph]:
     for alert in entry.alerts:
-        reason = [Piece(alert.name.capitalize(), f"{alert.name} strong"), Piece(f"  {one_line(alert.reason)}", "muted")]
+        name = Piece(alert.name.replace("-", " ").capitalize(), f"{ALERT_LOOKS[alert.name].style} strong")
+        reason = [name, Piece(f"  {one_line(alert.reason)}", "muted")]
         yield Paragraph(reason, Piece(f"{ALERT_SIGN} ", "error strong"))
     for mention in entry.mentions:
         pieces = [Piece(mention.name, "code"), Piece(" in ", "muted"), Piece(place_of(mention), "link", "edit")]
@@ -74,7 +75,7 @@ def _signals(entry: Entry) -> Iterator[Paragraph]:
 
 
 def _others_of_its_pulls(selection: Selection, row: int) -> list[str]:
-    """Roll-ups gather many pull requests in one note, so they do not fold. What was decided there still helps."""
+    """The releases, with any status, of other changes that name one of this note's pull requests."""
     catalog, viewer = selection.catalog, selection.viewer
     serials = {serial for pull in catalog.note(row).pulls[:20] for serial in catalog.postings("ref", str(pull))[:20]}
     changes = {viewer.change_of(catalog.position_of_serial[serial]) for serial in serials} - {viewer.change_of(row)}
@@ -100,10 +101,15 @@ def _facts(selection: Selection, row: int, entry: Entry) -> Iterator[Paragraph]:
         "CVEs": ", ".join(entry.cves),
     }
     yield from (fact(name, Piece(text)) for name, text in texts.items() if text)
+    yield from _links(entry)
+    yield fact("Source", Piece(f"{entry.source}:{entry.lines[0]}", "", "edit"))
+
+
+def _links(entry: Entry) -> Iterator[Paragraph]:
+    """References such as #123 carry their own links, and the other links follow."""
     urls = {ref: url for ref in entry.refs for url in entry.links if url.rstrip("/").endswith(f"/{ref}")}
     if entry.refs:
         refs = [Piece(f"#{ref}", "link" if ref in urls else "", urls.get(ref)) for ref in entry.refs]
         yield fact("Refs", *(piece for ref in refs for piece in (ref, Piece(" "))))
     others = [url for url in entry.links if url not in urls.values()][:_MOST_LINKS]
     yield from (fact("" if number else "Links", Piece(one_line(url), "link", url)) for number, url in enumerate(others))
-    yield fact("Source", Piece(f"{entry.source}:{entry.lines[0]}", "", "edit"))

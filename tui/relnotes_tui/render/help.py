@@ -5,7 +5,7 @@ from itertools import groupby
 
 from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES
-from relnotes_tui.render import rows
+from relnotes_tui.render import signs
 from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet
 from relnotes_tui.settings.keymap import ACTIONS, Keymap
 
@@ -16,16 +16,16 @@ _QUERIES = {
     "kind:fix,api": "Either kind. Also group:, author:, ref:, cve:, package:",
     "@name  #123": "An author, a pull request or issue",
     "version:1.28": "A series, or one release",
-    "is:alert": "Also action, security, removal, deprecation, bookmarked, mentioned",
+    "is:alert": "Also action, security, removal, deprecation, change, known-issue, bookmarked, mentioned",
     "status:none": "Also todo, done, skip",
     "name:Foo-Bar": "A name, whatever its case and separators",
 }
 _SIGNS = {
-    **{sign: f"Its most pressing alert is {name}" for name, sign in rows.ALERT_SIGNS.items()},
-    rows.MENTION_SIGN: "Mentions a name in your files (--match)",
-    rows.BOOKMARK_SIGN: "Bookmarked",
-    rows.COMMENT_SIGN: "Has a comment",
-    **{sign: STATUS_NAMES[status].capitalize() for status, sign in rows.STATUS_SIGNS.items()},
+    **{look.sign: f"Alert {name}: {look.meaning}" for name, look in signs.ALERT_LOOKS.items()},
+    signs.MENTION_SIGN: "Mentions a name in your files (--match)",
+    signs.BOOKMARK_SIGN: "Bookmarked",
+    signs.COMMENT_SIGN: "Has a comment",
+    **{sign: STATUS_NAMES[status].capitalize() for status, sign in signs.STATUS_SIGNS.items()},
 }
 
 

@@ -10,20 +10,20 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 
 
 class Piece(NamedTuple):
-    """`style` holds names from `ink`. A click on the piece performs `target`, or opens it if it is a URL."""
+    """`style` holds names from `widgets/palette.py`. A click performs `target`, or opens it if it is a URL."""
 
     text: str
     style: str = ""
     target: str | None = None
 
 
-Line = list[Piece]
+StyledLine = list[Piece]
 
 
 class Paragraph(NamedTuple):
     """Wrapped lines continue under the end of `lead`."""
 
-    pieces: Line
+    pieces: StyledLine
     lead: Piece = Piece("")
 
 
@@ -46,11 +46,11 @@ _MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸
 _WORD = re.compile(r" +|[^ ]+")
 
 
-def width_of(line: Line) -> int:
+def width_of(line: StyledLine) -> int:
     return _cells("".join([piece.text for piece in line]))
 
 
-def fitted(line: Line, width: int) -> Line:
+def fitted(line: StyledLine, width: int) -> StyledLine:
     """Exactly this wide: padded, or cut with an ellipsis."""
     whole = "".join([piece.text for piece in line])
     is_even = _is_even(whole)
@@ -66,8 +66,8 @@ def fitted(line: Line, width: int) -> Line:
     return []
 
 
-def wrapped(paragraphs: Sequence[Paragraph], width: int) -> list[Line]:
-    lines: list[Line] = []
+def wrapped(paragraphs: Sequence[Paragraph], width: int) -> list[StyledLine]:
+    lines: list[StyledLine] = []
     for pieces, lead in paragraphs:
         lead = lead._replace(text=lead.text[-max(1, width // 2) :])
         margin = _cells(lead.text)
@@ -77,7 +77,7 @@ def wrapped(paragraphs: Sequence[Paragraph], width: int) -> list[Line]:
     return lines
 
 
-def laid_out(sheet: Sheet, width: int, height: int) -> list[Line]:
+def laid_out(sheet: Sheet, width: int, height: int) -> list[StyledLine]:
     if sheet.has_columns and (column := width // 2 - 1) >= _NARROWEST_COLUMN:
         pairs = zip_longest(wrapped(sheet.text, column), wrapped(sheet.rest, column), fillvalue=[SPACE])
         return [[*fitted(left, column + 2), *right] for left, right in pairs]
@@ -89,14 +89,14 @@ def laid_out(sheet: Sheet, width: int, height: int) -> list[Line]:
     return [*text, *signals, [], *rest]
 
 
-def target_at(line: Line, x: int) -> str | None:
+def target_at(line: StyledLine, x: int) -> str | None:
     for piece in line:
         if (x := x - _cells(piece.text)) < 0:
             return piece.target
     return None
 
 
-def highlighted(piece: Piece, spellings: tuple[str, ...]) -> Line:
+def highlighted(piece: Piece, spellings: tuple[str, ...]) -> StyledLine:
     if not spellings:
         return [piece]
     parts = matches_of(spellings).split(piece.text)
@@ -109,11 +109,13 @@ def highlighted(piece: Piece, spellings: tuple[str, ...]) -> Line:
 
 @lru_cache(maxsize=4)
 def matches_of(spellings: tuple[str, ...]) -> re.Pattern[str]:
-    """Finds a query's words where a word or a hump of one starts, with any separators and accents."""
+    """Finds a query's words at the start of a word or of a camelCase part, with any separators and accents."""
     patterns = [_spelling_pattern(spelling) for spelling in sorted(set(filter(None, spellings)), key=len, reverse=True)]
-    return re.compile(f"((?:(?<![A-Za-z])|(?=[^a-z]))(?i:{'|'.join(patterns) or '(?!)'}))")
+    return re.compile(f"({_WORD_START}(?i:{'|'.join(patterns) or _NOTHING}))")
 
 
+_WORD_START = "(?:(?<![A-Za-z])|(?=[^a-z]))"  # before "pod" and before "Name" in "podName"
+_NOTHING = "(?!)"
 _ACCENTED = {"a": "àáâãäå", "c": "çč", "e": "èéêë", "i": "ìíîï", "n": "ñ", "o": "òóôõö", "s": "š", "u": "ùúûü"}
 
 
@@ -122,10 +124,10 @@ def _spelling_pattern(spelling: str) -> str:
     return ("[-_]?" if len(spelling) > 7 else "").join(letters)
 
 
-def _broken(pieces: Line, width: int) -> list[Line]:
+def _broken(pieces: StyledLine, width: int) -> list[StyledLine]:
     if width_of(pieces) <= width:
         return [pieces]
-    lines: list[Line] = [[]]
+    lines: list[StyledLine] = [[]]
     room = width
     for word in _words(pieces):
         size = width_of(word)
@@ -147,9 +149,9 @@ def _broken(pieces: Line, width: int) -> list[Line]:
     return lines
 
 
-def _words(pieces: Line) -> list[Line]:
+def _words(pieces: StyledLine) -> list[StyledLine]:
     """Runs of spaces and runs of the rest. A word may change style on its way, as before a full stop."""
-    words: list[Line] = []
+    words: list[StyledLine] = []
     for piece in pieces:
         for text in _WORD.findall(piece.text):
             if not words or text[0] == " " or words[-1][0].text[0] == " ":

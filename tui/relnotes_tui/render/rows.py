@@ -8,13 +8,11 @@ from relnotes.marks.store import Orphan
 from relnotes.text.cleaning import one_line
 from relnotes.values import ALERTS, UNRELEASED
 from relnotes.views.selection import Selection
-from relnotes.workspace.tree import ATTENTION, ORPHANS
-from relnotes_tui.render.pieces import Line, Piece, fitted, highlighted, matches_of, width_of
+from relnotes.workspace.tree import ATTENTION, ORPHANS, Node
+from relnotes_tui.render.pieces import Piece, StyledLine, fitted, highlighted, matches_of, width_of
+from relnotes_tui.render.signs import ALERT_LOOKS, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
 from relnotes_tui.state.tree import TreeRow
 
-STATUS_SIGNS = {"todo": "○", "done": "✓", "skip": "–"}
-BOOKMARK_SIGN, ALERT_SIGN, MENTION_SIGN, COMMENT_SIGN = "★", "!", "◆", "¶"
-ALERT_SIGNS = {name: ALERT_SIGN + name[0].upper() for name in ALERTS}
 _KIND_LABELS = {
     "breaking": "break",
     "security": "secur",
@@ -27,7 +25,8 @@ _KIND_LABELS = {
     "dependency": "deps",
 }
 _ROOMY_KIND_LABELS = {"deprecation": "deprec.", "known-issue": "known", "performance": "perf", "dependency": "deps"}
-_ROOMY = 70
+_ROOMY = 70  # the least width for the longer labels
+_SHORT_LABELS = {ATTENTION.path: "Attention", ORPHANS.path: "Orphans"}
 
 
 class EntryRows:
@@ -35,7 +34,7 @@ class EntryRows:
         self._selection = selection
         self._rows = rows
 
-    def __call__(self, index: int, width: int) -> Line:
+    def __call__(self, index: int, width: int) -> StyledLine:
         row, selection = self._rows[index], self._selection
         if isinstance(row, Orphan):
             return [
@@ -75,53 +74,67 @@ class EntryRows:
 
 
 class TreeRows:
-    def __init__(self, selection: Selection, twigs: list[TreeRow]) -> None:
+    def __init__(self, selection: Selection, rows: list[TreeRow]) -> None:
         self._selection = selection
-        self._twigs = twigs
+        self._rows = rows
 
-    def __call__(self, index: int, width: int) -> Line:
-        node, depth, is_open = self._twigs[index]
-        count = len(self._selection.viewer.marks.orphans) if node is ORPHANS else self._selection.count_in(node.scope)
-        release = node.releases[0] if node.role == "release" else None
-        sign = ("▾ " if is_open else "▸ ") if node.has_children else " " if node.role == "fixed" else "  "
-        style = "muted" if not count else "warning" if node in (ATTENTION, ORPHANS) else ""
-        left = [Piece(" " * depth + sign, "muted"), Piece(node.label, style)]
-        if node is ORPHANS and not any(orphan.expected for orphan in self._selection.viewer.marks.orphans):
-            left[1] = Piece("Other marks", "muted")  # on notes in files that are not open
-        right = [Piece(f"{count:,}".rjust(4), "muted")]
-        room = width - width_of(left) - width_of(right) - 1
-        if room < 0 and release:
-            left[1] = Piece(_short_version(node.label), style)
-        elif room < -1 and node is ATTENTION:
-            left[1] = Piece("Attention", style)
-        elif room < -1 and node is ORPHANS:
-            left[1] = Piece("Orphans", left[1].style)
-        remarks = (
-            ["yanked"]
-            if release and release.yanked
-            else [release.date, release.date[:7]]
-            if release and release.date
-            else []
-        )
-        if remark := next((remark for remark in remarks if len(remark) <= room), None):
-            right.insert(0, Piece(remark, "error" if remark == "yanked" else "muted"))
-        return [*fitted(left, width - width_of(right)), *right]
+    def __call__(self, index: int, width: int) -> StyledLine:
+        row = self._rows[index]
+        node, orphans = row.node, self._selection.viewer.marks.orphans
+        count = len(orphans) if node is ORPHANS else self._selection.count_in(node.scope)
+        label = Piece(node.label, _node_style(node, count))
+        if node is ORPHANS and not any(orphan.expected for orphan in orphans):
+            label = Piece("Other marks", "muted")  # on notes in files that are not open
+        arrow, number = Piece(" " * row.depth + _arrow(row), "muted"), Piece(f"{count:,}".rjust(4), "muted")
+        room = width - width_of([arrow, label, number]) - 1
+        label = label._replace(text=_label_for_room(node, label.text, room))
+        right = [*_remark(node, room), number]
+        return [*fitted([arrow, label], width - width_of(right)), *right]
+
+
+def _arrow(row: TreeRow) -> str:
+    if row.node.has_children:
+        return "▾ " if row.is_open else "▸ "
+    return " " if row.node.role == "fixed" else "  "
+
+
+def _node_style(node: Node, count: int) -> str:
+    if not count:
+        return "muted"
+    return "warning" if node in (ATTENTION, ORPHANS) else ""
+
+
+def _label_for_room(node: Node, label: str, room: int) -> str:
+    """A shorter label if `room`, the cells to spare, is negative. Words may touch the count, but a version may not."""
+    if node.role == "release":
+        return _short_version(label) if room < 0 else label
+    return _SHORT_LABELS.get(node.path, label) if room < -1 else label
+
+
+def _remark(node: Node, room: int) -> StyledLine:
+    """What fits beside a release: "yanked", or else its date or its month."""
+    if node.role != "release":
+        return []
+    release = node.releases[0]
+    date = release.date or ""
+    remarks = [Piece("yanked", "error")] if release.yanked else [Piece(date, "muted"), Piece(date[:7], "muted")]
+    return [remark for remark in remarks if 0 < len(remark.text) <= room][:1]
 
 
 @cache
-def _signs(status: str | None, is_bookmarked: bool, alert: str | None, is_mentioned: bool) -> Line:
+def _signs(status: str | None, is_bookmarked: bool, alert: str | None, is_mentioned: bool) -> StyledLine:
     if not (status or is_bookmarked or alert or is_mentioned):
         return [Piece(" " * 6)]
     return [
         Piece(STATUS_SIGNS.get(status or "", " "), f"{status} strong"),
         Piece(BOOKMARK_SIGN if is_bookmarked else " ", "warning"),
-        Piece(ALERT_SIGNS.get(alert or "", "  "), f"{alert} strong"),
+        Piece(ALERT_LOOKS[alert].sign, f"{ALERT_LOOKS[alert].style} strong") if alert else Piece("  ", "strong"),
         Piece(f"{MENTION_SIGN if is_mentioned else ' '} ", "accent"),
     ]
 
 
 @lru_cache(maxsize=256)
-def _labels(version: str, kind: str, version_width: int, is_roomy: bool) -> Line:
+def _labels(version: str, kind: str, version_width: int, is_roomy: bool) -> StyledLine:
     label = (_ROOMY_KIND_LABELS if is_roomy else _KIND_LABELS).get(kind, kind)
     version = "unrel." if version == UNRELEASED else version or "–"
     version_width = min(version_width, 14 if is_roomy else 10)

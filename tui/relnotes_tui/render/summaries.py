@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from relnotes.errors import UsageError
 from relnotes.export.phrases import hidden_summary
 from relnotes.loading.messages import Progress
-from relnotes.search.query import check
+from relnotes.search.query import Term, check, parse
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import ALERTS, KINDS, STATUS_NAMES
 from relnotes.views.selection import Selection
 from relnotes.workspace.tree import ALL, ORPHANS, Node
 from relnotes_tui.render.details import fact
 from relnotes_tui.render.pieces import BLANK, Paragraph, Piece
+from relnotes_tui.render.signs import ALERT_LOOKS
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.session import Session
 
@@ -36,7 +37,7 @@ def empty_list(session: Session, keymap: Keymap, is_loading: bool) -> list[Parag
     headline = f"Nothing matches {query}" if query else "No notes here"
     steps = list(_advice(session, keymap))
     triaged, total = session.selection.progress
-    if "status:none" in query.split() and 0 < triaged == total:
+    if _asks_for(parse(session.state.query), "status", "none") and 0 < triaged == total:
         headline = "Nothing is left to triage"
         back, export = keymap.label("back"), keymap.label("export")
         steps = [(f"Press {back} to see the notes again, then {export} to export them.", "back")]
@@ -49,18 +50,23 @@ def empty_list(session: Session, keymap: Keymap, is_loading: bool) -> list[Parag
     ]
 
 
+def _asks_for(terms: list[Term], field: str, value: str) -> bool:
+    return any(term.field == field and value in term.values and not term.negated for term in terms)
+
+
 def _advice(session: Session, keymap: Keymap) -> Iterator[tuple[str, str | None]]:
     selection, query, key = session.selection, session.state.query, keymap.label
+    terms = parse(query)
     try:
         check(query)
     except UsageError as error:
         yield str(error), None
-    if "is:bookmarked" in query:
+    if _asks_for(terms, "is", "bookmarked"):
         yield (
             f"Press {key('bookmark')} on a note to bookmark it, and {key('bookmarks')} to leave this list.",
             "bookmarks",
         )
-    if "is:mentioned" in query and not session.options.match:
+    if _asks_for(terms, "is", "mentioned") and not session.options.match:
         yield "Start with --match PATH to find the notes that mention your files.", None
     if session.tree.node is not ALL and (elsewhere := selection.count_in(ALL.scope)):
         yield f"{ALL.label} has {elsewhere:,}; choose it in the tree.", None
@@ -80,7 +86,11 @@ def _facts(selection: Selection, node: Node) -> Iterator[Paragraph]:
         yield fact("Since", Piece(node.releases[0].since))
     if node.role == "release" and node.releases[0].yanked:
         yield fact("Status", Piece("yanked", "error"))
-    alerts = [Piece(f"{count:,} {name}  ", name) for name in ALERTS if (count := selection.count_having("is", name))]
+    alerts = [
+        Piece(f"{count:,} {name}  ", ALERT_LOOKS[name].style)
+        for name in ALERTS
+        if (count := selection.count_having("is", name))
+    ]
     marks = [
         Piece(f"{count:,} {words}  ", name)
         for name, words in STATUS_NAMES.items()

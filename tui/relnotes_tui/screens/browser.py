@@ -1,45 +1,44 @@
-"""The one screen. It connects keys and clicks to commands, and the loader to the session."""
+"""The main screen. It connects keys and clicks to commands, and the loader to the session."""
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual import events, on
 from textual.app import ComposeResult
 from textual.message import Message
-from textual.reactive import Reactive
-from textual.screen import Screen
 from textual.widget import Widget
 
 from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes.loading.loader import Loader
 from relnotes.projects.project import Loaded
 from relnotes.search.completion import completed
+from relnotes.sources.request import Request
 from relnotes_tui.screens.panes import Panes
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import Options
 from relnotes_tui.state import last_visit
-from relnotes_tui.state.load_status import Feed
+from relnotes_tui.state.layout import Layout
+from relnotes_tui.state.load_status import LoadStatus
 from relnotes_tui.state.session import Session
-from relnotes_tui.state.undo import History
 from relnotes_tui.widgets.canvas import Canvas
 from relnotes_tui.widgets.rows import Rows
-from relnotes_tui.widgets.scroller import Scroller
+from relnotes_tui.widgets.textual_compat import QuietScreen
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # commands, effects and dialogs are imported on use, since the first frame needs none of them
+    from relnotes_tui.commands.effects import Effect
     from relnotes_tui.widgets.dialogs import Dialog
-
-Command = Callable[["Browser"], "Dialog | None"]
 
 _WHILE_TYPING = {"up": "up", "down": "down", "pageup": "page_up", "pagedown": "page_down", "escape": "back"}
 _SECONDS_BETWEEN_LOOKS_AT_MARKS = 1.0
 
 
-class Browser(Screen[None]):
+class Browser(QuietScreen):
     AUTO_FOCUS = "#entries"
     ALLOW_SELECT = False
     DEFAULT_CSS = "Browser { overflow: hidden; layers: base dialog; align: center middle; }"
-    focused: Reactive[Widget | None] = Reactive(None, repaint=False)  # the two widgets concerned repaint themselves
 
     class Woken(Message):
         """The loader has news."""
@@ -51,21 +50,28 @@ class Browser(Screen[None]):
         super().__init__()
         self.options = options
         self.keymap = keymap
-        self.history = History()
+        self.pane_layout = Layout()
         self.session: Session | None = None
         self.dialog: Dialog | None = None
-        self.panes = Panes(keymap, problems, self._query_typed)
-        self.feed = Feed(loader)
-        self.feed.wait_briefly()
+        self.panes = Panes(self.pane_layout, keymap, self._query_typed)
+        self.load_status = LoadStatus(loader)
+        self.load_status.wait_briefly()
+        self._problems = problems  # lasting warnings that are not about the notes
+        self._notice = ""  # stands in the footer until the next key
         self._starts_empty = loader is None
         self._holds_click = False
 
+    @property
+    def warnings(self) -> list[str]:
+        return [*(self.session.selection.warnings if self.session else ()), *self._problems]
+
     def compose(self) -> ComposeResult:
-        return self.panes.compose(self.app.size.width)
+        self.pane_layout.width = self.app.size.width
+        return self.panes.compose()
 
     async def on_mount(self) -> None:
         self.set_interval(_SECONDS_BETWEEN_LOOKS_AT_MARKS, self._look_at_marks)
-        self.feed.wake_with(self._wake)
+        self.load_status.wake_with(self._wake)
         await self._take_news()
         if self._starts_empty:
             await self._ask_for_source("")
@@ -79,11 +85,15 @@ class Browser(Screen[None]):
         self.refresh()
 
     def on_resize(self) -> None:
-        self.panes.arrange(self.size.width)
+        self.pane_layout.width = self.size.width
+        self.panes.arrange()
+
+    def watch_focused(self, widget: Widget | None) -> None:
+        """Runs at once, unlike a message, so a key right after a click already goes to what was clicked."""
+        if not self.dialog:
+            self.panes.follow_focus(widget)
 
     def on_descendant_focus(self) -> None:
-        if isinstance(self.focused, Scroller) and self.focused in self.panes.order:
-            self.panes.activate(self.focused)
         self.show()
 
     def takes_click(self, event: events.Event) -> bool:
@@ -98,66 +108,86 @@ class Browser(Screen[None]):
 
     async def press(self, key: str | None) -> None:
         """Handle one key: a character, or a name such as "enter" or "ctrl+p"."""
-        search, action = self.panes.search, self.keymap.action(key or "")
         if self.dialog:
             await self.dialog.press(key)
-        elif self.focused is not search:
-            await self.perform(action)
-        elif key in _WHILE_TYPING:
+        elif self.pane_layout.is_searching:
+            await self._press_in_search(key or "")
+        else:
+            await self.perform(self.keymap.action(key or ""))
+
+    async def perform(self, action: str | None) -> None:
+        from relnotes_tui.commands.table import run
+
+        self._notice = ""
+        if action == "quit":  # not a command, because any command gives up a saved view that is still loading
+            self.app.exit()
+        elif action and not self.dialog:
+            await self._attempt(partial(run, action, self.session, self.pane_layout))
+
+    def show(self) -> None:
+        """Bring the widgets up to date with the state."""
+        self.panes.arrange()
+        if not self.dialog:
+            self.panes.focus_active()
+        progress = self.load_status.progress
+        self.panes.show_bars(self.session, progress, self.warnings, self._notice, in_dialog=self.dialog is not None)
+        self.panes.show_notes(self.session, progress)
+
+    def say(self, notice: str) -> None:
+        self._notice = notice
+        self.show()
+
+    def load(self, options: Options) -> None:
+        self.options = options
+        self.load_status.switch_to(Loader(options.request, options.match, options.project))
+        self.load_status.wake_with(self._wake)
+        self._wake()
+
+    def load_more(self, request: Request) -> None:
+        self.load(replace(self.options, request=request))
+
+    def close(self) -> None:
+        self.load_status.stop()
+        if self.session:
+            last_visit.remember_view(self.options, self.session.view_to_return_to)
+
+    async def _press_in_search(self, key: str) -> None:
+        search, action = self.panes.search, self.keymap.action(key)
+        if key in _WHILE_TYPING:
             await self.perform(_WHILE_TYPING[key])
         elif key == "tab" and self.session and (query := completed(search.value, self.session.project.catalog)):
             search.enter(query)
         elif key in ("enter", "tab"):
-            self.panes.activate(self.panes.entries)
+            self.pane_layout.activate("entries")
             self.show()
-        elif action in ("quit", "palette", "previous_pane") and len(key or "") > 1:
+        elif action in ("quit", "palette", "previous_pane") and len(key) > 1:
             await self.perform(action)
         else:
             await search.press(key)
 
-    async def perform(self, action: str | None) -> None:
-        from relnotes_tui.commands.table import COMMANDS  # not needed for the first frame
+    async def _attempt(self, command: Callable[[], "Effect | None"]) -> None:
+        """Run a command and carry out its effect, or show its error."""
+        from relnotes_tui.screens.effects import carry_out
 
-        self.panes.notice = ""
-        if action == "quit":  # not as a command, which would give up a place that is still loading
-            self.app.exit()
-        elif action and not self.dialog and (dialog := self._attempt(COMMANDS[action])):
-            await self._open(dialog)
-
-    def show(self) -> None:
-        self.panes.show(self.session, self.feed.progress, bool(self.history), in_dialog=self.dialog is not None)
-
-    def load(self, options: Options) -> None:
-        self.feed.stop()
-        self.options = options
-        self.feed = Feed(Loader(options.request, options.match, options.project))
-        self.feed.wake_with(self._wake)
-        self._wake()
-
-    def close(self) -> None:
-        self.feed.stop()
-        if self.session:
-            last_visit.remember_place(self.options, self.session.place_to_return_to)
-
-    def _attempt(self, command: Command) -> "Dialog | None":
-        """Run a command and show its outcome, which may be an error."""
         if self.session:
             self.session.wanted = None
+        self.panes.measure()
         dialog = None
         try:
-            dialog = command(self)
+            dialog = carry_out(command(), self)
         except DamagedCacheError:
             raise
         except RelnotesError as error:
             self.panes.report(error)
         self.show()
-        return dialog
+        if dialog:
+            await self._open(dialog)
 
     async def _open(self, dialog: "Dialog") -> None:
         def closed() -> None:
             self.dialog = None
             dialog.display = False
-            self.panes.activate(self.panes.active)
+            self.pane_layout.is_searching = False
             self.show()
 
         for earlier in self.query("Dialog"):  # removing one as it closes would paint the screen twice
@@ -168,21 +198,25 @@ class Browser(Screen[None]):
 
     @on(Canvas.Clicked)
     async def _clicked(self, message: Canvas.Clicked) -> None:
-        from relnotes_tui.screens.desktop import open_link
+        from relnotes_tui.commands.effects import OpenLink
 
         if "://" in message.target:
-            self._attempt(lambda browser: open_link(browser.app, message.target))
+            await self._attempt(partial(OpenLink, message.target))
         elif message.target.startswith("key:"):
             await self.press(message.target.removeprefix("key:"))
         else:
             await self.perform(message.target)
 
     @on(Rows.Picked)
-    def _picked(self, message: Rows.Picked) -> None:
-        from relnotes_tui.commands.move import pick
+    async def _picked(self, click: Rows.Picked) -> None:
+        from relnotes_tui.commands.move import click_entry, click_node
 
-        if not self.dialog:
-            self._attempt(lambda browser: pick(browser, message))
+        if self.dialog or not self.session:
+            return
+        if click.pane is self.panes.tree:
+            await self._attempt(partial(click_node, self.session, click.index, click.column, click.twice))
+        else:
+            await self._attempt(partial(click_entry, self.session, click.index))
 
     def _wake(self) -> None:
         self.post_message(self.Woken())
@@ -190,18 +224,16 @@ class Browser(Screen[None]):
     @on(Woken)
     async def _take_news(self) -> None:
         try:
-            for news in self.feed.news():
+            for news in self.load_status.news():
                 if isinstance(news, Loaded) and self.session:
                     self.session.adopt(news)
                 elif isinstance(news, Loaded):
-                    place = last_visit.first_place(self.options, self.panes.search.value)
-                    self.session = Session(self.options, news, place)
-                    self.panes.notice = last_visit.forgotten_match(self.options)
+                    self._begin_session(news)
                 elif self.session:
                     self.session.use_marks(news)
         except RelnotesError as error:
-            if self.session and self.session.project.loaded.complete and not self.feed.progress:
-                self.panes.problems.insert(0, str(error))
+            if self.session and self.session.project.loaded.complete and not self.load_status.is_loading:
+                self._problems.insert(0, str(error))
             elif self._starts_empty and not self.session:
                 await self._ask_for_source(str(error))
             else:
@@ -209,14 +241,20 @@ class Browser(Screen[None]):
                 return
         self.show()
 
+    def _begin_session(self, loaded: Loaded) -> None:
+        view = last_visit.first_view(self.options, self.pane_layout.early_query)
+        self.session = Session(self.options, loaded, view, self.pane_layout, self.load_status, self.keymap)
+        self._notice = last_visit.forgotten_match(self.options)
+
     def _query_typed(self, query: str) -> None:
-        if self.session and query != self.session.state.query:
-            self.session.wanted = None
-            self.session.change(query=query, stay=not query.strip())
+        if not self.session:
+            self.pane_layout.early_query = query
+        elif query != self.session.state.query:
+            self.session.set_query(query)
             self.show()
 
     def _look_at_marks(self) -> None:
-        if self.session and self.session.anchor is None and self.session.store.refresh():
+        if self.session and not self.session.cursor.is_selecting and self.session.store.refresh():
             self.session.use_marks()
             self.show()
 

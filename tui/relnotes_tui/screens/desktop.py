@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import sys
 import threading
+import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -22,54 +23,103 @@ _LINE_ARGUMENTS = {
     **dict.fromkeys(("subl", "hx", "helix", "zed"), ("{file}:{line}",)),
     "notepad": ("{file}",),
 }
+_SPECIAL_IN_BATCH_FILES = frozenset('&|<>^%!"')
 
 
 def open_link(app: App[Any], url: str) -> None:
     if not url.lower().startswith(("http://", "https://")):
         raise RelnotesError("Only http and https links are opened.")
-    app.open_url(quote(url, safe="%/:?#[]@!&()*+,;=~"))
+    browse = partial(_browse, quote(url, safe="%/:?#[]@!&()*+,;=~"))
+    if not app.is_headless and _browser_needs_terminal():
+        _lend_terminal(app, browse)
+    else:
+        browse()
 
 
-def copy(app: App[Any], text: str) -> None:
-    """Through the terminal, which works over SSH, and through the system, for terminals that ignore that."""
+def _browse(url: str) -> None:
+    if not webbrowser.open(url):
+        raise RelnotesError(f"No web browser could open {url}. Set $BROWSER.")
+
+
+def _browser_needs_terminal() -> bool:
+    """Python waits for text browsers such as lynx, and for any command in $BROWSER that it does not know."""
+    try:
+        browser = webbrowser.get()
+    except webbrowser.Error:
+        return False
+    return type(browser) in (webbrowser.GenericBrowser, webbrowser.Elinks)
+
+
+def copy(app: App[Any], text: str, report: Callable[[bool], None]) -> None:
+    """Copy through the terminal, which works over SSH but never answers, and through the system's clipboard.
+
+    `report` is told whether the system's clipboard now holds the text.
+    """
+    import pyperclip
+
     app.copy_to_clipboard(text)
-    if not app.is_headless:
-        import pyperclip
+    write, read = (None, None) if app.is_headless else pyperclip.determine_clipboard()
+    if not (write and read):
+        report(False)
+        return
 
-        with suppress(pyperclip.PyperclipException, OSError):
-            copy_to_system, _ = pyperclip.determine_clipboard()
-            threading.Thread(target=_quietly, args=(copy_to_system, text), daemon=True).start()
+    def copy_and_check() -> None:
+        try:
+            write(text)
+            has_arrived = read().split() == text.split()  # some clipboards change the line ends
+        except (RuntimeError, OSError, ValueError):
+            has_arrived = False
+        app.call_later(report, has_arrived)
+
+    threading.Thread(target=copy_and_check, daemon=True).start()
 
 
 def edit(app: App[Any], file: str, line: int) -> None:
-    command = editor_command(str(Path(file).absolute()), line)
+    _lend_terminal(app, partial(_run_editor, editor_command(str(Path(file).absolute()), line)))
+
+
+def _run_editor(command: list[str]) -> None:
+    try:
+        status = subprocess.run(command, check=False).returncode
+    except OSError as error:
+        raise RelnotesError(f"Cannot start the editor {command[0]}: {reason(error)}. Set $VISUAL or $EDITOR.") from None
+    if status:
+        raise RelnotesError(f"The editor {Path(command[0]).name} ended with status {status}.")
+
+
+def editor_command(file: str, line: int) -> list[str]:
+    name, *options = _editor()
+    program = shutil.which(name) or name  # Windows by itself finds `code.exe`, but not `code.cmd`
+    if Path(program).suffix.lower() in (".cmd", ".bat") and not _SPECIAL_IN_BATCH_FILES.isdisjoint(file):
+        raise RelnotesError(f"{name} is a batch file, which would run part of the name {file}. Open the file yourself.")
+    arguments = _LINE_ARGUMENTS.get(Path(name).stem.lower(), ("+{line}", "{file}"))
+    return [program, *options, *(argument.format(file=file, line=line) for argument in arguments)]
+
+
+def _editor() -> list[str]:
+    """The user's editor and its options."""
+    for variable in ("VISUAL", "EDITOR"):
+        try:
+            words = shlex.split(os.environ.get(variable, ""), posix=sys.platform != "win32")
+        except ValueError as error:
+            raise RelnotesError(f"${variable} cannot be read: {error}. Check its quotes.") from None
+        if words:
+            return [word.strip('"') for word in words]
+    return ["notepad" if sys.platform == "win32" else "nano" if shutil.which("nano") else "vi"]
+
+
+def _lend_terminal(app: App[Any], run: Callable[[], None]) -> None:
+    """Leave the screen to another program until it ends."""
     failure = None
     try:
         with app.suspend():
             try:  # Textual does not take the screen back after an exception
-                if status := subprocess.run(command, check=False).returncode:
-                    failure = f"The editor {command[0]} ended with status {status}."
-            except OSError as error:
-                failure = f"Cannot start the editor {command[0]}: {reason(error)}. Set $EDITOR."
+                run()
+            except RelnotesError as error:
+                failure = error
             except KeyboardInterrupt:
-                failure = "The editor was interrupted."
+                failure = RelnotesError("The program was interrupted.")
     except SuspendNotSupported:
-        failure = "An editor cannot be opened from this kind of terminal."
+        failure = RelnotesError("Another program cannot be opened from this kind of terminal.")
     if failure:
-        raise RelnotesError(failure)
-
-
-def editor_command(file: str, line: int) -> list[str]:
-    fallback = "notepad" if sys.platform == "win32" else "nano" if shutil.which("nano") else "vi"
-    setting = os.environ.get("EDITOR", "").strip() or os.environ.get("VISUAL", "").strip() or fallback
-    try:
-        editor = [word.strip('"') for word in shlex.split(setting, posix=sys.platform != "win32")]
-    except ValueError as error:
-        raise RelnotesError(f"$EDITOR cannot be read: {error}. Check its quotes.") from None
-    arguments = _LINE_ARGUMENTS.get(Path(editor[0]).stem.lower(), ("+{line}", "{file}"))
-    return [*editor, *(argument.format(file=file, line=line) for argument in arguments)]
-
-
-def _quietly(copy_to_system: Callable[[str], None], text: str) -> None:
-    with suppress(RuntimeError, OSError):  # pyperclip's way to say that there is no clipboard
-        copy_to_system(text)
+        raise failure

@@ -3,9 +3,7 @@
 from collections.abc import Callable
 
 from textual.app import ComposeResult
-from textual.containers import Container
-from textual.geometry import Size
-from textual.reactive import Reactive
+from textual.widget import Widget
 
 from relnotes.errors import RelnotesError
 from relnotes.loading.messages import Progress
@@ -13,17 +11,16 @@ from relnotes.text.cleaning import clean
 from relnotes_tui.render import bars, details, rows, summaries
 from relnotes_tui.render.pieces import Sheet
 from relnotes_tui.settings.keymap import Keymap
+from relnotes_tui.state.layout import Layout, Pane
 from relnotes_tui.state.session import Session
 from relnotes_tui.widgets.canvas import Bar
 from relnotes_tui.widgets.rows import Rows
-from relnotes_tui.widgets.scroller import Page, Scroller
+from relnotes_tui.widgets.scroller import Scroller, TextPane
 from relnotes_tui.widgets.text_field import Field
-
-# The least width of each arrangement.
-_ARRANGEMENTS = ((180, "wide"), (110, "medium"), (70, "compact"), (0, "narrow"))
+from relnotes_tui.widgets.textual_compat import QuietContainer
 
 
-class Grid(Container):
+class Grid(QuietContainer):
     DEFAULT_CSS = """
     Grid {
         visibility: hidden;  /* the panes cover it, so drawing it is waste */
@@ -39,66 +36,76 @@ class Grid(Container):
         &.narrow, &.zoomed { layout: vertical; }
     }
     """
-    virtual_size = Reactive(Size(0, 0), repaint=False)  # as in Canvas
 
 
 class Panes:
-    def __init__(self, keymap: Keymap, problems: list[str], on_query: Callable[[str], None]) -> None:
+    """The widgets follow the layout and the session. Only sizes and clicks flow the other way."""
+
+    def __init__(self, layout: Layout, keymap: Keymap, on_query: Callable[[str], None]) -> None:
         self.search = Field(on_query, placeholder=bars.search_placeholder(keymap))
         self.tree = Rows(id="tree")
         self.entries = Rows(id="entries")
-        self.detail = Page(id="detail")
-        self.order: tuple[Scroller, ...] = (self.tree, self.entries, self.detail)
-        self.active: Scroller = self.entries
-        self.is_zoomed = False
-        self.notice = ""  # stands in the footer until the next key
-        self.warnings = problems
-        self.problems = problems  # lasting warnings that are not about the notes
+        self.detail = TextPane(id="detail")
+        self._panes: dict[Pane, Scroller] = {"tree": self.tree, "entries": self.entries, "detail": self.detail}
+        self._layout = layout
         self._keymap = keymap
         self._header, self._banner, self._footer = Bar(id="header"), Bar(id="banner", ground="banner"), Bar(id="footer")
-        self._grid = Grid(*self.order)
-        self._arrangement = ""
-        self._drawn: tuple[object, ...] = ()
+        self._grid = Grid(*self._panes.values())
+        self._drawn: tuple[object, ...] = ()  # the viewer, selection and subject that the detail pane shows
 
-    def compose(self, width: int) -> ComposeResult:
-        self.arrange(width)
+    def compose(self) -> ComposeResult:
+        self.arrange()
         self._banner.display = False
         yield from (self._header, self._banner, self.search, self._grid, self._footer)
 
-    def arrange(self, width: int | None = None) -> None:
-        if width is not None:
-            self._arrangement = next(name for least, name in _ARRANGEMENTS if width >= least)
-        classes = {self._arrangement, "zoomed"} if self.is_zoomed else {self._arrangement}
+    def arrange(self) -> None:
+        layout = self._layout
+        classes = {layout.arrangement, "zoomed"} if layout.is_zoomed else {layout.arrangement}
         if classes != self._grid.classes:
             self._grid.set_classes(classes)
-        shows_one = self.is_zoomed or self._arrangement == "narrow"
-        for pane in self.order:
-            if pane.display != (is_shown := pane is self.active or not shows_one):
-                pane.display = is_shown
+        for name, pane in self._panes.items():
+            if pane.display != layout.shows(name):
+                pane.display = layout.shows(name)
 
-    def activate(self, pane: Scroller) -> None:
-        self.active = pane
-        self.arrange()
-        pane.screen.set_focus(pane, scroll_visible=False)
+    def measure(self) -> None:
+        self._layout.page_sizes = {name: pane.page for name, pane in self._panes.items()}
+
+    def focus_active(self) -> None:
+        """Give Textual's focus to the widget that the layout names."""
+        widget = self.search if self._layout.is_searching else self._panes[self._layout.active]
+        if widget.screen.focused is not widget:
+            self.search.cursor_position = len(self.search.value)
+            widget.screen.set_focus(widget, scroll_visible=False)
+
+    def follow_focus(self, widget: Widget | None) -> None:
+        """A click moves Textual's focus. No focus at all, as when the terminal has lost it, changes nothing."""
+        if widget is self.search:
+            self._layout.is_searching = True
+        for name, pane in self._panes.items():
+            if widget is pane:
+                self._layout.activate(name)
 
     def report(self, error: RelnotesError) -> None:
         self.search.app.clear_notifications()
         self.search.notify(clean(str(error)), severity="error", timeout=10, markup=False)
 
-    def show(self, session: Session | None, progress: Progress | None, can_undo: bool, in_dialog: bool) -> None:
-        is_typing = self.search.screen.focused is self.search
-        self.warnings = [*(session.selection.warnings if session else ()), *self.problems]
+    def show_bars(
+        self, session: Session | None, progress: Progress | None, warnings: list[str], notice: str, in_dialog: bool
+    ) -> None:
         self._header.show(*bars.header(session, progress))
-        self._banner.show(*bars.banner(self.warnings, self._keymap))
-        if self._banner.display != bool(self.warnings):
-            self._banner.display = bool(self.warnings)
-        focus = "dialog" if in_dialog else "search" if is_typing else str(self.active.id)
-        self._footer.show(*bars.footer(session, focus, self._keymap, self.notice, can_undo))
+        self._banner.show(*bars.banner(warnings, self._keymap))
+        if self._banner.display != bool(warnings):
+            self._banner.display = bool(warnings)
+        focus = "dialog" if in_dialog else "search" if self._layout.is_searching else self._layout.active
+        self._footer.show(*bars.footer(session, focus, self._keymap, notice))
+
+    def show_notes(self, session: Session | None, progress: Progress | None) -> None:
+        query = session.state.query if session else self._layout.early_query
+        if self.search.value != query:
+            self.search.enter(query)
         if not session:
             self.entries.show_text(summaries.waiting(progress))
             return
-        if self.search.value != session.state.query:
-            self.search.enter(session.state.query)
         self._show_tree(session)
         self._show_entries(session, is_loading=progress is not None)
         self._show_detail(session)
@@ -106,30 +113,31 @@ class Panes:
     def _show_tree(self, session: Session) -> None:
         tree, state = session.tree, session.state
         self.tree.set_title("Versions")
-        drawing = (session.viewer, session.viewer.marks, id(session.viewer.mentions), state.query, tree.twigs)
-        self.tree.show(len(tree.twigs), rows.TreeRows(session.selection, tree.twigs), drawing, tree.cursor)
+        counted = (state.query, state.from_version, state.to_version, state.show_hidden)  # all that changes a count
+        drawing = (session.viewer, session.viewer.marks, id(session.viewer.mentions), counted, tree.rows)
+        self.tree.show(len(tree.rows), rows.TreeRows(session.selection, tree.rows), drawing, tree.cursor)
 
     def _show_entries(self, session: Session, is_loading: bool) -> None:
         self.entries.set_title(*bars.list_titles(session, is_loading))
         if not session.rows:
             self.entries.show_text(summaries.empty_list(session, self._keymap, is_loading))
             return
-        selected = session.selected if session.anchor is not None else range(0)
+        selected = session.selected if session.cursor.is_selecting else range(0)
         # While snapshots arrive, the entry at the cursor stays on its line of the screen.
         holds_still = bool(self._drawn) and self._drawn[0] is not session.viewer
         draw = rows.EntryRows(session.selection, session.rows)
-        self.entries.show(len(session.rows), draw, session.selection, session.cursor, selected, holds_still)
+        self.entries.show(len(session.rows), draw, session.selection, session.cursor.index, selected, holds_still)
 
     def _show_detail(self, session: Session) -> None:
-        is_summary = self.active is self.tree or session.row is None
-        subject = session.tree.node.path if is_summary or session.row is None else session.id_of(session.row)
+        row = None if self._layout.active == "tree" else session.row
+        subject = session.tree.node.path if row is None else session.id_of(row)
         drawn = (session.viewer, session.selection, subject)
-        if drawn != self._drawn:
-            sheet = (
-                Sheet(summaries.of_node(session.selection, session.tree.node))
-                if is_summary or session.row is None
-                else details.of_row(session.selection, session.row)
-            )
-            self.detail.set_title("Summary" if is_summary else "Detail")
-            self.detail.show(sheet, from_top=drawn[2:] != self._drawn[2:])
-            self._drawn = drawn
+        if drawn == self._drawn:
+            return
+        if row is None:
+            title, sheet = "Summary", Sheet(summaries.of_node(session.selection, session.tree.node))
+        else:
+            title, sheet = "Detail", details.of_row(session.selection, row)
+        self.detail.set_title(title)
+        self.detail.show(sheet, from_top=drawn[2:] != self._drawn[2:])
+        self._drawn = drawn

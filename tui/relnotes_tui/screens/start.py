@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from relnotes.text.cleaning import one_line
+from relnotes_tui.render.choices import Choice
 from relnotes_tui.render.pieces import Piece
 from relnotes_tui.settings.options import DEMO_NOTES, Options
 from relnotes_tui.state import last_visit
-from relnotes_tui.widgets.dialogs import Choice, Prompt
+from relnotes_tui.widgets.dialogs import Prompt
 
 
 def start_screen(options: Options, error: str, load: Callable[[Options], None]) -> Prompt:

@@ -14,10 +14,12 @@ from relnotes.text.cleaning import clean, one_line
 from relnotes_tui.settings.options import Options
 
 FORMAT = 1
-_MOST_PLACES = 50
+_MOST_VISITS = 50
 
 
-class Place(NamedTuple):
+class SavedView(NamedTuple):
+    """Enough to come back to a view: it holds ids and names, which outlast a snapshot, and no positions."""
+
     query: str = ""
     from_version: str | None = None
     to_version: str | None = None
@@ -30,14 +32,14 @@ def recent_sources() -> list[tuple[str, ...]]:
     return [tuple(visit["sources"]) for visit in _visits(_read())]
 
 
-def first_place(options: Options, typed: str) -> Place:
+def first_view(options: Options, typed: str) -> SavedView:
     """Where the user left off, unless the command line or early typing asks for something else."""
-    place = _last_place(_sources(options))
+    view = _last_view(_sources(options))
     asked = (options.request.from_version, options.request.to_version)
-    if any(asked) and asked != (place.from_version, place.to_version):
-        place = Place("", *asked, sort=place.sort)
+    if any(asked) and asked != (view.from_version, view.to_version):
+        view = SavedView("", *asked, sort=view.sort)
     query = typed or one_line(options.query)
-    return place._replace(query=query, node=Place().node, entry=None) if query and query != place.query else place
+    return view._replace(query=query, node=SavedView().node, entry=None) if query and query != view.query else view
 
 
 def forgotten_match(options: Options) -> str:
@@ -55,20 +57,20 @@ def _last_visit(sources: tuple[str, ...]) -> dict[str, Any]:
     return next((visit for visit in _visits(_read()) if tuple(visit["sources"]) == sources), {})
 
 
-def _last_place(sources: tuple[str, ...]) -> Place:
+def _last_view(sources: tuple[str, ...]) -> SavedView:
     visit = _last_visit(sources)
-    texts: dict[str, Any] = {name: clean(visit[name]) for name in Place._fields if isinstance(visit.get(name), str)}
+    texts: dict[str, Any] = {name: clean(visit[name]) for name in SavedView._fields if isinstance(visit.get(name), str)}
     node = visit.get("node")
-    return Place(**texts)._replace(node=tuple(map(str, node)) if isinstance(node, list) else Place().node)
+    return SavedView(**texts)._replace(node=tuple(map(str, node)) if isinstance(node, list) else SavedView().node)
 
 
-def remember_place(options: Options, place: Place) -> None:
+def remember_view(options: Options, view: SavedView) -> None:
     sources, memory = _sources(options), _read()
     if "-" in sources:
         return
     others = [visit for visit in _visits(memory) if tuple(visit["sources"]) != sources]
-    visit = {"sources": sources, "match": options.match, **place._asdict()}
-    _write(memory | {"visits": [visit, *others][:_MOST_PLACES]})
+    visit = {"sources": sources, "match": options.match, **view._asdict()}
+    _write(memory | {"visits": [visit, *others][:_MOST_VISITS]})
 
 
 def chosen_theme(configured: str | None) -> str | None:

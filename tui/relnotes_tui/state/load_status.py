@@ -10,20 +10,28 @@ from relnotes.loading.messages import Finished, Progress
 from relnotes.projects.project import Loaded
 from relnotes.values import Mentions
 
-_PATIENCE = 0.25
+_SECONDS_TO_WAIT = 0.25
 
 
-class Feed:
-    """`progress` is None once loading is over."""
+class LoadStatus:
+    """Follows one loader at a time. `progress` is None once loading is over."""
 
     def __init__(self, loader: Loader | None) -> None:
         self.progress = Progress("Loading") if loader else None
         self._loader = loader
         self._waiting: list[object] = []
 
+    @property
+    def is_loading(self) -> bool:
+        return self.progress is not None
+
+    def switch_to(self, loader: Loader) -> None:
+        self.stop()
+        self.progress, self._loader, self._waiting = Progress("Loading"), loader, []
+
     def wait_briefly(self) -> None:
-        """Usually the first frame can hold entries, and a bad source be reported with no screen at all."""
-        deadline = time.monotonic() + _PATIENCE
+        """Wait a moment for the first notes or an error, so that the first frame is seldom an empty one."""
+        deadline = time.monotonic() + _SECONDS_TO_WAIT
         with suppress(queue.Empty):
             while self._loader and not any(isinstance(one, Loaded | Finished) for one in self._waiting[-1:]):
                 self._waiting.append(self._loader.messages.get(timeout=max(0, deadline - time.monotonic())))

@@ -19,17 +19,22 @@ class TreeState:
     """Children are made when their parent opens, so a thousand releases cost nothing until then."""
 
     def __init__(self) -> None:
-        self.twigs = [TreeRow(ALL, 0, False)]
+        self.rows = [TreeRow(ALL, 0, False)]
         self.cursor = 0
         self._open: dict[Path, bool] = {}
         self._branches: list[Node] = []
         self._has_orphans = False
 
     @property
+    def row(self) -> TreeRow:
+        return self.rows[self.cursor]
+
+    @property
     def node(self) -> Node:
-        return self.twigs[self.cursor].node
+        return self.row.node
 
     def rebuild(self, selection: Selection, path: Path) -> None:
+        """Make the nodes anew, and choose the one at `path`. At first, the newest series is open."""
         self._selection = selection
         self._branches = branches(selection)
         self._has_orphans = bool(selection.viewer.marks.orphans)
@@ -49,12 +54,12 @@ class TreeState:
 
     def go_to(self, path: Path) -> None:
         fixed = [ALL, ATTENTION, ORPHANS] if self._has_orphans else [ALL, ATTENTION]
-        self.twigs = list(self._visible([*fixed, *self._branches], 0))
-        self.cursor = next((index for index, twig in enumerate(self.twigs) if twig.node.path == path), 0)
+        self.rows = list(self._visible([*fixed, *self._branches], 0))
+        self.cursor = next((index for index, row in enumerate(self.rows) if row.node.path == path), 0)
 
     def parent_index(self) -> int:
-        depth = self.twigs[self.cursor].depth
-        return next((index for index in range(self.cursor, -1, -1) if self.twigs[index].depth < depth), self.cursor)
+        depth = self.row.depth
+        return next((index for index in range(self.cursor, -1, -1) if self.rows[index].depth < depth), self.cursor)
 
     def _visible(self, nodes: list[Node], depth: int) -> Iterator[TreeRow]:
         for node in nodes:
@@ -64,12 +69,18 @@ class TreeState:
                 yield from self._visible(children(node, self._selection), depth + 1)
 
     def _reveal(self, nodes: list[Node], path: Path) -> None:
-        """Open the way down to a node. Its path names its package and, for a release or section, its version."""
-        for node in nodes if len(path) > 2 else ():
-            if node.path[1] != path[1] or node.path == path or not node.has_children:
-                continue
-            if node.role == "package" or (
-                path[0] == "release" and any(one.version == path[2] for one in node.releases)
-            ):
+        """Open the way down to a node."""
+        for node in nodes:
+            if _leads_to(node, path):
                 self._open[node.path] = True
                 self._reveal(children(node, self._selection), path)
+
+
+def _leads_to(node: Node, path: Path) -> bool:
+    """Whether `path` lies below the node. A path is like ("release", PACKAGE, VERSION, SECTION), or a start of that."""
+    if len(path) < 3 or not node.has_children or node.path == path:
+        return False
+    role, package, version = path[:3]
+    if node.path[1] != package:
+        return False
+    return node.role == "package" or (role == "release" and any(one.version == version for one in node.releases))

@@ -1,26 +1,28 @@
 """Change marks, and take the changes back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from relnotes.catalog.catalog import Catalog
 from relnotes.marks.records import Setting, Value
-from relnotes.marks.store import Orphan
-from relnotes_tui.state.session import Row, Session
+from relnotes.marks.store import MarkStore
+
+MarkKey = int | str  # a note's position, or the id of an orphaned mark
 
 
 class _Step(NamedTuple):
     values: Mapping[str, Value]
-    before: dict[str, dict[str, Setting]]  # the user's own, by entry id, which outlasts snapshots
+    before: dict[str, dict[str, Setting]]  # the user's own settings, by entry id: positions change between snapshots
 
 
 class Undone(NamedTuple):
     restored: int
     changed_since: int
-    is_in_view: bool
+    first_id: str
 
 
 class History:
-    """A step that was not saved is never recorded or dropped."""
+    """The marks set in this run. If saving fails, the history stays as it was."""
 
     def __init__(self) -> None:
         self._steps: list[_Step] = []
@@ -28,21 +30,20 @@ class History:
     def __bool__(self) -> bool:
         return bool(self._steps)
 
-    def set(self, session: Session, rows: Sequence[Row], **values: Value) -> None:
-        store, keys = session.store, {session.id_of(row): row.id if isinstance(row, Orphan) else row for row in rows}
+    def set(self, store: MarkStore, keys: Mapping[str, MarkKey], values: Mapping[str, Value]) -> None:
+        """Save values such as `{"status": "done"}` on entries. `keys` is by entry id."""
         store.refresh()
         before = {entry: {name: store.own_setting(key, name) for name in values} for entry, key in keys.items()}
         store.save(dict.fromkeys(keys.values(), values))
         self._steps.append(_Step(values, before))
-        session.use_marks()
 
-    def undo(self, session: Session) -> Undone:
-        """What a colleague or another window has set since stays. The cursor goes to the step's first entry."""
-        (values, before), store = self._steps[-1], session.store
+    def undo(self, store: MarkStore, catalog: Catalog) -> Undone:
+        """Take back the last step. What a colleague or another window has set since then stays."""
+        values, before = self._steps[-1]
         store.refresh()
-        changes: dict[int | str, dict[str, Setting]] = {}
+        changes: dict[MarkKey, dict[str, Setting]] = {}
         for entry, settings in before.items():
-            position = session.project.catalog.find_id(entry)
+            position = catalog.find_id(entry)
             key = entry if position is None else position
             if all(store.own_setting(key, name).value == value for name, value in values.items()):
                 changes[key] = settings
@@ -50,7 +51,5 @@ class History:
         if changes:
             store.save(changes)
         self._steps.pop()
-        session.use_marks()
-        if (index := session.index_of(next(iter(before)))) is not None:
-            session.cursor = index
-        return Undone(len(changes) - overridden, len(before) - len(changes) + overridden, index is not None)
+        restored = len(changes) - overridden
+        return Undone(restored, len(before) - restored, next(iter(before)))

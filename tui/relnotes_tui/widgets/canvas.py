@@ -3,21 +3,19 @@
 from dataclasses import dataclass
 
 from textual import events
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.message import Message
-from textual.reactive import Reactive
 from textual.strip import Strip
-from textual.widget import Widget
 
-from relnotes_tui.render.pieces import Line, Piece, fitted, target_at, width_of
+from relnotes_tui.render.pieces import Piece, StyledLine, fitted, target_at, width_of
 from relnotes_tui.widgets.palette import ink_for
+from relnotes_tui.widgets.textual_compat import QuietWidget
 
 
-class Canvas(Widget):
+class Canvas(QuietWidget):
     """Draws its whole area, frame included. Textual's own styling of each line would take half of a key's time."""
 
     ALLOW_SELECT = False
-    virtual_size = Reactive(Size(0, 0), repaint=False)  # Textual's lays the screen out again after each layout
 
     @dataclass
     class Clicked(Message):
@@ -29,7 +27,7 @@ class Canvas(Widget):
         super().__init__(id=id)
         self._strips: dict[tuple[object, ...], Strip] = {}
 
-    def line(self, y: int) -> Line:
+    def line(self, y: int) -> StyledLine:
         """Exactly as wide as the widget."""
         raise NotImplementedError
 
@@ -52,7 +50,7 @@ class Canvas(Widget):
         if target := target_at(self.line(event.y), event.x):
             self.post_message(self.Clicked(target))
 
-    def _strip(self, line: Line, ground: str, width: int) -> Strip:
+    def _strip(self, line: StyledLine, ground: str, width: int) -> Strip:
         if (strip := self._strips.get(key := (ground, *line))) is None:
             ink = ink_for(self.app)
             strip = Strip(ink.segments(line, ground), width)
@@ -70,9 +68,9 @@ class Bar(Canvas):
     def __init__(self, id: str, ground: str = "bar") -> None:
         super().__init__(id)
         self._ground = ground
-        self._content: tuple[list[Line], Line] = ([], [])
+        self._content: tuple[list[StyledLine], StyledLine] = ([], [])
 
-    def show(self, groups: list[Line], right: Line) -> None:
+    def show(self, groups: list[StyledLine], right: StyledLine) -> None:
         if (groups, right) != self._content:
             self._content = (groups, right)
             self.refresh()
@@ -80,7 +78,7 @@ class Bar(Canvas):
     def ground(self, y: int) -> str:
         return self._ground
 
-    def line(self, y: int) -> Line:
+    def line(self, y: int) -> StyledLine:
         (groups, right), width = self._content, self.size.width
         right = right if width_of(right) < width * 0.6 else []
         room = width - width_of(right) - 1

@@ -4,7 +4,6 @@ They float over the browser and are not screens, because leaving a screen restyl
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from textual import on
 from textual.app import ComposeResult
@@ -15,16 +14,13 @@ from textual.widgets import Static
 
 from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes.text.cleaning import clean, one_line
-from relnotes_tui.render.pieces import Line, Sheet
+from relnotes_tui.render.choices import Choice
+from relnotes_tui.render.pieces import Sheet
 from relnotes_tui.settings.keymap import Keymap
+from relnotes_tui.state.cursor import destination
 from relnotes_tui.widgets.rows import Rows
-from relnotes_tui.widgets.scroller import Page
+from relnotes_tui.widgets.scroller import TextPane
 from relnotes_tui.widgets.text_field import Field
-
-
-class Choice(NamedTuple):
-    value: str
-    line: Line
 
 
 class Dialog(Vertical):
@@ -111,7 +107,7 @@ class Prompt(Dialog):
         elif key == "enter":
             self._submit()
         elif key in steps:
-            self._show(self._rows.destination(steps[key], self._rows.cursor))
+            self._show(destination(steps[key], self._rows.cursor, len(self._choices), self._rows.page))
         elif key == "tab":
             self._complete()
         else:
@@ -161,24 +157,24 @@ class Prompt(Dialog):
             self.on_closed()
 
 
-class Reader(Dialog):
+class TextDialog(Dialog):
     """Text to scroll through with the usual keys."""
 
-    DEFAULT_CSS = "Reader { width: 100%; height: 100%; }"
+    DEFAULT_CSS = "TextDialog { width: 100%; height: 100%; }"
 
     def __init__(self, title: str, sheet: Sheet, keymap: Keymap) -> None:
-        self._page = Page(id="reader")
-        super().__init__(self._page)
+        self._pane = TextPane(id="text")
+        super().__init__(self._pane)
         self._keymap = keymap
-        self._page.set_title(title, "Esc closes")
-        self._page.show(sheet)
+        self._pane.set_title(title, "Esc closes")
+        self._pane.show(sheet)
 
     def compose(self) -> ComposeResult:
-        yield self._page
+        yield self._pane
 
     async def press(self, key: str | None) -> None:
-        action, page = self._keymap.action(key or ""), self._page
+        action = self._keymap.action(key or "")
         if key in ("escape", "enter") or action in ("back", "quit", "help", "warnings"):
             self.cancel()
         else:
-            page.scroll_to_line(page.destination(action or "", page.top))
+            self._pane.move(action or "")

@@ -8,7 +8,7 @@ from rich.style import Style
 from textual.app import App
 from textual.color import Color
 
-from relnotes_tui.render.pieces import Line
+from relnotes_tui.render.pieces import StyledLine
 
 _KIND_COLOURS = {
     "error": ("breaking", "security", "action"),
@@ -62,7 +62,7 @@ class Ink:
         }
         self._style = lru_cache(maxsize=None)(self._combined)
 
-    def segments(self, line: Line, base: str) -> list[Segment]:
+    def segments(self, line: StyledLine, base: str) -> list[Segment]:
         """Blanks join the text before them, which halves what the terminal is sent."""
         runs: list[list[str]] = []
         for text, names, _ in line:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 
-from relnotes_tui.render.pieces import SPACE, Line, Paragraph, Piece, fitted, wrapped
+from relnotes_tui.render.pieces import SPACE, Paragraph, Piece, StyledLine, fitted, wrapped
 from relnotes_tui.widgets.scroller import Scroller
 
 _CONTEXT_ROWS = 2
@@ -25,9 +25,9 @@ class Rows(Scroller):
         super().__init__(id)
         self.cursor = 0
         self._length = 0
-        self._draw: Callable[[int, int], Line] = lambda index, width: []
+        self._draw: Callable[[int, int], StyledLine] = lambda index, width: []
         self._drawing: object = None
-        self._drawn: dict[int, Line] = {}
+        self._drawn: dict[int, StyledLine] = {}
         self._selected = range(0)
         self._text: list[Paragraph] = []
 
@@ -38,7 +38,7 @@ class Rows(Scroller):
     def show(
         self,
         length: int,
-        draw: Callable[[int, int], Line],
+        draw: Callable[[int, int], StyledLine],
         drawing: object,
         cursor: int,
         selected: range = range(0),
@@ -70,7 +70,7 @@ class Rows(Scroller):
         self._drawn.clear()
         self._follow_cursor()
 
-    def content(self, index: int) -> Line:
+    def content(self, index: int) -> StyledLine:
         width = self.text_width
         if len(self._drawn) > 500:
             self._drawn.clear()

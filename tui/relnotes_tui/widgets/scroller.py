@@ -8,7 +8,8 @@ from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 
-from relnotes_tui.render.pieces import SPACE, Line, Piece, Sheet, fitted, laid_out, width_of
+from relnotes_tui.render.pieces import SPACE, Piece, Sheet, StyledLine, fitted, laid_out, width_of
+from relnotes_tui.state.cursor import destination
 from relnotes_tui.widgets.canvas import Canvas
 
 _WHEEL_STEP = 3
@@ -34,7 +35,7 @@ class Scroller(Canvas, can_focus=True):
     def length(self) -> int:
         raise NotImplementedError
 
-    def content(self, index: int) -> Line:
+    def content(self, index: int) -> StyledLine:
         """One line, margins included."""
         raise NotImplementedError
 
@@ -46,25 +47,13 @@ class Scroller(Canvas, can_focus=True):
     def refresh_lines(self, *lines: int) -> None:
         self.refresh(*(Region(0, line + 1, self.text_width + 4, 1) for line in lines))
 
-    def destination(self, action: str, start: int) -> int:
-        """The line that a moving action leads to."""
-        steps = {
-            "down": 1,
-            "up": -1,
-            "page_down": self.page,
-            "page_up": -self.page,
-            "bottom": self.length,
-            "top": -start,
-        }
-        return max(0, min(start + steps.get(action, 0), self.length - 1))
-
     def scroll_to_line(self, top: int) -> None:
         top = max(0, min(top, self.length - self.page))
         if top != self.top:
             self.top = top
             self.refresh()
 
-    def line(self, y: int) -> Line:
+    def line(self, y: int) -> StyledLine:
         if 0 < y <= self.page:
             return [self._side, *self.content(self.top + y - 1), self._grip if y - 1 in self._thumb else self._side]
         signs, style = (_FOCUSED_FRAME, "focus") if self.has_focus else (_FRAME, "frame")
@@ -86,9 +75,6 @@ class Scroller(Canvas, can_focus=True):
 
     def resized(self) -> None:
         self.scroll_to_line(self.top)
-
-    def watch_has_focus(self, _has_focus: bool) -> None:
-        """No CSS depends on it, so Textual need not work the styles out again."""
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_to_line(self.top + _WHEEL_STEP)
@@ -118,7 +104,7 @@ class Scroller(Canvas, can_focus=True):
         start = round((page - size) * self.top / (length - page))
         return range(start, start + size)
 
-    def _edge(self, title: str, left: str, across: str, right: str, style: str, is_top: bool) -> Line:
+    def _edge(self, title: str, left: str, across: str, right: str, style: str, is_top: bool) -> StyledLine:
         label = [Piece(f" {title} " if title else "", "primary strong" if is_top and self.has_focus else "muted")]
         label = fitted(label, min(width_of(label), self.text_width))
         spare = self.text_width - width_of(label)
@@ -126,13 +112,13 @@ class Scroller(Canvas, can_focus=True):
         return [Piece(left + across * (1 + before), style), *label, Piece(across * (1 + after) + right, style)]
 
 
-class Page(Scroller):
+class TextPane(Scroller):
     """Paragraphs, wrapped to the width."""
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
         self._sheet = Sheet(())
-        self._lines: list[Line] = []
+        self._lines: list[StyledLine] = []
 
     @property
     def length(self) -> int:
@@ -146,9 +132,12 @@ class Page(Scroller):
         if from_top:
             self.scroll_to_line(0)
 
+    def move(self, move: str) -> None:
+        self.scroll_to_line(destination(move, self.top, self.length, self.page))
+
     def resized(self) -> None:
         self._lines = laid_out(self._sheet, self.text_width, self.page) if self.page else []
         super().resized()
 
-    def content(self, index: int) -> Line:
+    def content(self, index: int) -> StyledLine:
         return [SPACE, *fitted(self._lines[index] if index < self.length else [], self.text_width + 1)]

@@ -4,16 +4,15 @@ from collections.abc import Callable
 
 from textual import events
 from textual.binding import Binding
-from textual.geometry import Size
-from textual.reactive import Reactive
 from textual.widgets import Input
 
 from relnotes.text.cleaning import clean
+from relnotes_tui.widgets.textual_compat import QuietInput
 
-_EDITING_ACTIONS = {key: binding.action for binding in Binding.make_bindings(Input.BINDINGS) for key in [binding.key]}
+_EDITING_ACTIONS = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
 
 
-class Field(Input):
+class Field(QuietInput):
     """Reports each change at once. A message would come after the frame, and the results a frame late."""
 
     DEFAULT_CSS = """
@@ -21,7 +20,6 @@ class Field(Input):
     Field:focus { background: $primary 25%; }
     Field > .input--placeholder { color: $foreground 65%; }
     """
-    virtual_size = Reactive(Size(0, 0))  # Textual's lays out the whole screen for each letter
 
     def __init__(self, on_change: Callable[[str], None], value: str = "", placeholder: str = "") -> None:
         super().__init__(value, placeholder, select_on_focus=False)

@@ -1,0 +1,98 @@
+"""Carry out the effects that commands return."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Protocol, assert_never
+
+from textual.app import App
+
+from relnotes.sources.request import Request
+from relnotes_tui.commands.effects import (
+    Copy,
+    Edit,
+    Effect,
+    Load,
+    Notice,
+    OpenLink,
+    Outcome,
+    Question,
+    ScrollDetail,
+    Show,
+)
+from relnotes_tui.render.help import help_text, warnings_text
+from relnotes_tui.screens import desktop
+from relnotes_tui.screens.panes import Panes
+from relnotes_tui.settings.keymap import Keymap
+from relnotes_tui.widgets.dialogs import Dialog, Prompt, TextDialog
+
+
+class Host(Protocol):
+    """What effects need of the screen that they happen on."""
+
+    keymap: Keymap
+    panes: Panes
+
+    @property
+    def app(self) -> App[Any]: ...
+
+    @property
+    def warnings(self) -> list[str]: ...
+
+    def say(self, notice: str) -> None: ...
+
+    def load_more(self, request: Request) -> None: ...
+
+    def call_after_refresh(self, callback: Callable[[], object]) -> bool: ...
+
+
+def carry_out(effect: Effect | None, host: Host) -> Dialog | None:
+    """Returns the dialog to open, if the effect calls for one."""
+    if isinstance(effect, Question):
+        return _prompt(effect, host)
+    if isinstance(effect, Show):
+        return _show(effect, host)
+    _finish(effect, host)
+    return None
+
+
+def _finish(outcome: Outcome | None, host: Host) -> None:
+    match outcome:
+        case None:
+            pass
+        case Notice(text):
+            host.say(text)
+        case ScrollDetail(move):
+            host.panes.detail.move(move)
+        case OpenLink(url):
+            desktop.open_link(host.app, url)
+            host.say(f"Opening {url}")
+        case Copy(text, what):
+            desktop.copy(host.app, text, partial(_report_copy, host, what))
+        case Edit(file, line):
+            desktop.edit(host.app, file, line)
+        case Load(request):
+            host.load_more(request)
+        case _:
+            assert_never(outcome)
+
+
+def _prompt(question: Question, host: Host) -> Dialog:
+    def accept(answer: str) -> None:
+        _finish(question.accept(answer), host)
+
+    if question.meanwhile:
+        host.call_after_refresh(question.meanwhile)
+    return Prompt(question.title, question.hint, accept, text=question.text, choices=question.choices)
+
+
+def _show(effect: Show, host: Host) -> Dialog | None:
+    if effect.what == "help":
+        return TextDialog("Help", help_text(host.keymap), host.keymap)
+    if effect.what == "warnings":
+        return TextDialog("Warnings", warnings_text(host.warnings), host.keymap)
+    host.app.action_command_palette()
+    return None
+
+
+def _report_copy(host: Host, what: str, is_certain: bool) -> None:
+    host.say(f"Copied {what}." if is_certain else f"Asked the terminal to copy {what}. Some ignore that.")

@@ -1,0 +1,31 @@
+"""Which pane has the keys, and which panes are in sight. It exists before any note has loaded."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Pane = Literal["tree", "entries", "detail"]
+PANES: tuple[Pane, ...] = ("tree", "entries", "detail")
+
+_LEAST_WIDTHS = {"wide": 180, "medium": 110, "compact": 70, "narrow": 0}
+
+
+@dataclass(slots=True)
+class Layout:
+    """Commands change it and the widgets follow. The screen fills in `width` and `page_sizes`."""
+
+    active: Pane = "entries"
+    is_zoomed: bool = False
+    is_searching: bool = False  # keys go to the search field
+    early_query: str = ""  # typed before the first notes arrived
+    width: int = 120
+    page_sizes: dict[Pane, int] = field(default_factory=lambda: dict.fromkeys(PANES, 0))  # lines in sight
+
+    @property
+    def arrangement(self) -> str:
+        return next(name for name, least in _LEAST_WIDTHS.items() if self.width >= least)
+
+    def shows(self, pane: Pane) -> bool:
+        return pane == self.active or not (self.is_zoomed or self.arrangement == "narrow")
+
+    def activate(self, pane: Pane) -> None:
+        self.active, self.is_searching = pane, False
