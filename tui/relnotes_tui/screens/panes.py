@@ -74,7 +74,8 @@ class Panes:
         """Give Textual's focus to the widget that the layout names."""
         widget = self.search if self._layout.is_searching else self._panes[self._layout.active]
         if widget.screen.focused is not widget:
-            self.search.cursor_position = len(self.search.value)
+            if widget is self.search:
+                self.search.cursor_position = len(self.search.value)
             widget.screen.set_focus(widget, scroll_visible=False)
 
     def follow_focus(self, widget: Widget | None) -> None:
