@@ -8,6 +8,7 @@ from relnotes.reading.outline import Passage
 from relnotes.reading.prose import PLAIN, notes_of, read_prose
 from relnotes.reading.records import json_run, yaml_run
 from relnotes.reading.runs import Changelog, Notes
+from relnotes.reading.schemes import find_scheme
 from relnotes.reading.syntax import debian, gitlog, html_page, json_notes, mdx, structured, yaml_notes
 from relnotes.reading.syntax.markdown_writer import Translation
 from relnotes.values import Note, Release
@@ -33,6 +34,8 @@ def read_changelog(text: str, name: str = "", version: str | None = None) -> Cha
     lines = [line.expandtabs(4) for line in source] if "\t" in text else source
     document = _Document(text, name, version, source, lines)
     changelog = next(found for read in _FORMATS if (found := read(document)))
+    if changelog.scheme == "plain":
+        changelog = changelog._replace(scheme=find_scheme([run.release for run in changelog.runs if run.release]))
     if not version:
         return changelog
     return changelog._replace(runs=[run._replace(release=run.release or Release(version)) for run in changelog.runs])
@@ -69,8 +72,9 @@ def _refuse_other_structures(document: _Document) -> None:
 def _debian(document: _Document) -> Changelog | None:
     if not debian.recognises(document.lines):
         return None
+    document = document._replace(source=debian.without_comments(document.source))
     runs = []
-    for upload in debian.uploads(document.lines):
+    for upload in debian.uploads(debian.without_comments(document.lines)):
         notes = []
         for block, author in upload.blocks:
             notes += _plain_notes(Passage(block.start, block.end, block.shape, ()), author, document)

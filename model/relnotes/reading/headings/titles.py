@@ -1,4 +1,4 @@
-"""What one heading or line says about a release. Whether it heads one is for `pattern` to decide."""
+"""What one heading or line says about a release. Whether it heads one is for `choosing` to decide."""
 
 import html
 import re
@@ -11,33 +11,43 @@ from relnotes.values import UNRELEASED
 
 LONGEST_TITLE = 300
 
-_STAGE = r"(?:[ -](?:alpha|beta|rc|preview|release candidate)(?:[ .]?\d{1,3})?(?![\w.]*\w))"
-_NUMBERS = rf"\d+(?:(?:\.\d+)+(?:{_STAGE}|[a-z0-9]*(?:[-+~._][a-z0-9]+)*)|\.(?:alpha|beta|rc)(?:\.?\d+)?)"
-_START = r"(?:(?<![a-z0-9.#])|(?<=ver\.)|(?<=\bv\.))v?"
+_STAGE = r"(?: |-)(?:alpha|beta|rc|preview|release candidate)(?:[ .-]?\d{1,3})?(?![\w.]*\w)"  # " RC 1", "-rc-2"
+_SUFFIX = r"[a-z0-9]*(?:[-+~._][a-z0-9]+)*"  # "b2", "-next.3+build"
+_NUMBERS = rf"\d+(?:(?:\.\d+)+(?:{_STAGE}|{_SUFFIX})|\.(?:alpha|beta|rc)(?:\.?\d+)?)"  # 1.2.3, 3.beta1
+_START = r"(?:(?<![a-z0-9.#])|(?<=ver\.)|(?<=\bv\.))v?"  # not inside a word or a longer number
 _VERSION = re.compile(rf"{_START}((?:\d+[:!])?{_NUMBERS})", re.IGNORECASE)
-_WHOLE_NUMBER = re.compile(r"(?<![\w.#-])[vr]?((?:19|20)\d\d[a-z]|\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)
-_TAG_NAME = re.compile(r"(?:v|rel|release|version)[-_ ]?(\d{1,3}(?:[-_]\d{1,3}){1,3})", re.IGNORECASE)
-_RANGE_TAIL = re.compile(
-    rf"(?:\.(?= ))? *(?:to|and|-+>?|–|→|\.\.\.?) *(?:[a-z][a-z+-]{{0,30}}[ -])?v?({_NUMBERS})", re.IGNORECASE
-)
+_WHOLE_NUMBER = re.compile(r"(?<![\w.#-])[vr]?((?:19|20)\d\d[a-z]|\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)  # v12, 2031a
+_TAG_NAME = re.compile(r"(?:v|rel|release|version)[-_ ]?(\d{1,3}(?:[-_]\d{1,3}){1,3})", re.IGNORECASE)  # REL_1_2_0
+_UP_TO = r"(?:\.(?= ))? *(?:to|and|-+>?|–|→|\.\.\.?) *"
+_PRODUCT = r"(?:[a-z][a-z+-]{0,30}[ -])?"
+_RANGE_TAIL = re.compile(rf"{_UP_TO}{_PRODUCT}v?({_NUMBERS})", re.IGNORECASE)  # " to Ferry 1.3"
 _WHOLE_RANGE = re.compile(r"\bversions (\d{1,8}) and (\d{1,8})\W*$", re.IGNORECASE)
-_PACKAGE = re.compile(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)
+_PACKAGE = re.compile(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)  # "@ferry/cli@", before a version
 _SINCE = re.compile(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_][\w'’.+/@-]*\w|[^\W\d_]")
+
+_NOT_OUT = r"unreleased|not (?:yet )?released(?: yet)?|(?:yet )?to be released|in development"
+_NEXT_RELEASE = r"vnext|(?:next|future) release|(?:next|development) version|upcoming(?: release| version)?"
+_BRANCH = r"latest changes|next|main|master|trunk|head|dev"
 _UNRELEASED = re.compile(
-    r"\b(?:unreleased|not (?:yet )?released|vnext|next (?:release|version)|upcoming(?: release| version)?|"
-    r"in development|development version|latest changes|future release|"
-    r"next|main|master|trunk|head|dev)\b|\?\.\?|未发布|未發布|未リリース",
-    re.IGNORECASE,
+    rf"\b(?:{_NOT_OUT}|{_NEXT_RELEASE}|{_BRANCH})\b|\?\.\?|未发布|未發布|未リリース", re.IGNORECASE
 )
-_PENDING = re.compile(r"\b(?:tb[acd]|todo|unreleased|not (?:yet )?released|upcoming|in development)\b|\?\?|xx", re.I)
+# What stands in place of a date: "1.3.0 (in progress)", "2031-??-??", "YYYY-MM-DD".
+_UNDER_WAY = r"(?:work )?in progress|under development|in preparation|wip|upcoming|forthcoming|coming soon"
+_NO_DATE_YET = r"tb[acd]|todo|to be (?:announced|decided|determined)|not (?:yet )?(?:out|published)(?: yet)?|yyyy.mm.dd"
+_STATUS = r"(?:^|(?<=[(\[])|(?<=[-–:] ))(?:pending|planned|draft)(?= *(?:[)\].]|$))"  # alone, not in a sentence
+_PENDING = re.compile(rf"\b(?:{_NOT_OUT}|{_UNDER_WAY}|{_NO_DATE_YET})\b|{_STATUS}|\?\?|xx|未发布|未リリース", re.I)
+_PENDING_LINE_WORDS = frozenset({"this", "is", "has", "been", "still", "currently", "yet", "status"})
 _RELEASED_ON = re.compile(r"\W*(?:(?:this \w+ was )?released(?: on)?|release[- ]date)?\W*", re.IGNORECASE)
 _YANKED = re.compile(r"\b(?:yanked|withdrawn|retracted)\b", re.IGNORECASE)
-_MARKUP = re.compile(
-    r"\]\([^()\s]*(?:\([^()]*\)[^()\s]*)?(?: \"[^\"]*\")?\)|\]\[[^\]]*\]|"
-    r"</?(?:a|b|i|em|strong|small|span|code|sup|sub|img|br)\b[^<>]*>|"
-    r"<https?://[^<>]*>`_+|\{#[^{}]*\}|(?<!\S):[a-z_+]{2,40}:(?!\S)|\*+|`+|(?<!\w)_+|_+(?!\w)|\\(?=\W)"
-)
+
+_LINK_TARGET = r"\]\([^()\s]*(?:\([^()]*\)[^()\s]*)?(?: \"[^\"]*\")?\)|\]\[[^\]]*\]"  # ](url "title") or ][key]
+_INLINE_TAG = r"</?(?:a|b|i|em|strong|small|span|code|sup|sub|img|br)\b[^<>]*>"
+_RST_TARGET = r"<https?://[^<>]*>`_+"
+_ANCHOR = r"\{#[^{}]*\}"  # {#v1-2}
+_EMOJI_CODE = r"(?<!\S):[a-z_+]{2,40}:(?!\S)"  # :tada:
+_EMPHASIS_OR_ESCAPE = r"\*+|`+|(?<!\w)_+|_+(?!\w)|\\(?=\W)"
+_MARKUP = re.compile(f"{_LINK_TARGET}|{_INLINE_TAG}|{_RST_TARGET}|{_ANCHOR}|{_EMOJI_CODE}|{_EMPHASIS_OR_ESCAPE}")
 # Words that may stand beside a version without naming a product or making a sentence.
 STOCK_WORDS = frozenset(
     "v ver version versions release releases released notes note changes change changelog changed log list in for "  # noqa: SIM905
@@ -86,14 +96,9 @@ def after_version(text: str) -> str:
 
 
 def read_title(text: str) -> Title | None:
+    """What plain text says of a release, by the first of `TITLE_RULES` that finds a version in it."""
     text = text[:LONGEST_TITLE]
-    date = find_date(text)
-    if (
-        not date
-        and (date := find_date(text, version_like=True))
-        and not _VERSION.search(text.replace(date.text, " ", 1))
-    ):
-        date = None
+    date = find_date(text) or _date_beside_version(text)
     rest = text.replace(date.text, " ; ", 1) if date else text
     for rule in TITLE_RULES:
         if title := rule(rest, date):
@@ -102,6 +107,12 @@ def read_title(text: str) -> Title | None:
                 pending = not (date or is_unreleased) and bool(_PENDING.search(rest))
                 return title._replace(yanked=bool(_YANKED.search(rest)), pending=pending)
     return None
+
+
+def _date_beside_version(text: str) -> WrittenDate | None:
+    """`2031.06.01` is a date beside a version. Alone, it is the version."""
+    date = find_date(text, version_like=True)
+    return date if date and _VERSION.search(text.replace(date.text, " ", 1)) else None
 
 
 def version_range(text: str, date: WrittenDate | None) -> Title | None:
@@ -179,7 +190,9 @@ def opening_date(text: str) -> WrittenDate | None:
 
 
 def is_pending_line(text: str) -> bool:
-    return len(text) < 40 and bool(_PENDING.search(text)) and not _own_words(_PENDING.sub("", text))
+    """Whether a line says no more than "(not released yet)"."""
+    is_pending = len(text) < 60 and _PENDING.search(text)
+    return bool(is_pending) and _PENDING_LINE_WORDS.issuperset(_own_words(_PENDING.sub("", text)))
 
 
 def _titled(version: str, before: str, after: str, date: WrittenDate | None) -> Title:

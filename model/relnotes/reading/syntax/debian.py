@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from relnotes.reading.blocks import Block, Shape
@@ -11,7 +12,14 @@ from relnotes.text.versions import parse_version
 from relnotes.values import Release
 
 _HEADER = re.compile(r"[a-z0-9][a-z0-9+.-]* \((?P<version>\d[^\s()]*)\) ?(?P<suites>[\w .+-]*);", re.IGNORECASE)
-_SIGNATURE = re.compile(r" {0,2}-- ?(?P<name>[^<>]*)<[^<>]*>(?P<date>.*)")
+_ADDRESS = r"<[^<>]*>|(?<![^ ])[^\s<>@]+@[^\s<>]+>?"  # people forget the brackets
+_BEFORE_DATE = r"(?= {2}\w{3}, +\d)"  # or the whole address
+_SIGNATURE = re.compile(rf" {{0,2}}-- ?(?P<name>[^<>]{{0,200}}?)(?:{_ADDRESS}|{_BEFORE_DATE})(?P<date>.*)")
+_UNSIGNED = re.compile(r" ?-- *$")  # the end of an upload that is still being prepared
+# What dpkg skips: comments, RCS stamps and the settings of editors.
+_COMMENT = re.compile(
+    r"#|/\*.*\*/|\$\w+:.*\$|(?:;; *)?(?:vim:|Local variables:|End: *$)|(?:mode|add-log[\w-]*): ", re.I
+)
 _AUTHOR = re.compile(r" *\[ ?(?P<name>[^\[\]]{1,80}?) ?\] *$")
 
 
@@ -21,7 +29,17 @@ class Upload(NamedTuple):
 
 
 def recognises(lines: list[str]) -> bool:
-    return any(_HEADER.match(line) and "urgency" in line.lower() for line in lines[:20])
+    return any(
+        _HEADER.match(line) and "urgency" in line.lower() for line in islice(filterfalse(_is_comment, lines), 20)
+    )
+
+
+def without_comments(lines: list[str]) -> list[str]:
+    return ["" if _is_comment(line) else line for line in lines]
+
+
+def _is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line) or _UNSIGNED.match(line))
 
 
 def uploads(lines: list[str]) -> Iterator[Upload]:

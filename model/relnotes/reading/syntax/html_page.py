@@ -24,7 +24,8 @@ _NAVIGATION_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "m
 _NAVIGATION_NAMES = frozenset(
     "nav navbar navigation navheader navfooter menu sidebar sphinxsidebar related breadcrumb breadcrumbs toc "  # noqa: SIM905
     "table-of-contents footer site-footer pagination headerlink hash-link header-anchor sr-only visually-hidden "
-    "search-results linenos skip-link edit-link md-source-file theme-doc-footer theme-doc-toc-mobile theme-doc-version-badge".split()
+    "search-results linenos skip-link edit-link md-source-file "
+    "theme-doc-footer theme-doc-toc-mobile theme-doc-version-badge".split()
 )
 _BLOCKS = frozenset(
     "p div section article main header footer aside blockquote details figure figcaption center address hr dl dd "  # noqa: SIM905
