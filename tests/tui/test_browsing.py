@@ -145,7 +145,7 @@ async def test_help_and_palette_know_every_action():
         await app.type("needs attention")
         await app.until(lambda: "Key: a" in app.screen)
         await app.press("enter")
-        await app.until(lambda: "Needs attention · 13" in app.screen)
+        await app.until(lambda: "Needs attention · 16" in app.screen)
 
 
 async def test_the_layout_follows_a_resize_and_a_pane_zooms():
