@@ -1,14 +1,20 @@
-"""Turn the notes of a tree of files into documents and gaps."""
+"""Turn the notes of a tree of files into documents, and what cannot be read into gaps."""
 
 from dataclasses import replace
-from functools import cache
 
-from relnotes.errors import SourceError
-from relnotes.sources import discovery
-from relnotes.sources.discovery import Listed, find_in_project, find_notes
-from relnotes.sources.document import Document, Gathered, failure
+from relnotes.errors import SourceError, TooLargeError
+from relnotes.sources.document import Gathered, failure
 from relnotes.sources.file_tree import FileTree
+from relnotes.sources.finding import folder_names, loose, references
+from relnotes.sources.finding.files import Files, Item
+from relnotes.sources.finding.found import Found
+from relnotes.sources.finding.project import Findings, ProjectSearch
+from relnotes.sources.finding.wanted import Wanted
 from relnotes.sources.request import Package, Request
+from relnotes.text.cleaning import one_line
+from relnotes.values import UNRELEASED, Gap
+
+_TOO_MANY_FOLDERS = "There are too many folders to search them all for packages. Open a package's own folder."
 
 
 def gather_tree(
@@ -19,43 +25,82 @@ def gather_tree(
     folder: str = "",
     is_root: bool | None = None,
     package: Package | None = None,
+    name: str = "",
+    is_on_disk: bool = False,
 ) -> None:
     """Add the notes in a folder of the tree to `gathered`. Finding none is no error: tags may still fill it.
 
     `is_root` says whether the folder is a project's root; by default its files decide. With `package`, take that
-    package's own notes if it has any.
+    package's own notes if it has any. `name` is the project's, if `gathered.repository` does not give it. Unless the
+    tree `is_on_disk`, files that the request's range cannot need are left unfetched.
     """
-    top = f"{folder}/" if folder else ""
-    lister = lister_of(tree, top)
-    found = find_in_project(lister) if is_root else find_notes(lister)
-    gathered.is_one_project = is_root if is_root is not None else bool(found) and found == find_in_project(lister)
-    if package:
-        wanted = (package.folder or package.name).rpartition("/")[2]
-        if own := [one._replace(package=None) for one in found if one.package == wanted]:
-            found, gathered.folder = own, own[0].path.rpartition("/")[0]
-        else:
-            found = [one for one in found if one.package is None]
-    documents = tree.documents([top + one.path for one in found])
-    for one in found:
-        document = documents[top + one.path]
-        if isinstance(document, SourceError):
-            gathered.gaps.append(failure(document))
-        else:
-            name = document.name.removeprefix(top)
-            gathered.documents.append(replace(document, name=name, package=one.package, incidental=True))
+    files = Files(tree, request.encoding)
+    name = (gathered.repository or name or (package.name if package else "")).rpartition("/")[2]
+    own_names = (name, package.name if package else name)
+    wanted = Wanted() if is_on_disk else Wanted(request.from_version, request.to_version, own_names)
+    is_project = loose.is_project(files, folder) if is_root is None else is_root
+    findings = Findings()
+    if is_project:
+        search = ProjectSearch(files, folder, name, gathered.repository, wanted.is_needed)
+        findings = search.of_package(package) if package else search.whole()
+    if not is_project:
+        findings.notes = loose.loose_notes(files, folder, is_on_disk)
+    elif not (findings.notes or is_root or folder_names.has_build_files(files.names(folder))):
+        findings.notes = [one for one in loose.loose_notes(files, folder, is_on_disk, depth=2) if one.number]
+    gathered.is_one_project = is_project
+    gathered.folder = findings.folder or gathered.folder
+    gathered.gaps += [_out_of_reach(files, item) for item in findings.out_of_reach]
+    gathered.gaps += [Gap("too many folders", _TOO_MANY_FOLDERS)] if findings.is_cut and not findings.folder else []
+    found = _dated(tree, findings.notes) + _stubs(findings, gathered, is_on_disk)
+    chosen = wanted.chosen(found)
+    gathered.range_only |= len(chosen) < len(found)
+    files.fetch(one.path for one in chosen)
+    order = {one.path: index for index, one in enumerate(found)}
+    for one in sorted(chosen, key=lambda one: order[one.path]):
+        _add(files, one, folder, gathered)
 
 
-def lister_of(tree: FileTree, top: str = "") -> discovery.Lister:
-    def listed(folder: str, name: str, is_folder: bool) -> Listed:
-        path = top + folder + name
-        document = tree.documents([path])[path] if not is_folder and discovery.is_changelog(name) else None
-        if isinstance(document, Document):
-            return Listed(name, False, document.size, document.read)
-        return Listed(name, is_folder, 1 << 20, bytes)
+def _add(files: Files, found: Found, top: str, gathered: Gathered) -> None:
+    document = files.document(found.path)
+    if isinstance(document, TooLargeError):
+        raise document
+    if isinstance(document, SourceError):
+        gap = failure(document)
+        if gap not in gathered.gaps:  # a rate limit refuses every file in the same words
+            gathered.gaps.append(gap)
+    elif document.size or found.role != "fragment":  # an empty fragment says that a change needs no note
+        name = one_line(found.path.removeprefix(f"{top}/") if top else found.path)
+        document = replace(document, name=name, package=found.package, version=found.version, incidental=True)
+        gathered.documents.append(document)
 
-    @cache
-    def list_folder(folder: str) -> list[Listed]:
-        names = sorted(tree.listing((top + folder).rstrip("/")).items())
-        return [listed(folder, name, kind == "folder") for name, kind in names if kind != "submodule"]
 
-    return list_folder
+def _dated(tree: FileTree, found: list[Found]) -> list[Found]:
+    """A fragment that outlives its release belongs to the first tag that holds it. Without history, nobody knows."""
+    kept = [one.path for one in found if one.is_kept]
+    releases = tree.first_releases(kept) if kept else {}
+    if not releases:
+        return found
+    return [one.in_release(releases.get(one.path, UNRELEASED)) if one.is_kept else one for one in found]
+
+
+def _stubs(findings: Findings, gathered: Gathered, is_on_disk: bool) -> list[Found]:
+    """If the changelog only points outside, say where. On the disk, show its words rather than nothing."""
+    if any(one.role == "changelog" or (one.role == "archive" and one.number) or one.is_kept for one in findings.notes):
+        return []
+    for path, address in findings.stubs.items():
+        # A repository's Releases and commits are fetched in any case.
+        if address and (is_on_disk or not references.is_forge_listing(address)):
+            name, shown = one_line(path), one_line(address, 200)
+            text = f"{name} has no notes of its own, and points to {shown}. Pass the address of the notes."
+            gathered.gaps.append(Gap(f"{name} points to {shown}", text))
+    return [Found(path, "changelog") for path in findings.stubs] if is_on_disk and not findings.notes else []
+
+
+def _out_of_reach(files: Files, item: Item) -> Gap:
+    name = one_line(item.path)
+    if item.kind == "submodule":
+        remedy = "Run git submodule update --init in a checkout, or pass its repository too."
+        return Gap(f"{name} is a submodule", f"{name} is a submodule, so its notes were not read. {remedy}")
+    target = one_line(files.link_target(item.path), 200)
+    problem = f"{name} is a link to {target or 'something'}, which is not in the project. Pass that as a source too."
+    return Gap(f"{name} is a link that leads outside", problem)

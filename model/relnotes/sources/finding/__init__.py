@@ -1,0 +1,1 @@
+"""Which files of a project or folder hold release notes. The same rules serve the disk, git and GitHub."""

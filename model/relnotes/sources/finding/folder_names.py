@@ -1,0 +1,83 @@
+"""What a folder's name, and the names in it, say about the folder."""
+
+import re
+from collections.abc import Collection
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+_CHANGES = r"change[-_]?logs?|changes"
+_NOTES = rf"{_CHANGES}|release[-_ ]?notes?|rel[-_]?notes|whats[-_]?new|news|history|releases?"
+_PAST = r"archives?|archived|old|older|past|previous"
+NOTES = _any_of(rf"[._]?(?:\d+[-_])?(?:(?:{_PAST})[-_])?(?:{_NOTES})(?:[-_.](?:{_PAST}|d))?")  # "changelog-archive"
+CHANGES = _any_of(rf"\.?(?:{_CHANGES})(?:\.d)?", r"news\.d")  # at a project's top, its other files are fragments
+PAST = _any_of(_PAST)
+GUIDES = _any_of(r"(?:\d+[-_])?(?:upgrad(?:e|es|ing)|migrat(?:e|ing|ion)|breaking[-_]?changes)(?:[-_]?guides?)?")
+FRAGMENTS = _any_of(
+    r"\.?news[-_]?fragments",  # towncrier
+    r"\.?changesets?",
+    rf"\.?(?:{_NOTES})[-_.](?:unreleased|fragments|entries)",  # "changelog_unreleased"
+    r"\.?(?:upcoming|unreleased|pending)[-_]changes",
+    r"\.unreleased",
+)
+FRAGMENTS_WITHIN_NOTES = _any_of(r"unreleased(?:[-_.].*)?|fragments|next(?:[-_]release)?|upcoming|pending|current")
+DOCS = _any_of(r"docs?|documentation|(?:web|doc|docs)[-_]?site|site|www|guides?|manual|docs?[-_](?:src|source)")
+POSTS = _any_of(r"_?(?:blog|posts?)|announce(?:ments)?")
+WORKSPACE = _any_of(r"packages|pkgs|crates|libs|apps|modules|plugins|charts|gems|clients|providers|sdks?|extensions")
+
+_VENDORED = r"node_modules|bower_components|vendor(?:ed|s)?|(?:third|3rd)[-_]?party|extern(?:als?)?|deps|subprojects"
+_INSTALLED = r"site-packages|v?env|pods|target|dist|out|te?mp|coverage"
+_NOT_THE_PRODUCT = r"(?:.+[-_])?(?:fixtures?|examples?|samples?|templates?|demos?)|(?:template|example)[-_].+"
+_TESTS = r"tests?|test[-_]?(?:data|suite|cases)|spec|e2e|playgrounds?|scripts|bench(?:es|marks?)?"
+_FOREIGN = _any_of(_VENDORED, _INSTALLED, _NOT_THE_PRODUCT, _TESTS)
+_DEPENDENCIES = _any_of(r"node_modules|vendor|third[-_]party|site-packages|venv|__pycache__")
+
+_LANGUAGE = (
+    "ar|az|bg|bn|ca|cn|cs|da|de|el|em|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|no|pl|pt|ro|ru|sk|sv|ta|th|tr|uk|ur"
+    "|vi|zh"
+)
+_TRANSLATIONS = rf"i18n|l10n|locales?|translations?|(?:{_LANGUAGE})(?:[-_][a-z]{{2,4}})?"  # "de", "zh-Hant"
+_NO_PAGES = r"assets|static|public|images?|img|css|themes?|components"
+_OTHER_SUBJECTS = r"apis?|plugins|integrations|extensions|contrib.*|internals?|rfcs?|proposals|design|tutorials?"
+_ASIDE_IN_DOCS = _any_of(_TRANSLATIONS, _NO_PAGES, _OTHER_SUBJECTS, r"versioned[-_]docs")
+
+_MANIFESTS = (
+    r"package\.json|deno\.json|pyproject\.toml|setup\.(?:py|cfg)|cargo\.toml|go\.mod|.+\.gemspec|composer\.json"
+    r"|pom\.xml|build\.gradle(?:\.kts)?|mix\.exs|pubspec\.yaml|chart\.yaml|galaxy\.yml|package\.swift|.+\.cabal"
+)
+MANIFEST = _any_of(_MANIFESTS)
+_BUILD_FILE = _any_of(_MANIFESTS, r"gemfile|cmakelists\.txt|configure\.ac|meson\.build|src|node_modules")
+_CHECKOUT_FILE = _any_of(r"\.git|\.hg|\.github|makefile")
+_GENERATED_OR_NESTED = frozenset({".git", ".buildinfo", "pyvenv.cfg", "CACHEDIR.TAG"})
+
+
+def is_foreign(name: str) -> bool:
+    """Whether a project's folder holds what is not its own: vendored code, fixtures, examples, templates."""
+    return name.startswith((".", "_")) or bool(_FOREIGN.fullmatch(name))
+
+
+def holds_dependencies(name: str) -> bool:
+    return bool(_DEPENDENCIES.fullmatch(name))
+
+
+def is_aside_in_docs(name: str) -> bool:
+    """Whether a folder of the docs holds translations, copies for old versions, or pages on other things."""
+    return bool(_ASIDE_IN_DOCS.fullmatch(name))
+
+
+def is_generated_or_nested(names: Collection[str]) -> bool:
+    """Whether a folder with these names is a build's output, an environment or another repository."""
+    return any(name in names for name in _GENERATED_OR_NESTED)
+
+
+def has_build_files(names: Collection[str]) -> bool:
+    return any(map(_BUILD_FILE.fullmatch, names))
+
+
+def looks_like_a_checkout(names: Collection[str]) -> bool:
+    """A hint only: a folder of notes may be under version control too."""
+    has_readme = any(name.lower().startswith("readme") for name in names)
+    has_licence = any(name.lower().startswith(("licen", "copying")) for name in names)
+    return any(map(_CHECKOUT_FILE.fullmatch, names)) or (has_readme and has_licence)

@@ -1,0 +1,57 @@
+"""A folder that is no project's root: everything in it may be notes."""
+
+import re
+from collections.abc import Iterator
+
+from relnotes.sources.finding import file_names, folder_names
+from relnotes.sources.finding.file_names import Number, read_name, split_ending
+from relnotes.sources.finding.files import Files
+from relnotes.sources.finding.found import Found
+from relnotes.text.cleaning import one_line
+from relnotes.text.versions import version_in_name
+
+_DEEPEST = 6
+_OTHER_ENDING = re.compile(r"\.(?:\d+\w*|[a-z]{2}(?<!py|js|ts|go|rs|sh|rb|cc|gz)|old|debian)$")  # "NEWS.1", "NEWS.en"
+
+
+def is_project(files: Files, folder: str) -> bool:
+    names = files.names(folder)
+    has_readme = any(name.lower().startswith("readme") for name in names)
+    has_changelog = any((meaning := read_name(name)) and meaning.role == "changelog" for name in names)
+    is_built = folder_names.has_build_files(names)
+    return is_built or folder_names.looks_like_a_checkout(names) or (has_readme and has_changelog)
+
+
+def loose_notes(files: Files, folder: str, follows_any_link: bool, depth: int = _DEEPEST) -> list[Found]:
+    """If each subfolder has just a changelog, the subfolders are packages."""
+    found = [
+        Found(path, "archive" if version else "changelog", Number(version.lower()) if version else None)
+        for path in dict.fromkeys(_text_files(files, folder, follows_any_link, depth))
+        for version in [version_in_name(path)]
+    ]
+    is_one_each = len({one.folder for one in found}) == len(found) > 1
+    if is_one_each and all((meaning := read_name(one.name)) and meaning.role != "guide" for one in found):
+        return [one._replace(package=_package(one.folder.removeprefix(folder))) for one in found]
+    return found
+
+
+def _text_files(files: Files, folder: str, follows_any_link: bool, depth: int) -> Iterator[str]:
+    for item in files.items(folder):
+        if item.name.startswith(".") or folder_names.holds_dependencies(item.name):
+            continue
+        if item.kind == "folder" and depth:
+            yield from _text_files(files, item.path, follows_any_link, depth - 1)
+        elif item.kind in ("file", "link") and _may_hold_notes(item.name):
+            target = files.followed(item)
+            if target.kind == "file" or (target.kind == "link" and follows_any_link):
+                yield target.path
+
+
+def _may_hold_notes(name: str) -> bool:
+    stem, ending = split_ending(name)
+    return bool(ending or "." not in stem or _OTHER_ENDING.search(stem)) and not file_names.is_about_the_folder(name)
+
+
+def _package(folder: str) -> str | None:
+    name = folder.rpartition("/")[2]
+    return one_line(name) if name and not version_in_name(name) else None

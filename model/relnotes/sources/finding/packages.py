@@ -1,0 +1,76 @@
+"""The packages of a monorepo, and which folder is whose."""
+
+import re
+from collections import Counter
+
+from relnotes.sources.finding import folder_names
+from relnotes.sources.finding.file_names import words_of
+from relnotes.sources.finding.files import Files, join
+from relnotes.text.cleaning import one_line
+
+_MOST_MANIFESTS = 12  # each may cost a request
+_DECLARED_NAME = {
+    "package.json": r'"name"\s*:\s*"([^"\n]+)"',
+    "composer.json": r'"name"\s*:\s*"([^"\n]+)"',
+    "Cargo.toml": r'^\[package\]\n(?:(?!\[).*\n){0,50}?name *= *"([^"\n]+)"',
+    "pyproject.toml": r'^\[(?:project|tool\.poetry)\]\n(?:(?!\[).*\n){0,50}?name *= *["\']([^"\'\n]+)',
+    "go.mod": r"^module +(\S+)",
+}
+_BUMPED = re.compile(r"\A---\n+[\"']?([^\"'\n:]{1,200})[\"']? *: *[\"']?(?:major|minor|patch|none)")
+
+
+def has_manifest(files: Files, folder: str) -> bool:
+    return any(map(folder_names.MANIFEST.fullmatch, files.names(folder)))
+
+
+def is_workspace_member(files: Files, folder: str) -> bool:
+    """It has a manifest, or lies in a folder like "packages"."""
+    parent = folder.rpartition("/")[0].rpartition("/")[2]
+    return bool(folder_names.WORKSPACE.fullmatch(parent)) or has_manifest(files, folder)
+
+
+def package_names(folders: list[str]) -> dict[str, str]:
+    """Each package is called as its folder is. Where two would be the same, the folder above is added."""
+    counts = Counter(_last(folder, 1) for folder in folders)
+    return {folder: one_line(_last(folder, 1 if counts[_last(folder, 1)] == 1 else 2)) for folder in folders}
+
+
+def folder_of(files: Files, name: str, folders: list[str]) -> str | None:
+    """The folder of a package: by the folder's name if that is clear, else by the manifests."""
+    whole = words_of(name)
+    for wanted in (whole, words_of(name.rpartition("/")[2])):  # "@babel/parser" is in "babel-parser" or in "parser"
+        named = [folder for folder in folders if words_of(_last(folder, 1)) == wanted]
+        if len(named) == 1:
+            return named[0]
+    likeliest = sorted(folders, key=lambda folder: -len(set(whole) & set(words_of(folder))))[:_MOST_MANIFESTS]
+    manifests = {join(one, file): one for one in likeliest for file in _DECLARED_NAME if file in files.names(one)}
+    files.fetch(manifests)
+    declared = ((files.ask(path, _name_in), folder) for path, folder in manifests.items())
+    return next((folder for own, folder in declared if own and words_of(own) == whole), None)
+
+
+def bumped_package(files: Files, changeset: str) -> str | None:
+    """The first package that a changeset's front matter names."""
+    return files.ask(changeset, _bumped)
+
+
+def lists_chart_changes(files: Files, chart: str) -> bool:
+    return bool(files.ask(chart, _has_changes))
+
+
+def _last(folder: str, count: int) -> str:
+    return "/".join(folder.split("/")[-count:])
+
+
+def _name_in(manifest: str, path: str) -> str | None:
+    match = re.search(_DECLARED_NAME[_last(path, 1)], manifest[:100_000], re.MULTILINE)
+    return match[1] if match else None
+
+
+def _bumped(changeset: str, path: str) -> str | None:
+    match = _BUMPED.match(changeset)
+    return match[1] if match else None
+
+
+def _has_changes(chart: str, path: str) -> bool:
+    return "artifacthub.io/changes" in chart

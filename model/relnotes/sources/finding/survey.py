@@ -1,0 +1,105 @@
+"""One bounded walk through a project, by names alone, for the places where notes may be."""
+
+import fnmatch
+import heapq
+import re
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from relnotes.sources.finding import folder_names
+from relnotes.sources.finding.files import Files, Item, join
+
+Area = Literal["workspace", "docs", "code"]
+
+_ORDER: tuple[Area, ...] = ("docs", "workspace", "code")  # the walk may stop early, so the likeliest come first
+_DEEPEST: dict[Area, int] = {"docs": 6, "workspace": 4, "code": 4}
+# Each area has this much to spend: one for each name that is listed, and more for each folder.
+_BUDGET: dict[Area, int] = {"docs": 25_000, "workspace": 100_000, "code": 25_000}
+_COST_OF_A_FOLDER = 25
+_VENDORED = re.compile(r"^/?(\S+?)(?:/\*{0,2})*[ \t].*\blinguist-vendored(?:=true)?(?:\s|$)", re.MULTILINE)
+
+
+class _Stop(NamedTuple):
+    area_rank: int
+    depth: int
+    path: str
+    reach: int  # how many more levels to go down
+
+
+@dataclass
+class Survey:
+    docs: list[str] = field(default_factory=list)  # every folder of the docs, shallowest first
+    posts: list[str] = field(default_factory=list)  # blogs
+    fragments: list[Item] = field(default_factory=list)  # folders of fragments among the code
+    others: list[str] = field(default_factory=list)  # the rest, where packages may be
+    is_cut: bool = False  # there were too many packages or pages to look at all
+
+
+def survey(files: Files, root: str) -> Survey:
+    result = Survey()
+    budget = dict(_BUDGET)
+    stops = [_Stop(_ORDER.index("code"), 0, root, _DEEPEST["code"])]
+    while stops:
+        stop = heapq.heappop(stops)
+        area = _ORDER[stop.area_rank]
+        if budget[area] < 0:
+            result.is_cut |= area == "workspace"
+            continue
+        names = files.names(stop.path)
+        budget[area] -= _COST_OF_A_FOLDER + len(names)
+        if stop.depth and folder_names.is_generated_or_nested(names):
+            continue
+        if stop.depth:
+            (result.docs if area == "docs" else result.others).append(stop.path)
+        is_package = area != "docs" and stop.depth > 0 and any(map(folder_names.MANIFEST.fullmatch, names))
+        for name, kind in names.items():
+            if kind == "folder" and (following := _next_stop(stop, name, is_package, result)):
+                heapq.heappush(stops, following)
+    return result
+
+
+def without_vendored(files: Files, root: str, folders: list[str]) -> list[str]:
+    """Leave out what .gitattributes marks as vendored."""
+    if not folders or files.names(root).get(".gitattributes") != "file":
+        return folders
+    patterns = files.ask(join(root, ".gitattributes"), _vendored_patterns) or []
+    return [
+        folder
+        for folder in folders
+        if not any(fnmatch.fnmatchcase(f"/{folder}/", f"*/{pattern.removeprefix('**/')}/*") for pattern in patterns)
+    ]
+
+
+def _vendored_patterns(text: str, path: str) -> list[str]:
+    """A pattern for everything is there to tune a forge's statistics of languages."""
+    lines = "\n".join(line for line in text.split("\n") if len(line) < 300)
+    return [pattern for pattern in _VENDORED.findall(lines) if pattern.strip("*/")]
+
+
+def _next_stop(parent: _Stop, name: str, is_in_package: bool, result: Survey) -> _Stop | None:
+    """Where the walk goes on in a subfolder, if it does. Blogs and fragments are noted on the way."""
+    path, area = join(parent.path, name), _ORDER[parent.area_rank]
+
+    def stop(area: Area, reach: int) -> _Stop | None:
+        return _Stop(_ORDER.index(area), parent.depth + 1, path, reach) if reach >= 0 else None
+
+    if folder_names.POSTS.fullmatch(name) and (area == "docs" or not parent.depth):
+        result.posts.append(path)
+        return None
+    if area == "docs" or not parent.depth:
+        if folder_names.NOTES.fullmatch(name) or folder_names.FRAGMENTS.fullmatch(name):
+            return None  # these are read as a whole
+    elif folder_names.FRAGMENTS.fullmatch(name) and name.lower().strip(".") not in ("changeset", "changesets"):
+        result.fragments.append(Item(name, path, "folder"))
+        return None
+    if folder_names.is_foreign(name):
+        return None
+    if area == "docs":
+        return None if folder_names.is_aside_in_docs(name) else stop("docs", parent.reach - 1)
+    if folder_names.DOCS.fullmatch(name):
+        return None if parent.depth else stop("docs", _DEEPEST["docs"])
+    if name == "build" or (is_in_package and name == "charts"):  # a chart's "charts" are its dependencies
+        return None
+    if folder_names.WORKSPACE.fullmatch(name) and parent.depth < 3:
+        return stop("workspace", _DEEPEST["workspace"] - 1)
+    return stop("code", min(parent.reach - 1, 0)) if is_in_package else stop(area, parent.reach - 1)

@@ -1,0 +1,64 @@
+"""Which files an upgrade range can do without, where each file costs a request."""
+
+from collections.abc import Collection
+
+from relnotes.sources.finding.found import Found
+from relnotes.text.versions import Version, parse_bound, parse_version
+from relnotes.values import UNRELEASED
+
+
+class Wanted:
+    """A range as the user typed it. A bound that is no version leaves everything wanted.
+
+    In `NAME@VERSION`, the name is a package's unless it is one of `own_names`, those of the project.
+    """
+
+    def __init__(self, start: str | None = None, target: str | None = None, own_names: Collection[str] = ()) -> None:
+        ends = [(text or "").strip().rpartition("@") for text in (start, target)]
+        self._name = _last_part(ends[0][0] or ends[1][0])
+        self._is_for_root = not self._name or self._name in map(_last_part, own_names)
+        self._low, self._high = (parse_bound(version) for _, _, version in ends)
+        self._reaches_head = not (self._low or self._high) or ends[1][2].lower() == UNRELEASED
+
+    def is_needed(self, found: Found) -> bool:
+        """The series of the range's start is needed: its notes show that there is no hole."""
+        if found.version == UNRELEASED:
+            return self._reaches_head
+        version = _version(found)
+        if version is None or found.number is None or not self._is_about(found.package):
+            return True
+        depth = 2 if "." in found.number.text else 1  # "v1.md" has all of 1.x
+        is_older = self._low and version.series[:depth] < self._low[0].series[:depth]
+        depth = min(depth, self._high[1]) if self._high else depth  # "--to 2" is the newest 2.x
+        is_newer = self._high and version.series[:depth] > self._high[0].series[:depth]
+        return not (is_older or is_newer)
+
+    def chosen(self, found: list[Found]) -> list[Found]:
+        """Those that are needed, the most needed first."""
+        packages = {one.package for one in found if one.role in ("changelog", "archive")}
+        wanted = {one for one in packages if self._is_about(one)} if self._low or self._high else set()
+        needed = [one for one in found if self.is_needed(one) and (one.package in wanted or not wanted)]
+        by_age = sorted((one for one in found if one.role == "archive" and _version(one)), key=_age)
+        if by_age and not set(by_age) & set(needed):
+            # The nearest file may reach further than its name says, and shows where the notes begin or end.
+            is_above = self._high and _age(by_age[0]) > (True, self._high[0])
+            if is_above or not any(one.role == "changelog" for one in needed):
+                needed.append(by_age[0 if is_above else -1])
+        newest_first = sorted(needed, key=lambda one: (one.number is None, _age(one)), reverse=True)
+        return sorted(newest_first, key=lambda one: (one.role == "fragment", one.role != "changelog", not one.number))
+
+    def _is_about(self, package: str | None) -> bool:
+        return _last_part(package) == self._name if package else self._is_for_root
+
+
+def _last_part(name: str) -> str:
+    return name.lower().rpartition("/")[2]
+
+
+def _version(found: Found) -> Version | None:
+    return parse_version(found.number.text) if found.number and found.number.is_certain else None
+
+
+def _age(found: Found) -> tuple[bool, Version | tuple[()]]:
+    version = _version(found)
+    return version is not None, version or ()
