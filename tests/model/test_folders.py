@@ -12,7 +12,10 @@ NOTE = "## 1.0.0\n- A note\n"
     [
         ("package.json README.md CHANGELOG.md RELEASE.md docs/guide.md node_modules/x/CHANGELOG.md", "CHANGELOG.md"),
         ("README.md NEWS notes.txt tests/data/CHANGELOG.md", "NEWS"),
-        ("pyproject.toml README.md docs/changelog.rst docs/index.rst changelog/12.bugfix.rst", "docs/changelog.rst"),
+        (
+            "pyproject.toml README.md docs/changelog.rst docs/index.rst changelog/12.bugfix.rst",
+            "changelog/12.bugfix.rst docs/changelog.rst",
+        ),
         (
             "go.mod >CHANGELOG.md CHANGELOG/README.md CHANGELOG/CHANGELOG-1.2.md vendor/NEWS",
             "CHANGELOG/CHANGELOG-1.2.md",

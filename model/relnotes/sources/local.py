@@ -84,7 +84,7 @@ class DiskTree:
         documents: dict[str, Document | SourceError] = {}
         for path in paths:
             try:
-                documents[path] = _document(self._root / path, path)
+                documents[path] = _document(self._root / path, path, may_be_a_pipe=False)
             except SourceError as error:
                 documents[path] = error
         return documents
@@ -123,7 +123,7 @@ class DiskTree:
         return absent
 
 
-def _document(path: Path, name: str) -> Document:
+def _document(path: Path, name: str, may_be_a_pipe: bool = True) -> Document:
     name = one_line(name)
     try:
         status = path.stat()
@@ -131,5 +131,9 @@ def _document(path: Path, name: str) -> Document:
         raise SourceError(f"Cannot read {one_line(str(path))}: {reason(error)}. Check the path.") from None
     stamp = f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
     document = Document(name, str(path.absolute()), status.st_size, stamp)
+    if stat.S_ISREG(status.st_mode):
+        return document
+    if not may_be_a_pipe:
+        raise SourceError(f"{name} is not a regular file. Check where it links to.")
     # A pipe, such as <(git show ...), can be read only once and has no size.
-    return document if stat.S_ISREG(status.st_mode) else Document.from_bytes(name, "", document.read())
+    return Document.from_bytes(name, "", document.read())

@@ -30,7 +30,7 @@ WORKSPACE = _any_of(r"packages|pkgs|crates|libs|apps|modules|plugins|charts|gems
 _VENDORED = r"node_modules|bower_components|vendor(?:ed|s)?|(?:third|3rd)[-_]?party|extern(?:als?)?|deps|subprojects"
 _INSTALLED = r"site-packages|v?env|pods|target|dist|out|te?mp|coverage"
 _NOT_THE_PRODUCT = r"(?:.+[-_])?(?:fixtures?|examples?|samples?|templates?|demos?)|(?:template|example)[-_].+"
-_TESTS = r"tests?|test[-_]?(?:data|suite|cases)|spec|e2e|playgrounds?|scripts|bench(?:es|marks?)?"
+_TESTS = r"tests?|test[-_]?(?:data|suite|cases)|spec|e2e|playgrounds?|bench(?:es|marks?)?"
 _FOREIGN = _any_of(_VENDORED, _INSTALLED, _NOT_THE_PRODUCT, _TESTS)
 _DEPENDENCIES = _any_of(r"node_modules|vendor|third[-_]party|site-packages|venv|__pycache__")
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from relnotes.sources.finding import file_names, folder_names, references
 from relnotes.sources.finding.contents import Contents, contents_of
-from relnotes.sources.finding.file_names import ENDINGS, PROSE_ENDINGS, FileName, read_name, split_ending
+from relnotes.sources.finding.file_names import PROSE_ENDINGS, FileName, read_name, split_ending
 from relnotes.sources.finding.files import Files, Item, join
 from relnotes.sources.finding.found import Found
 from relnotes.sources.finding.notes_folders import NotesFolders, named_file

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from relnotes.sources.document import Document
 from relnotes.sources.finding import file_names, folder_names
 from relnotes.sources.finding.file_names import Number, read_name, split_ending
-from relnotes.sources.finding.files import Files
+from relnotes.sources.finding.files import Files, Item
 from relnotes.sources.finding.found import Found
 from relnotes.text.cleaning import one_line
 from relnotes.text.versions import version_in_name
@@ -43,8 +44,13 @@ def _text_files(files: Files, folder: str, follows_any_link: bool, depth: int) -
             yield from _text_files(files, item.path, follows_any_link, depth - 1)
         elif item.kind in ("file", "link") and _may_hold_notes(item.name):
             target = files.followed(item)
-            if target.kind == "file" or (target.kind == "link" and follows_any_link):
+            if target.kind == "file" or (target.kind == "link" and follows_any_link and _is_worth_trying(files, item)):
                 yield target.path
+
+
+def _is_worth_trying(files: Files, link: Item) -> bool:
+    """People gather changelogs in a folder by linking to them. A broken link matters if it is named like notes."""
+    return isinstance(files.document(link.path), Document) or bool(read_name(link.name) or version_in_name(link.name))
 
 
 def _may_hold_notes(name: str) -> bool:

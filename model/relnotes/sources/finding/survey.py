@@ -98,7 +98,8 @@ def _next_stop(parent: _Stop, name: str, is_in_package: bool, result: Survey) ->
         return None if folder_names.is_aside_in_docs(name) else stop("docs", parent.reach - 1)
     if folder_names.DOCS.fullmatch(name):
         return None if parent.depth else stop("docs", _DEEPEST["docs"])
-    if name == "build" or (is_in_package and name == "charts"):  # a chart's "charts" are its dependencies
+    is_tooling = name == "build" or (name == "scripts" and not parent.depth)
+    if is_tooling or (is_in_package and name == "charts"):  # a chart's "charts" are its dependencies
         return None
     if folder_names.WORKSPACE.fullmatch(name) and parent.depth < 3:
         return stop("workspace", _DEEPEST["workspace"] - 1)
