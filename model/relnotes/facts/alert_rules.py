@@ -37,7 +37,7 @@ _ACTION = (
         rf"breaking[- ](?:api )?change(?!{_TALK_AFTER}|s?\W{{1,3}}(?:none|no|n/a)\W*(?:\n|$))",
         unless_after=f"{DENIAL}|{_TALK_BEFORE}",
     ),
-    Rule("action", "This is technically breaking.", "breaking", r"\bis (?:\w+ly )?breaking(?=[.,;)]|$| for| if)"),
+    Rule("action", "This is technically breaking.", "breaking", r"is (?:\w+ly )?breaking(?=[.,;)]|$| for| if)"),
     Rule("action", "This may break old tickets.", "break", r"(?:may|might|will|could|known to) break\b"),
     Rule("action", "This change breaks old tickets.", "breaks", r"this (?:change )?breaks\b"),
     Rule("action", "⚠️ Fares are in cents.", "⚠ 💥", r"⚠|💥", after=_OPENS_LABEL),
@@ -55,7 +55,7 @@ _ACTION = (
         "upgrade upgrading updating",
         r"(?:before|prior to) (?:you )?upgrad(?:e|ing)|before updating (?:a|the|your) cluster",
     ),
-    Rule("action", "Users must buy new tickets.", "must", rf"\b{_USERS} must\b|must (?:migrate|upgrade|switch)"),
+    Rule("action", "Users must buy new tickets.", "must", rf"{_USERS} must\b|must (?:migrate|upgrade|switch)"),
     Rule(
         "action",
         "Old tickets must be migrated.",
@@ -63,7 +63,7 @@ _ACTION = (
         r"(?:must|will need to) (?:now )?(?:be (?:updated|migrated|upgraded|moved|changed|adjusted|replaced)"
         r"|update|upgrade|migrate|switch)\b",
     ),
-    Rule("action", "You will need to restart.", "need", rf"\b{_USERS}(?: will| now|['’]ll) need to"),
+    Rule("action", "You will need to restart.", "need", rf"{_USERS}(?: will| now|['’]ll) need to"),
     Rule("action", "这是破坏性变更", "破 兼容", r"破坏性|不兼容|非兼容|破壊的", unless_after=r"(?:没有|无|不是|非)$"),
 )
 
@@ -103,13 +103,13 @@ _SECURITY = (
         "security",
         "An attacker could board.",
         "xss scripting denial attacker attackers",
-        r"\bxss\b|cross-site scripting|denial.of.service|attackers?",
+        r"xss\b|cross-site scripting|denial.of.service|attackers?",
     ),
     Rule(
         "security",
         "Mend a ReDoS.",
         "redos pollution smuggling",
-        r"\bredos\b|prototype pollution|request smuggling",
+        r"redos\b|prototype pollution|request smuggling",
     ),
 )
 
@@ -143,7 +143,7 @@ _REMOVAL = (
         "removal",
         "The coal option was retired.",
         "removed renamed dropped replaced superseded retired discontinued",
-        rf"\b(?:is|are|was|were|been|got) (?:now |also |{_ON_PURPOSE})?{_GONE}",
+        rf"(?:is|are|was|were|been|got) (?:now |also |{_ON_PURPOSE})?{_GONE}",
         after=rf"{THING}{CLAUSE}*$",
         unless_after=f"{REPAIR}|{DENIAL}",
     ),
@@ -158,7 +158,7 @@ _REMOVAL = (
         "removal",
         "The horn is gone.",
         "gone removed renamed",
-        r"\b(?:is|are|was|were) (?:now )?(?:gone|removed|renamed)\b|\brenamed (?:from|to)\b",
+        r"(?:is|are|was|were) (?:now )?(?:gone|removed|renamed)\b|renamed (?:from|to)\b",
         unless_after=f"{REPAIR}|{DENIAL}",
         is_hint=True,
     ),
@@ -166,7 +166,8 @@ _REMOVAL = (
         "removal",
         "End of support for steam.",
         "support",
-        r"\b(?:remov(?:e[sd]?|ing)|drop\w*|end(?:s|ed| of)) (?:\w+ )?support (?:for|of)",
+        r"(?:remov(?:e[sd]?|ing)|drop\w*|end(?:s|ed| of)) (?:\w+ )?support (?:for|of)",
+        needs=("remov", "drop", "end"),
     ),
     Rule(
         "removal",
@@ -205,20 +206,21 @@ _DEPRECATION = (
         "deprecation",
         "The horn is deprecated.",
         "deprecate deprecates deprecated deprecating deprecation 弃 非推奨",
-        r"\bdeprecat(?:e[sd]?|ing|ion(?! warning))\b|弃用|废弃|非推奨",
+        r"deprecat(?:e[sd]?|ing|ion(?! warning))\b|弃用|废弃|非推奨",
         unless_after=f"{DENIAL}|{_OWN_USE}",
     ),
     Rule(
         "deprecation",
         "Added a deprecation warning for oars.",
         "deprecation",
-        r"\b(?:add(?:s|ed)?|now (?:emits?|raises?|issues?)) (?:an? )?deprecation warning",
+        r"(?:add(?:s|ed)?|now (?:emits?|raises?|issues?)) (?:an? )?deprecation warning",
     ),
     Rule(
         "deprecation",
         "The horn will be removed in 3.0.",
         "removed",
         rf"(?:will|would|to|may) be removed(?= {_LATER_RELEASE})",
+        needs=("be removed",),
     ),
 )
 
@@ -238,14 +240,14 @@ _KNOWN_ISSUE = (
         "known-issue",
         "There is a known bug in the ramp.",
         "known",
-        rf"\b(?:is|are|has|have|contains?|with) (?:an? |one |two |some |several )?known {_DEFECT}\b{_MENDED}",
+        rf"(?:is|are|has|have|contains?|with) (?:an? |one |two |some |several )?known {_DEFECT}\b{_MENDED}",
         unless_after=f"{REPAIR}|{DENIAL}",
     ),
     Rule(
         "known-issue",
         "The ramp is known to fail at low tide.",
         "known",
-        r"\b(?:is|are) known (?:to (?:lose|fail|crash|hang|leak|corrupt|not work|be (?:broken|faulty|buggy))"
+        r"(?:is|are) known (?:to (?:lose|fail|crash|hang|leak|corrupt|not work|be (?:broken|faulty|buggy))"
         r"|not to work)",
         unless_after=rf"{REPAIR}|\b(?:which|that) $",
     ),
@@ -256,12 +258,14 @@ _KNOWN_ISSUE = (
         rf"{_THIS_RELEASE} (?:is known to (?!work)\w+|(?:is|was) (?:broken|faulty)"
         rf"|(?:was|has been) (?:yanked|retracted|withdrawn|pulled)"
         rf"|(?:has|had|contain(?:s|ed)|introduce[sd]) an? (?:\w+ )?(?:bug|regression|defect)\b(?![ -]?fix))",
+        needs=("this ",),
     ),
     Rule(
         "known-issue",
         "Do not use this release.",
         "release version build",
         rf"(?:do not|don['’]t) (?:use|install|upgrade to) {_THIS_RELEASE}|{_THIS_RELEASE} should not be used",
+        needs=("this ",),
     ),
 )
 

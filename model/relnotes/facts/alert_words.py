@@ -1,17 +1,20 @@
 """Try the rules for alerts on a note's text."""
 
 import re
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from string import ascii_lowercase
 
 from relnotes.facts import alert_rules, change_rules
-from relnotes.facts.phrases import CLAUSE, Rule
-from relnotes.facts.words import words_in
+from relnotes.facts.phrases import CLAUSE, CLAUSE_START, DENIAL, SENTENCE_START, Rule
+from relnotes.facts.words import word_set, words_in
 from relnotes.text.cleaning import one_line
 
 RULES = (*alert_rules.RULES, *change_rules.RULES)
 
 _LONGEST_TEXT = 20_000
 _CONTEXT = 150
+_SHORT_CONTEXT = 40
 _LONGEST_QUOTE = 60
 
 # "Removed FooBar" needs no noun: a flag, or a name with dots, brackets or humps, is one. This needs the capitals.
@@ -30,23 +33,13 @@ _UNDONE_AFTER = re.compile(rf"{_SAME_SUBJECT}\b(?:{_IS_UNDONE})")  # The removal
 _CAN_BE_UNDONE = ("removal", "deprecation", "change")
 _UNDO_STEMS = ("revert", "restor", "reinstat", "re-add", "readd", "undo", "undid", " back")
 
-
-def _rules_by_cue() -> dict[str, list[int]]:
-    numbers: dict[str, list[int]] = {}
-    for number, rule in enumerate(RULES):
-        for cue in rule.cues.split():
-            numbers.setdefault(cue, []).append(number)
-    return numbers
+_CUES = tuple(word_set(rule.cues) for rule in RULES)
+_CUE_WORDS = frozenset[bytes]().union(*_CUES)
+_OTHER_CUES = tuple(cue.decode() for cue in _CUE_WORDS if not cue.isascii())
 
 
-_BY_WORD = {cue.encode(): numbers for cue, numbers in _rules_by_cue().items() if cue.isascii()}
-_BY_OTHER_SCRIPT = {cue: numbers for cue, numbers in _rules_by_cue().items() if not cue.isascii()}
-_CUE_WORDS = frozenset(_BY_WORD)
-# Most runs need few of the patterns, so each is compiled when it is first used.
-_compiled = cache(re.compile)
-
-
-def alerting_words(text: str, with_hints: bool = True) -> dict[str, str]:
+@lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
+def alerting_words(text: str, with_hints: bool = True) -> Mapping[str, str]:
     """Each alert that the text raises, with the words that raise it."""
     text = text[:_LONGEST_TEXT]
     lowered = text.lower()
@@ -65,15 +58,39 @@ def alerting_words(text: str, with_hints: bool = True) -> dict[str, str]:
 
 def first_match(rule: Rule, lowered: str) -> re.Match[str] | None:
     """The first place where the rule's words stand in the right context."""
-    for match in _compiled(rule.says).finditer(lowered):
-        before = _context(lowered, match.start())
-        if rule.after and not _compiled(rule.after).search(before):
-            continue
-        if rule.unless_after and _compiled(rule.unless_after).search(before):
-            continue
-        if rule.survives_revert or rule.alert not in _CAN_BE_UNDONE or not _is_undone(lowered, match.start()):
-            return match
-    return None
+    if rule.needs and not any(map(lowered.__contains__, rule.needs)):
+        return None
+    search = _compiled(rule.says).search
+    match = search(lowered)
+    while match and not _fits_context(rule, match):
+        match = search(lowered, match.start() + 1)
+    return match
+
+
+def _fits_context(rule: Rule, match: re.Match[str]) -> bool:
+    lowered, start = match.string, match.start()
+    if start and lowered[start - 1] in ascii_lowercase and lowered[start] in ascii_lowercase:
+        return False
+    if rule.after and not _comes_before(rule.after, lowered, start):
+        return False
+    if rule.unless_after and _comes_before(rule.unless_after, lowered, start):
+        return False
+    return rule.survives_revert or rule.alert not in _CAN_BE_UNDONE or not _is_undone(lowered, start)
+
+
+def _comes_before(pattern: str, lowered: str, position: int) -> bool:
+    reach = _SHORT_CONTEXT if pattern in (SENTENCE_START, CLAUSE_START, DENIAL) else _CONTEXT
+    return bool(_compiled(pattern).search(lowered, max(0, position - reach), position))
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Compile on first use, and limit the length of words, since an endless one would take quadratic time."""
+    for unlimited in (r"\w", r"\W", r"\S"):
+        pattern = pattern.replace(f"{unlimited}+", f"{unlimited}{{1,60}}").replace(
+            f"{unlimited}*", f"{unlimited}{{0,60}}"
+        )
+    return re.compile(pattern)
 
 
 def _by_capitals(text: str, lowered: str) -> dict[str, str]:
@@ -86,24 +103,25 @@ def _by_capitals(text: str, lowered: str) -> dict[str, str]:
     return found
 
 
-def _cued_rules(lowered: str) -> list[Rule]:
+def _cued_rules(lowered: str) -> tuple[Rule, ...]:
     """The rules worth trying, in the order of the tables."""
-    numbers = [number for word in _CUE_WORDS.intersection(words_in(lowered)) for number in _BY_WORD[word]]
+    cues = _CUE_WORDS.intersection(words_in(lowered))
     if not lowered.isascii():
-        numbers += [number for cue, cued in _BY_OTHER_SCRIPT.items() if cue in lowered for number in cued]
-    return [RULES[number] for number in sorted(set(numbers))] if numbers else []
+        cues = cues.union(cue.encode() for cue in _OTHER_CUES if cue in lowered)
+    return _rules_with(cues)
 
 
-def _context(lowered: str, position: int) -> str:
-    return lowered[max(0, position - _CONTEXT) : position]
+@lru_cache(maxsize=4096)
+def _rules_with(cues: frozenset[bytes]) -> tuple[Rule, ...]:
+    return tuple(rule for rule, own in zip(RULES, _CUES, strict=True) if not own.isdisjoint(cues))
 
 
 def _is_undone(lowered: str, position: int) -> bool:
     """Whether the words at this position tell of something that the note takes back."""
     nearby = lowered[max(0, position - _CONTEXT) : position + _CONTEXT]
-    if not any(stem in nearby for stem in _UNDO_STEMS):
+    if not any(map(nearby.__contains__, _UNDO_STEMS)):
         return False
-    before = _context(lowered, position)
+    before = lowered[max(0, position - _CONTEXT) : position]
     if 'revert "revert' in before:  # done again
         return False
     return bool(_UNDONE_BEFORE.search(before) or _UNDONE_AFTER.match(lowered, position))

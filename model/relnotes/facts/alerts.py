@@ -1,6 +1,7 @@
 """What in a note needs a look before an upgrade, and why: from its section, its label, its words and its lead-in."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from relnotes.facts.alert_words import alerting_words
@@ -63,7 +64,7 @@ def _word_alerts(text: str, kind: str, label: Label) -> dict[str, str]:
     is_chore = label.kind == "other"
     found = alerting_words(text, with_hints=kind not in _HARMLESS_KINDS and not is_chore)
     if not found:
-        return found
+        return {}
     if kind == "dependency" and len(text.split()) <= _LONGEST_PLAIN_BUMP:  # "Remove the rope module"
         found = _without(found, "removal", "deprecation")
     if kind == "known-issue":  # it describes a fault, not what was changed
@@ -103,5 +104,5 @@ def _title_alerts(title: str, inner_titles: tuple[str, ...]) -> list[str]:
     return alerts
 
 
-def _without(found: dict[str, str], *alerts: str) -> dict[str, str]:
+def _without(found: Mapping[str, str], *alerts: str) -> dict[str, str]:
     return {alert: reason for alert, reason in found.items() if alert not in alerts}

@@ -1,5 +1,7 @@
 """The words that raise `change`: what worked before now behaves differently."""
 
+from functools import partial
+
 from relnotes.facts.phrases import (
     CLAUSE,
     CLAUSE_START,
@@ -24,44 +26,45 @@ _ADDING = rf"\b(?:add(?:s|ed|ing)?|new|introduc\w+|allow\w*|can|able|options? to
 _NOT_NEW = f"{_ADDING}|{REPAIR_OR_DENIAL}"
 
 
-def _change(example: str, cues: str, says: str, after: str = "", unless_after: str = REPAIR_OR_DENIAL) -> Rule:
-    return Rule("change", example, cues, says, after, unless_after)
-
-
-def _hint(example: str, cues: str, says: str, after: str = "", unless_after: str = REPAIR_OR_DENIAL) -> Rule:
-    return _change(example, cues, says, after, unless_after)._replace(is_hint=True)
-
-
-def _default(example: str, says: str, after: str = "", unless_after: str = _NOT_NEW) -> Rule:
-    """To revert a default is to change it again."""
-    return Rule("change", example, "default defaults", says, after, unless_after, survives_revert=True)
-
+_change = partial(Rule, "change", unless_after=REPAIR_OR_DENIAL)
+_hint = partial(_change, is_hint=True)
+_default = partial(_change, unless_after=_NOT_NEW, survives_revert=True)  # to revert a default is to change it again
 
 _DEFAULTS = (
-    _default("Changed the default fare.", rf"\b(?:{_ALTER}|revert(?:s|ed)?) (?:\S+ ){{0,3}}defaults?\b"),
+    _default(
+        "Changed the default fare.", "default defaults", rf"(?:{_ALTER}|revert(?:s|ed)?) (?:\S+ ){{0,3}}defaults?\b"
+    ),
     _default(
         "The default fare is now 3.",
-        rf"\bdefaults?\b{_FAR}\b(?:(?:is|are) now|will (?:now )?(?:be|change)|{_ALTERED}|becomes?)\b(?<!not changed)"
+        "default defaults",
+        rf"defaults?\b{_FAR}\b(?:(?:is|are) now|will (?:now )?(?:be|change)|{_ALTERED}|becomes?)\b(?<!not changed)"
         r"(?! (?:correctly|properly|documented|shown|displayed|configurable))",
     ),
     _default(
         "Fares now default to 3.",
-        r"\bnow (?:\w+ )?default(?:s|ed)?\b|\b(?:now|becomes?) (?:the |an? )(?:new )?default\b|\bnew default\b",
+        "default defaults",
+        r"now (?:\w+ )?default(?:s|ed)?\b|(?:now|becomes?) (?:the |an? )(?:new )?default\b|new default\b",
         unless_after=REPAIR_OR_DENIAL,
+        needs=("now", "become", "new default"),
     ),
     _default(
         "The horn is now off by default.",
-        rf"(?<!can )\b(?:now(?! supports)|no longer|been (?:enabled|disabled|turned))\b{_FAR}\b(?:by|as) default"
+        "default defaults",
+        rf"(?:now(?<!can now)(?! supports)|no longer|been (?:enabled|disabled|turned))\b{_FAR}\b(?:by|as) default"
         rf"|by default{_FAR}\bnow\b",
+        needs=("by default", "as default"),
     ),
     _default(
         "Enable the horn by default.",
-        rf"\b{_SWITCH} {_NEAR}\b(?:by|as|as the) default",
+        "default defaults",
+        rf"{_SWITCH} {_NEAR}\b(?:by|as|as the) default",
         after=CLAUSE_START,
+        needs=("by default", "as default", "as the default"),
     ),
     _default(
         "Make the night ferry the default.",
-        rf"\b(?:makes?|made) {_NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ )?to\b",
+        "default defaults",
+        rf"(?:makes?|made) {_NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ )?to\b",
         after=CLAUSE_START,
     ),
 )
@@ -79,12 +82,12 @@ _REQUIREMENTS = (
     _change(
         "Raised the minimum Python version.",
         "minimum minimal min lowest oldest required msrv requirement requirements",
-        rf"\b(?:{_ALTER}|set) (?:\S+ ){{0,3}}(?:msrv|{_MINIMUM}\b(?={_NEAR}(?:version|\d))|requirements?(?= to \W*\d))",
+        rf"(?:{_ALTER}|set) (?:\S+ ){{0,3}}(?:msrv|{_MINIMUM}\b(?={_NEAR}(?:version|\d))|requirements?(?= to \W*\d))",
     ),
     _change(
         "The minimum Python version is now 3.12.",
         "minimum minimal min lowest oldest msrv",
-        rf"\b{_MINIMUM}\b{_NEAR}\b(?:(?:is|are|versions?) now|{_ALTERED})\b|now the {_MINIMUM}|msrv (?:is|to) \d",
+        rf"{_MINIMUM}\b{_NEAR}\b(?:(?:is|are|versions?) now|{_ALTERED})\b|now the {_MINIMUM}|msrv (?:is|to) \d",
     ),
     _change(
         "Ferry now needs Python 3.12.",
@@ -101,18 +104,20 @@ _REQUIREMENTS = (
     _change(
         "Dropped support for Windows 7.",
         "support supporting",
-        rf"\b(?:remov|drop|end|stop|discontinu)\w* (?:\w+ )?support(?:ing)?\b(?={_NEAR}{_PLATFORM_OR_VERSION})",
+        rf"(?:remov|drop|end|stop|discontinu)\w* (?:\w+ )?support(?:ing)?\b(?={_NEAR}{_PLATFORM_OR_VERSION})",
+        needs=("remov", "drop", "end", "stop", "discontinu"),
     ),
     _change(
         "Drop Python 3.8.",
         "drop drops dropped dropping remove removes removed",
-        rf"\b(?:drop(?:s|ped|ping)?|remove[sd]?) (?:eol )?{_PLATFORM}(?: ?v?\d[\d.]*(?<!\.)| support)",
+        rf"(?:drop(?:s|ped|ping)?|remove[sd]?) (?:eol )?{_PLATFORM}(?: ?v?\d[\d.]*(?<!\.)| support)",
     ),
     _change(
         "Python 3.8 is no longer supported.",
         "supported dropped removed",
         r"no longer supported|not supported any ?more|\b(?:is|are|was|were|been) (?:now )?(?:dropped|removed)",
         after=rf"(?:\b{_PLATFORM}(?: ?v?\d| is | are | support )|support for {_NEAR}{_PLATFORM_OR_VERSION}).{{0,40}}$",
+        needs=("support", "dropped"),
     ),
     _change(
         "Ferry no longer runs on Windows 7.",
@@ -121,7 +126,7 @@ _REQUIREMENTS = (
     ),
 )
 
-_NOW = r"\bnow (?:will |be |always |only |also )?"
+_NOW = r"now(?<!can now) (?:will |be |always |only |also )?"
 _REFUSES = r"(?:reject|refuse|disallow|forbid|prohibit)(?:s|e?d|den)?"
 _ERROR = r"(?:an? )?(?:\w+ )?\w*(?:error|exception)s?"
 _STRICT = r"required|mandatory|enforce[sd]?|invalid|illegal|stricter"
@@ -147,24 +152,25 @@ _STRICTNESS = (
     _change(
         "Tickets must now be dry.",
         "now",
-        r"\bmust now\b|\bshould now (?:use|call|implement|pass|import)\b|\bnow (?:must|needs? to|ha(?:s|ve) to)\b",
+        r"must now\b|should now (?:use|call|implement|pass|import)\b|now (?:must|needs? to|ha(?:s|ve) to)\b",
+        needs=("must", "should", "now need", "now ha"),
     ),
     _hint(
         "Reject wet tickets.",
         "reject rejects disallow disallows disallowed forbid prohibit refuse require enforce restrict",
-        rf"(?<!-)\b(?:{_REFUSES}|require|enforce|restrict) ",
+        rf"(?:{_REFUSES}|require|enforce|restrict) ",
         after=SENTENCE_START,
     ),
     _hint(
         "Raise an error for wet tickets.",
         "raise throw error fail exit",
-        rf"\b(?:(?:raise|throw) {_ERROR}|(?:error|fail|exit)(?:[- ](?:out|fast|early))? (?:on|if|when))\b",
+        rf"(?:(?:raise|throw) {_ERROR}|(?:error|fail|exit)(?:[- ](?:out|fast|early))? (?:on|if|when))\b",
         after=SENTENCE_START,
     ),
     _hint(
         "Make the ticket argument required.",
         "required mandatory private only stricter",
-        rf"\b(?:makes?|made|making|becomes?)\b{_NEAR} (?:required|mandatory|private|(?:keyword|read)-only|stricter)\b",
+        rf"(?:makes?|made|making|becomes?)\b{_NEAR} (?:required|mandatory|private|(?:keyword|read)-only|stricter)\b",
     ),
 )
 
@@ -190,12 +196,12 @@ _RESULTS = (
     _change(
         "fare() now returns cents instead of euros.",
         "instead rather",
-        rf"(?<!can )\bnow\b(?! (?:correctly|properly|possible|supports?|allows?)){_FAR}{_INSTEAD}",
+        rf"now(?<!can now)\b(?! (?:correctly|properly|possible|supports?|allows?)){_FAR}{_INSTEAD}",
     ),
     _change(
         "Set legacy_fares to restore the old behaviour.",
         "behavior behaviour",
-        rf"\bto {_GO_BACK} (?:back )?the (?:old|previous|original|former|prior) {_BEHAVIOUR}",
+        rf"to {_GO_BACK} (?:back )?the (?:old|previous|original|former|prior) {_BEHAVIOUR}",
         unless_after=DENIAL,
     ),
     _change(
@@ -229,19 +235,17 @@ _RESULTS = (
         rf"(?:move[sd]?|replace[sd]?)(?! {HOUSEKEEPING}|{_PROMOTED})(?= {_FAR} (?:to|into|with|by) )",
         after=SENTENCE_START,
     ),
-    _hint(
-        "fare() now returns cents.", "now", rf"(?<!can ){_NOW}{_OPERATES}\b(?! (?:the )?(?:correct|proper|right|less))"
-    ),
+    _hint("fare() now returns cents.", "now", rf"{_NOW}{_OPERATES}\b(?! (?:the )?(?:correct|proper|right|less))"),
     _hint(
         "Fares are now rounded down.",
         "now",
-        rf"\b(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?(?:\w+ed|always|only|an?|private|case|set|run|written|sent)\b"
-        r"|\bnow (?:always|only|never)\b",
+        rf"(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?(?:\w+ed|always|only|an?|private|case|set|run|written|sent)\b"
+        r"|now (?:always|only|never)\b",
     ),
     _hint(
         "The ramp no longer folds by itself.",
         "longer",
-        rf"\bno[- ]longer (?!{FAULT}|deprecated|experimental|requir|relie|depend|display|show)\w+",
+        rf"no[- ]longer (?!{FAULT}|deprecated|experimental|requir|relie|depend|display|show)\w+",
     ),
     _hint(
         "The ramp does not fold any more.",
@@ -252,14 +256,14 @@ _RESULTS = (
     _hint(
         "fare() returns cents instead of euros.",
         "instead rather",
-        rf"\b(?:returns?|accepts?|takes?|outputs?)\b{_NEAR}{_INSTEAD}",
+        rf"(?:returns?|accepts?|takes?|outputs?)\b{_NEAR}{_INSTEAD}",
         unless_after=_NOT_NEW,
     ),
     _hint(
         "Calls to fare() should be replaced.",
         "should instead",
         r"should (?:be (?:replaced|updated|changed|migrated)|switch|migrate|change|instead)\b"
-        rf"|\buse {_NEAR} instead\b(?! of)",
+        rf"|use {_NEAR} instead\b(?! of)",
     ),
 )
 

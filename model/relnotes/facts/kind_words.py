@@ -1,6 +1,7 @@
 """The kind that a note's own words suggest, for notes that have neither a section nor a label to say it."""
 
 import re
+from functools import lru_cache
 
 from relnotes.facts.phrases import FAULT, HOUSEKEEPING
 from relnotes.facts.vocabulary import TRANSLATED_KINDS, by_name
@@ -34,11 +35,9 @@ _DOCS_ONLY = re.compile(
     rf"|{_EDIT} (?:\w+ ){{0,3}}(?:typos?|links?|examples?|notes?|sections?|wording|mentions?)\b"  # Fix a typo
     rf".{{0,80}} (?:in|to|from) (?:\w+ ){{0,2}}{_DOCS}\.?$"  # … in the README
     rf"|(?:the )?(?:\w+ )?{_DOCS} (?:now )?(?:explain|describe|mention|clarifie|document)s\b"  # The guide explains
+    rf"|(?:\w+ ){{0,2}}{_DOCS} (?:fix|update|improvement|correction|clean-?up|tweak|change)(?:e?s)?\.?$"  # Doc fixes
 )
-_DOCS_CUES = word_set(
-    "doc docs documentation docstring docstrings readme man manpage manpages tutorial tutorials guide manual faq "
-    "document documented documents"
-)
+_DOCS_CUE = re.compile("doc|readme|man|tutorial|guide|faq")
 _ANOTHER_SENTENCE = re.compile(r"[.;] +\w|\n| (?:and|but) (?:also )?(?:remov|drop|renam|chang|deprecat)")
 
 _NEW_VERSION = r"(?:to|from|->|→) (?:version )?[v^~]?\d"
@@ -57,6 +56,7 @@ _FAULT_WORDS = word_set(
 # A note without "now" or "no longer" that has these words describes the fault that was mended.
 _SYMPTOM_WORDS = word_set("fails failed failing causes caused causing hang hangs panics race missing would could")
 _SYMPTOM = re.compile(r"(?:was|were|did)(?: not|n't)|(?:not|n't) work|error is raised|^do not |^make sure |once again")
+_SYMPTOM_CUES = word_set("not t raised sure again")  # "t" is the end of "didn't"
 _NOT_A_REPAIR = re.compile(r"\bfixed[- ](?:width|size|length|point|number)|\bfix-|\bbug (?:report|track)|crash report")
 _OFFERS = r"(?:also|can|has|have|(?:support|allow|offer|provide|accept|include|ship|show|display|list|expose)s?)"
 # Tried in order on the first sentence. Each has the words without which it cannot match.
@@ -78,6 +78,7 @@ _PHRASES = (
     ),
     ("performance", word_set("faster"), re.compile(r"faster")),
 )
+_TELLING_WORDS = _FAULT_WORDS.union(_SYMPTOM_WORDS, _SYMPTOM_CUES, *(cues for _, cues, _ in _PHRASES))
 _OPENING = 300
 
 
@@ -93,12 +94,12 @@ def is_bump(opening: str) -> bool:
 
 def is_about_docs(opening: str) -> bool:
     """Whether the note is one sentence, and that sentence is about documentation."""
-    if _DOCS_CUES.isdisjoint(words_in(opening)):
-        return False
-    return bool(_DOCS_ONLY.match(opening)) and not _ANOTHER_SENTENCE.search(opening)
+    return bool(_DOCS_CUE.search(opening) and _DOCS_ONLY.match(opening)) and not _ANOTHER_SENTENCE.search(opening)
 
 
-def kind_from_words(opening: str) -> str | None:
+@lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
+def kind_from_words(text: str) -> str | None:
+    opening = opening_of(text)
     if is_bump(opening):
         return "dependency"
     if is_about_docs(opening):
@@ -115,14 +116,16 @@ def _kind_of_first_word(opening: str) -> str | None:
 
 
 def _kind_of_sentence(sentence: str) -> str | None:
-    words = set(words_in(sentence))
+    words = _TELLING_WORDS.intersection(words_in(sentence))
+    if not words:
+        return None
     for kind, cues, phrase in _PHRASES:
         if not cues.isdisjoint(words) and phrase.search(sentence):
             return kind
     return "fix" if _tells_of_fault(sentence, words) else None
 
 
-def _tells_of_fault(sentence: str, words: set[bytes]) -> bool:
+def _tells_of_fault(sentence: str, words: frozenset[bytes]) -> bool:
     if not _FAULT_WORDS.isdisjoint(words):
         return not _NOT_A_REPAIR.search(sentence)
     if b"now" in words or b"longer" in words:

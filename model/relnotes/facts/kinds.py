@@ -25,6 +25,8 @@ _BOLD_NAME = r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)"  # **deck:**
 _ITALIC_NAME = r"\*\((?P<short>[\w@./, -]{1,40})\)\*"  # *(deck)*
 _BOLD_SCOPE = re.compile(f"{_BOLD_NAME}|{_ITALIC_NAME}")
 _BREAKING_AFTER_SCOPE = re.compile(r"\[\*\*breaking\*\*\]|^ *[*\[(]{1,3}breaking(?: changes?)?[*\]):]", re.IGNORECASE)
+# Two plain words and a third, as most notes begin, are no label. This spares them the patterns above.
+_PLAIN_START = re.compile(r"[A-Za-z]+ [\w`][^\s:：(!*]* [^-:：(]")
 _CALL_OUTS = frozenset({"note", "warning", "tip", "info", "important", "caution", "danger"})
 _SIG_SECTION = re.compile(r"SIG[ -]([\w -]{2,30})", re.IGNORECASE)
 _LONGEST_LABEL = 120
@@ -42,6 +44,8 @@ _NO_LABEL = Label()
 def read_label(body: str) -> Label:
     """Read `[BUGFIX]`, `Security:`, `feat(scope)!:`, `**scope:**`, `*(scope)*` and a leading emoji."""
     start = body[:_LONGEST_LABEL]
+    if _PLAIN_START.match(start):
+        return _NO_LABEL
     emoji = _LEADING_EMOJI.match(start)
     if not emoji:
         return _worded_label(start)
@@ -57,7 +61,7 @@ def find_kind(section: tuple[str, ...], label: Label, text: str) -> str:
     if text.startswith("Updated dependencies"):  # changesets files these under "Patch Changes"
         return "dependency"
     if kind is None:
-        return kind_from_words(opening_of(text)) or "other"
+        return kind_from_words(text) or "other"
     return "dependency" if kind == "other" and is_bump(opening_of(text)) else kind
 
 

@@ -7,7 +7,7 @@ CLAUSE = r"(?:[^.;\n]|\.(?=\S))"
 
 # These end in `$`: they are tried on the text before a match.
 DENIAL = r"(?:\b(?:no|not|non|un|without|never|any|nothing|avoids?|prevents?)|n['’]t)(?:[ -]+\w+){0,2}[ -]*$"
-_AFTER_LABEL = r"^\W*|[.:;!\])•] +|\n"
+_AFTER_LABEL = r"^\W*(?<!-)|[.:;!\])•] +|\n"
 _AUTHORS = r"\b(?:we(?:'ve| have)?|this(?: release| change| version)?) (?:also |now )?"
 SENTENCE_START = rf"(?:{_AFTER_LABEL}|{_AUTHORS})$"
 CLAUSE_START = rf"(?:{_AFTER_LABEL}|{_AUTHORS}|\band )$"
@@ -46,6 +46,7 @@ class Rule(NamedTuple):
     """One way in which a note's words raise an alert.
 
     The rule is tried only on notes that hold one of its `cues`, so every match of `says` must hold one too.
+    A match counts only at the start of a word. `says` is several times faster for not asking that itself.
     """
 
     alert: str
@@ -54,5 +55,6 @@ class Rule(NamedTuple):
     says: str  # the pattern; what it matches is quoted as the reason
     after: str = ""  # what must come just before
     unless_after: str = DENIAL  # what must not
+    needs: tuple[str, ...] = ()  # where the cues are common words: the note must also hold one of these strings
     is_hint: bool = False  # ordinary wording for a fix or a feature, so it does not count in those
     survives_revert: bool = False  # counts even in a sentence that starts with "Revert"

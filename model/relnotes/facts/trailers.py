@@ -5,6 +5,7 @@ In "Like #5, knots hold (#7, @ada)", the trailer is "(#7, @ada)". The #5 is part
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from relnotes.facts.credit_tokens import CLOSERS, COMMIT_LINK, OPENERS, TOKEN, Token, is_credit
 
@@ -29,6 +30,7 @@ _OPENS_NOTE = re.compile(r" [A-Z`\[*]")
 
 _CLOSES_ISSUE = frozenset({"closes", "close", "fixes", "resolves", "issue", "issues", "bug", "lp", "refs", "ref"})
 _JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pull", "request", "contributed", "gh"}
+_IN_TRAILER = _JOINING | {"to"}  # "thanks to"
 # After these, a number or a name is part of the sentence.
 _NEEDS_AN_OBJECT = frozenset(
     {"see", "of", "to", "for", "from", "with", "the", "a", "as", "on", "is", "now", "like", "revert"}
@@ -57,7 +59,7 @@ class Credits:
             self.links.append(url)
 
     def add_sigs(self, names: str) -> None:
-        self.groups += [group_name(name) for name in re.split(r",? and |, *", names) if name.strip()]
+        self.groups += _sig_names(names)
 
 
 def group_name(name: str) -> str:
@@ -65,14 +67,20 @@ def group_name(name: str) -> str:
     return "-".join(name.lower().replace("\\", "").split())
 
 
+@lru_cache(maxsize=1024)
+def _sig_names(names: str) -> tuple[str, ...]:
+    return tuple(group_name(name) for name in re.split(r",? and |, *", names) if name.strip())
+
+
 def take_trailer(line: str, credits: Credits) -> str:
     """Move the trailer of one line into `credits`, and return the rest."""
     if "([#" in line and (rest := _take_generated(line, credits)) is not None:
         return rest
     start = max(0, len(line) - _LONGEST_TRAILER)
-    if not _MAY_END_IN_TRAILER.search(line, start):
+    sign_of_credit = _MAY_END_IN_TRAILER.search(line, start)
+    if not sign_of_credit:
         return line
-    tokens = list(TOKEN.finditer(line, start))
+    tokens = list(TOKEN.finditer(line, _last_plain_word(line, start, sign_of_credit.start())))
     first = _trailer_start(tokens)
     if first is None:
         if titled := _ENDS_IN_TITLED_LINK.search(line, start):  # [Knots hold](…/pull/7)
@@ -110,13 +118,26 @@ def take_label_credits(body: str, credits: Credits) -> str:
 
 def _take_generated(line: str, credits: Credits) -> str | None:
     """The line without its Kubernetes trailers, or None if it has none."""
-    found = _GENERATED.findall(line)
-    for number, url, author, sigs in found:
+    rest, *found = _GENERATED.split(line)  # each trailer gives its four groups, then the text after it
+    for index in range(0, len(found), 5):
+        number, url, author, sigs, following = found[index : index + 5]
         credits.add_reference(number, url)
         credits.authors.append(author)
         if sigs:
             credits.add_sigs(sigs)
-    return _GENERATED.sub("", line).rstrip() if found else None
+        rest += following
+    return rest.rstrip() if found else None
+
+
+def _last_plain_word(line: str, start: int, end: int) -> int:
+    """Where tokens can begin: no trailer reaches back past a word of the sentence, so earlier ones do not matter."""
+    for word in reversed(line[start:end].split(" ")):
+        end -= len(word)
+        if word.isalpha() and word.lower() not in _IN_TRAILER and line[end + len(word)] == " ":
+            is_code = line.count("`", start, end) % 2
+            return start if is_code else end
+        end -= 1
+    return start
 
 
 def _completes_sentence(tokens: list[Token], index: int) -> bool:

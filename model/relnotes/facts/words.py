@@ -22,5 +22,7 @@ def word_set(words: str) -> frozenset[bytes]:
 
 def without_labels(text: str) -> str:
     """The note from its first real word: "🐛 [ui] deck: Fix the ramp" becomes "Fix the ramp"."""
+    if text[:1].isalpha() and ": " not in text:
+        return text
     labels = _LABELS.match(text)
     return text[labels.end() :] if labels else text
