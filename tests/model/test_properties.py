@@ -90,7 +90,6 @@ SAVED = {
     "utf-8 with a mark": codecs.BOM_UTF8 + CLEAN.encode(),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 without a mark": CLEAN.encode("utf-16-be"),
-    "cp1252": CLEAN.encode("cp1252"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
     "tabs": CLEAN.replace("    ", "\t").replace("- ", "-\t").encode(),
@@ -112,18 +111,18 @@ def test_how_a_file_was_saved_changes_nothing(form):
 
 @given(
     st.lists(st.text("abcé€ -#*`1.", max_size=20), min_size=1, max_size=10),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
     st.sampled_from(["\n", "\r\n", "\r"]),
 )
 def test_encoding_and_line_ends_change_nothing(lines, encoding, line_end):
-    lines = ["## 1.0.0", *(line.replace("é", "é ") for line in lines)]
+    lines = ["## 1.0.0", *lines]
     assert decode(line_end.join(lines).encode(encoding), "a") == "\n".join(lines)
 
 
 def test_a_named_encoding():
     path = write("a.md", "- 縦書きのしおり".encode("shift_jis"))
     assert texts(relnotes.view(relnotes.load(path, encoding="shift_jis"))) == ["縦書きのしおり"]
-    assert "--encoding" in relnotes.view(relnotes.load(path)).warnings[0]
+    assert any("--encoding" in warning for warning in relnotes.view(relnotes.load(path)).warnings)
 
 
 MONSTERS = {

@@ -361,7 +361,7 @@ def test_kubernetes_release_notes_json():
             "* Use `+{knot}+`, see https://example.org[the guide]\n** and more",
             "Use {knot}, see the guide\n• and more",
         ),
-        ("a.rst", "===  ===\nOld  New\n===  ===", "===  ===\nOld  New\n===  ==="),
+        ("a.rst", "===  ===\nOld  New\n===  ===", "Old │ New"),
         ("a.md", "- Use {class}`~boat.Rope` ({pr}`12`)", "Use Rope"),
         ("a.md", "> [!WARNING]\n> The deck is wet.", "│ Warning: The deck is wet."),
         ("a.md", "::: tip\nRow slowly.\n:::", "Tip: Row slowly."),

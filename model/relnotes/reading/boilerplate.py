@@ -15,6 +15,7 @@ _ABOUT_HISTORY = r"full|complete|changelog|change|log|changes|diff|commits|compa
 _ABOUT_PAGES = r"documentation|docs|examples|source|code|rust|back|to|top|read|more|details|see|of|and"
 _VERSION_OR_HASH = r"v?\d\S*|[0-9a-f]{7,40}"
 _NAVIGATION = re.compile(rf"(?:{_ABOUT_HISTORY}|{_ABOUT_PAGES}|{_VERSION_OR_HASH})*")
+_FULL_CHANGELOG = re.compile(r"\b(?:full|complete) (?:change ?log|diff|list of changes)", re.IGNORECASE)
 # "- [Downloads](#downloads)", or a blank line.
 _CONTENTS_LINE = re.compile(r" *(?:[-*+]|\d+\.) +\[.*\]\((?:#|[\w./-]+\.md\b)[^ ]*\) *$| *$")
 
@@ -26,6 +27,7 @@ _STOCK_INTRODUCTION = re.compile(f"{_CONVENTIONS}|{_ABOUT_THE_FILE}|{_ABOUT_ITS_
 
 _DOWNLOAD_COLUMN = re.compile(r"\b(?:sha-?\d*|md5|checksum|hash|architectures|download|filename)\b", re.IGNORECASE)
 _ARCHIVE = re.compile(r"\.(?:tar\.\w+|tgz|zip|deb|rpm|dmg|exe|msi|whl)\b")
+_IMAGE = re.compile(r"(?<![\w./-])[\w-]+(?:\.[\w-]+)+/[\w./-]+[:@](?:v?\d|latest|sha256)")  # images.example/ferry:v1.2
 _ABOUT_DOWNLOADS = re.compile(
     r"\b(?:downloads?|binaries|container images|source code|checksums?|artifacts|assets)\b", re.IGNORECASE
 )
@@ -58,6 +60,21 @@ def is_navigation(body: str) -> bool:
     return all(_NAVIGATION.fullmatch(word) for word in words.split())
 
 
+def is_comparison_link(body: str) -> bool:
+    """A link such as "Full changelog: v1.1...v1.2"."""
+    return len(body) < 999 and bool(_FULL_CHANGELOG.search(body)) and is_navigation(body)
+
+
+def is_only_links(body: str) -> bool:
+    """Links with at most a few words beside them."""
+    return len(body) < 999 and bool(_LINK.search(body)) and len(re.findall(r"\w+", _LINK.sub("", body))) <= 3
+
+
+def names_file(body: str) -> bool:
+    """A download such as `ferry.tar.gz`, or a container image."""
+    return bool(_ARCHIVE.search(body) or _IMAGE.search(body[:999]))
+
+
 def is_stock_introduction(text: str) -> bool:
     return len(text) < 600 and bool(_STOCK_INTRODUCTION.search(text))
 
@@ -71,7 +88,12 @@ def is_download_table(lines: list[str]) -> bool:
     rows = lines[2:]
     if _DOWNLOAD_COLUMN.search(lines[0]) and all("://" in row or _ARCHIVE.search(row) for row in rows):
         return True
-    return bool(rows) and all(_ARCHIVE.search(row) for row in rows)
+    return bool(rows) and all(names_file(row) and not _is_wordy(row) for row in rows)
+
+
+def _is_wordy(row: str) -> bool:
+    """A row about an image that says what changed in it is a note."""
+    return not _ARCHIVE.search(row) and bool(re.search(r"(?: [a-z]+){4}", row))
 
 
 def introduces_downloads(text: str) -> bool:

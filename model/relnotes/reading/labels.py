@@ -2,33 +2,13 @@
 
 import re
 
-from relnotes.reading import boilerplate
-from relnotes.reading.blocks import Block, Shape, indent_of
+from relnotes.reading import boilerplate, phrasing
+from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, indent_of
 from relnotes.reading.headings.titles import named_predecessor, plain_title
 
 LONGEST_LABEL = 90
 
-_QUALIFIER = (
-    r"new|bugs?|breaking|security|significant|notable|other|known|required|major|minor|api|important|internal|general|"
-    r"misc|miscellaneous|and|&|upgrade|urgent|performance|incompatible|backwards?|implemented|merged|closed|pull"
-)
-_SECTION_NOUN = (
-    r"changes?|changed|features?|fix(?:es|ed)?|bug ?fix(?:es)?|bugs|issues|actions?|improvements?|enhancements?|added|"
-    r"removed|removals|deprecated|deprecations|security|notes|documentation|highlights|dependencies|performance|requests"
-)
-_STOCK_NAME = re.compile(rf"(?:(?:{_QUALIFIER}) )*(?:{_SECTION_NOUN})", re.IGNORECASE)  # "Other notable changes"
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*]+\1:?")
-_WORD = re.compile(r"[\w&]+")
-
-
-def is_stock_name(title: str) -> bool:
-    """Whether the title is the usual name of a section, such as "Bug fixes"."""
-    return bool(_STOCK_NAME.fullmatch(" ".join(_WORD.findall(title))))
-
-
-def ends_in_stock_name(title: str) -> bool:
-    """True of "Parser and printer fixes" too."""
-    return any(_STOCK_NAME.fullmatch(word) for word in _WORD.findall(title)[-1:])
 
 
 def line_label(lines: list[str], block: Block, following: Block | None, literal: bool) -> str | None:
@@ -47,8 +27,15 @@ def line_label(lines: list[str], block: Block, following: Block | None, literal:
     elif line.endswith((":", "：")):
         is_label = _is_label_before_colon(title, heads_list or line.isupper(), literal)
     else:
-        is_label = _stands_apart(lines, block, heads_list) and len(title.split()) <= 4 and is_stock_name(title)
+        is_label = _stands_apart(lines, block, heads_list) and _is_bare_label(title, heads_list)
     return title if is_label else None
+
+
+def level_of(line: str, title: str) -> int:
+    """A bare name such as "Parser" ranks below "Breaking changes:", so that its notes stay breaking."""
+    line = line.strip()
+    is_marked = line.endswith((":", "：")) or _BOLD_LINE.fullmatch(line) or named_predecessor(title)
+    return LABEL_LEVEL if is_marked or phrasing.ends_in_stock_name(title) else LABEL_LEVEL + 1
 
 
 def _is_a_statement(line: str, title: str) -> bool:
@@ -60,7 +47,16 @@ def _is_label_before_colon(title: str, looks_like_heading: bool, literal: bool) 
     words = len(title.split())
     if words <= 3 and (looks_like_heading or literal):
         return True
-    return words <= 7 and (ends_in_stock_name(title) if literal else is_stock_name(title))
+    return words <= 7 and (phrasing.ends_in_stock_name(title) if literal else phrasing.is_stock_name(title))
+
+
+def _is_bare_label(title: str, heads_list: bool) -> bool:
+    """A stock name is a label anywhere; another, such as "Command Line", only above a list."""
+    words = len(title.split())
+    if words <= 4 and phrasing.is_stock_name(title):
+        return True
+    is_name = words <= 6 and phrasing.is_title_case(title) and not phrasing.has_verb(title)
+    return heads_list and is_name and not re.search(r"[\d:@]", title)
 
 
 def _stands_apart(lines: list[str], block: Block, heads_list: bool) -> bool:

@@ -5,31 +5,31 @@ from collections.abc import Mapping
 
 from relnotes.facts.alerts import find_alerts
 from relnotes.facts.author_names import take_signed_trailer
-from relnotes.facts.kinds import find_kind, read_label, sig_of_section
+from relnotes.facts.kinds import find_kind, kind_of_sections, read_label, sig_of_section
 from relnotes.facts.trailers import Credits, is_caption, take_label_credits, take_trailer
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import BULLET, FENCE, Syntax
+from relnotes.reading.headings.titles import plain_title
+from relnotes.reading.passages import Passage
+from relnotes.reading.topics import states_a_change
 from relnotes.reading.unwrapping import unwrapped, without_bullet
 from relnotes.text import note_body
 from relnotes.values import Note
 
 _CVE = re.compile(r"\bCVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
+_HEADING_MARK = "### "
+_ANCHOR = re.compile(r"\{#[^{}]*\}")  # {#horn}
 _BULLET_AND_LINK = re.compile(r" *[-*+] +(?=\[#)")
 
 
 def make_note(
-    markup: str,
-    lines: tuple[int, int],
-    section: tuple[str, ...],
-    syntax: Syntax,
-    definitions: Mapping[str, str],
-    lead_in: str = "",
-    signed: bool = False,
+    passage: Passage, source: list[str], syntax: Syntax, definitions: Mapping[str, str], signed: bool = False
 ) -> Note | None:
-    """The note in this markup, or None if it is a placeholder or only navigation."""
-    is_item = BULLET.match(markup.expandtabs(4)) is not None
-    whole = unwrapped(without_bullet(syntax.to_markdown(markup.expandtabs(4), definitions)))
-    if not is_item and boilerplate.is_navigation(whole):
+    """The note in these lines, or None if it is a placeholder or only navigation."""
+    markup = "\n".join(source[passage.start : passage.end])
+    meant = (_as_meant(passage, source) if passage.item or passage.headings else markup).expandtabs(4)
+    whole = unwrapped(without_bullet(syntax.to_markdown(meant, definitions)))
+    if not BULLET.match(meant) and boilerplate.is_navigation(whole):
         return None
     credits = Credits()
     body = _without_credits(whole, credits, signed)
@@ -41,8 +41,16 @@ def make_note(
     if boilerplate.is_placeholder(text) and not credits.refs:
         return None
 
-    label = read_label(body)
+    label = read_label(body.removeprefix(_HEADING_MARK))
+    if outer := passage.label:
+        label = label._replace(kind=label.kind or outer.kind, scopes=label.scopes or outer.scopes)
+    section = passage.section
+    # A topic's heading can raise an alert as a section's does: "Breaking change in the log".
+    titles = (*section, plain_title(passage.headings[0].title)) if passage.headings else section
     kind = find_kind(section, label, text)
+    if passage.headings and not kind_of_sections(section) and not states_a_change(titles[-1]):
+        kind = find_kind(titles, label, text)
+    lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
     may_name_cve = "-" in text and "cve" in whole.lower()
     cves = _unique([f"CVE-{year}-{number}" for year, number in _CVE.findall(whole)]) if may_name_cve else ()
     links = [*credits.links, *(span.url for line in rendered for span in line.spans if span.url)]
@@ -51,10 +59,10 @@ def make_note(
         body=body,
         literal=syntax.literal,
         markup=markup,
-        lines=lines,
+        lines=(passage.start + 1, passage.end),
         section=section,
         kind=kind,
-        alerts=find_alerts(text, section, kind, label, lead_in),
+        alerts=find_alerts(text, titles, kind, label, lead_in),
         refs=tuple(dict.fromkeys(credits.refs)),
         pulls=tuple(dict.fromkeys(credits.pulls)),
         authors=_unique(credits.authors),
@@ -62,6 +70,17 @@ def make_note(
         cves=cves,
         links=_unique(links),
     )
+
+
+def _as_meant(passage: Passage, source: list[str]) -> str:
+    """The markup with a table's row as a bullet, and with headings in the one form that every syntax passes on."""
+    lines = source[passage.start : passage.end]
+    lines[0] = passage.item or lines[0]
+    for heading in passage.headings:
+        start, end = heading.start - passage.start, heading.end - passage.start
+        title = _ANCHOR.sub("", heading.title).strip()
+        lines[start:end] = [f"{_HEADING_MARK}{title}\n", *[""] * (end - start - 1)]
+    return "\n".join(lines)
 
 
 def _unique(values: list[str] | tuple[str, ...]) -> tuple[str, ...]:

@@ -1,21 +1,24 @@
 """Decide, for every syntax alike, which blocks form a note and which release and section it is in."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from relnotes.facts.kinds import section_kind
-from relnotes.reading import boilerplate, labels
+from relnotes.reading import asides, boilerplate, labels, phrasing
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, block_at
 from relnotes.reading.headings import inline_notes
 from relnotes.reading.headings.choosing import Pattern
 from relnotes.reading.headings.titles import Title, date_line, named_predecessor, plain_title
-from relnotes.reading.passages import VERSIONS_CAPTION, Passage, continues, ends_in_colon
+from relnotes.reading.label_bullets import read_label_bullet
+from relnotes.reading.passages import Aside, Passage, continues, ends_in_colon
 from relnotes.reading.preamble import read_preamble
 from relnotes.reading.syntax import tables
+from relnotes.reading.topics import TopicFinder, states_a_change
 
 __all__ = ["Chapter", "Outline", "Passage"]
 
-_ADVISORY = re.compile(r"\W*(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})", re.IGNORECASE)
+_DEEPEST_LABEL = 6
 
 
 @dataclass(slots=True)
@@ -28,6 +31,15 @@ class Chapter:
     passages: list[Passage] = field(default_factory=list)
 
 
+class _Section(NamedTuple):
+    level: int
+    titles: tuple[str, ...]  # from the outermost heading down to its own
+    aside: Aside | None = None
+
+
+_RELEASE_LEVEL = _Section(-1, ())
+
+
 class Outline:
     """Walks the blocks once, keeping the open release and sections."""
 
@@ -37,14 +49,18 @@ class Outline:
         self._blocks = blocks
         self._pattern = pattern
         self._literal = literal
-        self._section: tuple[str, ...] = ()
-        self._levels: list[int] = []  # of the titles in `_section`
+        self._topics = TopicFinder(lines, blocks, pattern.releases.keys() | pattern.overviews.keys(), literal)
+        self._sections = [_RELEASE_LEVEL]  # those that are open, the innermost last
         self._open: Passage | None = None  # the note that the next block may continue
         self._used_line: int | None = None  # read ahead as the release's date or status
         self._next = 0  # a rule that takes several blocks moves this on
         while self._next < len(blocks):
             self._next += 1
             self._take(self._next - 1)
+
+    @property
+    def _section(self) -> tuple[str, ...]:
+        return self._sections[-1].titles
 
     def _take(self, index: int) -> None:
         block = self._blocks[index]
@@ -68,7 +84,7 @@ class Outline:
         if title:
             title, self._used_line = read_preamble(title, self._lines, self._blocks, index, self._pattern.releases)
         self.chapters.append(Chapter(title, self._pattern.overviews.get(start)))
-        self._section, self._levels, self._open = (), [], None
+        self._sections, self._open = [_RELEASE_LEVEL], None
         below = block_at(self._blocks, self._next)
         if below and below.start == self._used_line:
             self._take_rest_of_date_block(below)
@@ -107,20 +123,41 @@ class Outline:
 
     def _take_heading(self, index: int, title: str, level: int) -> None:
         self._open = None
-        while self._levels and self._levels[-1] >= level:
-            self._levels.pop()
-        self._section = self._section[: len(self._levels)]
-        block = self._blocks[index]
+        while self._sections[-1].level >= level:
+            self._sections.pop()
         if since := named_predecessor(title):
             self.chapters[-1].since.append(since)
-        elif end := self._advisory_end(index, title, level):
-            self._add(Block(Shape.PROSE, block.start, self._blocks[end - 1].end))
-            self._open, self._next = None, end
-        elif self._is_note_itself(index, title, level):
+        elif (aside := asides.aside_of(title)) or not self._take_as_note(index, title, level):
+            is_named = title and not boilerplate.is_wrapper_heading(title) and not self._is_document_title(index, title)
+            self._open_section(level, title if is_named else None, aside)
+
+    def _take_as_note(self, index: int, title: str, level: int) -> bool:
+        """Whether the heading names one change, and so has now been made a note."""
+        if level < LABEL_LEVEL and self._take_topic(index, title):
+            return True
+        if is_note := self._is_note_itself(index, title, level):
+            block = self._blocks[index]
             self._add(block._replace(shape=Shape.PROSE, end=block.start + 1))
-        elif title and not boilerplate.is_wrapper_heading(title) and not self._is_document_title(index, title):
-            self._levels.append(level)
-            self._section += (title,)
+        return is_note
+
+    def _open_section(self, level: int, title: str | None, aside: Aside | None = None) -> None:
+        if title or aside:
+            self._sections.append(_Section(level, (*self._section, title) if title else self._section, aside))
+
+    def _take_topic(self, index: int, title: str) -> bool:
+        """Make one note of the heading and what is under it, if it names one change."""
+        block = self._blocks[index]
+        if end := self._topics.advisory_end(index, title, self._section):
+            self._add(Block(Shape.PROSE, block.start, self._blocks[end - 1].end))
+        elif end := self._topics.topic_end(index, title):
+            topic = self._add(Block(Shape.PROSE, block.start, self._blocks[end - 1].end))
+            topic.headings = tuple(one for one in self._blocks[index:end] if one.shape is Shape.HEADING)
+            if self._topics.has_subheadings(index, end):
+                self._open_section(block.level, title)
+        else:
+            return False
+        self._open, self._next = None, end
+        return True
 
     def _is_document_title(self, index: int, title: str) -> bool:
         if index > 0:
@@ -134,22 +171,8 @@ class Outline:
         is_empty = not following or (following.shape is Shape.HEADING and following.level <= level)
         if following and following.start in self._pattern.releases:
             is_empty = self.chapters[-1].title is not None and level > following.level
-        is_sentence = len(title.split()) >= 4 and not title.startswith("(") and not labels.ends_in_stock_name(title)
-        return is_empty and index > 0 and is_sentence
-
-    def _advisory_end(self, index: int, title: str, level: int) -> int | None:
-        """A security advisory runs from its heading to the next one of that rank, and is one note."""
-        in_security = any(section_kind(name) == "security" for name in self._section)
-        if level == LABEL_LEVEL or not (in_security or _ADVISORY.match(title)):
-            return None
-        end = index + 1
-        while end < len(self._blocks) and self._blocks[end].start not in self._pattern.releases:
-            block = self._blocks[end]
-            if block.shape is Shape.HEADING and (block.level <= level or _ADVISORY.match(block.title)):
-                break
-            end += 1
-        lists_versions = any(VERSIONS_CAPTION.match(self._lines[block.start]) for block in self._blocks[index:end])
-        return end if _ADVISORY.match(title) or lists_versions else None
+        is_sentence = len(title.split()) >= 4 and not title.startswith("(") and not phrasing.ends_in_stock_name(title)
+        return is_empty and index > 0 and (is_sentence or (states_a_change(title) and not title.endswith("s")))
 
     def _take_text(self, index: int) -> None:
         block = self._blocks[index]
@@ -158,20 +181,44 @@ class Outline:
         elif self._open and continues(self._open, block, self._lines):
             self._open.end = block.end
         elif block.shape is Shape.PROSE and (label := self._label(index)):
-            self._take_heading(index, label, LABEL_LEVEL)
+            self._take_heading(index, label, labels.level_of(self._lines[block.start], label))
         else:
             self._add(block)
 
     def _label(self, index: int) -> str | None:
         return labels.line_label(self._lines, self._blocks[index], block_at(self._blocks, index + 1), self._literal)
 
-    def _add(self, block: Block) -> None:
-        lead_in = None
-        if self._open and block.shape is Shape.ITEM:
-            introduces = self._open.shape is Shape.PROSE and ends_in_colon(self._open, self._lines)
-            lead_in = self._open if introduces else self._open.lead_in
-        self._open = Passage(block.start, block.end, block.shape, self._section, lead_in)
-        self.chapters[-1].passages.append(self._open)
+    def _add(self, block: Block) -> Passage:
+        """Start a note, or one for each child of a bullet that is only a label. Returns the last."""
+        section, lead_in = self._sections[-1], self._lead_in() if block.shape is Shape.ITEM else None
+        aside = section.aside
+        if lead_in and asides.introduces_credits(self._lines[lead_in.start]):
+            aside = Aside.CREDITS
+        passage = Passage(block.start, block.end, block.shape, section.titles, lead_in, aside=aside)
+        self.chapters[-1].passages += self._split_at_labels(passage, _DEEPEST_LABEL)
+        self._open = self.chapters[-1].passages[-1]
+        return self._open
+
+    def _lead_in(self) -> Passage | None:
+        """The sentence that introduces the list whose bullet comes next."""
+        if self._open and self._open.shape is Shape.PROSE and ends_in_colon(self._open, self._lines):
+            return self._open
+        return self._open and self._open.lead_in
+
+    def _split_at_labels(self, passage: Passage, depth: int) -> list[Passage]:
+        if passage.shape is not Shape.ITEM or passage.end - passage.start == 1 or not depth:
+            return [passage]
+        bullet = read_label_bullet(self._lines, Block(Shape.ITEM, passage.start, passage.end))
+        if not bullet:
+            return [passage]
+        labelled = replace(
+            passage,
+            section=(*passage.section, bullet.title),
+            label=passage.label if passage.label and passage.label.kind else bullet.label,
+            aside=asides.aside_of(bullet.title) or passage.aside,
+        )
+        children = (replace(labelled, start=child.start, end=child.end) for child in bullet.children)
+        return [part for child in children for part in self._split_at_labels(child, depth - 1)]
 
     def _take_table(self, block: Block) -> None:
         if boilerplate.is_download_table(self._lines[block.start : block.end]):

@@ -2,12 +2,24 @@
 
 import re
 from dataclasses import dataclass
+from enum import Enum
 
+from relnotes.facts.kinds import Label
 from relnotes.facts.trailers import Credits, take_trailer
 from relnotes.reading.blocks import Block, Shape, indent_of
 
 # An advisory's "Affected versions:", which keeps its list.
 VERSIONS_CAPTION = re.compile(r"\W*(?:affected|fixed|patched) versions", re.IGNORECASE)
+# A paragraph that starts so goes on with the one above: "Before:", "For example:" or "See the guide".
+_SAMPLE = r"(?:before|after|(?:for )?example|example usage|usage|old|new|becomes|or)\W*:\W*$"
+_FOLLOWS_ON = re.compile(rf"\W*(?:{_SAMPLE}|(?:see|for more (?:information|details))\b)", re.IGNORECASE)
+
+
+class Aside(Enum):
+    """What a heading sets apart from the changes."""
+
+    CREDITS = "credits"
+    LINKS = "links"  # downloads, checksums and other releases
 
 
 @dataclass(slots=True)
@@ -20,6 +32,9 @@ class Passage:
     section: tuple[str, ...]
     lead_in: "Passage | None" = None  # the sentence that introduces its list
     item: str = ""  # what its first line stands for, if that holds more than the note
+    headings: tuple[Block, ...] = ()  # those of a topic, its own first
+    label: Label | None = None  # of the bullet above it, if that is only a label
+    aside: Aside | None = None
 
 
 def ends_in_colon(passage: Passage, lines: list[str]) -> bool:
@@ -37,9 +52,16 @@ def continues(passage: Passage, block: Block, lines: list[str]) -> bool:
         return block.shape is Shape.PROSE and (depth > 0 or _is_trailer_of(passage, block, lines))
     if VERSIONS_CAPTION.match(lines[block.start]):
         return True
+    if block.shape is Shape.PROSE and (_follows_on(passage, block, lines) or _is_trailer_of(passage, block, lines)):
+        return True
     if block.shape is Shape.ITEM:
         return any(map(VERSIONS_CAPTION.match, lines[max(passage.start, passage.end - 40) : passage.end]))
     return depth >= 4 or (depth >= 2 and ends_in_colon(passage, lines) and block.start > passage.end)
+
+
+def _follows_on(passage: Passage, block: Block, lines: list[str]) -> bool:
+    """Only a sentence or its code is followed on: not a date, a badge or a line of links."""
+    return bool(_FOLLOWS_ON.match(lines[block.start])) and lines[passage.start].lstrip(" *`")[:1].isalpha()
 
 
 def _is_trailer_of(passage: Passage, block: Block, lines: list[str]) -> bool:

@@ -5,17 +5,18 @@ from collections.abc import Mapping
 
 from relnotes.facts.author_names import are_signed
 from relnotes.reading import boilerplate
+from relnotes.reading.asides import Place, place_of
 from relnotes.reading.blocks import BULLET, Reading, Shape, Syntax
 from relnotes.reading.headings.choosing import Pattern, find_pattern
 from relnotes.reading.notes import make_note
 from relnotes.reading.outline import Outline, Passage
 from relnotes.reading.releases import overview_title, release_of, settled_dates
 from relnotes.reading.runs import Changelog, Notes
-from relnotes.reading.syntax import asciidoc, markdown, markdown_text, plaintext, rst
+from relnotes.reading.syntax import asciidoc, markdown, markdown_text, plaintext, rst, rst_text
 from relnotes.values import Note
 
 MARKDOWN = Syntax("markdown", markdown.read, markdown_text.to_markdown)
-RST = Syntax("rst", rst.read, rst.to_markdown)
+RST = Syntax("rst", rst.read, rst_text.to_markdown)
 ASCIIDOC = Syntax("asciidoc", asciidoc.read, asciidoc.to_markdown)
 PLAIN = Syntax("plain", plaintext.read, plaintext.to_markdown, literal=True)
 
@@ -88,15 +89,12 @@ def detect_syntax(text: str, name: str) -> Syntax:
 def notes_of(
     passages: list[Passage], source: list[str], syntax: Syntax, definitions: Mapping[str, str], signed: bool = False
 ) -> list[Note]:
-    notes = []
+    """The notes of one release, with those that may be no change last."""
+    placed: dict[Place, list[Note]] = {place: [] for place in Place}
     for passage in passages:
-        markup = "\n".join(source[passage.start : passage.end])
-        lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
-        lines = (passage.start + 1, passage.end)
-        meant = "\n".join([passage.item, *source[passage.start + 1 : passage.end]]) if passage.item else markup
-        if note := make_note(meant, lines, passage.section, syntax, definitions, lead_in, signed):
-            notes.append(note._replace(markup=markup) if passage.item else note)
-    return notes
+        if note := make_note(passage, source, syntax, definitions, signed):
+            placed[place_of(note, passage)].append(note)
+    return placed[Place.IN_ORDER] + placed[Place.LAST]
 
 
 def _is_introduction(note: Note) -> bool:

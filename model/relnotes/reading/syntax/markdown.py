@@ -11,6 +11,7 @@ from relnotes.reading.blocks import Block, Reading, Shape, indent_of
 from relnotes.reading.syntax.markdown_skeleton import Skeleton
 from relnotes.text.commonmark import lenient_parser
 
+_CLOSING_MARKS = re.compile(r"(?<= )#+$")  # those of "## Fixed ##", and not that of "C#"
 _TOP_BULLET = re.compile(r"[-*+] {1,4}(?![-*_ ]*$)\S")
 
 
@@ -61,7 +62,7 @@ def _blocks(token: Token, own_lines: list[int], skeleton: Skeleton) -> Iterator[
     elif token.type != "heading_open" or indent_of(line) >= 4:
         yield Block(Shape.PROSE, start, end)
     elif token.markup.startswith("#"):
-        yield Block(Shape.HEADING, start, end, len(token.markup), line.strip().strip("#"))
+        yield Block(Shape.HEADING, start, end, len(token.markup), _CLOSING_MARKS.sub("", line.strip().lstrip("#")))
     else:
         if end - start > 2:  # only the line right above an underline is a heading
             yield Block(Shape.PROSE, start, end - 2)

@@ -1,0 +1,194 @@
+"""What stands among a release's notes and is no change: credits, downloads, captions and the debris of a web page.
+
+Such text is left out if that is certain, and otherwise goes last in its release. A note with an alert stays in place,
+unless it is code from a page.
+"""
+
+import re
+from collections.abc import Callable
+from enum import Enum
+from functools import lru_cache
+
+from relnotes.reading import boilerplate, phrasing
+from relnotes.reading.blocks import BULLET, Shape
+from relnotes.reading.passages import Aside, Passage
+from relnotes.values import Note
+
+
+class Place(Enum):
+    IN_ORDER = "in order"
+    LAST = "last"
+    NOWHERE = "nowhere"
+
+
+_PEOPLE = r"(?:(?:our|the|all|new|first[- ]time|code|external|community|list of) )*(?:contributors|committers|authors)"
+_THANKS = r"(?:(?:special|many|big) )?thank(?:s| you)(?: to\b.*)?|credits|acknowledge?ments?|(?:new )?sponsors?"
+_FILES = r"downloads?(?: for .*)?|(?:\w+ )?(?:binaries|checksums?|hashes)|sha-?\d+(?: ?sums?)?|(?:release )?assets"
+_PACKAGES = r"(?:container|docker) images|source code(?: archives?)?|(?:release )?artifacts"
+_OTHER_PAGES = r"(?:previous|older|earlier|past|other) (?:releases|versions|change ?logs)"
+_ASIDE_TITLES = (
+    (Aside.CREDITS, rf"{_PEOPLE}(?: (?:to|in|for) .*)?|{_THANKS}|贡献者|致谢"),
+    (Aside.LINKS, rf"{_FILES}|{_PACKAGES}|{_OTHER_PAGES}"),
+)
+
+_FIRST_CONTRIBUTION = re.compile(r"\S+(?: \S+)? made (?:their|his|her) first contribution\b")
+_THANKING = re.compile(r"\b(?:thank(?:s| you)|grateful|kudos)\b", re.IGNORECASE)
+_CONTRIBUTING = re.compile(r"\b(?:contribut(?:ors?|ions?|ed)|committers|people|everyone|all who)\b", re.IGNORECASE)
+_OPENS_WITH_THANKS = re.compile(
+    r"\W*(?:[\w,]+ ){0,5}?(?:thanks|thank you)\b[^.!]{0,60}?\b(?:contributors|everyone)", re.I
+)
+_SIGNATURE = re.compile(r"(?:--|—) ?(?:[A-Z][\w.]* ?){1,4}")  # -- Ada Moor
+
+_HASH = r"\b(?:[0-9a-f]{128}|[0-9a-f]{64})\b"
+_HASH_AND_FILE = r"\b[0-9a-f]{32,40} +\*?\S+\.\w+$|^\W*(?:sha|md)-?\d+\b.*\b[0-9a-f]{32}"
+_CHECKSUM = re.compile(f"{_HASH}|{_HASH_AND_FILE}", re.IGNORECASE)
+_SCRIPT = re.compile(r"function ?\w*\(|=>|\b(?:var|window|document)[ .]|[\w-]:[^;{} ]{1,40};")
+
+_SEE = r"(?:(?:please|also) )?(?:see|read|refer to|check out)\b|for (?:more|full|further|details|information)\b"
+_POINTER = re.compile(
+    rf"\W*(?:{_SEE}|more (?:information|details)\b)|.*\bcan be found (?:in|at|on|here)\b", re.IGNORECASE
+)
+_RELEASE_KIND = r"(?:new |small )?(?:major|minor|patch|maintenance|bug[ -]?fix|beta|feature) (?:version )?release"
+# "Ferry 2.0 is a new major release.", "Ferry 2.0 is now available." or "We are pleased to announce Ferry 2.0!"
+_ANNOUNCEMENT = re.compile(
+    rf"(?:\S+ ){{1,3}}is a {_RELEASE_KIND}(?: (?:of|in) [^,]{{1,40}})?\W*|\S+ v?\d\S* is (?:now available|out)\W*"
+    r"|we(?: are|.re) \w+ to announce (?:the release of )?\S+ v?\d\S*\W*",
+    re.IGNORECASE,
+)
+# A sentence of only these words introduces a list and says nothing: "Here's what has changed since 1.2:".
+_CAPTION_WORDS = frozenset(
+    "a all also an and are as below changed changes contains details follow following follows for from full has have "  # noqa: SIM905
+    "here highlights improvements in include included includes is key list listed made main merged more notable of "
+    "pull release requests s since some summary the these this total v version were what about".split()
+)
+
+
+@lru_cache(maxsize=1024)
+def aside_of(title: str) -> Aside | None:
+    """What a heading such as "New contributors" or "Checksums" sets apart."""
+    matches = (aside for aside, names in _ASIDE_TITLES if re.fullmatch(rf"[\W\d]*(?:{names})[\W\d]*", title, re.I))
+    return next(matches, None)
+
+
+def place_of(note: Note, passage: Passage) -> Place:
+    """Where the note goes in its release."""
+    if passage.headings:
+        return Place.IN_ORDER
+    rules = _ITEM_RULES if passage.shape is Shape.ITEM else _PROSE_RULES
+    for applies, place in (*rules, *_ASIDE_RULES[passage.aside]) if passage.aside else rules:
+        if applies(note):
+            return Place.IN_ORDER if note.alerts and applies is not _is_script else place
+    return Place.IN_ORDER
+
+
+def introduces_credits(text: str) -> bool:
+    """As "Thanks to these contributors:" does."""
+    return bool(_OPENS_WITH_THANKS.match(text[:200]))
+
+
+def _is_first_contribution(note: Note) -> bool:
+    return " first contribution" in note.text and bool(_FIRST_CONTRIBUTION.match(note.text))
+
+
+def _is_comparison_link(note: Note) -> bool:
+    return len(note.text) < 200 and "ull " in note.text and boilerplate.is_comparison_link(note.body)
+
+
+def _is_checksums(note: Note) -> bool:
+    lines = note.text.split("\n")
+    return 2 * sum(len(line.split()) <= 4 and bool(_CHECKSUM.search(line[:400])) for line in lines) >= len(lines)
+
+
+def _is_script(note: Note) -> bool:
+    """Minified JavaScript or CSS outside a code block, as copying a web page leaves it."""
+    text = note.text
+    signs = text.count("{") + text.count("}") + text.count(";")
+    is_dense = signs >= 6 and signs > text.count(" ") and "`" not in note.body
+    return is_dense and bool(_SCRIPT.search(text))
+
+
+def _is_stray_trailer(note: Note) -> bool:
+    """References in brackets, whose note is not there."""
+    return note.text.startswith("(#") and bool(re.fullmatch(r"\((?:[#@][\w-]+[, ]*)+\)\.?", note.text[:300]))
+
+
+def _is_signature(note: Note) -> bool:
+    return len(note.text) < 40 and bool(_SIGNATURE.fullmatch(note.text))
+
+
+def _is_empty_caption(note: Note) -> bool:
+    if (
+        len(note.text) > 100
+        or note.refs
+        or not (note.text.endswith(":") or "below" in note.text or " total " in note.text)
+    ):
+        return False
+    words = re.findall(r"(?<![\w.-])[^\W\d_]+", note.text.lower())
+    return len(words) > 1 and _CAPTION_WORDS.issuperset(words)
+
+
+def _is_only_thanks(note: Note) -> bool:
+    """Thanks to the contributors, perhaps with their names, but with no news."""
+    if not introduces_credits(note.text):
+        return False
+    rest = re.split(r"[:.!]", note.text, maxsplit=1)
+    return not phrasing.has_verb(rest[0]) and (len(rest) == 1 or _are_names(rest[1]))
+
+
+def _opens_with_thanks(note: Note) -> bool:
+    return introduces_credits(note.text) and not phrasing.has_verb(note.text)
+
+
+def _is_pointer(note: Note) -> bool:
+    return len(note.text) < 200 and "\n" not in note.text and not note.refs and bool(_POINTER.match(note.text))
+
+
+def _is_announcement(note: Note) -> bool:
+    return len(note.text) < 100 and bool(_ANNOUNCEMENT.fullmatch(note.text))
+
+
+def _are_names(text: str) -> bool:
+    """People's names or handles. Among many, a few may be written in lower case."""
+    names = [name.split() for name in re.split(r"[,;\n]| and ", re.sub(r"\([^()\s]*\)", "", text))]
+    phrases = sum(len(name) > 1 and any(word.islower() and len(word) > 3 for word in name) for name in names)
+    return 5 * phrases < len(names) and not phrasing.opens_with_verb(text)
+
+
+def _is_credit(note: Note) -> bool:
+    """Names, or a paragraph about the people who helped. A name with what that person changed is kept."""
+    if _are_names(note.text) or (note.body.startswith("![") and len(note.text.split()) <= 5):  # a portrait and a name
+        return True
+    is_paragraph = "\n" not in note.text and not note.refs and not BULLET.match(note.markup)
+    is_about_people = _THANKING.search(note.text) or _CONTRIBUTING.search(note.text)
+    return is_paragraph and bool(is_about_people) and not phrasing.opens_with_verb(note.text)
+
+
+def _is_bare_link(note: Note) -> bool:
+    """A link or a file's name with hardly a word beside it."""
+    if note.refs or phrasing.has_verb(note.text):
+        return False
+    return boilerplate.is_only_links(note.body) or (len(note.text.split()) <= 4 and boilerplate.names_file(note.body))
+
+
+def _is_about_downloads(note: Note) -> bool:
+    return not note.refs and not phrasing.opens_with_verb(note.text) and boilerplate.introduces_downloads(note.text)
+
+
+_Rules = tuple[tuple[Callable[[Note], bool], Place], ...]  # the first that applies decides
+_ITEM_RULES: _Rules = ((_is_first_contribution, Place.NOWHERE), (_is_comparison_link, Place.NOWHERE))
+_PROSE_RULES: _Rules = (
+    *_ITEM_RULES,
+    (_is_script, Place.NOWHERE),
+    (_is_checksums, Place.NOWHERE),
+    (_is_stray_trailer, Place.NOWHERE),
+    (_is_signature, Place.NOWHERE),
+    (_is_empty_caption, Place.NOWHERE),
+    (_is_only_thanks, Place.NOWHERE),
+    (_opens_with_thanks, Place.LAST),
+    (_is_pointer, Place.LAST),
+    (_is_announcement, Place.LAST),
+)
+_ASIDE_RULES: dict[Aside, _Rules] = {
+    Aside.CREDITS: ((_is_credit, Place.NOWHERE), (lambda note: True, Place.LAST)),
+    Aside.LINKS: ((_is_checksums, Place.NOWHERE), (_is_bare_link, Place.NOWHERE), (_is_about_downloads, Place.LAST)),
+}
