@@ -1,13 +1,24 @@
 """The words that raise `action`, `security`, `removal`, `deprecation` and `known-issue`."""
 
-from relnotes.facts.phrases import CLAUSE, CLAUSE_START, DENIAL, HOUSEKEEPING, REPAIR, SENTENCE_START, THING, Rule
+from relnotes.facts.phrases import (
+    ABOUT_INTERNALS,
+    CLAUSE,
+    CLAUSE_START,
+    DENIAL,
+    HOUSEKEEPING,
+    REPAIR,
+    SENTENCE_START,
+    THING,
+    Rule,
+)
 
 _USERS = r"(?:you|users?|operators|admin(?:istrator)?s)"
 
 # "The guide explains how to announce a breaking change" talks about them, and makes none.
 _TALKING = (
     r"(?:detect|announc|document|explain|describ|mention|check|list|highlight|mark|label|flag|pars|show|display|report"
-    r"|track|handl|identif|catch|recogni[sz]|support|add|fix|revert|undo|render|group|sort)(?:e|s|es|e?d|ing|y|ies)?"
+    r"|track|handl|identif|catch|recogni[sz]|support|add|fix|revert|undo|render|group|sort"
+    r"|prepar|adapt)(?:e|s|es|e?d|ing|y|ies)?"
 )
 _TALK_BEFORE = rf"\b(?:{_TALKING}|about|how to|polic(?:y|ies)|guide|templates?)\b(?: [\w'\"-]+){{0,4}} ['\"]?$"
 _TALK_AFTER = (
@@ -27,7 +38,7 @@ _ACTION = (
         "action",
         "deck: [breaking] fares are in cents.",
         "breaking",
-        r"breaking(?:[- ]changes?)?(?= ?[:!\])–—]| - |\n|$)(?!\W{0,3}(?:none|no|n/a)\W*(?:\n|$))",
+        r"breaking(?:[- ]changes?)?(?= ?[:!\])–—]| --? |\n|$)(?!\W{0,3}(?:none|no|n/a)\W*(?:\n|$))",
         after=_OPENS_LABEL,
     ),
     Rule(
@@ -73,7 +84,7 @@ _SECURITY = (
         "Mend CVE-2099-1234.",
         "cve ghsa rustsec",
         r"cve-\d{4}-\d+|ghsa(?:-\w{4}){3}|rustsec-\d+-\d+",
-        unless_after="",
+        unless_after=r"(?:not |n't |un)(?:affected|impacted) by $",
     ),
     Rule(
         "security",
@@ -116,11 +127,7 @@ _SECURITY = (
 _REMOVE = r"(?:remov(?:e[sd]?|ing|al of)|drop(?:s|ped)?|renam(?:e[sd]?|ing))\b"
 _REMOVE_CUES = "remove removes removed removing removal drop drops dropped dropping rename renames renamed renaming"
 _GONE = r"(?:removed|renamed|dropped|replaced (?:by|with)|superseded|retired|discontinued)"
-_ON_PURPOSE = r"(?!accident|mistaken|inadvert|unintention|erroneous|incorrect|wrong)\w+ly "
-_INTERNAL = (
-    r"\b(?:tests?|testing|ci|lint\w*|comments?|todos?|debug\w*|logs?|logging|internal|private|workarounds?|hacks?"
-    r"|whitespace|typos?|imports?|dependenc\w+|examples?|badges?|workflows?|code|limit\w*|restrictions?|unused)\b"
-)
+_ON_PURPOSE = r"(?!accident|mistaken|inadvert|unintention|erroneous|incorrect|wrong|correct|proper|automatic)\w+ly "
 
 _REMOVAL = (
     Rule(
@@ -134,7 +141,7 @@ _REMOVAL = (
         "removal",
         "Remove the night ferry.",
         _REMOVE_CUES,
-        rf"{_REMOVE}(?= \S)(?! {HOUSEKEEPING}| down| shadow|{CLAUSE}{{0,60}}?{_INTERNAL})",
+        rf"{_REMOVE}(?= \S)(?! {HOUSEKEEPING}| down| shadow|{ABOUT_INTERNALS})",
         after=SENTENCE_START,
         is_hint=True,
     ),

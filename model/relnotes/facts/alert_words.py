@@ -33,8 +33,17 @@ _UNDONE_AFTER = re.compile(rf"{_SAME_SUBJECT}\b(?:{_IS_UNDONE})")  # The removal
 _CAN_BE_UNDONE = ("removal", "deprecation", "change")
 _UNDO_STEMS = ("revert", "restor", "reinstat", "re-add", "readd", "undo", "undid", " back")
 
-_CUES = tuple(word_set(rule.cues) for rule in RULES)
-_CUE_WORDS = frozenset[bytes]().union(*_CUES)
+
+def _rule_numbers_by_cue() -> dict[bytes, list[int]]:
+    numbers: dict[bytes, list[int]] = {}
+    for number, rule in enumerate(RULES):
+        for cue in word_set(rule.cues):
+            numbers.setdefault(cue, []).append(number)
+    return numbers
+
+
+_RULE_NUMBERS = _rule_numbers_by_cue()
+_CUE_WORDS = frozenset(_RULE_NUMBERS)
 _OTHER_CUES = tuple(cue.decode() for cue in _CUE_WORDS if not cue.isascii())
 
 
@@ -113,7 +122,8 @@ def _cued_rules(lowered: str) -> tuple[Rule, ...]:
 
 @lru_cache(maxsize=4096)
 def _rules_with(cues: frozenset[bytes]) -> tuple[Rule, ...]:
-    return tuple(rule for rule, own in zip(RULES, _CUES, strict=True) if not own.isdisjoint(cues))
+    numbers = {number for cue in cues for number in _RULE_NUMBERS[cue]}
+    return tuple(RULES[number] for number in sorted(numbers))
 
 
 def _is_undone(lowered: str, position: int) -> bool:

@@ -44,27 +44,39 @@ def find_alerts(
 ) -> tuple[tuple[str, str], ...]:
     """Each alert with its reason, the most pressing first."""
     from_section = _section_alerts(section)
-    from_words = _word_alerts(text, kind, label)
+    is_chore = label.kind == "other"
+    words = alerting_words(text, kind not in _HARMLESS_KINDS and not is_chore)
+    from_words = _word_alerts(words, text, kind) if words else {}
     if lead_in:
         from_words = _lead_in_alerts(lead_in) | from_words
     if not (from_section or from_words or label.kind in _ALERT_OF_KIND):
         return ()
     opening = opening_of(text)
-    if label.kind == "docs" or label.scopes == ("docs",) or is_about_docs(opening):
+    if _is_only_about_docs(opening, label):
         from_section = {}
-        from_words = _without(from_words, "removal", "change")
+        # In "Remove the docs for --coal", only words are removed. "Document that --coal is gone" still alerts.
+        first_word = f'says "{opening.partition(" ")[0]}"'
+        from_words = {alert: reason for alert, reason in from_words.items() if reason.lower() != first_word}
     elif _REVERTED_REMOVAL.match(opening):
         from_section = _without(from_section, "removal", "deprecation")
-    from_label = {_ALERT_OF_KIND[label.kind]: f"labelled {label.kind}"} if label.kind in _ALERT_OF_KIND else {}
-    found = from_words | from_label | from_section  # of two reasons for one alert, the later is kept
+    found = from_words | _label_alerts(label, kind, opening) | from_section  # the last reason for an alert wins
     return tuple((alert, found[alert]) for alert in ALERTS if alert in found)
 
 
-def _word_alerts(text: str, kind: str, label: Label) -> dict[str, str]:
-    is_chore = label.kind == "other"
-    found = alerting_words(text, with_hints=kind not in _HARMLESS_KINDS and not is_chore)
-    if not found:
+def _is_only_about_docs(opening: str, label: Label) -> bool:
+    is_labelled = label.kind == "docs" or label.scopes == ("docs",)
+    return (is_labelled and "\n" not in opening) or is_about_docs(opening)
+
+
+def _label_alerts(label: Label, kind: str, opening: str) -> dict[str, str]:
+    is_denied = opening.rstrip(".") in ("none", "n/a")  # "Breaking changes: none"
+    is_mended = label.kind == "known-issue" and kind == "fix"
+    if label.kind not in _ALERT_OF_KIND or is_denied or is_mended:
         return {}
+    return {_ALERT_OF_KIND[label.kind]: f"labelled {label.kind}"}
+
+
+def _word_alerts(found: Mapping[str, str], text: str, kind: str) -> dict[str, str]:
     if kind == "dependency" and len(text.split()) <= _LONGEST_PLAIN_BUMP:  # "Remove the rope module"
         found = _without(found, "removal", "deprecation")
     if kind == "known-issue":  # it describes a fault, not what was changed

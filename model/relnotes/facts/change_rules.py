@@ -76,6 +76,7 @@ _PLATFORM = (
 )
 _PLATFORM_OR_VERSION = rf"(?:(?<!\w){_PLATFORM}(?![a-z_-])|\b[a-z]+ (?:versions? )?(?:<=? ?)?v?\d+[.x\d]*\b(?!-))"
 _VERSION = r"(?:version )?(?:>= ?|\^)?v?\d+(?:\.\d+)*"
+_BUILDS = r"(?:\w+ )?(?:support|builds?|wheels?|binaries|targets?)"
 _MINIMUM = r"(?:minimum|minimal|min|lowest|oldest|required|msrv)"
 
 _REQUIREMENTS = (
@@ -88,6 +89,12 @@ _REQUIREMENTS = (
         "The minimum Python version is now 3.12.",
         "minimum minimal min lowest oldest msrv",
         rf"{_MINIMUM}\b{_NEAR}\b(?:(?:is|are|versions?) now|{_ALTERED})\b|now the {_MINIMUM}|msrv (?:is|to) \d",
+    ),
+    _change(
+        "Minimum Python version: 3.12",
+        "minimum msrv",
+        r"(?:minimum (?:\S+ ){0,3}version|msrv)(?=(?::| is) v?\d)",
+        after=SENTENCE_START,
     ),
     _change(
         "Ferry now needs Python 3.12.",
@@ -110,7 +117,7 @@ _REQUIREMENTS = (
     _change(
         "Drop Python 3.8.",
         "drop drops dropped dropping remove removes removed",
-        rf"(?:drop(?:s|ped|ping)?|remove[sd]?) (?:eol )?{_PLATFORM}(?: ?v?\d[\d.]*(?<!\.)| support)",
+        rf"(?:drop(?:s|ped|ping)?|remove[sd]?) (?:eol )?{_PLATFORM}(?: ?v?\d[\d.]*(?<!\.)| {_BUILDS})",
     ),
     _change(
         "Python 3.8 is no longer supported.",
@@ -130,6 +137,7 @@ _NOW = r"now(?<!can now) (?:will |be |always |only |also )?"
 _REFUSES = r"(?:reject|refuse|disallow|forbid|prohibit)(?:s|e?d|den)?"
 _ERROR = r"(?:an? )?(?:\w+ )?\w*(?:error|exception)s?"
 _STRICT = r"required|mandatory|enforce[sd]?|invalid|illegal|stricter"
+_LIMIT = r"(?:max(?:imum)?|limits?|timeout)\b"
 _FAILS = r"(?:raise|throw|fail|error|panic|exit|abort)s?|raised|thrown"
 _MORE_KINDLY = r"(?:more|clear|better|helpful|proper|descriptive|meaningful|gracefully|correctly|cleanly)"
 
@@ -154,6 +162,16 @@ _STRICTNESS = (
         "now",
         r"must now\b|should now (?:use|call|implement|pass|import)\b|now (?:must|needs? to|ha(?:s|ve) to)\b",
         needs=("must", "should", "now need", "now ha"),
+    ),
+    _change(
+        "Wet tickets used to be accepted.",
+        "used previously",
+        r"(?:used to be|(?:was|were) previously) (?:accepted|allowed|permitted|tolerated)",
+    ),
+    _hint(
+        "Lowered the maximum load.",
+        "maximum max limit limits timeout",
+        rf"(?:lower|reduc|decreas|shorten)\w* (?:\S+ ){{0,3}}{_LIMIT}|{_LIMIT}{_NEAR} {_ALTERED} (?:from|to) \d",
     ),
     _hint(
         "Reject wet tickets.",
@@ -239,7 +257,7 @@ _RESULTS = (
     _hint(
         "Fares are now rounded down.",
         "now",
-        rf"(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?(?:\w+ed|always|only|an?|private|case|set|run|written|sent)\b"
+        rf"(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?(?:\w+ed|always|only|on|off|an?|private|case|set|run|written|sent)\b"
         r"|now (?:always|only|never)\b",
     ),
     _hint(

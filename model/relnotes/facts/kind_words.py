@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from relnotes.facts.phrases import FAULT, HOUSEKEEPING
+from relnotes.facts.phrases import ABOUT_INTERNALS, FAULT, HOUSEKEEPING
 from relnotes.facts.vocabulary import TRANSLATED_KINDS, by_name
 from relnotes.facts.words import without_labels, word_set, words_in
 
@@ -12,7 +12,7 @@ _OPENING_WORDS = TRANSLATED_KINDS | by_name(
         "fix": """fix, fixes, fixed, fixing, bugfix, hotfix, resolve, resolves, resolved, correct, corrects, corrected,
             repair, repaired, solve, solved, addressed, prevent, prevents, prevented, avoid, avoids, avoided, ensure,
             ensures, ensured, handle, handled, don't, correctly, properly, gracefully, workaround, restore, restored,
-            guard, preserve, respect, honor, honour, tolerate, catch, escape, missing, invalid""",
+            guard, preserve, respect, honor, honour, tolerate, catch, escape""",
         "feature": """add, adds, added, adding, new, introduce, introduces, introduced, introducing, implement,
             implements, implemented, support, supports, allow, allows, allowed, expose, exposes, exposed, provide,
             provides, provided, impl, initial""",
@@ -37,7 +37,7 @@ _DOCS_ONLY = re.compile(
     rf"|(?:the )?(?:\w+ )?{_DOCS} (?:now )?(?:explain|describe|mention|clarifie|document)s\b"  # The guide explains
     rf"|(?:\w+ ){{0,2}}{_DOCS} (?:fix|update|improvement|correction|clean-?up|tweak|change)(?:e?s)?\.?$"  # Doc fixes
 )
-_DOCS_CUE = re.compile("doc|readme|man|tutorial|guide|faq")
+_DOCS_CUES = ("doc", "readme", "man", "tutorial", "guide", "faq")
 _ANOTHER_SENTENCE = re.compile(r"[.;] +\w|\n| (?:and|but) (?:also )?(?:remov|drop|renam|chang|deprecat)")
 
 _NEW_VERSION = r"(?:to|from|->|→) (?:version )?[v^~]?\d"
@@ -46,7 +46,7 @@ _BUMP = re.compile(
     r"(?:bump(?:ed|s)?\b|(?:update|upgrade)[ds]? "
     rf"(?:(?:\w+ )?dependenc(?:y|ies)\b|deps\b|(?:\S+ ){{1,3}}{_NEW_VERSION}(?:\d*\.\d|(?<=v\d))))"
 )
-_TIDYING = re.compile(rf"\w+ {HOUSEKEEPING}")  # "Remove unused code" takes nothing from users
+_TIDYING = re.compile(rf"\w+\b(?: {HOUSEKEEPING}|{ABOUT_INTERNALS})")  # "Remove unused code" takes nothing from users
 _SUPPORT_ENDS = re.compile(r"support (?:for|of) .{0,80}\b(?:removed|dropped|deprecated|ended|no longer)")
 
 _FAULT_WORDS = word_set(
@@ -54,7 +54,9 @@ _FAULT_WORDS = word_set(
     "incorrectly wrong wrongly erroneously accidentally mistakenly correctly properly broken"
 )
 # A note without "now" or "no longer" that has these words describes the fault that was mended.
-_SYMPTOM_WORDS = word_set("fails failed failing causes caused causing hang hangs panics race missing would could")
+_SYMPTOM_WORDS = word_set(
+    "fails failed failing causes caused causing hang hangs panics race missing invalid would could"
+)
 _SYMPTOM = re.compile(r"(?:was|were|did)(?: not|n't)|(?:not|n't) work|error is raised|^do not |^make sure |once again")
 _SYMPTOM_CUES = word_set("not t raised sure again")  # "t" is the end of "didn't"
 _NOT_A_REPAIR = re.compile(r"\bfixed[- ](?:width|size|length|point|number)|\bfix-|\bbug (?:report|track)|crash report")
@@ -94,7 +96,9 @@ def is_bump(opening: str) -> bool:
 
 def is_about_docs(opening: str) -> bool:
     """Whether the note is one sentence, and that sentence is about documentation."""
-    return bool(_DOCS_CUE.search(opening) and _DOCS_ONLY.match(opening)) and not _ANOTHER_SENTENCE.search(opening)
+    return bool(
+        any(map(opening.__contains__, _DOCS_CUES)) and _DOCS_ONLY.match(opening)
+    ) and not _ANOTHER_SENTENCE.search(opening)
 
 
 @lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
@@ -104,7 +108,11 @@ def kind_from_words(text: str) -> str | None:
         return "dependency"
     if is_about_docs(opening):
         return "docs"
-    return _kind_of_first_word(opening) or _kind_of_sentence(opening.partition("\n")[0].partition(". ")[0])
+    kind = _kind_of_first_word(opening) or _kind_of_sentence(opening.partition("\n")[0].partition(". ")[0])
+    if kind or ": " not in text:
+        return kind
+    labelled = text[:_OPENING].lower()  # in "Fix crash: the ramp", what looked like a scope says it
+    return "dependency" if is_bump(labelled) else _kind_of_first_word(labelled)
 
 
 def _kind_of_first_word(opening: str) -> str | None:

@@ -1,6 +1,7 @@
 """The kind and scope of a note: from its section, else from a label at its start, else from its own words."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from relnotes.facts.kind_words import is_bump, kind_from_words, opening_of
@@ -25,6 +26,7 @@ _BOLD_NAME = r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)"  # **deck:**
 _ITALIC_NAME = r"\*\((?P<short>[\w@./, -]{1,40})\)\*"  # *(deck)*
 _BOLD_SCOPE = re.compile(f"{_BOLD_NAME}|{_ITALIC_NAME}")
 _BREAKING_AFTER_SCOPE = re.compile(r"\[\*\*breaking\*\*\]|^ *[*\[(]{1,3}breaking(?: changes?)?[*\]):]", re.IGNORECASE)
+_BOLD_BREAKING = re.compile(r"[*_]{1,3}breaking(?: change)?!?[*_]", re.IGNORECASE)  # needs no colon
 # Two plain words and a third, as most notes begin, are no label. This spares them the patterns above.
 _PLAIN_START = re.compile(r"[A-Za-z]+ [\w`][^\s:：(!*]* [^-:：(]")
 _CALL_OUTS = frozenset({"note", "warning", "tip", "info", "important", "caution", "danger"})
@@ -65,6 +67,7 @@ def find_kind(section: tuple[str, ...], label: Label, text: str) -> str:
     return "dependency" if kind == "other" and is_bump(opening_of(text)) else kind
 
 
+@lru_cache(maxsize=4096)
 def sig_of_section(section: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(group_name(match[1]) for title in section if (match := _SIG_SECTION.fullmatch(title)))
 
@@ -76,6 +79,8 @@ def _worded_label(start: str) -> Label:
     rest = start[tag.end() :] if tag else start
     if label := _commit_label(rest) or _scope_label(rest):
         return label._replace(kind=tagged) if tagged and label.kind != "breaking" else label
+    if _BOLD_BREAKING.match(rest):
+        return Label("breaking")
     return Label(tagged, is_tag=bool(_CAPITAL_TAG.match(start))) if tag else _NO_LABEL
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 CLAUSE = r"(?:[^.;\n]|\.(?=\S))"
 
 # These end in `$`: they are tried on the text before a match.
-DENIAL = r"(?:\b(?:no|not|non|un|without|never|any|nothing|avoids?|prevents?)|n['’]t)(?:[ -]+\w+){0,2}[ -]*$"
+DENIAL = r"(?:\b(?:no|not|non|un|without|never|any|nothing|avoids?|prevents?)|n['’]t)(?:[ -]+\w+){0,2}(?: n?or)?[ -]*$"
 _AFTER_LABEL = r"^\W*(?<!-)|[.:;!\])•] +|\n"
 _AUTHORS = r"\b(?:we(?:'ve| have)?|this(?: release| change| version)?) (?:also |now )?"
 SENTENCE_START = rf"(?:{_AFTER_LABEL}|{_AUTHORS})$"
@@ -31,6 +31,10 @@ _MISTAKEN = r"extraneous|leftover|trailing|incorrect|erroneous|misleading|wrong|
 HOUSEKEEPING = (
     rf"(?:an? |the |some )?(?:{_UNWANTED}|{_MISTAKEN}|need|warnings?|uses? of|usages?|reliance|dependenc[ey] on)\b"
 )
+_UPKEEP = r"tests?|testing|ci|lint\w*|workflows?|comments?|todos?|debug\w*|logs?|logging|whitespace|typos?|imports?"
+_PAPERWORK = r"docs?|documentation|readme|examples?|badges?|mentions?|references? to"
+_INSIDES = r"internal|private|unused|code|workarounds?|hacks?|dependenc\w+|limit\w*|restrictions?"
+ABOUT_INTERNALS = rf"{CLAUSE}{{0,60}}?\b(?:{_UPKEEP}|{_PAPERWORK}|{_INSIDES})\b"  # Remove the old CI job
 
 # What a program stops doing when it is repaired, as in "no longer hangs".
 _FAILING = (

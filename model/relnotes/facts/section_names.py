@@ -42,7 +42,6 @@ _TITLES = (
         "优化 变更 改进 変更 改善",
     ),
 )
-_PATTERNS = tuple((kind, re.compile("|".join((english, *others.split())))) for kind, english, others in _TITLES)
 # Keys of YAML notes that would mean something else as a heading, where "Issues" lists those that were closed.
 _YAML_KEYS = {"issues": "known-issue", "major_changes": "change"}
 # Their sub-headings, such as "Added" under "Dependencies", do not change the kind.
@@ -60,7 +59,7 @@ def section_kind(title: str) -> str | None:
     words = _WORD.findall(plain)
     return (
         TRANSLATED_KINDS.get(" ".join(words))
-        or next((kind for kind, pattern in _PATTERNS if pattern.search(plain)), None)
+        or _kind_by_pattern(plain)
         or _kind_of_first_words(words)
         or _kind_of_emoji(title, words)
     )
@@ -78,8 +77,15 @@ def plain_title(title: str) -> str:
     return _SHORT_CODE.sub("", title[:200]).replace("_", " ").strip().lower()
 
 
+def _kind_by_pattern(plain: str) -> str | None:
+    for kind, english, others in _TITLES:
+        if re.search(english, plain) or any(word in plain for word in others.split()):
+            return kind
+    return None
+
+
 def _kind_of_first_words(words: list[str]) -> str | None:
-    """ "Corrections de bogues" is named by its first word."""
+    """The kind of a title such as "Corrections de bogues", which only starts with a known name."""
     starts = (" ".join(words[:count]) for count in (3, 2, 1))
     return next((TRANSLATED_KINDS[start] for start in starts if start in TRANSLATED_KINDS), None)
 
