@@ -1,19 +1,24 @@
 """Resolve a source, of whatever kind, to its documents."""
 
+import os
 from collections.abc import Callable
+from importlib import import_module
 
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.sources.document import Document, Gathered, failure
-from relnotes.sources.local import gather_path
 from relnotes.sources.request import Request
-from relnotes.sources.spelling import is_remote
+from relnotes.sources.spelling import git_address, github_place, is_github_short, is_url, package_of
+from relnotes.storage.locations import typed_path
+
+Gather = Callable[[str, Request, Gathered], None]
 
 
 def gather(source: str, request: Request, report: Callable[[str], None], size_before: int = 0) -> Gathered:
     """A source that cannot be read gives a gap. Several threads may gather at once."""
     gathered = Gathered(report, size_before)
+    gather_kind = next(gather_kind for fits, gather_kind in _KINDS if fits(source))
     try:
-        _gather_source(source, request, gathered)
+        gather_kind(source, request, gathered)
     except TooLargeError:
         raise
     except SourceError as error:
@@ -21,14 +26,39 @@ def gather(source: str, request: Request, report: Callable[[str], None], size_be
     return gathered
 
 
-def _gather_source(source: str, request: Request, gathered: Gathered) -> None:
-    if not source:
-        raise SourceError("A source is an empty string. Check the variable that it came from.")
-    if source == "-":
-        gathered.documents.append(Document.from_bytes("standard input", "", request.piped or b""))
-    elif is_remote(source):
-        from relnotes.sources.remote import gather_remote  # the HTTP libraries are slow to import
+def _refuse_empty(source: str, request: Request, gathered: Gathered) -> None:
+    raise SourceError("A source is an empty string. Check the variable that it came from.")
 
-        gather_remote(source, request, gathered)
-    else:
-        gather_path(source, request, gathered)
+
+def _gather_piped(source: str, request: Request, gathered: Gathered) -> None:
+    gathered.documents.append(Document.from_bytes("standard input", "", request.piped or b""))
+
+
+def _is_checkout(source: str) -> bool:
+    """In a worktree or a submodule, .git is a file."""
+    mark = typed_path(source) / ".git"
+    return any(map(os.path.isfile, (mark, mark / "HEAD")))
+
+
+def _is_bare_repository(source: str) -> bool:
+    path = typed_path(source)
+    return path.name.endswith(".git") and os.path.lexists(path / "HEAD")
+
+
+def _on_use(module: str, function: str) -> Gather:
+    """Opening a file should not pay for importing HTTP and git."""
+    return lambda *arguments: getattr(import_module(f"relnotes.sources.{module}"), function)(*arguments)
+
+
+# The kinds of source: how to tell one, and what gathers it. The first that fits counts.
+_KINDS: tuple[tuple[Callable[[str], object], Gather], ...] = (
+    (lambda source: not source, _refuse_empty),
+    (lambda source: source == "-", _gather_piped),
+    (package_of, _on_use("packages.gathering", "gather_package")),
+    (git_address, _on_use("repository", "gather_repository")),
+    (lambda source: is_github_short(source) or github_place(source), _on_use("github.gathering", "gather_github")),
+    (is_url, _on_use("remote", "gather_url")),
+    (_is_checkout, _on_use("checkout", "gather_checkout")),
+    (_is_bare_repository, _on_use("repository", "gather_bare_repository")),
+    (lambda source: True, _on_use("local", "gather_path")),
+)

@@ -1,67 +1,55 @@
-"""URLs and `github:` sources."""
+"""One file or page, by its URL."""
 
-import os
 import re
-from urllib.parse import unquote, urlsplit
+from dataclasses import replace
+from functools import partial
+from urllib.parse import unquote
 
-from relnotes.errors import SourceError, UsageError
+from relnotes.errors import SourceError
 from relnotes.sources.document import Document, Gathered
-from relnotes.sources.github import GitHub, Place, explained
+from relnotes.sources.impostors import refuse_impostor
+from relnotes.sources.last_copy import report_last_copy
 from relnotes.sources.request import Request
 from relnotes.sources.spelling import origin_of
-from relnotes.sources.web import Web, age_of
-from relnotes.storage import cache
+from relnotes.sources.unpacking import unpacked
+from relnotes.sources.web import Page, Web
 from relnotes.text.cleaning import one_line
 
-_REPOSITORY = r"(?P<repository>\w[\w.-]*/[\w.-]*?\w)(?:\.git)?"
-_SHORT = re.compile(rf"github:{_REPOSITORY}/?", re.IGNORECASE | re.ASCII)
-_PAGE = re.compile(
-    rf"/{_REPOSITORY}(?:/(?P<view>blob|tree|raw|releases)(?:/(?P<ref>[^/]+)(?:/(?P<path>.*?))?)?)?/?", re.ASCII
-)
+_GITLAB_FILE_PAGE = re.compile(r"^(https?://[^/]+/.+/-/)blob/")  # https://gitlab.com/org/ferry/-/blob/main/NEWS
+_WEB_PAGE = re.compile(rb"<!doctype html|<html[ >]", re.IGNORECASE)
+_PASSWORD_FIELD = re.compile(rb"""type=["']?password\b""", re.IGNORECASE)
+_NAMES_A_VERSION = re.compile(rb">[^<>]{0,80}\d\.\d")  # in the page's text: <h2>Ferry 1.2
+_TEXT_ENDINGS = (".md", ".markdown", ".rst", ".txt", ".adoc", ".json", ".yaml", ".yml", ".gz")
 
 
-def gather_remote(source: str, request: Request, gathered: Gathered) -> None:
-    api = (os.environ.get("GITHUB_API_URL") or "https://api.github.com").rstrip("/")
-    token = (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip()
-    shown = one_line(origin_of(source))
-    try:
-        web = Web(request.offline, request.refresh, token, api, gathered.size_before)
-        place = _github_place(source, api)
-    except ValueError:
-        raise SourceError(f"{shown} or GITHUB_API_URL is not a valid URL. Check the address.") from None
-    gathered.report(f"Fetching {shown}")
-    cache.prune()  # copies of pages are kept also by a load that builds no catalog
-    if place:
-        gathered.repository = gathered.repository or place.repository.lower()
-        GitHub(web, api, request, gathered).gather(place)
-    else:
-        gathered.documents.append(_download(web, source))
-    if web.fallbacks:
-        error = next((error for _, error in web.fallbacks if error), None)
-        cause = f"{explained(error, shown) if place else error} " if error else ""
-        oldest = min(moment for moment, _ in web.fallbacks)
-        gathered.warnings.append(f"{cause}Showing the last copy of {shown}, which is {age_of(oldest)} old.")
-
-
-def _github_place(source: str, api: str) -> Place | None:
-    if source.lower().startswith("github:"):
-        if short := _SHORT.fullmatch(source):
-            return Place(short["repository"])
-        raise UsageError(f"{one_line(source)} names no repository. Write it as github:OWNER/REPO.")
-    url = urlsplit(source)
-    is_enterprise = api.endswith("/api/v3") and url.netloc == urlsplit(api).netloc
-    page = _PAGE.fullmatch(url.path)
-    if not page or not (is_enterprise or url.hostname in ("github.com", "www.github.com")) or page["ref"] == "download":
-        return None
-    if page["view"] in (None, "releases"):
-        return Place(page["repository"], page["view"] or "")
-    view = "tree" if page["view"] == "tree" or not page["path"] else "blob"
-    return Place(page["repository"], view, unquote(page["ref"] or ""), unquote(page["path"] or ""))
-
-
-def _download(web: Web, source: str) -> Document:
+def gather_url(source: str, request: Request, gathered: Gathered) -> None:
     url = origin_of(source)
-    if plain := re.fullmatch(r"(https?://[^/]+/.+/-/)blob(/.+)", source):  # GitLab's page of a file
-        source = f"{plain[1]}raw{plain[2]}"
-    page = web.get(source)
-    return Document.from_bytes(one_line(unquote(url.rstrip("/").rpartition("/")[2])), url, page.body)
+    shown = one_line(url)
+    gathered.report(f"Fetching {shown}")
+    web = Web(request, gathered.size_before)
+    page = web.get(_GITLAB_FILE_PAGE.sub(r"\1raw/", source), partial(check_notes, shown))
+    name = one_line(unquote(url.rstrip("/").rpartition("/")[2]))
+    gathered.documents.append(replace(Document.from_bytes(name, url, page.body), charset=page.charset))
+    if web.oldest_copy is not None:
+        report_last_copy(gathered, shown, web.oldest_copy, web.outage)
+
+
+def check_notes(shown: str, page: Page, copy: Page | None) -> None:
+    """Refuse what came in place of the notes, so that it never replaces a good copy."""
+    body = unpacked(page.body, shown)
+    if not body.strip():
+        raise SourceError(f"{shown} answered with nothing. Try again later, or check the address.")
+    refuse_impostor(body[:100_000].decode(errors="replace"), shown)
+    if not _is_web_page(page):
+        return
+    if shown.lower().endswith(_TEXT_ENDINGS):
+        raise SourceError(f"{shown} is a web page, not a changelog file. Pass the URL of the raw file.")
+    if copy and not _is_web_page(copy):
+        raise SourceError(f"{shown} is a web page now, and was a file before. If that is right, pass --refresh.")
+    had_releases = copy and _NAMES_A_VERSION.search(copy.body)
+    if (had_releases or _PASSWORD_FIELD.search(body)) and not _NAMES_A_VERSION.search(body):
+        raise SourceError(f"{shown} is a web page without releases. Check the address, and that it needs no sign-in.")
+
+
+def _is_web_page(page: Page) -> bool:
+    return _WEB_PAGE.search(page.body, 0, 2000) is not None and not page.body.startswith((b"#", b"[", b"{"))

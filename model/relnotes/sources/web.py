@@ -1,180 +1,135 @@
-"""HTTP with time-outs, bounded retries, ETags, and the last copy for when the network is down."""
+"""Pages by HTTP: redirects, ETags, and the last copy for when the network is down."""
 
 import json
 import re
-import ssl
 import time
-from collections.abc import Mapping
+from collections.abc import Callable
 from typing import NamedTuple
-from urllib.parse import unquote, urljoin, urlsplit
-from urllib.request import getproxies, proxy_bypass
+from urllib.parse import urljoin, urlsplit
 
-import truststore
-import urllib3
-
-from relnotes.about import NAME, __version__
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.sources.request import SIZE_LIMIT, too_large
+from relnotes.sources.connections import Answer, Connections, unreachable
+from relnotes.sources.last_copy import NoCopyError
+from relnotes.sources.request import SIZE_LIMIT, Request
+from relnotes.sources.sharing import after_the_load, shared
 from relnotes.sources.spelling import origin_of
 from relnotes.storage import cache
-from relnotes.text.cleaning import one_line, plural
+from relnotes.text.cleaning import one_line
 
-PARALLEL_FETCHES = 6
-_TIMEOUT = urllib3.Timeout(connect=5, read=20)
-_RETRIES = urllib3.Retry(
-    total=2,
-    read=1,
-    redirect=False,
-    backoff_factor=0.3,
-    status_forcelist=(500, 502, 503, 504),
-    respect_retry_after_header=False,
-    raise_on_status=False,
-)
 _MOST_REDIRECTS = 5
-_WEB_PAGE = re.compile(rb"<!doctype html|<html[ >]", re.IGNORECASE)
+_REDIRECTS = (301, 302, 303, 307, 308)
 
 
 class Page(NamedTuple):
+    """All but the body is stored as a list, so new fields go last."""
+
     body: bytes
     link: str = ""
     etag: str = ""
     revision: str = ""
     fetched: float = 0
+    content_type: str = ""
+    is_absent: bool = False  # remembers a 404, so that --offline knows as much as the last run
+
+    @property
+    def charset(self) -> str | None:
+        declared = re.search(r"""charset *= *["']?([\w.:-]+)""", self.content_type, re.IGNORECASE)
+        return declared[1] if declared else None
+
+
+Check = Callable[[Page, Page | None], object]  # given a new page and the last copy, raises if the page is no good
 
 
 class StatusError(SourceError):
     """The server answered, but with a refusal."""
 
-    def __init__(self, url: str, status: int, headers: Mapping[str, str]) -> None:
-        remedy = "Try again later." if status >= 429 else "Check the address, and that it needs no sign-in."
-        super().__init__(f"{one_line(origin_of(url))} answered HTTP {status}. {remedy}")
-        self.status = status
-        self.headers = headers
+    def __init__(self, url: str, answer: Answer) -> None:
+        remedy = "Try again later." if answer.status >= 429 else "Check the address, and that it needs no sign-in."
+        super().__init__(f"{one_line(origin_of(url))} answered HTTP {answer.status}. {remedy}")
+        self.answer = answer
 
     @property
-    def is_rate_limit(self) -> bool:
-        exhausted = self.headers.get("x-ratelimit-remaining") == "0" or "retry-after" in self.headers
-        return self.status == 429 or (self.status == 403 and exhausted)
+    def is_final(self) -> bool:
+        """Whether asking later would give the same."""
+        return self.answer.status < 500 and not self.answer.is_rate_limit
 
 
-class NoCopyError(SourceError):
-    """Offline, and never fetched."""
+class Token(NamedTuple):
+    url: str  # it is sent only to this scheme, host and port
+    secret: Callable[[], str]
 
 
 class Web:
-    """Fetches pages. `token` is sent only to the scheme, host and port of `token_url`.
+    """Fetches the pages of one source. `received` is what other sources have used of the size limit."""
 
-    `received` is what other sources have used of the size limit.
-    """
-
-    def __init__(self, offline: bool, refresh: bool, token: str | None, token_url: str, received: int) -> None:
-        self.fallbacks: list[tuple[float, SourceError | None]] = []  # when each old copy was fetched, and why it served
-        self._offline = offline
-        self._refresh = refresh
-        self._token = token
-        self._token_host = urlsplit(token_url)[:2]
-        self._pools: dict[str | None, urllib3.PoolManager] = {}
+    def __init__(self, request: Request, received: int, token: Token | None = None) -> None:
+        self.oldest_copy: float | None = None  # when the oldest copy that stood in was fetched
+        self.outage: SourceError | None = None  # why copies stood in, unless for --offline
+        self._request = request
         self._received = received
+        self._token = token
+        self._connections = shared("connections", Connections)
+        after_the_load(cache.prune)
 
-    def get(self, url: str, accept: str = "*/*", revision: str = "") -> Page:
-        """A page. If the cached copy has the wanted `revision`, the server is not asked."""
+    def get(self, url: str, check: Check, accept: str = "*/*", revision: str = "") -> Page:
+        """A page. If the copy has the wanted `revision`, the server is not asked."""
         slot = cache.slot("page", url, accept, any_version=True)
-        copy = _unpack(cache.read(slot))
-        if copy and revision and copy.revision == revision and not self._refresh:
+        stored = _unpack(cache.read(slot))
+        copy = stored if stored and not stored.is_absent else None
+        if copy and revision and copy.revision == revision and not self._request.refresh:
             return copy
-        if self._offline:
-            if not copy:
-                outage = next((error for _, error in self.fallbacks if error), None)
-                shown = one_line(origin_of(url))
-                raise outage or NoCopyError(f"There is no copy of {shown} yet. Run once without --offline.")
-            self.fallbacks.append((copy.fetched, None))
-            return copy
+        if self._request.offline or self.outage:  # after one failure, the other pages would only wait for the same
+            return self._stand_in(url, stored)
         try:
-            page = self._fetch(url, accept, None if self._refresh else copy)
+            page = self._fetch(url, accept, None if self._request.refresh else copy)
+            if page is not copy:
+                check(page, None if self._request.refresh else copy)
         except SourceError as error:
-            is_final = isinstance(error, StatusError) and error.status < 500 and not error.is_rate_limit
-            if is_final or isinstance(error, TooLargeError) or not copy:
+            if isinstance(error, StatusError) and error.answer.status == 404 and not copy:
+                cache.write(slot, _pack(Page(b"", is_absent=True)))
+            if not copy or isinstance(error, TooLargeError) or (isinstance(error, StatusError) and error.is_final):
                 raise
-            self.fallbacks.append((copy.fetched, error))
-            self._offline = True  # the other files would only wait for the same failure
-            return copy
+            self.outage = error
+            return self._stand_in(url, copy)
         page = page._replace(revision=revision, fetched=time.time())
-        cache.write(slot, json.dumps(page[1:]).encode() + b"\n" + page.body)
+        cache.write(slot, _pack(page))
         return page
 
+    def _stand_in(self, url: str, copy: Page | None) -> Page:
+        if not copy:
+            raise self.outage or NoCopyError(one_line(origin_of(url)))
+        if copy.is_absent:
+            raise StatusError(url, Answer(404, {}, b""))
+        self.oldest_copy = min(copy.fetched, self.oldest_copy or copy.fetched)
+        return copy
+
     def _fetch(self, url: str, accept: str, copy: Page | None) -> Page:
+        headers = {"accept": accept} | ({"if-none-match": copy.etag} if copy and copy.etag else {})
         for _ in range(_MOST_REDIRECTS + 1):
             try:
-                response = self._request(url, accept, copy.etag if copy else "")
-                body = self._body(response)
-                target = (location := response.get_redirect_location()) and urljoin(url, location)
-            except (urllib3.exceptions.HTTPError, ValueError) as error:
-                raise SourceError(
-                    f"Cannot reach {one_line(origin_of(url))}: {_cause(error)}. Check the network."
-                ) from None
-            if target:
-                url = target
-            elif response.status == 304 and copy:
+                answer = self._connections.ask(url, headers | self._authorization(url), SIZE_LIMIT - self._received)
+                self._received += len(answer.body)
+                if answer.status in _REDIRECTS and "location" in answer.headers:
+                    url = urljoin(url, answer.headers["location"])
+                    continue
+            except ValueError as error:
+                raise unreachable(url, error) from None
+            if answer.status == 304 and copy:
                 return copy
-            elif response.status != 200:
-                raise StatusError(url, response.status, response.headers)
-            elif "html" in response.headers.get("content-type", "") and _WEB_PAGE.search(body[:2000]):
-                # A sign-in page in the way must not take the place of the last copy.
-                shown = one_line(origin_of(url))
-                raise SourceError(f"{shown} is a web page, not a changelog file. Pass the URL of the raw file.")
-            else:
-                return Page(body, response.headers.get("link", ""), response.headers.get("etag", ""))
+            if answer.status != 200:
+                raise StatusError(url, answer)
+            link, etag, content_type = (answer.headers.get(name, "") for name in ("link", "etag", "content-type"))
+            return Page(answer.body, link, etag, content_type=content_type)
         raise SourceError(f"{one_line(origin_of(url))} redirects in a loop. Check the address.")
 
-    def _request(self, url: str, accept: str, etag: str) -> urllib3.BaseHTTPResponse:
-        parts = urlsplit(url)
-        headers = urllib3.make_headers(
-            accept_encoding="gzip", user_agent=f"{NAME}/{__version__}", basic_auth=_login(url)
-        )
-        headers["accept"] = accept
-        if etag:
-            headers["if-none-match"] = etag
-        if self._token and parts[:2] == self._token_host:
-            headers["authorization"] = f"Bearer {self._token}"
-        proxies = getproxies()
-        proxy = None if proxy_bypass(parts.netloc) else proxies.get(parts.scheme) or proxies.get("all")
-        return self._pool(proxy).request(
-            "GET", url, headers=headers, timeout=_TIMEOUT, retries=_RETRIES, redirect=False, preload_content=False
-        )
-
-    def _pool(self, proxy: str | None) -> urllib3.PoolManager:
-        if proxy not in self._pools:
-            trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            if proxy:
-                url = proxy if "://" in proxy else f"http://{proxy}"
-                login = urllib3.make_headers(proxy_basic_auth=_login(url))
-                self._pools[proxy] = urllib3.ProxyManager(
-                    url, proxy_headers=login, maxsize=PARALLEL_FETCHES, ssl_context=trust
-                )
-            else:
-                self._pools[proxy] = urllib3.PoolManager(maxsize=PARALLEL_FETCHES, ssl_context=trust)
-        return self._pools[proxy]
-
-    def _body(self, response: urllib3.BaseHTTPResponse) -> bytes:
-        declared = response.headers.get("content-length", "")
-        if declared.isdecimal() and int(declared) > SIZE_LIMIT:
-            raise too_large()
-        chunks = []
-        for chunk in response.stream(1 << 16):
-            chunks.append(chunk)
-            self._received += len(chunk)
-            if self._received > SIZE_LIMIT:
-                raise too_large()
-        response.release_conn()
-        return b"".join(chunks)
+    def _authorization(self, url: str) -> dict[str, str]:
+        if self._token and urlsplit(url)[:2] == urlsplit(self._token.url)[:2] and (secret := self._token.secret()):
+            return {"authorization": f"Bearer {secret}"}
+        return {}
 
 
-def age_of(moment: float) -> str:
-    seconds = max(0, time.time() - moment)
-    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-        if seconds >= length:
-            return plural(int(seconds // length), unit)
-    return "less than a minute"
+def _pack(page: Page) -> bytes:
+    return json.dumps(page[1:]).encode() + b"\n" + page.body
 
 
 def _unpack(data: bytes | None) -> Page | None:
@@ -182,22 +137,3 @@ def _unpack(data: bytes | None) -> Page | None:
         return None
     header, _, body = data.partition(b"\n")
     return Page(body, *json.loads(header))
-
-
-def _login(url: str) -> str | None:
-    parts = urlsplit(url)
-    return f"{unquote(parts.username)}:{unquote(parts.password or '')}" if parts.username else None
-
-
-def _cause(error: Exception) -> str:
-    """Our own words: the library's may quote a header or a proxy's password."""
-    cause = getattr(error, "reason", None) or error
-    causes: tuple[tuple[type[Exception], str], ...] = (
-        (urllib3.exceptions.NameResolutionError, "the host is unknown"),
-        (urllib3.exceptions.ProxyError, "the proxy does not answer"),
-        (urllib3.exceptions.NewConnectionError, "the connection was refused"),
-        (urllib3.exceptions.TimeoutError, "it timed out"),
-        (urllib3.exceptions.SSLError, "the secure connection failed"),
-        (ValueError, "the address, proxy or token is malformed"),
-    )
-    return next((words for kind, words in causes if isinstance(cause, kind)), "the connection broke off")

@@ -35,6 +35,7 @@ _SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSi
 _PROGRESS = re.compile(r"(\w+ \w+): +(\d+%)")  # "Receiving objects:  42% (21/50)"
 _COMPLAINT = re.compile(r"^(?:fatal|error|ssh): (.+)|^(.*(?:Permission denied|verification failed).*)", re.MULTILINE)
 _LOGIN = re.compile(r"(?<=://)[^/\s]*@")
+_NO_REASON = "it gave no reason"
 
 _running: set[subprocess.Popen[bytes]] = set()
 _starting = threading.RLock()  # re-entrant, because a signal handler may call `stop_all`
@@ -47,6 +48,7 @@ class GitError(SourceError):
     def __init__(self, cause: str) -> None:
         super().__init__(f"Git failed: {cause}.")
         self.cause = cause
+        self.is_silent = cause == _NO_REASON
 
 
 class NoGitError(SourceError):
@@ -172,4 +174,4 @@ def _complaint(errors: str) -> str:
     errors = _LOGIN.sub("", errors[-4000:].replace("\r", "\n")).strip()
     found = _COMPLAINT.search(errors)
     line = (found[1] or found[2]) if found else errors.rpartition("\n")[2]
-    return one_line(line, 240).rstrip(".") or "it gave no reason"
+    return one_line(line, 240).rstrip(".") or _NO_REASON

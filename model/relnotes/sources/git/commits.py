@@ -1,0 +1,121 @@
+"""What each tag adds to those before it, by ancestry and never by date."""
+
+import json
+import os
+import posixpath
+from collections.abc import Callable, Mapping, Sequence
+
+from relnotes.sources.git.objects import Git, as_lines, names_in_tree, read_objects
+from relnotes.sources.tags.history import Addition, Additions, VersionTag
+from relnotes.sources.tags.lines import repository_lines
+from relnotes.storage import cache
+
+MOST_COMMITS = 20_000
+
+_TAG_FIELDS = "%(refname:strip=2)%00%(objecttype)%00%(creatordate:short)%00%(contents)%00"
+
+
+def cached_additions(
+    git_on_use: Callable[[], Git], line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str
+) -> Additions:
+    """Commits never change, so a second run needs neither git nor the history."""
+    slot = cache.slot("commits", [(tag.name, tag.object_id) for tag in line], [tag.name for tag in wanted], folder)
+    if stored := cache.read(slot):
+        return Additions({name: Addition(*fields) for name, fields in json.loads(stored).items()})
+    additions = _additions(git_on_use(), line, wanted, folder)
+    if not additions.shortfall:
+        cache.write(slot, json.dumps(additions.of_tag).encode())
+    return additions
+
+
+def tags_leading_to(git: Git, commit: str) -> set[str]:
+    return set(
+        os.fsdecode(git(["for-each-ref", f"--merged={commit}", "--format=%(refname:strip=2)", "refs/tags"])).split()
+    )
+
+
+def first_releases(git: Git, tags: Mapping[str, str], commit: str, paths: Sequence[str]) -> dict[str, str]:
+    """For each file, the oldest release on the way to `commit` that holds it."""
+    leading = tags_leading_to(git, commit)
+    lines = repository_lines({name: tags[name] for name in tags.keys() & leading}, frozenset(), "")
+    releases = [tag for line in lines if not line.package for tag in line.tags if not tag.version.is_prerelease]
+    folders = sorted({posixpath.dirname(path) for path in paths if "\n" not in path})
+    places = [(tag, folder) for tag in releases for folder in folders]
+    trees = read_objects(git, [f"{tag.object_id}:{folder}" for tag, folder in places])
+    first: dict[str, str] = {}
+    for (tag, folder), tree in zip(places, trees, strict=True):
+        for name in names_in_tree(tree or b"", len(tag.object_id) // 2):
+            first.setdefault(posixpath.join(folder, name), tag.text)
+    return {path: first[path] for path in paths if path in first}
+
+
+def _additions(git: Git, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
+    earlier, walked = [tag for tag in line if tag < wanted[0]], [tag for tag in line if tag >= wanted[0]]
+    revisions = as_lines([*(tag.object_id for tag in walked), *(f"^{tag.object_id}" for tag in earlier)])
+    graph = git(["rev-list", "--parents", "--stdin"], revisions).decode().splitlines()
+    parents = {commit: rest for commit, *rest in map(str.split, graph)}
+    added = _assign(parents, walked)
+    is_cut = not _cut_ends(git, parents).isdisjoint(commit for tag in wanted for commit in added[tag])
+    counting = {commit for commit, rest in parents.items() if len(rest) < 2}
+    if folder:
+        touching = git(["--literal-pathspecs", "rev-list", "--full-history", "--stdin", "--", folder], revisions)
+        counting.intersection_update(touching.decode().split())
+
+    chosen: dict[VersionTag, list[str]] = {}
+    room = MOST_COMMITS
+    for tag in reversed(wanted):
+        commits = [commit for commit in added[tag] if commit in counting]
+        if room > 0:
+            chosen[tag] = commits[:room]
+        room -= len(commits)
+    messages, labels = _messages(git, [commit for commits in chosen.values() for commit in commits]), _labels(git)
+    of_tag = {
+        tag.name: Addition(*labels.get(tag.name, ("", "")), [messages[commit] for commit in commits])
+        for tag, commits in chosen.items()
+    }
+    if is_cut:
+        return Additions(of_tag, "The clone is shallow. Run git fetch --unshallow --tags.")
+    is_whole = room >= 0 and len(chosen) == len(wanted)
+    return Additions(of_tag, "" if is_whole else f"Only the newest {MOST_COMMITS:,} are shown. Pass a shorter range.")
+
+
+def _assign(parents: Mapping[str, Sequence[str]], tags: Sequence[VersionTag]) -> dict[VersionTag, list[str]]:
+    """Give each commit to the lowest tag that holds it, in the order of `parents`.
+
+    A walk stops at another tag's commit, so a low number that was tagged late does not swallow the releases before it.
+    """
+    owners = {tag.object_id: tag for tag in reversed(tags)}
+    for tag in tags:
+        waiting = list(parents.get(tag.object_id, ()))
+        while waiting:
+            commit = waiting.pop()
+            if commit not in owners and commit in parents:
+                owners[commit] = tag
+                waiting += parents[commit]
+    added: dict[VersionTag, list[str]] = {tag: [] for tag in tags}
+    for commit in parents:
+        added[owners[commit]].append(commit)
+    return added
+
+
+def _cut_ends(git: Git, parents: Mapping[str, Sequence[str]]) -> set[str]:
+    """The commits whose parents a shallow clone lacks. They look like first commits, but their objects name parents."""
+    firsts = [commit for commit, rest in parents.items() if not rest]
+    objects = read_objects(git, firsts) if firsts else ()
+    headers = ((data or b"").partition(b"\n\n")[0] for data in objects)
+    return {commit for commit, header in zip(firsts, headers, strict=True) if b"\nparent " in header}
+
+
+def _messages(git: Git, commits: Sequence[str]) -> dict[str, str]:
+    if not commits:
+        return {}
+    arguments = ["rev-list", "--no-walk=unsorted", "--encoding=UTF-8", "--format=%x00%B%x00", "--stdin"]
+    fields = git(arguments, as_lines(commits)).decode(errors="replace").split("\0")  # "commit ID", then its message
+    return {header.split()[-1]: message for header, message in zip(fields[::2], fields[1::2], strict=False)}
+
+
+def _labels(git: Git) -> dict[str, tuple[str, str]]:
+    """Each tag's date, and its message if it has one of its own."""
+    fields = git(["for-each-ref", f"--format={_TAG_FIELDS}", "refs/tags"]).decode(errors="replace").split("\0")
+    rows = zip(*(fields[column::4] for column in range(4)), strict=False)
+    return {name.strip(): (date, message if kind == "tag" else "") for name, kind, date, message in rows}

@@ -1,0 +1,205 @@
+"""The slow second step of a repository: list its tags, and find notes for the releases that its files lack."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal
+
+from relnotes.errors import SourceError, TooLargeError
+from relnotes.sources.document import Document, Gathered, Releases
+from relnotes.sources.file_tree import FileTree
+from relnotes.sources.request import Package, Request
+from relnotes.sources.tags.history import Forge, History, Published, VersionTag
+from relnotes.sources.tags.lines import Line, folder_of, package_lines, repository_lines
+from relnotes.sources.tags.needs import Needs, Span, is_nightly, lines_in, needs_of, span_of, start_of
+from relnotes.sources.tags.wording import notes_of, says_something
+from relnotes.text.cleaning import one_line, plural
+from relnotes.values import Gap, Tag, version_label
+
+_Origin = Literal["releases", "commits"]
+
+
+@dataclass(frozen=True, slots=True)
+class Repository:
+    name: str  # for messages
+    address: str  # what the locations of its documents start with
+    tree: FileTree
+    history: History
+    forge: Callable[[], Forge] | None = None  # made on use: HTTP is slow to import
+    ref: str = ""
+    is_checkout: bool = False
+
+
+@dataclass(slots=True)
+class Filling:
+    repository: Repository
+    request: Request
+    gathered: Gathered
+    package: Package | None = None
+    _records: dict[_Origin, list[dict[str, object]]] = field(default_factory=lambda: {"releases": [], "commits": []})
+    _filled: dict[str, _Origin] = field(default_factory=dict)  # by the tag's name
+
+    def fill(self, releases: Releases) -> None:
+        """This is `Gathered.fill`."""
+        span = span_of(self.request)
+        lines: list[Line] = []
+        with self._or_gap("tags"):
+            lines = [self._counting(line, span) for line in self._lines(releases)]
+        all_needs = [needs_of(line, span) for line in lines_in(span, lines)]
+        published = self._published(all_needs, span)
+        for needs in all_needs:
+            self._fill_line(needs, published)
+        if not lines and not self.gathered.documents:
+            self._take_every_release()
+        self._add_documents()
+        self._list_tags(lines, {tag for needs in all_needs for tag in needs.required}, span)
+        if not self.gathered.documents:
+            self._report_nothing_found(bool(lines))
+
+    def _lines(self, releases: Releases) -> list[Line]:
+        tags, name = self.repository.history.tags(), self.repository.name
+        if self.package:
+            return package_lines(tags, releases, name, self.package)
+        return repository_lines(tags, releases, name)
+
+    def _counting(self, line: Line, span: Span) -> Line:
+        """With @REF, only the tags that lead to it count. Those that its files describe need no asking."""
+        start = start_of(line, span)
+        unsure = [tag for tag in line.tags if tag.version not in line.noted and not (start and tag < start)]
+        if not self.repository.ref or not unsure:
+            return line
+        left_out = set(unsure).difference(self.repository.history.leading_to_ref(unsure))
+        return line._replace(tags=[tag for tag in line.tags if tag not in left_out])
+
+    def _published(self, all_needs: Sequence[Needs], span: Span) -> Mapping[str, Published]:
+        """The forge's Releases, as far as they are needed."""
+        required = [tag for needs in all_needs if not needs.line.is_doubtful for tag in needs.required]
+        lacking = [tag for needs in all_needs for tag in needs.lacking if not is_nightly(tag)]
+        wanted = {tag.name for tag in required + lacking}
+        if not self.repository.forge or not wanted:
+            return {}
+        if self.repository.is_checkout and not (required and (span.is_range or any(map(_is_behind, all_needs)))):
+            return {}  # a checkout whose changelog is current opens without the network
+        older = {tag.name for needs in all_needs for tag in needs.line.tags if needs.start and tag <= needs.start}
+        listing = self.repository.forge().releases(wanted, older)
+        if listing.error and any(tag.name not in listing.of_tag for tag in required):
+            self._add_gap("Releases", listing.error)
+        elif listing.error:
+            self.gathered.warnings.append(f"Some Releases of {self.repository.name} were not read. {listing.error}")
+        return listing.of_tag
+
+    def _fill_line(self, needs: Needs, published: Mapping[str, Published]) -> None:
+        line, start = needs.line, needs.start
+        lacks_start = start is not None and start.version not in line.noted
+        for tag in [start, *needs.lacking] if start and lacks_start else needs.lacking:
+            release = published.get(tag.name)
+            if release and says_something(release.body, f"{self.repository.name} {tag.name}"):
+                self._add("releases", line, tag, release)
+        with self._or_gap("commits"):
+            self._fill_from_commits(needs, published)
+        if start and lacks_start and start.name not in self._filled and (needs.required or not self.gathered.documents):
+            self._records["commits"].append({"tag_name": version_label(start.text, line.package), "body": ""})
+        if ancient := [tag for tag in needs.ancient if tag.name not in self._filled and not line.package]:
+            self.gathered.warnings.append(
+                f"The notes of {self.repository.name} lack {plural(len(ancient), 'early release')}, up to "
+                f"{ancient[-1].text}. Pass a range to read their commits."
+            )
+
+    def _fill_from_commits(self, needs: Needs, published: Mapping[str, Published]) -> None:
+        line = needs.line
+        wanted = [tag for tag in needs.required if tag.name not in self._filled]
+        folder = self._folder(line) if wanted else ""
+        if not wanted or (line.is_doubtful and not folder):
+            return
+        # A pre-release without notes of its own ends no stretch of commits: they count towards its release.
+        ends = {*wanted, needs.start}
+        steps = [
+            tag
+            for tag in line.tags
+            if tag in ends or not tag.version.is_prerelease or tag.version in line.noted or tag.name in self._filled
+        ]
+        steps = [tag for tag in steps if (not needs.start or tag >= needs.start) and tag <= wanted[-1]]
+        self.gathered.report(f"Reading the commits of {self.repository.name}")
+        additions = self.repository.history.additions(steps, wanted, folder)
+        for tag in wanted:
+            if addition := additions.of_tag.get(tag.name):
+                is_prerelease = tag.name in published and published[tag.name].is_prerelease
+                self._add("commits", line, tag, Published("", notes_of(addition), addition.date, is_prerelease))
+        if additions.shortfall:
+            self._add_gap("commits", SourceError(additions.shortfall))
+
+    def _folder(self, line: Line) -> str:
+        tree = self.repository.tree
+        if not self.package:
+            return folder_of(line.package, tree) if line.package else ""
+        folder = (self.package.folder or self.gathered.folder).removeprefix("./").strip("/")
+        return folder if folder and tree.listing(folder) else ""
+
+    def _take_every_release(self) -> None:
+        """Tags such as build-a7 name no version, but their Releases are still the project's notes."""
+        if not self.repository.forge or self.package or self.repository.is_checkout or self.gathered.gaps:
+            return
+        listing = self.repository.forge().releases(None)
+        self._records["releases"] += [record(name, release) for name, release in reversed(listing.of_tag.items())]
+        if listing.error:
+            self._add_gap("Releases", listing.error)
+
+    def _add(self, origin: _Origin, line: Line, tag: VersionTag, release: Published) -> None:
+        self._records[origin].append(record(version_label(tag.text, line.package), release))
+        self._filled[tag.name] = origin
+
+    def _add_documents(self) -> None:
+        for origin, records in self._records.items():
+            if records:
+                self.gathered.documents.append(as_document(origin, self.repository.address, records[::-1]))
+
+    def _list_tags(self, lines: Sequence[Line], required: set[VersionTag], span: Span) -> None:
+        """Pre-releases and doubtful packages are listed only if they have notes, so that none looks like a gap."""
+        for line in lines:
+            for tag in line.tags:
+                has_notes = tag.version in line.noted or tag.name in self._filled
+                if has_notes or (not line.is_doubtful and (tag in required or not tag.version.is_prerelease)):
+                    self.gathered.tags.append(Tag(tag.name, tag.text, line.package, self._filled.get(tag.name)))
+                    self.gathered.range_only |= span.is_range and not has_notes
+
+    def _report_nothing_found(self, has_tags: bool) -> None:
+        """A source that the user named has failed then. A package only has a gap."""
+        gaps, name = self.gathered.gaps, self.repository.name
+        if not gaps:
+            tags = "no tag in the range" if has_tags else "no version tags"
+            text = f"Found no changelog in {name}, and {tags}. Pass the file, folder or URL of its notes."
+            gaps.append(Gap("nothing was found", text))
+        gaps[:] = [gap._replace(is_failure=gap.is_failure or not self.package) for gap in gaps]
+
+    @contextmanager
+    def _or_gap(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except TooLargeError:
+            raise
+        except SourceError as error:
+            self._add_gap(what, error)
+
+    def _add_gap(self, what: str, error: SourceError) -> None:
+        cause = f"unread {what} of {self.repository.name}"
+        if all(gap.cause != cause for gap in self.gathered.gaps):
+            text = f"The {what} of {self.repository.name} could not all be read. {error}"
+            self.gathered.gaps.append(Gap(cause, text, is_acceptable=False))
+
+
+def record(tag: str, release: Published) -> dict[str, object]:
+    """A release as GitHub's JSON has it, which the readers know."""
+    title, body, date, is_prerelease = release
+    return {"tag_name": one_line(tag), "name": title, "prerelease": is_prerelease, "published_at": date, "body": body}
+
+
+def as_document(name: str, address: str, records: list[dict[str, object]]) -> Document:
+    return Document.from_bytes(name, f"{address}/{name}", json.dumps(records, indent=1).encode())
+
+
+def _is_behind(needs: Needs) -> bool:
+    """Whether a release is newer than all the notes in the files."""
+    newest = max(needs.line.noted, default=None)
+    releases = (tag.version for tag in needs.required if not tag.version.is_prerelease)
+    return not needs.line.is_doubtful and any(not newest or version > newest for version in releases)

@@ -1,0 +1,99 @@
+"""Which tags of a line lack notes, and which of those the range can need."""
+
+import re
+from typing import NamedTuple
+
+from relnotes.sources.request import Request
+from relnotes.sources.tags.history import VersionTag
+from relnotes.sources.tags.lines import Line, is_same_package
+from relnotes.text.versions import Version, parse_version
+
+_NIGHTLY = re.compile(r"nightly|canary|dev|snapshot|insider|experimental|daily|next|\d{8}", re.IGNORECASE)
+
+
+class Span(NamedTuple):
+    """A range, generously read. Without ends it holds everything."""
+
+    package: str | None = None
+    low: Version | None = None
+    high: Version | None = None
+    high_depth: int = 0  # 2 if the end is a series such as 1.3, which stands for its newest patch
+
+    @property
+    def is_range(self) -> bool:
+        return bool(self.low or self.high)
+
+    def holds(self, version: Version) -> bool:
+        return not (self.low and version <= self.low) and not self.ends_before(version)
+
+    def ends_before(self, version: Version) -> bool:
+        if self.high and self.high_depth:
+            return version.numbers[: self.high_depth] > self.high.numbers[: self.high_depth]
+        return bool(self.high and version > self.high)
+
+
+class Needs(NamedTuple):
+    line: Line
+    start: VersionTag | None  # the release that the range starts from
+    required: list[VersionTag]  # lacking, and worth filling even from commits
+    ancient: list[VersionTag]  # lacking, but from before the notes began, and no range asks for them
+    previews: list[VersionTag]  # pre-releases, whose commits count towards their release
+
+    @property
+    def lacking(self) -> list[VersionTag]:
+        return sorted(self.required + self.ancient + self.previews)
+
+
+def span_of(request: Request) -> Span:
+    (package, start), (other, end) = (_split(text) for text in (request.from_version, request.to_version))
+    depth = end.count(".") + 1 if re.fullmatch(r"v?\d+(?:\.\d+)?", end) else 0
+    span = Span(package or other, parse_version(start), parse_version(end), depth)
+    is_downgrade = span.low and span.ends_before(span.low)
+    return Span(span.package, span.high, span.low) if is_downgrade else span
+
+
+def lines_in(span: Span, lines: list[Line]) -> list[Line]:
+    """The lines that a range is about: the package that it names, else the product, else any."""
+    if not span.is_range:
+        return lines
+    named = [line for line in lines if line.package and is_same_package(line.package, span.package or "")]
+    return named or [line for line in lines if line.package is None] or lines
+
+
+def needs_of(line: Line, span: Span) -> Needs:
+    needs = Needs(line, start_of(line, span), [], [], [])
+    newest = max((tag.version for tag in line.tags if not tag.version.is_prerelease), default=None)
+    first_noted = min(line.noted, default=None)
+    for tag in line.tags:
+        version = tag.version
+        if not span.holds(version) or version in line.noted or (version.final in line.noted and version != span.high):
+            continue
+        if first_noted and version < first_noted and not span.is_range:
+            (needs.previews if version.is_prerelease else needs.ancient).append(tag)
+        elif not version.is_prerelease or version == span.high or _is_upcoming(tag, newest, span):
+            needs.required.append(tag)
+        else:
+            needs.previews.append(tag)
+    return needs
+
+
+def start_of(line: Line, span: Span) -> VersionTag | None:
+    earlier = (tag for tag in reversed(line.tags) if span.low and tag.version <= span.low)
+    return next((tag for tag in earlier if tag.version == span.low or not tag.version.is_prerelease), None)
+
+
+def is_nightly(tag: VersionTag) -> bool:
+    return tag.version.is_prerelease and _NIGHTLY.search(tag.text) is not None
+
+
+def _is_upcoming(tag: VersionTag, newest: Version | None, span: Span) -> bool:
+    """A pre-release that no release has followed. A range ends at the newest release, unless it starts beyond it."""
+    if not newest:
+        return True
+    is_in_reach = not span.is_range or (span.low is not None and span.low > newest)
+    return tag.version > newest and is_in_reach and not is_nightly(tag)
+
+
+def _split(bound: str | None) -> tuple[str | None, str]:
+    package, _, version = re.sub(r"(?:\.[x*])+$", "", (bound or "").strip().lower()).rpartition("@")
+    return package or None, version
