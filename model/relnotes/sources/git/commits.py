@@ -80,21 +80,14 @@ def _additions(git: Git, line: Sequence[VersionTag], wanted: Sequence[VersionTag
 
 
 def _assign(parents: Mapping[str, Sequence[str]], tags: Sequence[VersionTag]) -> dict[VersionTag, list[str]]:
-    """Give each commit to the lowest tag that holds it, in the order of `parents`.
+    """Give each commit to the lowest tag that holds it, in the order of `parents`."""
+    from relnotes.reading.syntax.commit_graph import first_holders  # a cached start imports no reader
 
-    A walk stops at another tag's commit, so a low number that was tagged late does not swallow the releases before it.
-    """
-    owners = {tag.object_id: tag for tag in reversed(tags)}
-    for tag in tags:
-        waiting = list(parents.get(tag.object_id, ()))
-        while waiting:
-            commit = waiting.pop()
-            if commit not in owners and commit in parents:
-                owners[commit] = tag
-                waiting += parents[commit]
+    lowest = {tag.object_id: tag for tag in reversed(tags)}
+    holders = first_holders(parents, [tag.object_id for tag in tags])
     added: dict[VersionTag, list[str]] = {tag: [] for tag in tags}
     for commit in parents:
-        added[owners[commit]].append(commit)
+        added[lowest[holders[commit]]].append(commit)
     return added
 
 
