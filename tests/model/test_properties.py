@@ -83,6 +83,18 @@ def test_the_quick_inline_reader_agrees_with_the_parser(source):
     assert words(note_body.spans(source)) == words(note_body.parsed_spans(source))
 
 
+@given(
+    st.lists(
+        st.sampled_from(
+            ["", "", "Word", "**b** c ", "`d`", "[e]: f", "- g", "* h", "  - i", " - j", "  k", "- - l", "1. m", "---"]
+        )
+    ).map("\n".join)
+)
+def test_the_quick_layout_agrees_with_the_parser(lines):
+    body = f"First\n{lines}"
+    assert note_body.render(body) == note_body.parsed_lines(body)
+
+
 CLEAN = (
     "## 1.1.0 - 2024-03-20\n\n### Fixed\n\n- The café’s menu costs 5 €\n    - and more (#4)\n\n## 1.0.0\n\n- First.\n"
 )

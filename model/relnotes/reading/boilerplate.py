@@ -46,6 +46,8 @@ def is_placeholder(text: str) -> bool:
 
 def is_contents(lines: list[str]) -> bool:
     """A list in which every item just links to a heading or to another changelog."""
+    if len(lines) == 1 and "](#" not in lines[0] and ".md" not in lines[0]:  # most items
+        return not lines[0].strip(" ")
     if len(lines) > 3 and len(lines[0].split()) <= 4:  # a caption such as "Other versions"
         lines = lines[1:]
     return all(len(line) < 999 and _CONTENTS_LINE.match(line) for line in lines)

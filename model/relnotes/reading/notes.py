@@ -1,11 +1,12 @@
 """Make a note from its source lines."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from relnotes.facts.alerts import find_alerts
 from relnotes.facts.author_names import take_signed_trailer
-from relnotes.facts.kinds import find_kind, kind_of_sections, read_label, sig_of_section
+from relnotes.facts.kinds import Label, find_kind, kind_of_sections, read_label, sig_of_section
 from relnotes.facts.trailers import Credits, is_caption, take_label_credits, take_trailer
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import BULLET, FENCE, Syntax
@@ -15,6 +16,8 @@ from relnotes.reading.topics import states_a_change
 from relnotes.reading.unwrapping import unwrapped, without_bullet
 from relnotes.text import note_body
 from relnotes.values import Note
+
+_Value = TypeVar("_Value")
 
 _CVE = re.compile(r"\bCVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
 _HEADING_MARK = "### "
@@ -29,47 +32,67 @@ def make_note(
     markup = "\n".join(source[passage.start : passage.end])
     meant = (_as_meant(passage, source) if passage.item or passage.headings else markup).expandtabs(4)
     whole = unwrapped(without_bullet(syntax.to_markdown(meant, definitions)))
-    if not BULLET.match(meant) and boilerplate.is_navigation(whole):
+    if not meant.startswith(("- ", "* ")) and not BULLET.match(meant) and boilerplate.is_navigation(whole):
         return None
     credits = Credits()
-    body = _without_credits(whole, credits, signed)
-    rendered = note_body.render(body, syntax.literal)
-    text = note_body.plain_text(rendered)
-    if not any(map(str.isalnum, text)):  # a stray trailer is all that there is to show
-        body, rendered = whole, note_body.render(whole, syntax.literal)
-        text = note_body.plain_text(rendered)
-    if boilerplate.is_placeholder(text) and not credits.refs:
+    body, text, links = _shown(_without_credits(whole, credits, signed), syntax.literal)
+    if not text[:1].isalnum() and not any(map(str.isalnum, text)):  # a stray trailer is all that there is to show
+        body, text, links = _shown(whole, syntax.literal)
+    if not credits.refs and boilerplate.is_placeholder(text):
         return None
 
-    label = read_label(body.removeprefix(_HEADING_MARK))
-    if outer := passage.label:
-        label = label._replace(kind=label.kind or outer.kind, scopes=label.scopes or outer.scopes)
-    section = passage.section
-    # A topic's heading can raise an alert as a section's does: "Breaking change in the log".
-    titles = (*section, plain_title(passage.headings[0].title)) if passage.headings else section
-    kind = find_kind(section, label, text)
-    if passage.headings and not kind_of_sections(section) and not states_a_change(titles[-1]):
-        kind = find_kind(titles, label, text)
-    lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
-    may_name_cve = "-" in text and "cve" in whole.lower()
-    cves = _unique([f"CVE-{year}-{number}" for year, number in _CVE.findall(whole)]) if may_name_cve else ()
-    links = [*credits.links, *(span.url for line in rendered for span in line.spans if span.url)]
+    label = _label(body, passage)
+    kind, alerts = _kind_and_alerts(text, label, passage, source)
     return Note(
         text=text,
         body=body,
         literal=syntax.literal,
         markup=markup,
         lines=(passage.start + 1, passage.end),
-        section=section,
+        section=passage.section,
         kind=kind,
-        alerts=find_alerts(text, titles, kind, label, lead_in),
-        refs=tuple(dict.fromkeys(credits.refs)),
-        pulls=tuple(dict.fromkeys(credits.pulls)),
+        alerts=alerts,
+        refs=_unique(credits.refs),
+        pulls=_unique(credits.pulls),
         authors=_unique(credits.authors),
-        groups=_unique(credits.groups or label.scopes or sig_of_section(section)),
-        cves=cves,
-        links=_unique(links),
+        groups=_unique(credits.groups or label.scopes or sig_of_section(passage.section)),
+        cves=_cves(whole) if "-" in text else (),
+        links=_unique(credits.links + links),
     )
+
+
+def _shown(body: str, literal: bool) -> tuple[str, str, list[str]]:
+    """The body, its plain text and the addresses that it links to."""
+    lines = note_body.render(body, literal)
+    links = [span.url for line in lines for span in line.spans if span.url] if ":" in body else []
+    return body, note_body.plain_text(lines), links
+
+
+def _label(body: str, passage: Passage) -> Label:
+    """The note's own label, completed by that of the bullet above it."""
+    label, outer = read_label(body.removeprefix(_HEADING_MARK) if passage.headings else body), passage.label
+    return label._replace(kind=label.kind or outer.kind, scopes=label.scopes or outer.scopes) if outer else label
+
+
+def _kind_and_alerts(
+    text: str, label: Label, passage: Passage, source: list[str]
+) -> tuple[str, tuple[tuple[str, str], ...]]:
+    """A topic's heading raises alerts as a section's does. Unless it is a sentence, it can give the kind too."""
+    kind_titles = alert_titles = passage.section
+    if passage.headings:
+        title = plain_title(passage.headings[0].title)
+        alert_titles += (title,)
+        if not kind_of_sections(passage.section) and not states_a_change(title):
+            kind_titles = alert_titles
+    kind = find_kind(kind_titles, label, text)
+    lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
+    return kind, find_alerts(text, alert_titles, kind, label, lead_in)
+
+
+def _cves(markdown: str) -> tuple[str, ...]:
+    if "cve" not in markdown.lower():
+        return ()
+    return _unique([f"CVE-{year}-{number}" for year, number in _CVE.findall(markdown)])
 
 
 def _as_meant(passage: Passage, source: list[str]) -> str:
@@ -83,8 +106,8 @@ def _as_meant(passage: Passage, source: list[str]) -> str:
     return "\n".join(lines)
 
 
-def _unique(values: list[str] | tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(values))
+def _unique(values: Sequence[_Value]) -> tuple[_Value, ...]:
+    return tuple(dict.fromkeys(values) if len(values) > 1 else values)
 
 
 def _without_credits(body: str, credits: Credits, signed: bool) -> str:

@@ -195,8 +195,9 @@ class Outline:
         if lead_in and asides.introduces_credits(self._lines[lead_in.start]):
             aside = Aside.CREDITS
         passage = Passage(block.start, block.end, block.shape, section.titles, lead_in, aside=aside)
-        self.chapters[-1].passages += self._split_at_labels(passage, _DEEPEST_LABEL)
-        self._open = self.chapters[-1].passages[-1]
+        parts = self._split_at_labels(passage, _DEEPEST_LABEL) if block.end - block.start > 1 else [passage]
+        self.chapters[-1].passages += parts
+        self._open = parts[-1]
         return self._open
 
     def _lead_in(self) -> Passage | None:

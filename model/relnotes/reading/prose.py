@@ -90,11 +90,15 @@ def notes_of(
     passages: list[Passage], source: list[str], syntax: Syntax, definitions: Mapping[str, str], signed: bool = False
 ) -> list[Note]:
     """The notes of one release, with those that may be no change last."""
-    placed: dict[Place, list[Note]] = {place: [] for place in Place}
+    in_order, last = [], []
     for passage in passages:
         if note := make_note(passage, source, syntax, definitions, signed):
-            placed[place_of(note, passage)].append(note)
-    return placed[Place.IN_ORDER] + placed[Place.LAST]
+            place = place_of(note, passage)
+            if place is Place.IN_ORDER:
+                in_order.append(note)
+            elif place is Place.LAST:
+                last.append(note)
+    return in_order + last
 
 
 def _is_introduction(note: Note) -> bool:

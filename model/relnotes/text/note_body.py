@@ -17,13 +17,16 @@ _MOST_BRACKETS = 300
 _TOO_DEEP = re.compile(r"^(?: {80}|(?: {0,9}(?:[-*+>]|\d{1,9}[.)])){12})", re.MULTILINE)
 
 _URL = r"https?://[^\s<>`\"\[\]\\]*[^\s<>`\"\[\]\\.,;:!?)'*_]"
-_CODE_OR_URL = rf"(?<!`)`(?P<code>[^`\s](?:[^`\n]{{0,500}}[^`\s])?)`(?!`)|(?P<bare>{_URL})"
+# Every branch of these starts with a plain character, which lets the engine skip ahead to it.
+_CODE_OR_URL = rf"`(?<!``)(?P<code>[^`\s](?:[^`\n]{{0,500}}[^`\s])?)`(?!`)|{_URL}"
 _PLAIN_PARTS = re.compile(_CODE_OR_URL)
 _SIMPLE_PARTS = re.compile(
     rf"\[(?P<label>[^\[\]`*_\\&<]{{1,500}})\]\((?P<url>https?://[^\s()\\&<]{{1,999}})\)|{_CODE_OR_URL}"
 )
 _NEEDS_PARSER = re.compile(r"`|\*|\\|\]\(|~~|&#?\w{1,32};|<\w{2,9}[:@]|_(?<![^\W_]_)|!$|<$")
 _BLOCK_START = re.compile(r"[-*+>#`~]|\d{1,9}[.)] ")
+# A paragraph or a bullet, whose text opens no block of its own and is no row of a table.
+_SIMPLE_LINE = re.compile(r"(?P<bullet>(?P<indent> {0,3})[-*] )?(?P<text>(?:[^\W\d_]|[\[(\"']|`[^`]|\*\*\w)[^|]*)")
 _BARE_URL = re.compile(f"({_URL})")
 _ITEM_START = re.compile(r"[ >]*(?:[-*+]|\d+[.)]) {0,4}")
 
@@ -51,10 +54,34 @@ def render(body: str, literal: bool = False) -> list[BodyLine]:
         return [BodyLine(spans(body, literal))]
     if _TOO_DEEP.search(body) or len(body) > 10 * _LONGEST_INLINE:
         return [BodyLine(spans(line.strip(), literal=True)) for line in body.split("\n")]
+    return _simple_lines(body, literal) or parsed_lines(body, literal)
+
+
+def parsed_lines(body: str, literal: bool = False) -> list[BodyLine]:
     return _Layout(body, literal).lines
 
 
+def _simple_lines(body: str, literal: bool) -> list[BodyLine] | None:
+    """Most long notes are one-line paragraphs and a flat list, which need no parser. None for any other."""
+    found: list[tuple[str, str, bool]] = []
+    list_indent, is_after_gap = None, True
+    for line in body.split("\n"):
+        if line:
+            simple = _SIMPLE_LINE.fullmatch(line)
+            if not simple or not (list_indent in (None, simple["indent"]) if simple["bullet"] else is_after_gap):
+                return None
+            list_indent = simple["indent"]
+            found.append((simple["text"], "• " if simple["bullet"] else "", is_after_gap and bool(found)))
+        is_after_gap = not line
+    lines = []
+    for text, lead, has_gap in found:
+        lines += [BodyLine(())] * has_gap + [BodyLine(spans(text.strip(), literal), lead)]
+    return lines
+
+
 def plain_text(lines: list[BodyLine]) -> str:
+    if len(lines) == 1 and len(lines[0].spans) == 1:  # most notes
+        return (lines[0].lead + lines[0].spans[0].text).strip()
     return "\n".join(line.lead + "".join([span.text for span in line.spans]) for line in lines if line.spans).strip()
 
 
@@ -111,16 +138,18 @@ def _split(source: str, pattern: re.Pattern[str]) -> tuple[tuple[Span, ...], lis
         return (Span(source),), [source]
     found, between, position = [], [], 0
     for match in pattern.finditer(source):
-        between.append(source[position : match.start()])
-        found.append(Span(between[-1]))
-        if match["code"]:
+        if before := source[position : match.start()]:
+            between.append(before)
+            found.append(Span(before))
+        if match.lastgroup == "code":
             found.append(Span(match["code"], ("code",)))
         else:
-            found.append(Span(match["bare"] or match["label"], (), match["bare"] or match["url"]))
+            found.append(Span(match["label"], (), match["url"]) if match.lastgroup else Span(match[0], (), match[0]))
         position = match.end()
-    between.append(source[position:])
-    found.append(Span(between[-1]))
-    return tuple(span for span in found if span.text), between
+    if after := source[position:]:
+        between.append(after)
+        found.append(Span(after))
+    return tuple(found), between
 
 
 def _wraps_dunder(tokens: "list[Token]", index: int) -> bool:

@@ -45,6 +45,9 @@ class Skeleton:
         text = line.lstrip(" ")
         if not text:
             return number + 1
+        if line[:2] in ("- ", "* ") and line[2:3].isalpha() and "|" not in line:  # most lines
+            self.lines[number] = line[:3]
+            return number + 1
         if ("```" in line or "~~~" in line) and (fence := FENCE.match(line)):
             return self._fence(number, fence)
         if text[0] == "<" and (following := self._html(number, text)):
