@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from relnotes.reading.blocks import Shape
 from relnotes.reading.outline import Passage
-from relnotes.reading.prose import PLAIN, notes_of, read_prose
+from relnotes.reading.prose import MARKDOWN, PLAIN, notes_of, read_prose
 from relnotes.reading.records import json_run, yaml_run
 from relnotes.reading.runs import Changelog, Notes
 from relnotes.reading.schemes import find_scheme
@@ -57,7 +57,8 @@ def _translated(translate: Callable[[str, str], Translation | None]) -> _Format:
     def read(document: _Document) -> Changelog | None:
         if not (translation := translate(document.text, document.name)):
             return None
-        changelog = read_prose(translation.text, document.name + ".md" * translation.is_markdown)
+        syntax = MARKDOWN if translation.is_markdown else None
+        changelog = read_prose(translation.text, document.name, document.version, syntax)
         for _, notes in changelog.runs:
             notes[:] = [note._replace(lines=translation.in_source(note.lines)) for note in notes]
         return changelog
@@ -99,7 +100,7 @@ def _plain_notes(passage: Passage, author: str | None, document: _Document) -> l
 
 
 def _prose(document: _Document) -> Changelog:
-    return read_prose(document.text, document.name)
+    return read_prose(document.text, document.name, document.version)
 
 
 # Tried in order. The last takes any text.

@@ -21,6 +21,7 @@ _ABOUT_A_RELEASE = frozenset(
 )
 _MAY_NAME_RELEASE = re.compile(r"\d|\?\.\?|unreleased|upcoming|next|未", re.IGNORECASE)
 _BEFORE_WORDS = re.compile(r"(.{3,50}?)(?::| [-–—]+) +(?=.{0,40}[^\W\d]{2})")  # "1.2.0" in "1.2.0: Fix the horn"
+_NUMBERED_TOPIC = re.compile(r"\d+(?:\.\d+)+\. +[^\W\d]")
 _ENDS_IN_REFERENCE = r"#\d+\W*$"  # "Ferry 1.2.0 (#12)" is a note
 _RCS_STAMP = r",v \d"  # "$Id: NEWS,v 1.12" numbers the file, not the product
 _NO_HEADING = re.compile(f"{_ENDS_IN_REFERENCE}|{_RCS_STAMP}")
@@ -33,6 +34,7 @@ class Candidate(NamedTuple):
     form: str  # "heading", or the indent and bullet that the line starts with
     dated: bool  # on the line itself or right below it
     stands_apart: bool = True  # it follows a gap, or has a list under it
+    is_numbered_topic: bool = False  # it reads like "2.1. Building"
 
     @property
     def version(self) -> Version | None:
@@ -56,10 +58,10 @@ class Candidate(NamedTuple):
 def heading_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
     """Marked-up headings that hold a version."""
     for block in blocks:
-        if block.shape is Shape.HEADING and (title := read_title(plain_title(block.title))):
+        if block.shape is Shape.HEADING and (title := read_title(text := plain_title(block.title))):
             dated = bool(title.date) or _date_follows(lines, block.end)
             if not _ABOUT_A_RELEASE.intersection(title.before) and not re.search(_RCS_STAMP, block.title):
-                yield Candidate(block.start, block.level, title, "heading", dated)
+                yield Candidate(block.start, block.level, title, "heading", dated, True, _is_numbered(text, dated))
 
 
 def line_candidates(lines: list[str], blocks: list[Block], headings_from: int) -> Iterator[Candidate]:
@@ -117,12 +119,17 @@ def _line_candidate(lines: list[str], number: int) -> Candidate | None:
     if not title or _is_sentence(text, title) or _NO_HEADING.search(text):
         return None
     dated = bool(title.date) or (not bullet and _date_follows(lines, number + 1))
-    has_notes = _has_notes_under_it(lines, number, bullet)
     after_gap = number == 0 or not any(map(str.isalnum, lines[number - 1][:200]))
+    is_wrapped = not after_gap and not bullet and lines[number].startswith(" ") and bool(title.after)  # a note's end
+    has_notes = not is_wrapped and _has_notes_under_it(lines, number, bullet)
     if not (dated or has_notes or (after_gap and (not bullet or title.version == UNRELEASED))):
         return None
     form = bullet or " " * indent_of(lines[number])
-    return Candidate(number, LINE_LEVEL, title, form, dated, stands_apart=after_gap or has_notes)
+    return Candidate(number, LINE_LEVEL, title, form, dated, after_gap or has_notes, _is_numbered(text, dated))
+
+
+def _is_numbered(text: str, dated: bool) -> bool:
+    return not dated and _NUMBERED_TOPIC.match(text) is not None
 
 
 def _is_sentence(text: str, title: Title) -> bool:

@@ -12,8 +12,16 @@ from relnotes.reading.headings.candidates import (
     line_candidates,
     listed_candidates,
 )
+from relnotes.reading.headings.guides import find_steps
 from relnotes.reading.headings.styles import choose
-from relnotes.reading.headings.subjects import find_overviews, find_subject, without_topics
+from relnotes.reading.headings.subjects import (
+    Subject,
+    beyond_doubt,
+    find_overviews,
+    find_subject,
+    without_foreign_lines,
+    without_topics,
+)
 from relnotes.reading.headings.titles import Title
 from relnotes.text.versions import version_in_name
 
@@ -29,23 +37,28 @@ class Pattern(NamedTuple):
 def find_pattern(lines: list[str], blocks: list[Block], name: str, version: str | None = None) -> Pattern:
     """`version` is the release that the document is known to be about, as an upgrade guide or a fragment is."""
     headings = list(heading_candidates(lines, blocks))
-    subject = find_subject(lines, blocks, headings, name)
+    steps = find_steps(blocks, name, version)
+    if steps and len(steps) >= sum(one.dated for one in headings):  # else it is a changelog after all
+        return Pattern(steps, {}, version)
+    subject = Subject(version) if version else find_subject(lines, blocks, headings, name)
     headings = [one for one in headings if one.line != subject.title_line]
-    overviews = find_overviews(headings)
+    overviews = {} if version else find_overviews(headings)
     headings = without_topics([one for one in headings if one.line not in overviews], subject)
-    chosen = _among_headings_and_lines(lines, blocks, headings, subject.title_line)
-    if not version_in_name(name) and not _has_heading(chosen):
+    chosen = _among_headings_and_lines(lines, blocks, headings, subject)
+    if version:
+        chosen = beyond_doubt(chosen, version)
+    elif not version_in_name(name) and not _has_heading(chosen):
         chosen = _last_resort(lines, blocks, chosen)
     return Pattern(_with_packages(chosen), overviews, subject.version)
 
 
 def _among_headings_and_lines(
-    lines: list[str], blocks: list[Block], headings: list[Candidate], title_line: int | None
+    lines: list[str], blocks: list[Block], headings: list[Candidate], subject: Subject
 ) -> list[Candidate]:
     """Trying every line is slow, so few are tried below likely headings, unless those prove a false lead."""
 
     def chosen_with_lines(headings_from: int) -> list[Candidate]:
-        others = [one for one in line_candidates(lines, blocks, headings_from) if one.line != title_line]
+        others = without_foreign_lines(list(line_candidates(lines, blocks, headings_from)), subject)
         return choose(sorted([*headings, *others], key=lambda one: one.line))
 
     likely = [one.line for one in headings if one.is_bare or one.dated]
@@ -78,11 +91,17 @@ def _with_packages(chosen: list[Candidate]) -> dict[int, Title]:
     names = [one.title.before[0] for one in chosen if len(one.title.before) == 1]
     counts = Counter(names)
     names = [name for name in names if counts[name] > 1]
-    is_monorepo = take_turns(names) and len(names) >= 0.8 * len(chosen)
+    is_monorepo = take_turns(names) and len(names) >= 0.8 * len(chosen) and not _is_one_line(chosen)
     return {
         one.line: one.title._replace(package=one.title.before[0]) if is_monorepo and one.title.before else one.title
         for one in chosen
     }
+
+
+def _is_one_line(chosen: list[Candidate]) -> bool:
+    """Many versions in one unbroken order are one product's, whose name was at times mistyped."""
+    versions = [version for one in chosen if (version := one.version)]
+    return len(versions) > 9 and len({(a < b, a > b) for a, b in pairwise(versions)}) == 1
 
 
 def take_turns(names: list[str]) -> bool:

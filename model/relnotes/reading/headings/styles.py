@@ -3,6 +3,7 @@
 A style is the markup and the words before the version: `## 1.2.0`, `## Ferry 1.2.0` and `* 1.2.0` are three.
 """
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,6 +12,8 @@ from itertools import pairwise
 from relnotes.reading.headings.candidates import LINE_LEVEL, MAKES_A_SENTENCE, Candidate
 from relnotes.text.versions import Version
 from relnotes.values import UNRELEASED
+
+_DAY_AS_NUMBER = r"(?:19|20)\d\d[01]\d[0-3]\d"  # 20310601
 
 
 class _Style:
@@ -82,7 +85,7 @@ def _weak_versions_fit(style: _Style) -> bool:
     if not style.runs_in_order:
         says_so = title.lead.endswith(("v", "version", "release")) and not title.before
         return model.is_heading and says_so and not style.mostly_has_words_after
-    if model.is_heading or style.mostly_dated:
+    if model.is_heading or style.mostly_dated or re.fullmatch(_DAY_AS_NUMBER, title.version):
         return True
     return bool(title.lead) and (bool(title.since) or not title.before or len(style.members) > 4)
 
@@ -139,6 +142,9 @@ class _MainStyle:
     def _admits_line(self, one: Candidate) -> bool:
         if self._form == "heading":  # its author forgot the markup
             return not one.form and bool(one.title.date) and one.is_only_a_version
+        is_other_software = one.title.before and one.title.after and one.title.before != self.members[0].title.before
+        if is_other_software and not self._fits_between_neighbours(one):  # "2031-06-01: read RAR 5.0 files"
+            return False
         return one.form == self._form and one.stands_apart and (one.dated or one.is_only_a_version)
 
     def _fits_between_neighbours(self, one: Candidate) -> bool:

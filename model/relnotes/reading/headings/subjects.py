@@ -22,6 +22,10 @@ class Subject(NamedTuple):
     title_line: int | None = None  # of a title such as "Ferry 1.2 release notes", which heads no release
     is_declared: bool = True  # by that title or the file's name; otherwise the first line merely holds it
 
+    @property
+    def declared(self) -> Version | None:
+        return parse_version(self.version or "") if self.is_declared else None
+
 
 def find_subject(lines: list[str], blocks: list[Block], headings: list[Candidate], name: str) -> Subject:
     named = version_in_name(name)
@@ -50,14 +54,16 @@ def find_overviews(headings: list[Candidate]) -> dict[int, str]:
 
 def without_topics(headings: list[Candidate], subject: Subject) -> list[Candidate]:
     """Drop headings that merely mention a version, such as "Notes for users of Postgres 9.6"."""
-    about = parse_version(subject.version or "") if subject.is_declared else None
+    about = subject.declared
     repeats = Counter((one.level, one.title.before) for one in headings)
     kept: list[Candidate] = []
     release: Candidate | None = None  # the sure release heading that the next headings stand under
     for one in headings:
         before = one.title.before
         names_product = repeats[one.level, before] > 9 or (bool(kept) and kept[0].title.before == before)
-        if (release and _is_topic_under(release, one)) or (about and _is_foreign(one, about, names_product)):
+        if release and _is_topic_under(release, one):
+            continue
+        if about and (one.is_numbered_topic or _is_foreign(one, about, names_product)):
             continue
         kept.append(one)
         if _is_sure_release(one):
@@ -67,12 +73,49 @@ def without_topics(headings: list[Candidate], subject: Subject) -> list[Candidat
     return kept
 
 
+def without_foreign_lines(candidates: list[Candidate], subject: Subject) -> list[Candidate]:
+    """Drop plain lines such as "Docker 1.13" or "2.1. Building" from a document about one series."""
+    candidates = [one for one in candidates if one.line != subject.title_line]
+    if not (about := subject.declared):
+        return candidates
+    repeats = Counter(one.title.before for one in candidates)
+    products = _products(candidates, about) | {before for before, count in repeats.items() if count > 9}
+    return [
+        one
+        for one in candidates
+        if not one.is_numbered_topic and not _is_foreign(one, about, one.title.before in products)
+    ]
+
+
+def beyond_doubt(chosen: list[Candidate], version: str) -> list[Candidate]:
+    """In a document that is known to be about one release, another needs a date, or must be written as a sibling."""
+    about = parse_version(version)
+    products = _products(chosen, about) | {()} if about else {()}
+
+    def is_release(one: Candidate) -> bool:
+        title = one.title
+        if title.version == UNRELEASED:
+            return one.is_heading
+        if title.weak or title.before not in products or (title.after and not title.date):
+            return False
+        return one.dated or bool(
+            about and one.is_heading and one.version and one.version.numbers[0] == about.numbers[0]
+        )
+
+    return list(filter(is_release, chosen))
+
+
+def _products(candidates: list[Candidate], about: Version) -> set[tuple[str, ...]]:
+    """The words before the versions of the document's own series."""
+    return {one.title.before for one in candidates if one.version and one.version.series == about.series}
+
+
 def _without_wildcard(version: str) -> str:
     return _SERIES_WILDCARD.sub(r"\1", version)
 
 
 def _is_title_of_series(text: str, title: Title) -> bool:
-    """ "Ferry 1.2 release notes" is. "Changes in 1.2" heads a release."""
+    """A title is "Ferry 1.2 release notes", whereas "Changes in 1.2" heads a release."""
     is_undated_series = is_series(_without_wildcard(title.version)) and not title.date
     return is_undated_series and bool(_SAYS_NOTES.search(text)) and not title.lead.endswith((" in", " with"))
 

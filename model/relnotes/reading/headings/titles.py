@@ -133,6 +133,8 @@ def dotted_version(text: str, date: WrittenDate | None) -> Title | None:
     if not match or re.search(r"\bsince\b", text[: match.start()], re.IGNORECASE):
         return None
     before, after = text[: match.start()], text[match.end() :]
+    if match[1].lower().endswith(".next") and not _own_words(before + after):  # 4.8.next follows every 4.8
+        return Title(UNRELEASED)
     if package := _PACKAGE.search(before):
         return _titled(match[1], before[: package.start()], "", date)._replace(package=package[1])
     return _titled(match[1], before, _VERSION.sub("", after), date)._replace(since=named_predecessor(after))
