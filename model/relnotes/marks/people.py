@@ -3,20 +3,25 @@
 import getpass
 import os
 import subprocess
+from typing import NamedTuple
 
 
-def current_person() -> tuple[str, str]:
-    """A name to show, and a handle that is unique in the team."""
+class Person(NamedTuple):
+    name: str  # to show
+    handle: str  # unique in the team
+
+
+def current_person() -> Person:
     if chosen := os.environ.get("RELNOTES_USER", "").strip():
-        return chosen, chosen
+        return Person(chosen, chosen)
     name, email = _git_setting("user.name"), _git_setting("user.email")
     if name or email:
-        return name or email, email or name
+        return Person(name or email, email or name)
     try:
         login = getpass.getuser()
     except (OSError, KeyError):
         login = "anonymous"
-    return login, login
+    return Person(login, login)
 
 
 def _git_setting(name: str) -> str:

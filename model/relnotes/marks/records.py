@@ -1,4 +1,4 @@
-"""The stored form of marks: JSON Lines with a header, merged field by field."""
+"""The stored form of marks: JSON Lines with a header, and a record for each marked note."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -7,20 +7,22 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from relnotes.text.cleaning import one_line
-from relnotes.values import STATUS_NAMES, STATUSES
+from relnotes.values import STATUS_NAMES
 
 FORMAT = 1
 FIELDS = ("bookmarked", "status", "comment", "accepted")
+TEXT_LENGTH = 1000  # of a record's `text`; a longer note goes on in `rest`
 
-Record = dict[str, Any]  # kept as read, so that fields from other versions survive
+Record = dict[str, Any]  # kept as read, so that fields from other versions survive, and never changed in place
 Value = bool | str | Sequence[str] | None
 
 
 class Setting(NamedTuple):
-    """One person's value of a field, and the time from which it counts against those of others."""
+    """One person's value of one field."""
 
     value: Value = None
-    since: str = ""
+    since: str = ""  # when it was set, by that person's clock
+    over: tuple[str, ...] | None = None  # the times of the settings that it replaced; None if that was not recorded
 
 
 class UpgradeKey(NamedTuple):
@@ -63,60 +65,78 @@ class Mark(NamedTuple):
         return ", ".join(f"{words} by {person}" if person else words for words, person in parts if words)
 
 
-class Signed(NamedTuple):
-    record: Record
-    person: str | None
-
-
 @dataclass(slots=True)
 class Contents:
+    """One file. Each record's line is kept too, so that reading or writing it again costs only what changed."""
+
     header: Record = field(default_factory=dict)
     records: dict[str, Record] = field(default_factory=dict)
+    lines: dict[str, bytes] = field(default_factory=dict)
     damaged_lines: int = 0
 
     @property
     def is_newer(self) -> bool:
         return bool(self.header.get("format", FORMAT) != FORMAT)
 
+    def put(self, record: Record, line: bytes | None = None) -> None:
+        """Add a record. Lines for one id merge, as after a careless merge in git: each field's later write stays."""
+        if old := self.records.get(record["id"]):
+            kept = {name: old[name] for name in FIELDS if written_at(old, name) > written_at(record, name)}
+            record, line = {**old, **record, **kept}, None
+        self.records[record["id"]] = record
+        self.lines[record["id"]] = line or json.dumps(record).encode()
 
-def parse(data: bytes) -> Contents:
-    """Every line that can be read. Lines for one id merge, as after a careless merge in git."""
+    def serialise(self) -> bytes:
+        header = json.dumps({"format": FORMAT, **self.header}).encode()
+        return b"\n".join([header, *map(self.lines.__getitem__, sorted(self.lines)), b""])
+
+
+def parse(data: bytes, earlier: Contents | None = None) -> Contents:
+    """Every line that can be read. A line that `earlier` has too gives the very same record."""
+    known = {line: earlier.records[key] for key, line in earlier.lines.items()} if earlier else {}
     contents = Contents()
-    for line in data.removeprefix(b"\xef\xbb\xbf").splitlines():
-        try:
-            record = json.loads(line) if line.strip() else {}
-        except (ValueError, RecursionError):
-            record = None
-        if isinstance(record, dict) and isinstance(record.get("id"), str):
-            contents.records[record["id"]] = merged(contents.records.get(record["id"], {}), record)
-        elif isinstance(record, dict) and ("format" in record or not line.strip()):
+    for line in filter(bytes.strip, data.removeprefix(b"\xef\xbb\xbf").splitlines()):
+        record = known.get(line) or _decoded(line)
+        if isinstance(record.get("id"), str):
+            contents.put(record, line)
+        elif "format" in record:
             contents.header.update(record)
         else:
             contents.damaged_lines += 1
     return contents
 
 
-def serialise(contents: Contents) -> bytes:
-    records = [{"format": FORMAT, **contents.header}, *(record for _, record in sorted(contents.records.items()))]
-    return "".join(json.dumps(record) + "\n" for record in records).encode()
+def _decoded(line: bytes) -> Record:
+    try:
+        record = json.loads(line.decode())
+    except (ValueError, RecursionError):
+        return {}
+    return record if isinstance(record, dict) else {}
 
 
-def merged(old: Record, new: Record) -> Record:
-    kept = {name: old[name] for name in FIELDS if time_of(old, name) > time_of(new, name)}
-    return {**old, **new, **kept}
+def note_id(record: Record) -> str:
+    """The id that the record's note had. Where two notes have had one id, the second record is `ID-2`."""
+    return str(record["id"]).partition("-")[0]
 
 
-def time_of(record: Record, name: str) -> str:
-    stamped = record.get(name)
-    return str(stamped.get("at", "")) if isinstance(stamped, dict) else ""
+def written_at(record: Record, name: str) -> str:
+    stored = record.get(name)
+    return str(stored.get("at", "")) if isinstance(stored, dict) else ""
 
 
-def stamped(values: Mapping[str, Value | Setting], at: str) -> Record:
-    """A setting comes back with its old time, so that an undone step overrides nobody, not even after a merge."""
-    return {
-        name: (value._asdict() if isinstance(value, Setting) else {"value": value}) | {"at": at}
-        for name, value in values.items()
-    }
+def setting_of(record: Record, name: str) -> Setting | None:
+    if not (at := written_at(record, name)):
+        return None
+    stored = record[name]
+    over = tuple(strings_of(stored, "over")) if "over" in stored else None
+    return Setting(stored.get("value"), str(stored.get("since", at)), over)
+
+
+def stored_form(setting: Setting, at: str) -> Record:
+    since = {} if setting.since == at else {"since": setting.since}
+    over = {} if setting.over is None else {"over": list(setting.over)}
+    value = list(setting.value) if isinstance(setting.value, tuple) else setting.value
+    return {"value": value, **since, **over, "at": at}
 
 
 def without_marks(record: Record) -> Record:
@@ -125,37 +145,27 @@ def without_marks(record: Record) -> Record:
 
 def text_of(record: Record, name: str) -> str:
     """A field of someone else's file, safe to show."""
+    return one_line(raw_text_of(record, name))
+
+
+def raw_text_of(record: Record, name: str) -> str:
+    """A field for comparing only: it may hold anything."""
     value = record.get(name)
-    return one_line(value) if isinstance(value, str) else ""
+    return value if isinstance(value, str) else ""
 
 
-def list_of(record: Record, name: str) -> list[Any]:
+def strings_of(record: Record, name: str) -> list[str]:
+    return _items(record, name, str)
+
+
+def numbers_of(record: Record, name: str) -> list[int]:
+    return _items(record, name, int)
+
+
+def records_of(record: Record, name: str) -> list[Record]:
+    return _items(record, name, dict)
+
+
+def _items(record: Record, name: str, kind: type) -> list[Any]:
     value = record.get(name)
-    return [item for item in value if isinstance(item, str | int)] if isinstance(value, list) else []
-
-
-def combine(records: Sequence[Signed]) -> Mark:
-    """The newest status and bookmark win, and each person's newest comment. A cleared field is a value too."""
-    newest = {name: _by_age(records, name)[-1] for name in ("status", "bookmarked")}
-    status, bookmarked = (_setting(one.record, name).value for name, one in newest.items())
-    mark = Mark(bookmarked is True, str(status) if status in STATUSES else None)
-    comments = {one.person: _setting(one.record, "comment").value for one in _by_age(records, "comment")}
-    accepted = newest_setting(records, "accepted").value
-    return mark._replace(
-        accepted=tuple(map(str, accepted)) if isinstance(accepted, list) else (),
-        comments={person: one_line(text) for person, text in comments.items() if text and isinstance(text, str)},
-        people={name: one.person for name, one in newest.items() if one.person and getattr(mark, name)},
-    )
-
-
-def newest_setting(records: Sequence[Signed], name: str) -> Setting:
-    return _setting(_by_age(records, name)[-1].record, name) if records else Setting()
-
-
-def _by_age(records: Sequence[Signed], name: str) -> list[Signed]:
-    return sorted(records, key=lambda one: (_setting(one.record, name).since, one.person or ""))
-
-
-def _setting(record: Record, name: str) -> Setting:
-    at = time_of(record, name)
-    return Setting(record[name].get("value"), str(record[name].get("since", at))) if at else Setting()
+    return [item for item in value if isinstance(item, kind)] if isinstance(value, list) else []

@@ -1,0 +1,144 @@
+"""Which records of a file are on a project's notes, where the file as a whole does not say.
+
+Early files are like that: one may hold the marks of all the projects that a command or a team had open.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from relnotes.marks import anchors
+from relnotes.marks.header import Owner
+from relnotes.marks.lookup import Lookup, is_telling_name
+from relnotes.marks.records import Record, note_id, numbers_of, raw_text_of, strings_of
+from relnotes.projects.project import Project
+
+_TELLING_WORDS = 15  # in a few notes together
+_UNIQUE_WORDS = 30  # in one note
+_RECORDS_THAT_VOUCH = 5
+
+
+class _File:
+    """What a header says of where its marks were made."""
+
+    def __init__(self, header: Record, project: Project, ours: Owner, lookup: Lookup, is_team: bool) -> None:
+        self.lookup, self.is_team, self._ours = lookup, is_team, ours
+        self._origin = origin = raw_text_of(header, "origin")
+        self._repository = raw_text_of(header, "project") if header.get("known_by") == "repository" else ""
+        self.is_our_repository = bool(ours.repository) and self._repository == ours.repository
+        places = [place.rstrip("/\\") for place in (origin, *origin.split(",")) if place not in ("", "-")]
+        self.is_from_here = origin == project.identity.origin != "-" or any(
+            Path(document).is_relative_to(place) for place in places for document in ours.documents
+        )
+        # Files that were named after a repository gathered the marks of all changelogs that link to it.
+        is_mixed = bool(self._repository) and not (self.is_our_repository and ours.is_certain)
+        self.is_only_ours = self.is_from_here and not is_mixed and origin == ",".join(ours.sources)
+
+    @cached_property
+    def is_other_vendors(self) -> bool:
+        if self.is_from_here or self.is_our_repository:
+            return False
+        if self._repository and self._ours.repository:
+            return not self.lookup.links_to(self._repository)
+        with suppress(OSError, ValueError):
+            if self._ours.product and Path(self._origin).is_file():
+                with Path(self._origin).open(errors="replace", encoding="utf-8") as file:
+                    return self._ours.product not in f"{self._origin} {file.read(4000)}".lower()
+        return False
+
+    @cached_property
+    def lives_elsewhere(self) -> bool:
+        return not self.is_from_here and os.path.lexists(self._origin)
+
+
+class _Traces:
+    """What is here of one record's note and of the notes that stood around it."""
+
+    def __init__(self, record: Record, file: _File) -> None:
+        self.record, self.file, self.lookup = record, file, file.lookup
+        self.neighbours = strings_of(record, "neighbours")
+        own = self.lookup.positions_of([note_id(record)])
+        self.neighbours_found = self.lookup.positions_of(self.neighbours)
+        self.found = own + self.neighbours_found
+        self.source = raw_text_of(record, "source")
+        self.has_our_file_name = self.source in self.lookup.file_names or not self.source
+
+    @cached_property
+    def anchor(self) -> anchors.Anchor:
+        return anchors.find(self.lookup, self.record)
+
+    @property
+    def has_note(self) -> bool:
+        return self.anchor.fit in (anchors.Fit.WHOLE, anchors.Fit.PART)
+
+    def has_words(self, least: int) -> bool:
+        """Whether what was found is too long to be the same by chance."""
+        for position in self.found:
+            if (least := least - len(self.lookup.catalog.note(position).text.split())) <= 0:
+                return True
+        return False
+
+
+def own_records(
+    header: Record, records: Mapping[str, Record], project: Project, ours: Owner, lookup: Lookup, is_team: bool
+) -> dict[str, Record]:
+    file = _File(header, project, ours, lookup, is_team)
+    if file.is_other_vendors:
+        return {}
+    by_document = defaultdict(list)
+    for record in records.values():
+        if "upgrade" not in record and lookup.package_of(record) is not None:
+            by_document[raw_text_of(record, "source"), raw_text_of(record, "package")].append(_Traces(record, file))
+    return {one.record["id"]: one.record for traces in by_document.values() for one in _ours_among(traces)}
+
+
+def _ours_among(traces: list[_Traces]) -> list[_Traces]:
+    """If nearly all of many records from one document are ours, so are the rest, whose notes are now read otherwise."""
+    if traces[0].file.is_only_ours and traces[0].has_our_file_name:
+        return traces
+    ours = [one for one in traces if any(rule(one) for rule in _PROOFS)]
+    is_vouched_for = len(ours) >= max(_RECORDS_THAT_VOUCH, 0.8 * len(traces)) and traces[0].has_our_file_name
+    return traces if is_vouched_for else ours
+
+
+def _by_file_name(traces: _Traces) -> bool:
+    """A name such as `ferry-news.md`, unlike `CHANGELOG.md`."""
+    if not (traces.has_our_file_name and is_telling_name(traces.source)):
+        return False
+    return traces.file.is_from_here or (not traces.file.lives_elsewhere and (bool(traces.found) or traces.has_note))
+
+
+def _by_unique_note(traces: _Traces) -> bool:
+    """No two vendors have the same words with the same pull request, or the same long text, in one version."""
+    is_unique = numbers_of(traces.record, "refs") or raw_text_of(traces.record, "text").count(" ") >= _UNIQUE_WORDS
+    if not is_unique or not traces.has_note:
+        return False
+    note = traces.lookup.catalog.note(traces.anchor.positions[0])
+    return not numbers_of(traces.record, "refs") or not set(note.refs).isdisjoint(numbers_of(traces.record, "refs"))
+
+
+def _by_neighbours(traces: _Traces) -> bool:
+    file, found, expected = traces.file, len(traces.neighbours_found), len(traces.neighbours)
+    if not expected:  # it was the only note
+        is_teams = file.is_team and traces.has_our_file_name
+        return is_teams or (traces.has_note and not file.lives_elsewhere)
+    if file.is_from_here and traces.has_our_file_name:
+        return found > 0
+    if 2 * found < expected:
+        return False
+    if traces.has_note:
+        return not file.lives_elsewhere or (len(traces.found) >= 3 and traces.has_words(_TELLING_WORDS))
+    # The neighbours may be ours and the note another project's, if the two were once read as one.
+    is_our_document = traces.has_our_file_name or len(traces.lookup.file_names) == 1
+    return is_our_document and ((found == expected and not file.lives_elsewhere) or traces.has_words(_TELLING_WORDS))
+
+
+def _by_repository(traces: _Traces) -> bool:
+    """A note with pull requests, in a file that is named after our repository."""
+    return traces.file.is_our_repository and traces.has_our_file_name and bool(numbers_of(traces.record, "pulls"))
+
+
+_PROOFS: tuple[Callable[[_Traces], bool], ...] = (_by_file_name, _by_neighbours, _by_repository, _by_unique_note)
