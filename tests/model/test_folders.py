@@ -1,3 +1,5 @@
+"""Which files of a folder or a checkout are read, through the command."""
+
 import gzip
 
 import pytest
@@ -5,39 +7,6 @@ import pytest
 from tests.support import printed, run, write
 
 NOTE = "## 1.0.0\n- A note\n"
-
-
-@pytest.mark.parametrize(
-    ("files", "read"),
-    [
-        ("package.json README.md CHANGELOG.md RELEASE.md docs/guide.md node_modules/x/CHANGELOG.md", "CHANGELOG.md"),
-        ("README.md NEWS notes.txt tests/data/CHANGELOG.md", "NEWS"),
-        (
-            "pyproject.toml README.md docs/changelog.rst docs/index.rst changelog/12.bugfix.rst",
-            "changelog/12.bugfix.rst docs/changelog.rst",
-        ),
-        (
-            "go.mod >CHANGELOG.md CHANGELOG/README.md CHANGELOG/CHANGELOG-1.2.md vendor/NEWS",
-            "CHANGELOG/CHANGELOG-1.2.md",
-        ),
-        ("go.mod CHANGELOG.md >docs/changelog.rst docs/history.md", "CHANGELOG.md"),
-        ("go.mod >CHANGELOG.md docs/changelog.rst", "docs/changelog.rst"),
-        ("go.mod CHANGELOG.md CHANGELOG/0.9.md", "CHANGELOG.md CHANGELOG/0.9.md"),
-        ("go.mod docs/releases/1.4-NOTES.md", "docs/releases/1.4-NOTES.md"),
-        ("Makefile src/a.c debian/changelog", "debian/changelog"),
-        (
-            "package.json packages/a/CHANGELOG.md packages/b/CHANGELOG.md",
-            "packages/a/CHANGELOG.md packages/b/CHANGELOG.md",
-        ),
-        ("README.md one.txt deep/two.md logo.png .hidden.md", "deep/two.md one.txt"),
-        ("README.md v1.0.0.md CHANGELOG-1.1.md", "CHANGELOG-1.1.md v1.0.0.md"),
-    ],
-)
-def test_which_files_are_read(files, read):
-    """A `>` marks a file that only says where the notes are."""
-    for name in files.split():
-        write(f"project/{name.lstrip('>')}", "# Changes\n- [1.2](elsewhere.md)\n" if name[0] == ">" else NOTE)
-    assert sorted({entry["source"] for entry in printed("project", "--no-fold")["entries"]}) == read.split()
 
 
 def test_workspace_members_are_packages():
@@ -75,3 +44,12 @@ def test_odd_names_and_links_cost_no_notes():
     write("~draft.md", NOTE).with_name("loop").symlink_to("loop")
     assert [len(printed(source)["entries"]) for source in (".", "~draft.md")] == [1, 1]
     assert run("loop").stderr.count("\n") == 1
+
+
+def test_the_gate_sees_a_guide_and_a_linked_post():
+    write("go.mod", "")
+    write("CHANGELOG.md", "## 3.0.0\n\nSee [the post](https://example.org/blog/3.0.0.html).\n\n## 2.0.0\n\n- Old.\n")
+    write("website/blog/2031-06-01-3.0.0.md", "## Breaking changes\n\n- Fares are in cents.\n")
+    write("docs/upgrading-to-v3.md", "# Upgrading\n\n## Breaking changes\n\n- Decks have letters.\n")
+    entries = printed(".", "--from", "2.0.0", "-q", "is:action")["entries"]
+    assert {entry["text"] for entry in entries} == {"Fares are in cents.", "Decks have letters."}

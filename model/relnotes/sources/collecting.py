@@ -8,7 +8,8 @@ from relnotes.sources.file_tree import FileTree
 from relnotes.sources.finding import folder_names, loose, references
 from relnotes.sources.finding.files import Files, Item
 from relnotes.sources.finding.found import Found
-from relnotes.sources.finding.project import Findings, ProjectSearch
+from relnotes.sources.finding.home import Findings
+from relnotes.sources.finding.project import ProjectSearch
 from relnotes.sources.finding.wanted import Wanted
 from relnotes.sources.request import Package, Request
 from relnotes.text.cleaning import one_line
@@ -35,22 +36,23 @@ def gather_tree(
     tree `is_on_disk`, files that the request's range cannot need are left unfetched.
     """
     files = Files(tree, request.encoding)
-    name = (gathered.repository or name or (package.name if package else "")).rpartition("/")[2]
+    name = (gathered.repository or name).rpartition("/")[2]
     own_names = (name, package.name if package else name)
     wanted = Wanted() if is_on_disk else Wanted(request.from_version, request.to_version, own_names)
     is_project = loose.is_project(files, folder) if is_root is None else is_root
     findings = Findings()
     if is_project:
-        search = ProjectSearch(files, folder, name, gathered.repository, wanted.is_needed)
+        search = ProjectSearch(files, folder, name, gathered.repository, wanted)
         findings = search.of_package(package) if package else search.whole()
     if not is_project:
         findings.notes = loose.loose_notes(files, folder, is_on_disk)
     elif not (findings.notes or is_root or folder_names.has_build_files(files.names(folder))):
         findings.notes = [one for one in loose.loose_notes(files, folder, is_on_disk, depth=2) if one.number]
+        is_project = not findings.notes  # notes that are merely kept under version control
     gathered.is_one_project = is_project
     gathered.folder = findings.folder or gathered.folder
     gathered.gaps += [_out_of_reach(files, item) for item in findings.out_of_reach]
-    gathered.gaps += [Gap("too many folders", _TOO_MANY_FOLDERS)] if findings.is_cut and not findings.folder else []
+    gathered.gaps += [Gap("too many folders", _TOO_MANY_FOLDERS)] if findings.is_cut and not package else []
     found = _dated(tree, findings.notes) + _stubs(findings, gathered, is_on_disk)
     chosen = wanted.chosen(found)
     gathered.range_only |= len(chosen) < len(found)
@@ -70,8 +72,8 @@ def _add(files: Files, found: Found, top: str, gathered: Gathered) -> None:
             gathered.gaps.append(gap)
     elif document.size or found.role != "fragment":  # an empty fragment says that a change needs no note
         name = one_line(found.path.removeprefix(f"{top}/") if top else found.path)
-        document = replace(document, name=name, package=found.package, version=found.version, incidental=True)
-        gathered.documents.append(document)
+        document = replace(document, name=name, package=found.package, version=found.version)
+        gathered.documents.append(replace(document, incidental=True, is_guide=found.role == "guide"))
 
 
 def _dated(tree: FileTree, found: list[Found]) -> list[Found]:

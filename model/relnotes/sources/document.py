@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from relnotes.errors import SourceError, reason
-from relnotes.sources.impostors import refuse_impostor
 from relnotes.sources.request import SIZE_LIMIT
 from relnotes.sources.unpacking import unpacked
-from relnotes.text.decoding import NotNotesError, decode_with_warnings, known_encoding
+from relnotes.text.decoding import OTHER_FORMAT, NotNotesError, decode_with_warnings, known_encoding
 from relnotes.text.versions import version_in_name
-from relnotes.values import Gap, Tag
+from relnotes.values import UNRELEASED, Gap, Tag
+
+_LIKE_NOTES = re.compile(r"change|news|history|release.?notes|whats.?new|^releases?(?:\.md)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ class Document:
     incidental: bool = False  # found in a folder, so it may be empty or binary without that being an error
     version: str | None = None  # the release of notes that name none, such as a news fragment's
     charset: str | None = None  # as a server declared it
+    is_guide: bool = False  # an upgrade guide adds to a release's notes, but does not stand in for them
 
     @classmethod
     def from_bytes(cls, name: str, location: str, data: bytes) -> "Document":
@@ -43,6 +45,8 @@ class Document:
 
     def decoded(self, encoding: str | None) -> tuple[str, list[str]]:
         """The text, and warnings about its encoding. Raises `NotNotesError` if it cannot be a file of notes."""
+        from relnotes.sources.impostors import refuse_impostor  # a cached start decodes nothing
+
         data = unpacked(self.read(), self.name)
         text, warnings = decode_with_warnings(data, self.name, encoding or known_encoding(self.charset))
         refuse_impostor(text, self.name)
@@ -52,12 +56,19 @@ class Document:
         """The gap that it leaves when reading it raised `error`. A stray file in a folder leaves none."""
         if not isinstance(error, NotNotesError) or not self.incidental:
             return failure(error)
-        version = version_in_name(self.name)
-        is_fragment = self.version and not (version and self.version.startswith(version))
-        if is_fragment or not (version or re.search("change|news|release|history", self.name.rpartition("/")[2], re.I)):
+        if not self._should_hold_notes(error.what):
             return None
         text = f"{self.name} is empty. Restore its notes, or delete it." if error.what == "empty" else str(error)
+        version = self.version or version_in_name(self.name)
         return Gap(f"{self.name} is {error.what}", text, version, is_acceptable=error.what != "an error page")
+
+    def _should_hold_notes(self, what: str) -> bool:
+        """Whether it matters that this file, found in a folder, is `what` it is."""
+        folder, _, name = self.name.rpartition("/")
+        if self.version == UNRELEASED or folder.endswith("notes/notes"):
+            return what != "empty"  # an empty fragment says that a change needs no note
+        is_numbered = version_in_name(name) and what != OTHER_FORMAT  # "values-1.2.yaml" is not meant to be notes
+        return bool(self.version or self.is_guide or is_numbered or _LIKE_NOTES.search(name))
 
     def read(self) -> bytes:
         if self.data is not None:

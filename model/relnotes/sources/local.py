@@ -9,12 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from relnotes.errors import SourceError, reason
-from relnotes.sources.collecting import gather_tree
 from relnotes.sources.document import Document, Gathered, failure
 from relnotes.sources.file_tree import Kind
-from relnotes.sources.finding.files import Files
-from relnotes.sources.finding.loose import is_project, loose_notes
-from relnotes.sources.finding.project import changelogs_by_name, has_notes_by_name
 from relnotes.sources.request import Request
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
@@ -31,6 +27,8 @@ def gather_path(source: str, request: Request, gathered: Gathered, first_release
     if not os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         gathered.documents.append(_document(path, path.name))
         return
+    from relnotes.sources.collecting import gather_tree  # a start with one file needs none of the rules
+
     tree = DiskTree(path, gathered.gaps, first_releases)
     gather_tree(tree, request, gathered, name=path.resolve().name, is_on_disk=True)
     if not gathered.documents and not gathered.gaps:
@@ -42,6 +40,10 @@ def nearest_changelogs(start: Path) -> list[str]:
 
     This runs before the first frame, so it goes by names alone.
     """
+    from relnotes.sources.finding.files import Files
+    from relnotes.sources.finding.loose import is_project, loose_notes
+    from relnotes.sources.finding.project import changelogs_by_name, has_notes_by_name
+
     folders = [start, *start.parents]
     root = next((index for index, folder in enumerate(folders) if os.path.lexists(folder / ".git")), 0)
     for folder in folders[: root + 1]:

@@ -8,11 +8,13 @@ from relnotes.text.cleaning import clean
 
 _COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]{0,32}[mK]")  # with these, a coloured `git log` would count as binary
 
+OTHER_FORMAT = "in a format that is not read"
+
 
 class NotNotesError(SourceError):
     """The file holds no notes at all. `what` it is instead completes "The file is …", as "empty" does."""
 
-    def __init__(self, message: str, what: str = "empty") -> None:
+    def __init__(self, message: str, what: str = OTHER_FORMAT) -> None:
         super().__init__(message)
         self.what = what
 
@@ -36,7 +38,7 @@ def decode_with_warnings(data: bytes, name: str, encoding: str | None = None) ->
         warnings = [f"{name} is not UTF-8 and was read as {chosen}. If it looks wrong, name its --encoding."]
     text = clean(text)
     if not text or text.isspace():
-        raise NotNotesError(f"{name} is empty. Pass a file that holds release notes.")
+        raise NotNotesError(f"{name} is empty. Pass a file that holds release notes.", "empty")
     return text, warnings
 
 

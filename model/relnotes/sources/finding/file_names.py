@@ -26,10 +26,11 @@ _NUMBER = re.compile(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-_]\d+)*")
 
-_SURE = r"change.?logs?|release.?notes?|rel.?notes|what.?.?s.?new|changes"
+_SURE = r"change.?logs?|release.?notes?|rel.?notes|what.?.?s.?new|changes|(?<=\d[-_])announcement"
 _UNSURE = r"history|o?news|releases?"  # these also name a project's story, its blog, and how to make a release
 _GUIDE = r"upgrad(?:e|ing)|migrat(?:e|ing|ion)|breaking(?:.?changes)?|incompatible.?changes|porting"
 _TOPIC = re.compile(rf"(?<![a-z])(?:(?P<guide>{_GUIDE})|(?P<sure>{_SURE})|(?P<unsure>{_UNSURE}))(?=guide|[^a-z]|$)")
+_PART_OF_A_TOPIC = re.compile(r"change|rel|new|announce|history|upgrad|migrat|breaking|porting")
 # The other words that a name like notes may have.
 _PAST = frozenset(re.findall(r"\w+", "archive archived archives old older past previous legacy historical pre before"))
 _FILLER = _PAST | set(re.findall(r"\w+", "en us debian notes note version versions series current latest in for to"))
@@ -81,18 +82,23 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
 
+def may_have_a_topic(name: str) -> bool:
+    """A quick test that nearly all of a checkout's names fail."""
+    return _PART_OF_A_TOPIC.search(name.lower()) is not None
+
+
 def read_name(name: str, product: Set[str] = frozenset()) -> FileName | None:
     """What a name like notes means. `product` has the words of the project's own name.
 
     Any other word rules it out: "CHANGELOG.zh.md" is a translation, "changelog.py" a script, "Pro-Changes.md" is
     another product's, and "release-process.md" no notes at all.
     """
-    if not _TOPIC.search(name.lower()):
+    if not may_have_a_topic(name):
         return None
     stem, ending = split_ending(name)
     stem = _ORDER_PREFIX.sub("", _DATE_PREFIX.sub("", stem))
     topics = {match.lastgroup for match in _TOPIC.finditer(stem)}
-    words = set(words_of(_TOPIC.sub(" ", _NUMBER.sub(" ", stem))))
+    words = set(words_of(_NUMBER.sub(" ", _TOPIC.sub(" ", stem))))
     own = product if ending else frozenset()
     if "guide" in topics:
         is_about_product = stem.startswith("upgrad") and words & own  # "upgrading_ferry_server.md"
@@ -111,6 +117,14 @@ def is_only_a_version(name: str, product: Set[str] = frozenset()) -> bool:
     match = _NUMBER.search(stem)
     is_version = match and (_number(match).is_certain or _YEAR.fullmatch(match[0]))
     return bool(is_version) and set(words_of(_NUMBER.sub(" ", stem))) <= _FILLER | product
+
+
+def version_file(name: str, product: Set[str] = frozenset()) -> FileName | None:
+    """The meaning of a name like "v1.2.0.md"."""
+    stem, ending = split_ending(name)
+    if ending and ending in PROSE_ENDINGS and is_only_a_version(name, product):
+        return FileName("archive", number_in(stem))
+    return None
 
 
 def number_in(text: str) -> Number | None:

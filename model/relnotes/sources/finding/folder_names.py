@@ -53,9 +53,13 @@ _CHECKOUT_FILE = _any_of(r"\.git|\.hg|\.github|makefile")
 _GENERATED_OR_NESTED = frozenset({".git", ".buildinfo", "pyvenv.cfg", "CACHEDIR.TAG"})
 
 
+def is_for_notes(name: str) -> bool:
+    return bool(NOTES.fullmatch(name) or FRAGMENTS.fullmatch(name))
+
+
 def is_foreign(name: str) -> bool:
     """Whether a project's folder holds what is not its own: vendored code, fixtures, examples, templates."""
-    return name.startswith((".", "_")) or bool(_FOREIGN.fullmatch(name))
+    return (name.startswith((".", "_")) and name not in ("_docs", "_pages")) or bool(_FOREIGN.fullmatch(name))
 
 
 def holds_dependencies(name: str) -> bool:

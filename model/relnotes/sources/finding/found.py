@@ -1,5 +1,6 @@
 """A file that is to be read."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from relnotes.sources.finding.file_names import Number, Role
@@ -12,7 +13,6 @@ class Found(NamedTuple):
     version: str | None = None  # the release of those of its notes that name none
     package: str | None = None
     is_sure: bool = True  # otherwise it counts only if it turns out to have releases
-    is_last_resort: bool = False  # it counts only if there are no other notes
     is_kept: bool = False  # a fragment that stays after its release, so that only the history knows its version
 
     def in_release(self, version: str) -> "Found":
@@ -25,3 +25,11 @@ class Found(NamedTuple):
     @property
     def folder(self) -> str:
         return self.path.rpartition("/")[0]
+
+
+def each_once(found: Iterable[Found]) -> list[Found]:
+    """A file may be reached in several ways. The first counts."""
+    first: dict[str, Found] = {}
+    for one in found:
+        first.setdefault(one.path, one)
+    return list(first.values())

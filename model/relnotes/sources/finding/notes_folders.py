@@ -11,15 +11,17 @@ from relnotes.text.versions import version_in_name
 from relnotes.values import UNRELEASED
 
 _DEEPEST = 3
+_FEW = 12  # so many files of unknown names are worth a look
+_SURE_FOLDER = re.compile(r"^[^.]*(?:change.?log|notes|whats.?new)", re.IGNORECASE)
 _FRAGMENT_TYPE = (
     r"feat(?:ure)?|(?:bug)?fix(?:ed)?|bug|docs?|removal|removed|misc|added|changed?|deprecat\w+|breaking|security"
     r"|improvement|enhancement|performance|trivial|internal|vendor|packaging|contrib|significant|other"
 )
-_TYPED_FRAGMENT = re.compile(rf".+\.(?:{_FRAGMENT_TYPE})(?:\.\d+)?|\d+\.[a-z_]+(?:\.\d+)?|\+.+")  # "412.feature"
+_TYPED_FRAGMENT = re.compile(rf".+\.(?:{_FRAGMENT_TYPE})(?:\.\d+)?|\d+\.[a-z_]{{2,}}(?:\.\d+)?|\+.+")  # "412.feature"
 _CODE_ENDING = re.compile(r"\.(?:py|sh|[cm]?js|ts|go|rb|pl|toml|ini|cfg|lock|j2|jinja2?|in|png|jpe?g|gif|svg|xml)$")
 _SETTINGS = ("config", "index", "changelog", "_category_")
 _INDEX = ("index", "_index", "readme", "notes")
-_NEXT_RELEASE = ("unreleased", "next", "current", "upcoming", "pending")
+_NEXT_RELEASE = ("unreleased", "next", "current", "upcoming", "pending", "development")
 
 
 def named_file(item: Item, name: FileName) -> Found:
@@ -50,23 +52,25 @@ class NotesFolders:
     def guides(self, folder: Item) -> Iterator[Found]:
         """The pages of a folder like "docs/upgrading" that are for one version each, and its index."""
         for item in self._items(folder.path):
-            stem, ending = split_ending(item.name)
-            pages = [item] if item.kind == "file" and ending else self._index_of(item)
-            name = file_names.read_name(f"upgrade-{stem}.md", self._product)
-            if name and (name.number or name.role == "guide"):
-                yield from (named_file(page, name) for page in pages if ending in PROSE_ENDINGS)
-            elif stem in _INDEX and ending in PROSE_ENDINGS:
-                yield Found(item.path, "guide")
+            name = file_names.read_name(f"upgrade-{split_ending(item.name)[0]}.md", self._product)
+            if name or split_ending(item.name)[0] == "index":
+                # "v7.md" may lead to 7 or from it, so its title decides.
+                number = name.number if name else None
+                pages = [item] if item.kind == "file" else self._index_of(item)
+                yield from (Found(page.path, "guide", number) for page in pages if is_prose(page))
 
     def _walk(self, folder: Item, takes_any: bool, depth: int) -> Iterator[Found]:
         """`takes_any`: a file that is named for no version is a fragment, whatever its name."""
         items = self._items(folder.path)
         files = [item for item in items if item.kind == "file" and _may_be_text(item.name)]
-        numbered = [item for item in files if version_in_name(item.name) and not _is_typed_fragment(item.name)]
+        numbered = {item for item in files if version_in_name(item.name) and not _is_typed_fragment(item.name)}
         is_by_version = 2 * len(numbered) > len(files)
+        is_worth_a_look = not numbered and len(files) <= _FEW and _SURE_FOLDER.search(folder.name)
         for item in files:
             if found := self._file(item, folder, takes_any, is_by_version and item in numbered):
                 yield found
+            elif is_worth_a_look and is_prose(item) and ("." in item.name or item.name.isupper()):
+                yield Found(item.path, "archive", is_sure=False)  # it may be named for a code name
         for item in items:
             if item.kind == "folder" and depth:
                 yield from self._subfolder(item, folder, takes_any, depth - 1)
@@ -87,7 +91,8 @@ class NotesFolders:
             return None
         if stem in _INDEX or folder_names.PAST.fullmatch(stem):
             return Found(item.path, "archive", is_sure=False) if ending in PROSE_ENDINGS else None
-        if takes_any and _may_be_a_fragment(item.name):
+        is_script = not ending and not re.search(r"\d", stem)
+        if takes_any and _may_be_a_fragment(item.name) and not is_script:
             # A hidden folder also has a tool's headers, and text files that stay after they went into the changelog.
             is_the_tools = ending == "txt" or stem.startswith(("header", "footer", "previous"))
             return None if is_the_tools and folder.name.startswith(".") and self._has_changelog else _fragment(item)
@@ -110,7 +115,7 @@ class NotesFolders:
         version = None if number.is_series else number.release
         if parent.name == ".changes":  # changie deletes what it has released
             yield from (one for one in self._fragments(folder.path) if one.name.endswith(YAML_ENDINGS))
-        elif pages := [one for one in self._walk(folder, False, depth) if one.role != "fragment"]:
+        elif pages := self._pages_of(folder, depth):
             for page in pages:
                 role = "archive" if page.role == "changelog" else page.role
                 yield page if page.number else Found(page.path, role, number, version)
@@ -118,6 +123,13 @@ class NotesFolders:
             for one in self._fragments(folder.path):
                 if split_ending(one.name)[1] in PROSE_ENDINGS:
                     yield one._replace(role="archive", number=number, version=version)
+
+    def _pages_of(self, folder: Item, depth: int) -> list[Found]:
+        """Beside an index, every page counts, whatever its name."""
+        pages = [one for one in self._walk(folder, False, depth) if one.role != "fragment"]
+        if any(split_ending(one.name)[0] == "index" for one in pages):
+            pages += [Found(item.path, "archive") for item in self._items(folder.path) if is_prose(item)]
+        return pages
 
     def _fragments(self, folder: str, depth: int = 2) -> Iterator[Found]:
         for item in self._items(folder):
@@ -147,6 +159,11 @@ def _fragment(item: Item) -> Found:
 def _is_typed_fragment(name: str) -> bool:
     stem, ending = split_ending(name)
     return ending in PROSE_ENDINGS and bool(_TYPED_FRAGMENT.fullmatch(stem)) and not _CODE_ENDING.search(stem)
+
+
+def is_prose(item: Item) -> bool:
+    is_text = item.kind == "file" and _may_be_text(item.name) and split_ending(item.name)[1] in PROSE_ENDINGS
+    return is_text and not file_names.is_about_the_folder(item.name)
 
 
 def _may_be_text(name: str) -> bool:

@@ -4,10 +4,15 @@ import re
 from collections import Counter
 
 from relnotes.sources.finding import folder_names
-from relnotes.sources.finding.file_names import words_of
+from relnotes.sources.finding.file_names import read_name, words_of
 from relnotes.sources.finding.files import Files, join
+from relnotes.sources.finding.places import Places
 from relnotes.text.cleaning import one_line
 
+CHART = "Chart.yaml"
+
+_LIKE_NOTES = re.compile(r"change|history|news|release", re.IGNORECASE)
+_NOTES_FOLDER = re.compile(r"change[-_]?logs?|release[-_]?notes", re.IGNORECASE)
 _MOST_MANIFESTS = 12  # each may cost a request
 _DECLARED_NAME = {
     "package.json": r'"name"\s*:\s*"([^"\n]+)"',
@@ -19,14 +24,22 @@ _DECLARED_NAME = {
 _BUMPED = re.compile(r"\A---\n+[\"']?([^\"'\n:]{1,200})[\"']? *: *[\"']?(?:major|minor|patch|none)")
 
 
-def has_manifest(files: Files, folder: str) -> bool:
-    return any(map(folder_names.MANIFEST.fullmatch, files.names(folder)))
+def has_notes(files: Files, root: str, folder: str) -> bool:
+    """Whether a folder is a package with notes of its own.
 
-
-def is_workspace_member(files: Files, folder: str) -> bool:
-    """It has a manifest, or lies in a folder like "packages"."""
-    parent = folder.rpartition("/")[0].rpartition("/")[2]
-    return bool(folder_names.WORKSPACE.fullmatch(parent)) or has_manifest(files, folder)
+    A bare ChangeLog among the code, with no manifest beside it, is that of a library that was copied in.
+    """
+    names = files.names(folder)
+    likely = [name for name in names if _LIKE_NOTES.search(name)]
+    if not any(read_name(name) or _NOTES_FOLDER.fullmatch(name) for name in likely):
+        return False
+    parent, _, name = folder.rpartition("/")
+    is_member = folder_names.WORKSPACE.fullmatch(_last(parent, 1)) or any(map(folder_names.MANIFEST.fullmatch, names))
+    has_licence = any(name.lower().startswith(("licen", "copying")) for name in names)
+    is_part = parent == root and name not in ("src", "lib", "inst") and "CHANGELOG.md" in names and not has_licence
+    if not (is_member or is_part):
+        return False
+    return any(one.is_sure and one.role in ("changelog", "archive") for one in Places(files, folder).candidates())
 
 
 def package_names(folders: list[str]) -> dict[str, str]:

@@ -14,6 +14,8 @@ _FORGE_PAGE = re.compile(
 )
 _MAIN_BRANCHES = ("main", "master", "head", "develop", "dev", "trunk", "next")
 _IMPLIED_ENDINGS = ("", ".rst", ".md", ".txt", ".mdx")  # a toctree or a site leaves them out
+_CONVENTIONS = re.compile(r"keepachangelog|semver|calver|conventionalcommits|licen[sc]e")  # linked by many preambles
+_LIKE_NOTES = re.compile(r"change|release|news|history|whats", re.IGNORECASE)
 _FORGE_LISTING = re.compile(r"https?://[^/]+/[^?#]+/(?:releases|tags|commits)(?:[/?#]|$)")
 
 
@@ -24,6 +26,12 @@ def is_address(target: str) -> bool:
 def is_forge_listing(address: str) -> bool:
     """Whether it is a forge's page of releases, tags or commits."""
     return bool(_FORGE_LISTING.match(address))
+
+
+def likeliest_address(targets: list[str]) -> str | None:
+    """Of a stub's links, the address that is most like that of notes."""
+    addresses = [one for one in targets if is_address(one) and not _CONVENTIONS.search(one)]
+    return next(filter(_LIKE_NOTES.search, addresses), addresses[0] if addresses else None)
 
 
 def local_target(files: Files, target: str, folder: str, repository: str | None) -> Item | None:
@@ -63,7 +71,7 @@ def posts_by_slug(files: Files, blogs: list[str]) -> dict[str, Item]:
 
 
 def slug_in(address: str) -> str:
-    """ "ferry-3-0" for "https://example.org/blog/2031/ferry-3.0.html#top"."""
+    """The slug of "https://example.org/blog/2031/ferry-3.0.html#top" is "ferry-3-0"."""
     return re.sub(r"[._]", "-", slug_of(re.split(r"[#?]", address)[0].rstrip("/").rpartition("/")[2]))
 
 

@@ -87,7 +87,7 @@ def _next_stop(parent: _Stop, name: str, is_in_package: bool, result: Survey) ->
         result.posts.append(path)
         return None
     if area == "docs" or not parent.depth:
-        if folder_names.NOTES.fullmatch(name) or folder_names.FRAGMENTS.fullmatch(name):
+        if folder_names.is_for_notes(name):
             return None  # these are read as a whole
     elif folder_names.FRAGMENTS.fullmatch(name) and name.lower().strip(".") not in ("changeset", "changesets"):
         result.fragments.append(Item(name, path, "folder"))

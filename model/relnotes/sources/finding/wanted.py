@@ -44,11 +44,16 @@ class Wanted:
             is_above = self._high and _age(by_age[0]) > (True, self._high[0])
             if is_above or not any(one.role == "changelog" for one in needed):
                 needed.append(by_age[0 if is_above else -1])
-        newest_first = sorted(needed, key=lambda one: (one.number is None, _age(one)), reverse=True)
-        return sorted(newest_first, key=lambda one: (one.role == "fragment", one.role != "changelog", not one.number))
+        return most_needed_first(needed)
 
     def _is_about(self, package: str | None) -> bool:
         return _last_part(package) == self._name if package else self._is_for_root
+
+
+def most_needed_first(found: list[Found]) -> list[Found]:
+    """The changelog, then the files by version from the newest, then other archives, and last the fragments."""
+    newest_first = sorted(found, key=_age, reverse=True)
+    return sorted(newest_first, key=lambda one: (one.role == "fragment", one.role != "changelog", not one.number))
 
 
 def _last_part(name: str) -> str:

@@ -1,0 +1,345 @@
+"""Which files of a tree hold a project's notes, and which are left unfetched."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from relnotes.errors import SourceError
+from relnotes.sources.collecting import gather_tree
+from relnotes.sources.document import Gathered
+from relnotes.sources.local import DiskTree, gather_path, nearest_changelogs
+from relnotes.sources.request import Package, Request
+from tests.support import write
+
+NOTE = "## 1.0.0\n\n- A note\n"
+STUB = "# Changes\n\nSee [the notes]({}).\n"
+
+
+class CountingTree(DiskTree):
+    """The folder "ferry", with a record of what a remote tree would have had to ask for."""
+
+    def __init__(self, first_releases=None):
+        super().__init__(Path("ferry"), [], first_releases)
+        self.batches, self.listed = [], []
+
+    def documents(self, paths):
+        self.batches.append(list(paths))
+        return super().documents(paths)
+
+    def listing(self, folder):
+        self.listed.append(folder)
+        return super().listing(folder)
+
+
+def project(names, texts=None):
+    for name in ("go.mod", *names.split()):
+        write(f"ferry/{name}", NOTE)
+    for name, text in (texts or {}).items():
+        write(f"ferry/{name}", text)
+
+
+def gathered(source="ferry"):
+    result = Gathered(print)
+    gather_path(source, Request((source,)), result)
+    return result
+
+
+def fetched(tree=None, start=None, target=None, **options):
+    result = Gathered(print)
+    request = Request((), from_version=start, to_version=target)
+    gather_tree(tree or CountingTree(), request, result, is_root=True, name="ferry", **options)
+    return result
+
+
+def read(result):
+    """Each document as NAME=VERSION@PACKAGE, without the parts that it lacks."""
+    return {
+        one.name + (f"={one.version}" if one.version else "") + (f"@{one.package}" if one.package else "")
+        for one in result.documents
+    }
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "CHANGES",
+        "NEWS.OLD",
+        "ChangeLog.1",
+        "CHANGELOG_ARCHIVE.md",
+        "CHANGELOG-2030.md",
+        "changelog-1.x.md",
+        "v0.9.0.md",
+        "CHANGELOG/0.9.md",
+        "relnotes/v0.9.md",
+        "changelogs/old/v1.md",
+        "release-notes/ferry-0.9.rst",
+        "docs/changelog-archive/v1.md",
+        "docs/en/docs/release-notes.md",
+        "doc/build/changelog/changelog_09.rst",
+        "docs/releases/0.9-NOTES.md",
+        "website/whats-new.mdx",
+        "Documentation/RelNotes/0.9.0.adoc",
+        "changelogs/0.9/CHANGELOG-0.9.md",
+        "changelogs/0.9/index.md=0.9.0",
+        "guides/source/0_9_release_notes.md=0.9.0",
+        "UPGRADING.md=1.0.0",
+        "UPGRADE-2.0.md=2.0.0",
+        "docs/5.0-Upgrade.md=5.0.0",
+        "docs/use/migrate-to-v9.md=9.0.0",
+        "docs/upgrading-from-2.x-to-3.0.md=3.0.0",
+        "docs/migrating-from-v2.md=3.0.0",
+        "docs/ferry_2_1_migration_guide.rst=2.1.0",
+        "newsfragments/412.feature=unreleased",
+        "newsfragments/412.false_alarm=unreleased",
+        "news/+paper.removal.rst=unreleased",
+        "changelog/fix_the_header.md=unreleased",
+        "changelog/unreleased/issue-12=unreleased",
+        "changelogs/fragments/bump-to-1.2.yml=unreleased",
+        "changelog_unreleased/deck/12.md=unreleased",
+        "docs/changelog/12.bugfix.rst=unreleased",
+        "src/ferry/deck/newsfragments/12.misc=unreleased",
+        ".changeset/brave-gulls.md=unreleased",
+        ".changes/unreleased/Fixed-20310101-101010.yaml=unreleased",
+        "releasenotes/notes/license-check-0a1b.yaml",
+        "packages/hull/CHANGELOG.md@hull",
+        "hull/CHANGELOG.md@hull",
+    ],
+)
+def test_read_beside_a_changelog(name):
+    project(f"CHANGELOG.md {name.split('=')[0].split('@')[0]}")
+    assert read(gathered()) == {"CHANGELOG.md", name}
+
+
+def test_left_out_beside_a_changelog():
+    project(
+        "CHANGELOG.md RELEASE.md RELEASING.md changelog.py Pro-Changes.md debian/changelog"
+        " CHANGELOG.zh-CN.md docs/de/changelog.md docs/i18n/fr/changelog.md"
+        " CHANGELOG.html changelogs/changelog.yaml changelogs/config.yaml .changes/v1.0.0.md .changelog/12.txt"
+        " docs/history.md docs/tls-1.3.md docs/release-process.md docs/migrating-from-barge-2.md"
+        " docs/changes/a-proposal.md docs/templates/release-notes.md docs/_build/changelog.md website/blog/1.0.0.md"
+        " newsfragments/README.rst newsfragments/_template.rst changelog/TEMPLATE.md changelog/0.9.0_2030/issue-1"
+        " vendor/rope/CHANGELOG.md deps/rope/CHANGELOG.md src/codec/ChangeLog packages/examples/CHANGELOG.md"
+        " packages/template-blank/CHANGELOG.md tests/data/CHANGELOG.md libs/zipper/CHANGELOG.md"
+        " packages/nested/CHANGELOG.md packages/nested/.git",
+        {".gitattributes": "libs/zipper/** linguist-vendored\n", "NEWS": "", "changes/12.misc": ""},
+    )
+    result = gathered()
+    assert (read(result), result.gaps, result.is_one_project) == ({"CHANGELOG.md"}, [], True)
+
+
+@pytest.mark.parametrize("name", ["debian/changelog", "RELEASES.md", "docs/history.md", "changelogs/changelog.yaml"])
+def test_read_if_there_is_no_other(name):
+    project(name)
+    assert read(gathered()) == {name}
+
+
+def test_a_mere_folder_is_read_whole():
+    for name in ("README.md", "one.txt", "deep/two.html", "three.yaml", "logo.png", ".hidden.md"):
+        write(f"notes/{name}", NOTE)
+    Path("notes/linked.md").symlink_to(write("elsewhere.md", NOTE).absolute())
+    result = gathered("notes")
+    assert (read(result), result.is_one_project) == ({"one.txt", "deep/two.html", "three.yaml", "linked.md"}, False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        STUB.format("site/logbook.md"),
+        STUB.format("https://example.org/ada/ferry/blob/main/site/logbook.md#top"),
+        "The notes are in site/logbook.md.\n",
+        "## 2.0.0 and later\n\nThe notes have moved to [the logbook](/site/logbook.md).\n",
+        ".. include:: site/logbook.md\n",
+        '--8<-- "site/logbook.md"\n',
+        "Changes\n=======\n\n.. toctree::\n   :glob:\n\n   site/log*\n",
+        "```{toctree}\nThe logbook <site/logbook>\n```\n",
+    ],
+)
+def test_a_stub_is_followed_to_its_target_alone(text):
+    project("site/logbook.md site/pricing.md", {"CHANGELOG.md": text})
+    result = gathered()
+    assert (read(result), result.gaps) == ({"site/logbook.md"}, [])
+
+
+def test_includes_in_a_circle_end():
+    project("", {"CHANGES.rst": f"{NOTE}\n.. include:: a/b.rst\n", "a/b.rst": f"{NOTE}\n.. include:: ../CHANGES.rst\n"})
+    assert read(gathered()) == {"CHANGES.rst", "a/b.rst"}
+
+
+def test_a_changelog_leads_only_to_archives_and_to_the_posts_of_its_releases():
+    changelog = """
+        Older: [1.x](.github/CHANGELOG-v1.md). Please [help](docs/helping.md).
+
+        ## 3.0.0
+
+        [Release notes](https://example.org/blog/2031/06/01/ahoy)
+
+        ## 2.0.0
+
+        - Use [rope 2.0.0](vendor/rope/CHANGELOG-2.0.0.md), as [its post](blog/rope-0.4.md) says.
+    """
+    project(
+        ".github/CHANGELOG-v1.md docs/helping.md blog/2031-06-01-ahoy.md blog/rope-0.4.md blog/party.md"
+        " vendor/rope/CHANGELOG-2.0.0.md",
+        {"CHANGELOG.md": changelog},
+    )
+    assert read(gathered()) == {"CHANGELOG.md", ".github/CHANGELOG-v1.md", "blog/2031-06-01-ahoy.md=3.0.0"}
+
+
+def test_the_page_of_a_release_may_point_to_its_notes():
+    project("blog/ahoy.md", {"releases/3.0.0.md": "# 3.0.0\n\nSee [the release notes](../blog/ahoy.md).\n"})
+    assert read(gathered()) == {"releases/3.0.0.md", "blog/ahoy.md=3.0.0"}
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [("Ferry 3 upgrade guide", {"docs/migration.md=3.0.0"}), ("Migration from v7", {"docs/migration.md=8.0.0"}),
+     ("How to upgrade", set())],
+)  # fmt: skip
+def test_the_title_of_a_guide_gives_its_version(title, expected):
+    project("CHANGELOG.md", {"docs/migration.md": f"# {title}\n\n- Repaint the hull.\n"})
+    assert read(gathered()) == {"CHANGELOG.md", *expected}
+
+
+def test_a_stub_that_points_outside_is_a_gap_with_the_address():
+    project("", {"CHANGELOG.md": STUB.format("https://example.org/news")})
+    for result in (gathered(), fetched()):
+        (gap,) = result.gaps
+        assert "https://example.org/news" in gap.text
+        assert (gap.is_acceptable, gap.is_failure) == (True, False)
+
+
+def test_a_stub_that_points_to_the_forge_is_left_to_the_tags():
+    project("", {"CHANGELOG.md": STUB.format("https://example.org/ada/ferry/releases")})
+    assert (fetched().documents, fetched().gaps, len(gathered().gaps)) == ([], [], 1)
+
+
+def test_links_are_followed_only_inside():
+    project("site/logbook/1.2.0.md site/old.md")
+    Path("ferry/releases").symlink_to("site/logbook")
+    Path("ferry/NEWS").symlink_to(Path("ferry/site/old.md").absolute())
+    Path("ferry/CHANGELOG.md").symlink_to(write("secret.md", NOTE).absolute())
+    Path("ferry/CHANGES").symlink_to("CHANGES")
+    result = gathered()
+    assert read(result) == {"site/logbook/1.2.0.md", "site/old.md"}
+    assert [gap.cause.split()[0] for gap in result.gaps] == ["CHANGELOG.md", "CHANGES"]
+
+
+def test_a_package_may_link_to_the_changelog_of_its_checkout():
+    project(".git/HEAD CHANGELOG.md deck/go.mod")
+    Path("ferry/deck/CHANGELOG.md").symlink_to("../CHANGELOG.md")
+    assert read(gathered("ferry/deck")) == {"CHANGELOG.md"}
+
+
+def test_only_a_submodule_of_notes_is_a_gap():
+    project("CHANGELOG.md", {".gitmodules": "[submodule]\n\tpath = release-notes\n[submodule]\n\tpath = rope\n"})
+    Path("ferry/release-notes").mkdir()
+    assert [gap.cause for gap in gathered().gaps] == ["release-notes is a submodule"]
+    write("ferry/release-notes/0.9.md", NOTE)
+    assert (read(gathered()), gathered().gaps) == ({"CHANGELOG.md", "release-notes/0.9.md"}, [])
+
+
+def test_kept_fragments_take_the_first_tag_that_holds_them():
+    project("releasenotes/notes/a.yaml releasenotes/notes/b.yaml")
+    tree = CountingTree(lambda paths: {"releasenotes/notes/a.yaml": "1.1.0"})
+    assert read(fetched(tree)) == {"releasenotes/notes/a.yaml=1.1.0", "releasenotes/notes/b.yaml=unreleased"}
+
+
+MONOREPO = {
+    "packages/ferry/CHANGELOG.md": NOTE,
+    "packages/kit/horn/package.json": '{"name": "@ferry/fog-horn"}',
+    "packages/kit/horn/CHANGELOG.md": NOTE,
+    "packages/mute/package.json": "{}",
+    "charts/pier/Chart.yaml": "annotations:\n  artifacthub.io/changes: |\n    - A note\n",
+    "charts/quay/Chart.yaml": "name: quay\n",
+    ".changeset/toot.md": '---\n"@ferry/fog-horn": patch\n---\n\nToot.\n',
+    "docs/upgrade-to-2.0.md": NOTE,
+}
+
+
+def test_the_packages_of_a_monorepo():
+    project("", MONOREPO)
+    assert read(gathered()) == {
+        "packages/ferry/CHANGELOG.md@ferry",
+        "docs/upgrade-to-2.0.md=2.0.0@ferry",
+        "packages/kit/horn/CHANGELOG.md@horn",
+        ".changeset/toot.md=unreleased@horn",
+        "charts/pier/Chart.yaml@pier",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "folder", "expected"),
+    [
+        ("@ferry/fog-horn", None, "packages/kit/horn", "packages/kit/horn/CHANGELOG.md .changeset/toot.md=unreleased"),
+        ("ferry", None, "packages/ferry", "packages/ferry/CHANGELOG.md docs/upgrade-to-2.0.md=2.0.0"),
+        ("other", "packages/ferry/", "packages/ferry", "packages/ferry/CHANGELOG.md"),
+        ("mute", "packages/mute", "", "CHANGELOG.md docs/upgrade-to-2.0.md=2.0.0 .changeset/toot.md=unreleased"),
+        ("lost", "../..", "", "CHANGELOG.md docs/upgrade-to-2.0.md=2.0.0 .changeset/toot.md=unreleased"),
+    ],
+)
+def test_one_package(name, given, folder, expected):
+    project("CHANGELOG.md", MONOREPO)
+    result = fetched(package=Package("npm", name, given))
+    assert (result.folder, read(result)) == (folder, set(expected.split()))
+
+
+@pytest.mark.parametrize(
+    ("start", "target", "expected"),
+    [
+        ("2.1.3", "3.0.x", "CHANGELOG.md 3.0.0.md 2.1.0.md"),
+        ("ferry@1.4", "2", "CHANGELOG.md 2.1.0.md 2.0.0.md v1.md"),
+        ("3.1.0", "unreleased", "CHANGELOG.md 3.1.0.md 7.bugfix"),
+        (None, "0.5", "CHANGELOG.md v1.md"),
+    ],
+)
+def test_a_range_fetches_only_its_files_newest_first(start, target, expected):
+    project(
+        "CHANGELOG.md news/7.bugfix", {f"releases/{v}.md": NOTE for v in ("v1", "2.0.0", "2.1.0", "3.0.0", "3.1.0")}
+    )
+    tree = CountingTree()
+    assert fetched(tree, start, target).range_only
+    assert [path.rpartition("/")[2] for batch in tree.batches for path in batch] == expected.split()
+    assert len(tree.batches) <= 3
+
+
+def test_a_range_of_one_package_fetches_no_other():
+    project("packages/hull/CHANGELOG.md packages/mast/CHANGELOG.md")
+    assert read(fetched(start="@ferry/mast@1.0.0")) == {"packages/mast/CHANGELOG.md@mast"}
+
+
+def test_a_file_that_cannot_be_fetched_is_a_failure():
+    class Refusing(CountingTree):
+        def documents(self, paths):
+            return dict.fromkeys(paths, SourceError("The limit is used up."))
+
+    project("docs/changelog.md releases/1.0.md releases/1.1.md")
+    assert [(gap.text, gap.is_failure) for gap in fetched(Refusing()).gaps] == [("The limit is used up.", True)]
+
+
+def test_a_large_checkout_is_not_walked_whole():
+    project("CHANGELOG.md")
+    for number in range(3000):
+        Path(f"ferry/src/{number // 50}/{number}").mkdir(parents=True)
+    tree = CountingTree()
+    assert read(fetched(tree)) == {"CHANGELOG.md"}
+    assert len(tree.listed) < 1200
+
+
+def test_a_second_search_decodes_and_parses_nothing():
+    project("docs/changelog.md", {"CHANGELOG.md": STUB.format("docs/changelog.md")})
+    gathered()
+    code = (
+        "import sys; from relnotes.sources import document, local, request;"
+        "local.gather_path('ferry', request.Request(()), document.Gathered(print));"
+        "print([name for name in sys.modules if name.startswith(('chardet', 'relnotes.reading'))])"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_the_nearest_notes():
+    project(".git/HEAD docs/releases/1.0.md src/deep/code.go kiosk/CHANGELOG.md kiosk/menu.md")
+    root = Path("ferry").absolute()
+    assert nearest_changelogs(root / "src/deep") == [str(root)]
+    assert nearest_changelogs(root / "kiosk") == [str(root / "kiosk/CHANGELOG.md")]
