@@ -10,7 +10,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-_OUTSIDE = ("GITHUB_TOKEN", "GH_TOKEN", "NO_COLOR", "EDITOR", "VISUAL", "BROWSER", "RELNOTES_USER")
+_OUTSIDE = ("VIRTUAL_ENV", "NO_COLOR", "EDITOR", "VISUAL", "BROWSER", "RELNOTES_USER")
 
 
 @pytest.fixture(autouse=True)
@@ -21,9 +21,11 @@ def home(tmp_path_factory, tmp_path, monkeypatch):
     for name in ("CONFIG", "CACHE", "STATE"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
     for name in list(os.environ):
-        if name in _OUTSIDE or name.lower().endswith("_proxy"):
+        if name in _OUTSIDE or name.startswith(("GITHUB_", "GH_", "GIT_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GITHUB_API_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.chdir(tmp_path)
     return home
 

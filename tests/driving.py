@@ -5,7 +5,7 @@ import queue
 from contextlib import asynccontextmanager
 
 from relnotes.loading.loader import Loader
-from relnotes.sources.request import Request
+from relnotes.loading.opening import Opening
 from relnotes_tui.app import RelnotesApp
 from relnotes_tui.settings.options import DEMO_NOTES, Options
 
@@ -27,10 +27,12 @@ class HandFedLoader:
         pass
 
 
-def make_app(*sources, from_version=None, loader=None, **options):
-    options = Options(Request((), from_version=from_version), **options).opening(tuple(map(str, sources)))
-    if sources and not loader:
-        loader = Loader(options.request, options.match, options.project)
+def make_app(*sources, from_version=None, loader=None, match=(), project=None, diff=None, **options):
+    starts = (from_version,) if isinstance(from_version, str) else tuple(from_version or ())
+    opening = Opening(starts=starts, match=match, mark_set=project, diff=diff)
+    options = Options(opening, **options).with_sources(tuple(map(str, sources)))
+    if not (options.opening.is_empty or loader):
+        loader = Loader(options.opening)
     return RelnotesApp(options, loader)
 
 

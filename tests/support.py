@@ -10,6 +10,7 @@ from textwrap import dedent
 import pytest
 
 import relnotes
+from relnotes.marks.folder import MarkFolder
 from relnotes.marks.store import MarkStore
 from tests.terminal import COMMAND
 
@@ -51,9 +52,9 @@ def printed(*arguments, **options):
 
 def mark(source, words, state=None, project=None, **fields):
     """Mark the one entry that holds these words, as the browser would."""
-    loaded = relnotes.load(source, project=project)
+    loaded = project_of(source, project=project)
     (position,) = (n for n in range(loaded.catalog.size) if words in loaded.catalog.note(n).text)
-    MarkStore(loaded, state and Path(state)).save({position: fields or {"status": "done"}})
+    MarkStore(loaded, MarkFolder(state and Path(state))).save({position: fields or {"status": "done"}})
 
 
 def marked(*sources, state=None, project=None):
@@ -77,4 +78,5 @@ def git(folder, *arguments):
 
 def project_of(*sources, project=None):
     """The inside of the one project that these sources make."""
-    return relnotes.load(*sources, project=project)
+    (only,) = relnotes.load(*sources, project=project)._projects
+    return only

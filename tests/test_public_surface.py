@@ -11,7 +11,7 @@ from tests.support import printed, run, write
 
 def test_flags():
     assert " ".join(name for parameter in main.params for name in parameter.opts) == (
-        "sources --demo --from --to -q --query --match --all --no-fold --format -o --output --fail-if-any --state "
+        "sources --demo --from --to --diff -q --query --match --watch --all --no-fold --format -o --output --fail-if-any --state "
         "--project --encoding --offline --refresh --version"
     )
     assert run("--version").stdout == f"relnotes-tui {relnotes.__version__}\n"
@@ -19,7 +19,7 @@ def test_flags():
 
 def test_exported_names():
     assert " ".join(relnotes.__all__) == (
-        "Alert Entry Hidden Mention Project Release RelnotesError SourceError UsageError View __version__ load view"
+        "Alert Entry Hidden Mention Project ProjectSummary Release RelnotesError SourceError UsageError View __version__ load view"
     )
     assert all(getattr(relnotes, name) for name in relnotes.__all__)
 
@@ -27,20 +27,22 @@ def test_exported_names():
 def test_signatures():
     assert " ".join(inspect.signature(relnotes.load).parameters) == "source more project encoding offline refresh"
     assert " ".join(inspect.signature(relnotes.view).parameters) == (
-        "project query from_version to_version show_hidden fold match state"
+        "project query from_version to_version show_hidden fold match state watch"
     )
 
 
 def test_value_types():
     types = (relnotes.View, relnotes.Release, relnotes.Hidden, relnotes.Alert, relnotes.Mention, relnotes.Entry)
+    types += (relnotes.ProjectSummary,)
     assert [" ".join(field.name for field in dataclasses.fields(one)) for one in types] == [
-        "project releases entries hidden warnings",
-        "version package date yanked since pending",
+        "project releases entries hidden warnings projects",
+        "version package date yanked since pending project",
         "installed other_branches unversioned",
         "name reason",
         "name file line",
         "id version package section kind text markup refs authors groups cves links alerts also_in source lines "
-        "mentions bookmarked status comment marked_by",
+        "mentions bookmarked status comment marked_by project",
+        "name ecosystem from_version to_version change direct sources gaps accepted_gaps status comment",
     ]
 
 
@@ -61,7 +63,31 @@ def test_json_schema_1():
         "schema": 1,
         "project": "example-org/ferry",
         "range": {"from": "1.0.0", "to": "1.1.0"},
-        "releases": [{"version": "1.1.0", "package": None, "date": "2024-03-20", "yanked": False, "since": "1.0.0"}],
+        "projects": [
+            {
+                "name": "example-org/ferry",
+                "ecosystem": None,
+                "from": "1.0.0",
+                "to": "1.1.0",
+                "change": "minor",
+                "direct": None,
+                "sources": ["a.md"],
+                "gaps": [],
+                "accepted_gaps": [],
+                "status": None,
+                "comment": None,
+            }
+        ],
+        "releases": [
+            {
+                "version": "1.1.0",
+                "package": None,
+                "date": "2024-03-20",
+                "yanked": False,
+                "since": "1.0.0",
+                "project": "example-org/ferry",
+            }
+        ],
         "entries": [
             {
                 "id": "7b70d926a6bcc06d",
@@ -86,6 +112,7 @@ def test_json_schema_1():
                 "status": None,
                 "comment": None,
                 "marked_by": None,
+                "project": "example-org/ferry",
             }
         ],
         "orphans": [],

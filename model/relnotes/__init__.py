@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING
 
 from relnotes.about import __version__
 from relnotes.errors import RelnotesError, SourceError, UsageError
-from relnotes.values import Alert, Entry, Hidden, Mention, Release
+from relnotes.values import Alert, Entry, Hidden, Mention, ProjectSummary, Release
 
 if TYPE_CHECKING:
-    from relnotes.api import View, load, view
-    from relnotes.projects.project import Project
+    from relnotes.api import Project, View, load, view
 
 __all__ = [
     "Alert",
@@ -17,6 +16,7 @@ __all__ = [
     "Hidden",
     "Mention",
     "Project",
+    "ProjectSummary",
     "Release",
     "RelnotesError",
     "SourceError",

@@ -5,17 +5,27 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from relnotes.export.json_csv import hidden_of, releases_of
-from relnotes.loading.load import load_project
-from relnotes.marks.store import MarkStore
+from relnotes.loading.load import load_all
+from relnotes.loading.messages import Arrived, Matched
+from relnotes.loading.opening import Opening
 from relnotes.mentions.matching import find_mentions
-from relnotes.projects.project import Project
+from relnotes.projects import project as projects
+from relnotes.projects.naming import made_unique
 from relnotes.search.query import check
-from relnotes.sources.request import Request
-from relnotes.values import Entry, Hidden, Mentions, Release
-from relnotes.views.selection import Selection, State, Viewer
+from relnotes.values import Entry, Hidden, ProjectSummary, Release
+from relnotes.workspace.checking import check_project_names
+from relnotes.workspace.overview import Focus, Overview
+from relnotes.workspace.workspace import Workspace
 
 PathLike = str | os.PathLike[str]
+
+
+class Project:
+    """Loaded release notes, ready to be viewed. If they are of several projects, `name` is the first one's."""
+
+    def __init__(self, loaded: list[projects.Project]) -> None:
+        self._projects = loaded
+        self.name = made_unique([project.identity for project in loaded])[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +37,7 @@ class View:
     entries: tuple[Entry, ...]
     hidden: Hidden
     warnings: tuple[str, ...]
+    projects: tuple[ProjectSummary, ...] = ()
 
 
 def load(
@@ -37,33 +48,39 @@ def load(
     offline: bool = False,
     refresh: bool = False,
 ) -> Project:
-    """Read files, folders, URLs or `github:OWNER/REPO` as one project. Raises `SourceError` if none can be read."""
+    """Read files, folders, URLs, repositories or packages. Raises `SourceError` if none can be read."""
     sources = tuple(os.fspath(one) for one in (source, *more))
-    return load_project(Request(sources, encoding=encoding, offline=offline, refresh=refresh), project)
+    news = load_all(Opening(sources, encoding=encoding, offline=offline, refresh=refresh, mark_set=project))
+    by_job = {job: own for one in news if isinstance(one, Arrived) for job, own in one.projects.items()}
+    return Project([projects.Project(loaded) for _, own in sorted(by_job.items()) for loaded in own])
 
 
 def view(
     project: Project,
     query: str = "",
     *,
-    from_version: str | None = None,
-    to_version: str | None = None,
+    from_version: str | Iterable[str] | None = None,
+    to_version: str | Iterable[str] | None = None,
     show_hidden: bool = False,
     fold: bool = True,
     match: Iterable[PathLike] = (),
     state: PathLike | None = None,
+    watch: Iterable[str] = (),
 ) -> View:
     """The entries for a query and a range, with their marks. Raises `UsageError` if either makes no sense."""
     check(query)
-    paths = [match] if isinstance(match, str | os.PathLike) else match
-    viewer = open_viewer(project, fold, tuple(os.fspath(path) for path in paths), Path(state) if state else None)
-    selection = Selection(viewer, State(query, from_version, to_version, show_hidden))
-    releases, entries = tuple(releases_of(selection)), tuple(selection.entries())
-    return View(project.name, releases, entries, hidden_of(selection), tuple(selection.warnings))
+    workspace = Workspace(fold, Path(state) if state else None)
+    workspace.hold({0: project._projects})
+    check_project_names(query, workspace)
+    if any(wanted := (_several(match), _several(watch))):
+        workspace.take([Matched(find_mentions(workspace.projects, *wanted))])
+    overview = Overview(workspace, Focus(query, _several(from_version), _several(to_version), show_hidden=show_hidden))
+    summaries = tuple(standing.summary() for standing in overview.standings.values())
+    releases, entries = tuple(overview.releases()), tuple(overview.entries())
+    return View(project.name, releases, entries, overview.hidden, tuple(overview.warnings), summaries)
 
 
-def open_viewer(project: Project, fold: bool, match: tuple[str, ...], team_folder: Path | None) -> Viewer:
-    """A viewer with the marks and mentions of this moment."""
-    viewer = Viewer(project, fold)
-    viewer.use(MarkStore(project, team_folder).marks, find_mentions(project.catalog, match) if match else Mentions({}))
-    return viewer
+def _several(values: PathLike | Iterable[PathLike] | None) -> tuple[str, ...]:
+    """An argument that may be one value or many."""
+    many = [values] if isinstance(values, str | os.PathLike) else values or ()
+    return tuple(os.fspath(one) for one in many if one)

@@ -1,6 +1,6 @@
 """The values that the model hands out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 UNRELEASED = "unreleased"
@@ -53,6 +53,7 @@ class Release:
     yanked: bool = False
     since: str | None = None
     pending: bool = False
+    project: str | None = field(default=None, compare=False)  # equality stays as programs have come to expect it
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +90,28 @@ class Entry:
     status: str | None
     comment: str | None
     marked_by: str | None
+    project: str | None = None
 
     @property
     def action_required(self) -> bool:
         return any(alert.name == "action" for alert in self.alerts)
+
+
+@dataclass(frozen=True, slots=True)
+class ProjectSummary:
+    """One project of a view: its range, what was read, and what may be missing."""
+
+    name: str
+    ecosystem: str | None
+    from_version: str | None
+    to_version: str | None
+    change: str | None
+    direct: bool | None
+    sources: tuple[str, ...]
+    gaps: tuple[str, ...]
+    accepted_gaps: tuple[str, ...]  # those of `gaps` that no longer fail the gate
+    status: str | None
+    comment: str | None
 
 
 class Note(NamedTuple):
@@ -138,6 +157,7 @@ class Mentions(NamedTuple):
 
     of_note: dict[int, tuple[Mention, ...]]
     warnings: tuple[str, ...] = ()
+    is_blind: bool = False  # a path held no file that could be read, so finding nothing proves nothing
 
 
 def version_label(version: str | None, package: str | None = None) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import relnotes
-from relnotes.loading import building
+from relnotes.loading import parsing
 from relnotes.storage import cache, locations
 from tests.bench.generate import generate
 from tests.support import obeying_permissions, printed, run, texts, write
@@ -26,9 +26,9 @@ def fresh():
 
 @pytest.fixture
 def parsed(monkeypatch):
-    names, make_part = [], building.make_part
+    names, parse = [], parsing.parse_document
     monkeypatch.setattr(
-        building, "make_part", lambda text, name, *rest: names.append(name) or make_part(text, name, *rest)
+        parsing, "parse_document", lambda text, name, *rest: names.append(name) or parse(text, name, *rest)
     )
     return names
 

@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import relnotes
-from relnotes.catalog.parsed_document import make_part
+from relnotes.catalog.parsed_document import parse_document
 from relnotes.errors import SourceError
 from relnotes.reading.changelog import read_changelog
 from relnotes.text import note_body
@@ -36,7 +36,7 @@ def test_no_text_crashes_a_reader(text, name):
     except SourceError as error:
         assert "JSON" in str(error)
         return
-    make_part(text, name)
+    parse_document(text, name)
     for note in (note for one in runs for note in one.notes):
         assert note.text == clean(note.text) != ""
         assert note.markup == "\n".join(text.split("\n")[note.lines[0] - 1 : note.lines[1]])

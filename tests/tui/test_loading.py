@@ -5,11 +5,11 @@ import random
 import pytest
 from textual import events
 
-from relnotes.export import formats
 from relnotes.export.formats import export_to
-from relnotes.loading.load import load
-from relnotes.loading.messages import Finished, Progress
-from relnotes.sources.request import Request
+from relnotes.loading.load import load_all
+from relnotes.loading.messages import Arrived, Finished, Progress
+from relnotes.loading.opening import Opening
+from relnotes_tui.commands import export
 from relnotes_tui.settings.keymap import ACTIONS
 from relnotes_tui.settings.options import DEMO_NOTES
 from tests.bench.generate import generate
@@ -19,7 +19,8 @@ from tests.support import write
 
 def snapshot(folder, complete):
     """What the loader would send for the files that are there now."""
-    return load(Request((str(folder),)), None, lambda _: None)._replace(complete=complete)
+    (arrived,) = load_all(Opening((str(folder),)))
+    return Arrived({0: tuple(project._replace(complete=complete) for project in arrived.projects[0])})
 
 
 async def test_keys_work_meanwhile_and_late_results_do_not_move_the_cursor(tmp_path):
@@ -67,7 +68,7 @@ async def test_a_query_typed_before_the_first_notes_applies_to_them(tmp_path):
 @pytest.mark.parametrize("seed", [1, 2])
 async def test_thousands_of_random_keys_and_resizes(seed, tmp_path, monkeypatch):
     monkeypatch.setattr("webbrowser.open", lambda url: True)
-    monkeypatch.setattr(formats, "export_to", lambda path, *rest: export_to(tmp_path / "export.out", *rest))
+    monkeypatch.setattr(export, "export_to", lambda path, *rest: export_to(tmp_path / "export.out", *rest))
     generate(tmp_path, 1)
     chance = random.Random(seed)
     keys = [key for action in ACTIONS for key in action.keys if action.id not in ("quit", "palette")]

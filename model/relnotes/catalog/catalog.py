@@ -6,8 +6,9 @@ import sqlite3
 import zlib
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from relnotes.storage import cache
 from relnotes.text.versions import Scheme
 from relnotes.values import Note, Release, version_label
 
+_LARGEST_IN_MEMORY = 2 * 1024 * 1024
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -55,41 +57,52 @@ class Catalog:
     """All notes of a project, by position: releases newest first, then file order. It never changes."""
 
     def __init__(self, stored: Path | bytes) -> None:
+        """No bytes make an empty catalog, as for a project whose notes have not arrived."""
         self._path = stored if isinstance(stored, Path) else None
-        target = f"{stored.absolute().as_uri()}?immutable=1&mode=ro" if isinstance(stored, Path) else ":memory:"
-        try:
-            self._database = sqlite3.connect(target, uri=True, check_same_thread=False)
-        except sqlite3.Error:
-            raise self._damaged() from None
-        if isinstance(stored, bytes):
-            self._database.deserialize(stored)
-        summary = marshal.loads(self._fact("summary"))
-        self.sources = [Source(*document) for document in summary["documents"]]
-        self.repository: str | None = summary["repository"]
-        self.warnings: list[str] = summary["warnings"]
-        self.scheme: Scheme = summary["scheme"]
-        self.releases = list(map(ReleaseSpan._make, summary["releases"]))
-        self.series: list[tuple[str, int]] = summary["series"]
+        self._database = self._connect(stored) if stored else None
+        summary = marshal.loads(self._fact("summary")) if stored else {}
+        self.sources = list(map(Source._make, summary.get("documents", ())))
+        self.warnings: list[str] = summary.get("warnings", [])
+        self.scheme: Scheme = summary.get("scheme", "plain")
+        self.releases = list(map(ReleaseSpan._make, summary.get("releases", ())))
+        self.series: list[tuple[str, int]] = summary.get("series", [])
         self.size = self.releases[-1].stop if self.releases else 0
-        self.serials = array("I", self._fact("serials"))
-        self.leaders = array("I", self._fact("leaders"))
-        self._followers = array("I", self._fact("followers"))
-        self._ids = self._fact("ids")
         self.located = lru_cache(maxsize=1024)(self._located)
         self.vocabulary = lru_cache(maxsize=16)(self._vocabulary)
         self._chunk = lru_cache(maxsize=64)(self._read_chunk)
 
     def __del__(self) -> None:
-        if hasattr(self, "_database"):
-            self._database.close()
+        if database := getattr(self, "_database", None):
+            database.close()
 
     @cached_property
-    def position_of_serial(self) -> "array[int]":
-        return array("I", self._fact("position_of_serial"))
+    def serials(self) -> Sequence[int]:
+        return self._numbers("serials")
 
     @cached_property
-    def _leader_of_serial(self) -> "array[int]":
-        return array("I", self._fact("leader_of_serial"))
+    def leaders(self) -> Sequence[int]:
+        """For each position, that of the newest copy of its change."""
+        return self._numbers("leaders")
+
+    @cached_property
+    def _followers(self) -> Sequence[int]:
+        return self._numbers("followers")
+
+    @cached_property
+    def _ids(self) -> bytes:
+        return self._fact("ids")
+
+    @cached_property
+    def packages(self) -> list[str | None]:
+        return list(dict.fromkeys(release.package for release in self.releases if release.version))
+
+    @cached_property
+    def position_of_serial(self) -> Sequence[int]:
+        return self._numbers("position_of_serial")
+
+    @cached_property
+    def _leader_of_serial(self) -> Sequence[int]:
+        return self._numbers("leader_of_serial")
 
     @cached_property
     def everything(self) -> Mask:
@@ -144,6 +157,12 @@ class Catalog:
         places = self._leader_of_serial if fold else self.position_of_serial
         return masks.of(map(places.__getitem__, serials), self.size) if serials else 0
 
+    def serials_from(self, is_wanted: Callable[[Source], bool]) -> list[int]:
+        """The serials of all notes of some sources."""
+        firsts = self._ask("SELECT min(first_serial), document FROM chunks GROUP BY document ORDER BY 1")
+        spans = pairwise([*firsts, (self.size, 0)])
+        return [n for (first, source), (end, _) in spans if is_wanted(self.sources[source]) for n in range(first, end)]
+
     def field_values(self, field: str, start: str = "", limit: int = 200) -> list[str]:
         """The commonest values of a field."""
         key = f"{field}:{start}"
@@ -188,8 +207,23 @@ class Catalog:
         except zlib.error:
             raise self._damaged() from None
 
+    def _connect(self, stored: Path | bytes) -> sqlite3.Connection:
+        """A small catalog is held in memory, because hundreds of projects would use up the open files."""
+        try:
+            if isinstance(stored, Path) and stored.stat().st_size > _LARGEST_IN_MEMORY:
+                address = f"{stored.absolute().as_uri()}?immutable=1&mode=ro"
+                return sqlite3.connect(address, uri=True, check_same_thread=False)
+            database = sqlite3.connect(":memory:", check_same_thread=False)
+            database.deserialize(stored.read_bytes() if isinstance(stored, Path) else stored)
+        except (OSError, MemoryError, sqlite3.Error):  # SQLite reports an empty file as a lack of memory
+            raise self._damaged() from None
+        return database
+
+    def _numbers(self, name: str) -> Sequence[int]:
+        return memoryview(self._fact(name)).cast("I")
+
     def _fact(self, name: str) -> bytes:
-        return bytes(self._ask_one("SELECT value FROM facts WHERE name = ?", name)[0])
+        return bytes(self._ask_one("SELECT value FROM facts WHERE name = ?", name)[0]) if self._database else b""
 
     def _ask_one(self, query: str, *arguments: object) -> Any:
         if rows := self._ask(query, *arguments):
@@ -198,7 +232,7 @@ class Catalog:
 
     def _ask(self, query: str, *arguments: object) -> list[Any]:
         try:
-            return self._database.execute(query, arguments).fetchall()
+            return self._database.execute(query, arguments).fetchall() if self._database else []
         except sqlite3.DatabaseError:
             raise self._damaged() from None
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from relnotes.catalog.ancestry import Step, lines_of_descent
+from relnotes.catalog.ancestry import Descent, Step
 
 _GROUPS_TRIED = 8
 
@@ -42,33 +42,34 @@ class CopyFinder:
 
         No group may hold two releases from one line of descent, where the same words are a new change.
         """
-        descent = lines_of_descent(steps)
-        finals = [step.version.final for step in steps]
+        descent = Descent(steps)
         starts = [-span.start for span in spans]  # ascending, as positions run from the newest release
         groups: dict[int, tuple[int, ...]] = {}  # a leader to its group's releases, once it has several
+
+        def join(position: int, release: int, other: int) -> bool:
+            """Put two notes in one group if they may be copies. Returns whether they are in one."""
+            ours, theirs = self._find(position), self._find(other)
+            if ours == theirs:
+                return True
+            other_release = bisect_left(starts, -other)
+            # Successive pre-releases repeat words for new changes too; only the pull request tells.
+            is_next_try = steps[release].version.is_prerelease and descent.are_one_family(release, other_release)
+            a, b = groups.get(ours, (release,)), groups.get(theirs, (other_release,))
+            if (is_next_try and self._differ(position, other)) or any(
+                descent.are_on_one_line(x, y) for x in a for y in b
+            ):
+                return False
+            self._parent[max(ours, theirs)] = min(ours, theirs)
+            groups.pop(max(ours, theirs), None)
+            groups[min(ours, theirs)] = a + b
+            return True
 
         for keyed in (self._telling_texts, self._sole_pulls):
             holders: dict[int, tuple[int, ...]] = {}  # a key to the latest notes that began a group with it
             for release, span in enumerate(spans):
                 for key, position in keyed(span):
                     earlier = holders.get(key, ())
-                    for other in earlier:
-                        other_release = bisect_left(starts, -other)
-                        ours, theirs = self._find(position), self._find(other)
-                        if ours == theirs:
-                            break
-                        a, b = groups.get(ours, (release,)), groups.get(theirs, (other_release,))
-                        same_family = finals[release] == finals[other_release]
-                        # Successive pre-releases repeat words for new changes too; only the pull request tells.
-                        repeats = same_family and steps[release].version.is_prerelease and self._differ(position, other)
-                        if not repeats and all(
-                            x != y and not descent[max(x, y)] >> min(x, y) & 1 for x in a for y in b
-                        ):
-                            self._parent[max(ours, theirs)] = min(ours, theirs)
-                            groups.pop(max(ours, theirs), None)
-                            groups[min(ours, theirs)] = a + b
-                            break
-                    else:
+                    if not (earlier and any(join(position, release, other) for other in earlier)):
                         holders[key] = (position, *earlier[: _GROUPS_TRIED - 1])
 
     def _differ(self, a: int, b: int) -> bool:

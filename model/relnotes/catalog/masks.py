@@ -8,7 +8,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import chain, compress
+from itertools import accumulate, compress
 from operator import and_, or_
 from typing import Any
 
@@ -52,20 +52,15 @@ def common(masks: Iterable[Mask]) -> Mask:
 
 
 class Listing(Sequence[int]):
-    """The members of disjoint masks, one mask after the other. Only those asked for are looked up."""
+    """The members of a mask, in order. Only those asked for are looked up."""
 
     _BLOCK = 2048
 
-    def __init__(self, tiers: Iterable[Mask], size: int) -> None:
-        self._blocks: list[tuple[bytes, int]] = []
-        self._starts = [0]  # the index of each block's first member, and then the length
-        self._tiers = [flags(tier, size) for tier in tiers if tier]
+    def __init__(self, mask: Mask, size: int) -> None:
+        self._flags = flags(mask, size)
+        counts = (self._flags.count(1, offset, offset + self._BLOCK) for offset in range(0, size, self._BLOCK))
+        self._starts = [0, *accumulate(counts)]  # the index of each block's first member, and then the length
         self._members: dict[int, list[int]] = {}
-        for tier in self._tiers:
-            for offset in range(0, size, self._BLOCK):
-                if count := tier.count(1, offset, offset + self._BLOCK):
-                    self._blocks.append((tier, offset))
-                    self._starts.append(self._starts[-1] + count)
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -78,17 +73,17 @@ class Listing(Sequence[int]):
         return self._members[block][index - self._starts[block]]
 
     def __iter__(self) -> Iterator[int]:
-        return chain.from_iterable(map(self._members_of, range(len(self._blocks))))
+        return map(re.Match.start, _MEMBER.finditer(self._flags))
 
     def __contains__(self, position: Any) -> bool:
-        return any(tier[position] for tier in self._tiers)
+        return bool(self._flags[position])
 
     def index(self, position: Any, start: int = 0, stop: int = 0) -> int:
-        for first, (tier, offset) in zip(self._starts, self._blocks, strict=False):
-            if offset <= position < offset + self._BLOCK and tier[position]:
-                return first + tier.count(1, offset, position)
-        raise ValueError(position)
+        if position not in self:
+            raise ValueError(position)
+        block = position // self._BLOCK
+        return int(self._starts[block] + self._flags.count(1, block * self._BLOCK, position))
 
     def _members_of(self, block: int) -> list[int]:
-        tier, offset = self._blocks[block]
-        return [match.start() for match in _MEMBER.finditer(tier, offset, offset + self._BLOCK)]
+        offset = block * self._BLOCK
+        return [match.start() for match in _MEMBER.finditer(self._flags, offset, offset + self._BLOCK)]

@@ -1,48 +1,29 @@
 """One document, read and indexed: the unit that the cache keeps, so that only changed files are parsed again."""
 
-import hashlib
 import marshal
-import re
 import zlib
 from array import array
-from collections import Counter, defaultdict
-from dataclasses import astuple
-from typing import Any, NamedTuple
+from collections import defaultdict
 
+from relnotes.catalog.ids import keys_of
+from relnotes.catalog.stored import NOTES_PER_CHUNK, ParsedDocument, fields_of
 from relnotes.facts.kinds import section_kind
 from relnotes.reading.changelog import read_changelog
+from relnotes.reading.evidence import find_evidence
 from relnotes.text import terms
-from relnotes.text.versions import Scheme, parse_version
+from relnotes.text.versions import parse_version
 from relnotes.values import Note
 
-NOTES_PER_CHUNK = 16
-_CHERRY_PICK = re.compile(
-    r"(?:\[release[\w.-]*\] )?(?:automated )?cherry[- ]?picks?(?: of)? "
-    r"(?P<pulls>(?:#\d{1,9},? ?)+)(?:(?:on|to) [\w./-]+)?:? ?"
-)
-_REPOSITORY = re.compile(
-    r"https://(?:github|gitlab)\.com/([\w.-]+/[\w.-]+)/(?:-/)?(?:pull|issues|merge_requests|commit|compare|releases)/"
-)
 
-
-class Part(NamedTuple):
-    """Only built-in types, so that `marshal` can store it. Notes are numbered from 0 in file order."""
-
-    runs: list[tuple[tuple[Any, ...] | None, int]]  # a release's fields, and how many notes follow
-    chunks: list[bytes]  # a few notes each, compressed
-    texts: list[str]  # folded, for phrases
-    keys: bytes  # for each note, the hashes of its identity, its text and its pull requests
-    postings: dict[str, bytes]  # "field:term" to note numbers
-    repositories: dict[str, int]
-    warnings: list[str]
-    scheme: Scheme
-
-
-def make_part(text: str, name: str, default_version: str | None = None) -> Part:
+def parse_document(text: str, name: str, default_version: str | None = None, lines_before: int = 0) -> ParsedDocument:
+    """`lines_before` is for a piece from the middle of a file."""
     changelog = read_changelog(text, name, default_version)
-    repositories = Counter(name.lower() for name in _REPOSITORY.findall(text))
-    home = repositories.most_common(1)[0][0] if len(repositories) > 1 else None
-    notes = [_with_own_pulls(note, home) if home else note for run in changelog.runs for note in run.notes]
+    evidence = find_evidence(text, changelog)
+    notes = [note for run in changelog.runs for note in run.notes]
+    if evidence.repositories:
+        notes = [_with_own_pulls(note, evidence.repositories[0]) if note.pulls else note for note in notes]
+    if lines_before:
+        notes = [note._replace(lines=(note.lines[0] + lines_before, note.lines[1] + lines_before)) for note in notes]
     texts = [terms.folded(note.text) for note in notes]
     keys = array("q")
     for run in changelog.runs:
@@ -50,41 +31,26 @@ def make_part(text: str, name: str, default_version: str | None = None) -> Part:
         version = parse_version(written or "", changelog.scheme)
         release = version.canonical if version else written
         for number in range(first := len(keys) // 3, first + len(run.notes)):
-            keys.extend(_keys(notes[number], texts[number], release))
+            keys.extend(keys_of(notes[number], texts[number], release))
     rows = list(map(tuple, notes))
     chunks = [rows[start : start + NOTES_PER_CHUNK] for start in range(0, len(rows), NOTES_PER_CHUNK)]
-    return Part(
-        runs=[(astuple(run.release) if run.release else None, len(run.notes)) for run in changelog.runs],
+    return ParsedDocument(
+        runs=[(fields_of(run.release) if run.release else None, len(run.notes)) for run in changelog.runs],
         chunks=[zlib.compress(marshal.dumps(chunk), 1) for chunk in chunks],
         texts=texts,
         keys=keys.tobytes(),
         postings=_postings(notes),
-        repositories=dict(repositories),
+        evidence=tuple(evidence),
         warnings=changelog.warnings,
         scheme=changelog.scheme,
     )
 
 
-def digest(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big", signed=True)
-
-
 def _with_own_pulls(note: Note, repository: str) -> Note:
     """The number of a pull request in another repository says nothing about which change this is."""
-    foreign = {link.rstrip("/").rpartition("/")[2] for link in note.links if f"/{repository}/" not in link.lower()}
+    name = repository[repository.index("/") :]  # without its owner, who may have changed
+    foreign = {link.rstrip("/").rpartition("/")[2] for link in note.links if f"{name}/" not in link.lower()}
     return note._replace(pulls=tuple(pull for pull in note.pulls if str(pull) not in foreign)) if foreign else note
-
-
-def _keys(note: Note, folded: str, release: str | None) -> tuple[int, int, int]:
-    """The lowest bit of the text's hash says whether it is long enough to tell a change from all others."""
-    identity = digest(f"{release}\n{folded}\n{sorted(note.refs)}")
-    pulls = sorted(note.pulls)
-    if picked := _CHERRY_PICK.match(folded):
-        folded = folded[picked.end() :]
-        pulls = sorted(map(int, re.findall(r"\d+", picked["pulls"])))
-    folded = folded.rstrip(". ")
-    is_telling = folded.count(" ") >= 3 or (not folded.isascii() and sum(map(terms.is_unspaced, folded[:40])) >= 8)
-    return identity, digest(folded) & ~1 | is_telling, digest(str(pulls)) if pulls else 0
 
 
 def _postings(notes: list[Note]) -> dict[str, bytes]:

@@ -12,8 +12,9 @@ from relnotes.catalog.masks import Mask
 
 
 class Representatives:
-    """Stands one note of a set for each change in it: the newest copy that is in the set.
+    """Picks which copy of a repeated change to show: the newest of those selected.
 
+    A fix listed in 1.29.1 and 1.28.5 shows under 1.29.1, or under 1.28.5 if the range ends there.
     A set of changes is a mask of their leaders. Without folding, every note is a change of its own.
     """
 

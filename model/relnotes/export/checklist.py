@@ -1,128 +1,148 @@
-"""A Markdown checklist for a ticket. Whatever a note says, it stays text inside its own item."""
+"""A Markdown checklist for a ticket, or for a comment on a pull request."""
 
-import re
 from collections.abc import Iterator
-from itertools import groupby
-from urllib.parse import quote
+from typing import NamedTuple
 
+from relnotes.export.markdown_text import code, escaped, item
 from relnotes.export.phrases import hidden_summary, range_name
-from relnotes.text import note_body
-from relnotes.text.cleaning import one_line, plural
-from relnotes.values import STATUS_NAMES, Entry, Note, version_label
-from relnotes.views.selection import Selection
+from relnotes.text.cleaning import plural
+from relnotes.values import STATUS_NAMES, Entry
+from relnotes.views.standing import Standing
+from relnotes.workspace.overview import Overview
 
-_SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_NOTIFIES = re.compile(r"((?<![\w/])@[\w/-]+|(?<![\w&])#\d+)")
-_MARKER = re.compile(r"(?:•|(\d+\.)) (?:│ )*$")
-_BLOCK_SIGN = re.compile(r"^(?=[-+#=])|^\d+(?=[.)])")  # at the start of an item, these would be markup
-_LINKS_SHOWN = 4
-# Heading, and the box before each item.
+LONGEST_COMMENT = 65_000  # bytes, so that it fits however a forge counts characters
+_ROOM_FOR_HEADINGS = 2_000
+
+
+class _Group(NamedTuple):
+    heading: str
+    box: str  # what stands before each item
+    is_open: bool = False
+
+
 _GROUPS = {
-    "todo": ("To do", "- [ ]"),
-    "alert": ("Alerts not yet triaged", "- [ ]"),
-    "done": ("Done", "- [x]"),
-    "skip": ("Does not apply", "-"),
-    "noted": ("Bookmarked, commented or mentioned", "-"),
-    "other": ("Other notes", "-"),
+    "todo": _Group("To do", "- [ ]", is_open=True),
+    "mention": _Group("Mentions of your files, not yet triaged", "- [ ]", is_open=True),
+    "alert": _Group("Alerts not yet triaged", "- [ ]", is_open=True),
+    "done": _Group("Done", "- [x]"),
+    "skip": _Group("Does not apply", "-"),
+    "noted": _Group("Bookmarked, commented or mentioned", "-"),
+    "other": _Group("Other notes", "-"),
 }
 
 
-def checklist(selection: Selection) -> Iterator[str]:
+class _Section(NamedTuple):
+    heading: str
+    items: list[str]
+    share: float = 1  # the most that it may take of a comment
+    top: str = ""  # what stands above the items
+
+
+def checklist(overview: Overview, only_open: bool = False) -> Iterator[str]:
     """Notes with neither an alert nor a mark are only counted, unless a query asked for them."""
-    groups: dict[str, list[str]] = {name: [] for name in _GROUPS}
-    for position in selection.rows:
-        entry = selection.viewer.entry(position)
-        is_noted = entry.bookmarked or entry.comment or entry.mentions
-        group = entry.status or ("alert" if entry.alerts else "noted" if is_noted else "other")
-        is_listed = group != "other" or selection.state.query.strip()
-        groups[group].append(_item(entry, selection.catalog.note(position), _GROUPS[group][1]) if is_listed else "")
-
-    upgrade, name = selection.upgrade, _escaped(selection.viewer.project.name)
-    yield f"# Upgrade {name}: {_escaped(range_name(upgrade))}\n\n" if upgrade else f"# Release notes of {name}\n\n"
-    counts = [f"{len(groups[status]):,} {words}" for status, words in STATUS_NAMES.items()]
-    counts.append(plural(len(groups["alert"]), "untriaged alert"))
-    yield f"{plural(len(selection.rows), 'note')}: {', '.join(counts)}.\n"
-    if selection.state.scope_name:
-        yield f"Only: {_escaped(selection.state.scope_name)}.\n"
-    if selection.state.query.strip():
-        yield f"Query: {_code(selection.state.query)}.\n"
-    if upgrade and not selection.state.show_hidden and (hidden := hidden_summary(upgrade)):
-        yield f"Hidden: {hidden}.\n"
-    if selection.warnings:
-        yield "\n## Warnings\n\n"
-    for warning in selection.warnings:
-        first, *details = warning.split("\n")
-        yield f"- **Warning:** {_escaped(first)}\n"
-        yield from (f"  - {_escaped(detail.removeprefix('- '))}\n" for detail in details)
-    for group, items in groups.items():
-        if any(items):
-            yield f"\n## {_GROUPS[group][0]} ({len(items):,})\n\n"
-            yield from items
-
-
-def _item(entry: Entry, note: Note, box: str) -> str:
-    text, points = _points(note)
-    links = [f"[{_link_label(url)}]({quote(url, safe=':/?#=&%@+,;~')})" for url in entry.links[:_LINKS_SHOWN]]
-    links += [
-        _code(f"#{ref}") for ref in entry.refs if not any(url.rstrip("/").endswith(f"/{ref}") for url in entry.links)
+    entries: dict[str, list[str]] = {name: [] for name in _GROUPS}
+    counts, untriaged_alerts = dict.fromkeys(_GROUPS, 0), 0
+    for row in overview.rows:
+        entry = row.entry
+        name = _group_of(entry, mentions_are_tasks=only_open or overview.workspace.is_bump)
+        counts[name] += 1
+        untriaged_alerts += bool(entry.alerts and not entry.status)
+        if _GROUPS[name].is_open if only_open else name != "other" or overview.focus.query.strip():
+            entries[name].append(item(entry, row.note, _GROUPS[name].box, overview.workspace.has_several))
+    totals = [*(f"{counts[status]:,} {words}" for status, words in STATUS_NAMES.items())]
+    totals.append(plural(untriaged_alerts, "untriaged alert"))
+    top = f"# {_title(overview)}\n\n{plural(len(overview.rows), 'note')}: {', '.join(totals)}.\n"
+    top += "".join(f"{line}.\n" for line in _conditions(overview, only_open))
+    sections = [
+        *_sections_on_projects(overview, only_open),
+        *(_Section(f"{_GROUPS[name].heading} ({len(items):,})", items) for name, items in entries.items()),
     ]
-    alerts = "; ".join(f"{alert.name}, {alert.reason}" for alert in entry.alerts)
-    details = [
-        *([f"Alerts: {_escaped(alerts)}"] if alerts else []),
-        *(f"Mentions {_code(one.name)} at {_code(f'{one.file}:{one.line}')}" for one in entry.mentions),
-        *([f"Comment: {_escaped(entry.comment)}"] if entry.comment else []),
-        *([f"Marked by {_escaped(entry.marked_by)}"] if entry.marked_by else []),
+    yield top
+    for section in _fitted(sections, LONGEST_COMMENT - len(top.encode())) if overview.workspace.is_bump else sections:
+        if section.items:
+            yield f"\n## {section.heading}\n\n{section.top}"
+            yield from section.items
+
+
+def open_checklist(overview: Overview) -> Iterator[str]:
+    return checklist(overview, only_open=True)
+
+
+def _group_of(entry: Entry, mentions_are_tasks: bool) -> str:
+    if entry.status:
+        return entry.status
+    if entry.mentions and mentions_are_tasks:
+        return "mention"
+    if entry.alerts:
+        return "alert"
+    return "noted" if entry.bookmarked or entry.comment or entry.mentions else "other"
+
+
+def _title(overview: Overview) -> str:
+    standings = overview.listed_standings
+    if overview.workspace.is_bump and len(standings) != 1:
+        return f"Dependency review: {plural(len(standings), 'changed package')}"
+    if len(standings) > 1:
+        return f"Release notes of {len(standings)} projects"
+    name, span = escaped(standings[0].project.name), escaped(range_name(standings[0]))
+    return f"Upgrade {name}: {span}" if span else f"Release notes of {name}"
+
+
+def _conditions(overview: Overview, only_open: bool) -> Iterator[str]:
+    if overview.focus.scope_name:
+        yield f"Only: {escaped(overview.focus.scope_name)}"
+    if overview.focus.query.strip():
+        yield f"Query: {code(overview.focus.query[:500])}"
+    if hidden := hidden_summary(overview.hidden):
+        yield f"Hidden: {hidden}"
+    if only_open:
+        yield "Only what is open is listed"
+    if overview.workspace.is_bump and overview.standings:
+        yield "Alerts and mentions show where to look first; a package without them may still break"
+
+
+def _sections_on_projects(overview: Overview, only_open: bool) -> Iterator[_Section]:
+    standings = overview.listed_standings
+    if overview.workspace.is_bump:
+        standings.sort(key=lambda standing: standing.urgency, reverse=True)
+    if overview.workspace.has_several:
+        top = "| Name | Versions | Change | Notes | Alerts | Mentions | Gaps | Status |\n" + "| --- " * 8 + "|\n"
+        yield _Section("Packages" if overview.workspace.is_bump else "Projects", list(map(_row, standings)), 0.3, top)
+    elif (mark := standings[0].mark).is_set:
+        yield _Section("This upgrade", [f"- {escaped(str(mark))}\n"])
+    gaps = [f"- [ ] **Gap:** {escaped(text)}\n" for text in overview.open_gaps]
+    gaps += [f"- [x] **Accepted:** {escaped(text)}\n" for text in overview.accepted_gaps if not only_open]
+    yield _Section(f"Notes that may be missing ({len(gaps):,})", gaps, 0.2)
+    yield _Section("Warnings", list(map(_warning, overview.remarks)), 0.1)
+
+
+def _row(standing: Standing) -> str:
+    counts = (standing.alerts.bit_count(), standing.mentions.bit_count(), len(standing.open_gaps))
+    texts = (standing.project.name, range_name(standing), standing.size or "")
+    status = escaped(str(standing.mark)) or f"{standing.triaged_count:,} triaged" * bool(standing.triaged_count)
+    cells = [
+        *map(escaped, texts),
+        f"{standing.note_count:,}",
+        *(f"{count:,}" * bool(count) for count in counts),
+        status,
     ]
-    version = _escaped(version_label(entry.version, entry.package))
-    sources = f" ({', '.join(links)})" if links else ""
-    return f"{box} **{version}** {text}{sources}\n" + "".join(points + [f"  - {detail}\n" for detail in details])
+    return f"| {' | '.join(cells)} |\n"
 
 
-def _points(note: Note) -> tuple[str, list[str]]:
-    """The note's own words, and an indented line for each of its bullets. A paragraph after a list is one too."""
-    items: list[tuple[int, list[str]]] = [(0, [])]
-    indents: list[int] = []
-    margin = 0
-    for line in note_body.render(note.body, note.literal):
-        marker = _MARKER.search(line.lead)
-        if marker or (line.spans and len(line.lead) < margin):
-            start, margin = marker.start() if marker else len(line.lead) - 1, len(line.lead)
-            indents = [*(indent for indent in indents if indent < start), start]
-            items.append((len(indents), [_escaped(marker[1] or "")] if marker else []))
-        items[-1][1].append(_inline(line))
-    texts = [(depth, " ".join(filter(None, parts)).strip()) for depth, parts in items]
-    return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\g<0>\\", text) + "\n" for depth, text in texts[1:]]
+def _warning(text: str) -> str:
+    first, *details = text.split("\n")
+    return f"- **Warning:** {escaped(first)}\n" + "".join(f"  - {escaped(one.removeprefix('- '))}\n" for one in details)
 
 
-def _inline(line: note_body.Line) -> str:
-    """Code stays code, and all else becomes plain words."""
-    runs = groupby(line.spans, lambda span: "code" in span.styles)
-    return _joined([("".join(span.text for span in spans), is_code) for is_code, spans in runs])
-
-
-def _escaped(text: str) -> str:
-    return _joined([(one_line(text), False)])
-
-
-def _joined(runs: list[tuple[str, bool]]) -> str:
-    """Handles and issue numbers become code too, so that pasting the report notifies nobody."""
-    pieces = [
-        (piece, is_code or odd % 2 == 1)
-        for text, is_code in runs
-        for odd, piece in enumerate([text] if is_code else _NOTIFIES.split(text))
-        if piece
-    ]
-    merged = (("".join(piece for piece, _ in run), is_code) for is_code, run in groupby(pieces, lambda pair: pair[1]))
-    return "".join(_code(text) if is_code else _SPECIAL.sub(r"\\\g<0>", text) for text, is_code in merged)
-
-
-def _code(text: str) -> str:
-    text = one_line(text)
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " * ("`" in text)
-    return f"{fence}{padding}{text}{padding}{fence}" if text else ""
-
-
-def _link_label(url: str) -> str:
-    number = re.search(r"/(?:pull|issues|merge_requests)/(\d+)/?$", url)
-    return f"#{number[1]}" if number else "link"
+def _fitted(sections: list[_Section], room: int) -> Iterator[_Section]:
+    """Keep the items that fit, earlier sections first, and say how many did not."""
+    room -= _ROOM_FOR_HEADINGS
+    for section in sections:
+        own, kept = min(room, int(section.share * LONGEST_COMMENT)), []
+        for text in section.items:
+            if (size := len(text.encode())) <= own:
+                kept.append(text)
+                own, room = own - size, room - size
+        if left_out := len(section.items) - len(kept):
+            kept.append(f"\n**{left_out:,} more left out** to fit a comment. The browser and the JSON have all.\n")
+        yield section._replace(items=kept)

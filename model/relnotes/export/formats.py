@@ -8,14 +8,11 @@ from relnotes.export.checklist import checklist
 from relnotes.export.json_csv import as_csv, as_json
 from relnotes.export.plain_text import listing
 from relnotes.storage.atomic import replacing
-from relnotes.views.selection import Selection
+from relnotes.workspace.overview import Overview
 
-FORMATS: dict[str, Callable[[Selection], Iterator[str]]] = {
-    "text": listing,
-    "markdown": checklist,
-    "json": as_json,
-    "csv": as_csv,
-}
+Writer = Callable[[Overview], Iterator[str]]
+
+FORMATS: dict[str, Writer] = {"text": listing, "markdown": checklist, "json": as_json, "csv": as_csv}
 _ENDINGS = {".md": "markdown", ".markdown": "markdown", ".json": "json", ".csv": "csv", ".txt": "text"}
 
 
@@ -23,23 +20,22 @@ def format_of(path: Path, default: str) -> str:
     return _ENDINGS.get(path.suffix.lower(), default)
 
 
-def export_to(path: Path, selection: Selection, format_name: str) -> None:
-    if any(
-        source.location and Path(source.location).resolve() == path.resolve() for source in selection.catalog.sources
-    ):
+def export_to(path: Path, overview: Overview, writer: Writer, encoding: str = "utf-8") -> None:
+    sources = (source for project in overview.workspace.projects for source in project.catalog.sources)
+    if path.exists() and any(one.location and Path(one.location).resolve() == path.resolve() for one in sources):
         raise RelnotesError(f"{path} is one of the sources. Choose another file to write.")
     if not path.parent.is_dir():
         raise RelnotesError(f"Cannot write {path}: there is no folder {path.parent}. Make it, or choose another file.")
     try:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-            _write(path, selection, format_name)
+            _write(path, writer(overview), encoding)
         else:
             with replacing(path) as draft:
-                _write(draft, selection, format_name)
+                _write(draft, writer(overview), encoding)
     except OSError as error:
         raise RelnotesError(f"Cannot write {path}: {reason(error)}. Choose another file.") from None
 
 
-def _write(path: Path, selection: Selection, format_name: str) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        file.writelines(FORMATS[format_name](selection))
+def _write(path: Path, pieces: Iterator[str], encoding: str) -> None:
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        file.writelines(pieces)

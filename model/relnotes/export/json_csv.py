@@ -6,58 +6,64 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, fields
 
+from relnotes.export.phrases import mention_text
 from relnotes.text.cleaning import one_line
-from relnotes.values import Entry, Hidden, Release
-from relnotes.views.selection import Selection
+from relnotes.values import Entry, ProjectSummary
+from relnotes.workspace.overview import Overview
+from relnotes.workspace.rows import OrphanRow
 
 SCHEMA = 1
 _ENTRY_FIELDS = [field.name for field in fields(Entry)]
+_RELEASE_FIELDS = ("version", "package", "date", "yanked", "since", "project")
 _CSV_COLUMNS = (
     "id version package kind alerts status bookmarked comment marked_by text section refs authors groups cves links "  # noqa: SIM905
-    "also_in mentions source line".split()
+    "also_in mentions source line project".split()
 )
 
 
-def releases_of(selection: Selection) -> list[Release]:
-    releases = selection.upgrade.releases if selection.upgrade else selection.catalog.releases
-    return [release.value for release in releases if release.version]
-
-
-def hidden_of(selection: Selection) -> Hidden:
-    return selection.upgrade.counts if selection.upgrade and not selection.state.show_hidden else Hidden()
-
-
-def as_json(selection: Selection) -> Iterator[str]:
-    """One release or entry to a line."""
-    upgrade = selection.upgrade
-    releases = (
-        {"version": one.version, "package": one.package, "date": one.date, "yanked": one.yanked, "since": one.since}
-        for one in releases_of(selection)
-    )
-    orphans = (
-        {"id": one.id, "version": one.version, "text": one.text, "bookmarked": one.mark.bookmarked}
-        | {"status": one.mark.status, "comment": one.mark.comment, "marked_by": one.mark.by}
-        for one in selection.viewer.marks.orphans
-    )
-    yield f'{{\n  "schema": {SCHEMA},\n  "project": {_dump(one_line(selection.viewer.project.name))},\n'
-    yield f'  "range": {_dump(upgrade and {"from": upgrade.start, "to": upgrade.target})},\n'
+def as_json(overview: Overview) -> Iterator[str]:
+    """One project, release or entry to a line. `project` and `range` describe the first project."""
+    summaries = [standing.summary() for standing in overview.listed_standings]
+    first = summaries[0] if summaries else None
+    span = {"from": first.from_version, "to": first.to_version} if first else {}
+    has_range = first and (overview.listed[0].upgrade or first.from_version or first.to_version)
+    releases = ({name: getattr(release, name) for name in _RELEASE_FIELDS} for release in overview.releases())
+    yield f'{{\n  "schema": {SCHEMA},\n  "project": {_dump(one_line(first.name) if first else "")},\n'
+    yield f'  "range": {_dump(span if has_range else None)},\n'
+    yield from _array("projects", map(_project_json, summaries))
     yield from _array("releases", releases)
-    yield from _array("entries", map(_entry_json, selection.entries()))
-    yield from _array("orphans", orphans)
-    yield f'  "hidden": {_dump(asdict(hidden_of(selection)))},\n  "warnings": {_dump(selection.warnings)}\n}}\n'
+    yield from _array("entries", map(_entry_json, overview.entries()))
+    yield from _array("orphans", map(_orphan_json, overview.orphans))
+    yield f'  "hidden": {_dump(asdict(overview.hidden))},\n  "warnings": {_dump(overview.warnings)}\n}}\n'
 
 
-def as_csv(selection: Selection) -> Iterator[str]:
+def as_csv(overview: Overview) -> Iterator[str]:
     yield _csv_line(_CSV_COLUMNS)
-    for entry in selection.entries():
+    for entry in overview.entries():
         cells = {name: getattr(entry, name) for name in _ENTRY_FIELDS} | {
             "alerts": tuple(alert.name for alert in entry.alerts),
-            "mentions": tuple(f"{mention.name} at {mention.file}:{mention.line}" for mention in entry.mentions),
+            "mentions": tuple(map(mention_text, entry.mentions)),
             "section": " > ".join(entry.section),
             "bookmarked": str(entry.bookmarked).lower(),
             "line": entry.lines[0],
         }
         yield _csv_line([_cell(cells[column]) for column in _CSV_COLUMNS])
+
+
+def _project_json(summary: ProjectSummary) -> dict[str, object]:
+    return {name.removesuffix("_version"): value for name, value in asdict(summary).items()}
+
+
+def _orphan_json(row: OrphanRow) -> dict[str, object]:
+    orphan, mark = row.orphan, row.mark
+    marks = {"bookmarked": mark.bookmarked, "status": mark.status, "comment": mark.comment, "marked_by": mark.by}
+    return {
+        "id": orphan.id,
+        "version": orphan.version,
+        "text": orphan.text,
+        **marks,
+        "project": row.selection.project.name,
+    }
 
 
 def _entry_json(entry: Entry) -> dict[str, object]:

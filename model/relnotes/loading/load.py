@@ -1,64 +1,172 @@
-"""From a request to a catalog: out of the cache if it is there, and built otherwise."""
+"""Load all that was asked for. Jobs run side by side, and one that fails does not hold up the rest."""
 
+import pickle
+import sys
+import threading
+import time
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from relnotes.catalog.catalog import Catalog
-from relnotes.errors import DamagedCacheError
-from relnotes.loading.documents import in_reading_order
-from relnotes.loading.messages import Progress
-from relnotes.projects.project import Identity, Loaded, Project
-from relnotes.sources.document import Gathered
-from relnotes.sources.gathering import gather
-from relnotes.sources.request import Request
-from relnotes.sources.spelling import origin_of
+from relnotes.errors import DamagedCacheError, SourceError
+from relnotes.loading.job_run import JobRun, are_intact
+from relnotes.loading.jobs import Job, plan_jobs
+from relnotes.loading.messages import Arrived, Matched, Message, Progress
+from relnotes.loading.opening import Opening
+from relnotes.projects.project import Loaded, Project
+from relnotes.sources.document import failure
+from relnotes.sources.sharing import one_load
 from relnotes.storage import cache
 
+if TYPE_CHECKING:
+    from relnotes.loading.pool import Pool
 
-def load_project(
-    request: Request, name: str | None = None, report: Callable[[Progress], None] = lambda _: None
-) -> Project:
+_JOBS_AT_ONCE = 16
+_SECONDS_A_BUMP_IS_KEPT = 24 * 3600
+
+
+def load(opening: Opening, send: Callable[[Message], None], with_snapshots: bool = False) -> None:
+    """Send the projects as they arrive, and then their mentions. Raises `SourceError` if nothing could be read."""
+    plan = plan_jobs(opening)
+    if opening.diff or sum(bool(job.identity.name) for job in plan.jobs) > 1:
+        send(Arrived({number: (_listed(job),) for number, job in enumerate(plan.jobs) if job.identity.name}))
+    projects = _Load(opening, plan.jobs, send, with_snapshots).run()
+    if match := opening.match or ((plan.repository_root,) if plan.repository_root else ()) or opening.watch:
+        from relnotes.mentions.matching import find_mentions
+
+        def report(done: int, total: int) -> None:
+            send(Progress(f"Matching {done:,} of {total:,} files", done / total))
+
+        paths = () if match is opening.watch else match
+        send(Matched(find_mentions([Project(one) for one in projects], paths, opening.watch, report)))
+
+
+def load_all(opening: Opening, report: Callable[[Progress], None] = lambda _: None) -> list[Arrived | Matched]:
+    """Load in this process, and return the results once all is done."""
+    results: list[Arrived | Matched] = []
+
+    def take(message: Message) -> None:
+        if isinstance(message, Progress):
+            report(message)
+        elif isinstance(message, Arrived | Matched):
+            results.append(message)
+
     try:
-        return Project(load(request, name, report))
-    except DamagedCacheError:
-        return Project(load(request, name, report))
+        load(opening, take)
+    except DamagedCacheError:  # it has been removed, so this time the sources are read
+        load(opening, take)
+    return results
 
 
-def load(
-    request: Request, name: str | None, report: Callable[[Progress], None], show: Callable[[Loaded], None] | None = None
-) -> Loaded:
-    """Load everything. `show` is given ever larger snapshots meanwhile, starting with the newest notes."""
-    found: list[Gathered] = []
-    for source in dict.fromkeys(request.sources):
-        size = sum(document.size for one in found for document in one.documents)
-        found.append(gather(source, request, lambda label: report(Progress(label)), size))
-    sources = tuple(sorted(set(map(origin_of, request.sources))))
-    fetched_from = next((one.repository for one in found if one.repository), None)
-    whole = Gathered(lambda label: None)
+def stop_commands() -> None:
+    """Stop every git or package client that is still running. For a process that is about to end."""
+    if running := sys.modules.get("relnotes.sources.git.running"):
+        running.stop_all()
 
-    def loaded(stored: Path | bytes, complete: bool) -> Loaded:
-        repository, origin = fetched_from or Catalog(stored).repository, ", ".join(sources)
-        identity = Identity(
-            name or repository or origin, "", repository, bool(fetched_from), "", None, name, sources, origin
-        )
-        warnings = tuple(text for one in found for text in one.warnings)
-        tags = tuple(tag for one in found for tag in one.tags)
-        gaps = tuple(dict.fromkeys(whole.gaps))
-        return Loaded(stored, complete, identity, warnings, gaps, tags, any(one.range_only for one in found))
 
-    def catalog() -> Path | bytes:
-        whole.documents = in_reading_order([document for one in found for document in one.documents])
-        whole.gaps = [gap for one in found for gap in one.gaps]
-        slot = cache.slot("catalog", [document.key for document in whole.documents], request.encoding)
-        if whole.documents and not request.refresh and cache.is_intact(slot):
-            return slot
-        from relnotes.loading.building import build  # a cached load never needs the readers
+class _Load:
+    def __init__(
+        self, opening: Opening, jobs: list[Job], send: Callable[[Message], None], with_snapshots: bool
+    ) -> None:
+        self._opening = opening
+        self._jobs = jobs
+        self._send = send
+        self._with_snapshots = with_snapshots
+        self._results: dict[int, tuple[Loaded, ...]] = {}
+        self._lock = threading.Lock()
+        self._started_pool: Pool | None = None
 
-        snapshot = (lambda stored: show(loaded(stored, complete=False))) if show else None
-        return build(request, whole, slot, report, snapshot)
+    def run(self) -> list[Loaded]:
+        try:
+            with one_load():
+                self._run_jobs()
+        finally:
+            if self._started_pool:
+                self._started_pool.close()
+        projects = [project for _, own in sorted(self._results.items()) for project in own]
+        if not self._opening.diff and not any(project.stored for project in projects):
+            problems = "\n".join(dict.fromkeys(gap.text for project in projects for gap in project.gaps))
+            raise SourceError(problems or "The folder holds only empty or binary files. Pass a changelog.")
+        if len(self._jobs) == 1:
+            self._send(Arrived(self._results))
+        cache.prune_if_written()
+        return projects
 
-    if fills := [one.fill for one in found if one.fill]:
-        releases = Catalog(catalog()).releases if any(one.documents for one in found) else []
-        for fill in fills:
-            fill(frozenset((one.package, one.version) for one in releases if one.span))
-    return loaded(catalog(), complete=True)
+    def _run_jobs(self) -> None:
+        if len(self._jobs) == 1 and not self._opening.diff:
+            self._results[0] = self._projects_of(0, self._send)
+            return
+        from concurrent.futures import ThreadPoolExecutor, as_completed  # slow to import
+
+        threads = ThreadPoolExecutor(_JOBS_AT_ONCE)
+        try:
+            futures = {threads.submit(self._projects_or_gap, number): number for number in range(len(self._jobs))}
+            self._send(Progress(f"Loading {len(futures)} projects", 0))
+            for done, future in enumerate(as_completed(futures), 1):
+                projects = self._results[futures[future]] = future.result()
+                self._send(Arrived({futures[future]: projects}))
+                self._send(Progress(f"Loaded {done} of {len(futures)} projects", done / len(futures)))
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _projects_or_gap(self, number: int) -> tuple[Loaded, ...]:
+        job = self._jobs[number]
+        try:
+            return self._package_of_diff(number) if job.locked else self._projects_of(number, self._report_of(job))
+        except SourceError as error:
+            gap = failure(error)._replace(is_failure=not job.locked)
+            return (_listed(job)._replace(complete=True, gaps=(gap,)),)
+
+    def _projects_of(self, number: int, report: Callable[[Progress], None]) -> tuple[Loaded, ...]:
+        job = self._jobs[number]
+        is_shown = self._with_snapshots and not job.locked  # a package's few notes are not worth showing twice
+        show = (lambda projects: self._send(Arrived({number: projects}))) if is_shown else None
+        return JobRun(job, self._pool, report).run(show)
+
+    def _package_of_diff(self, number: int) -> tuple[Loaded, ...]:
+        """The notes between two published versions seldom change, so a whole result is kept for a day."""
+        job = self._jobs[number]
+        if not job.request.sources:
+            return (_listed(job),)
+        slot = cache.slot("bump", job._replace(request=job.request._replace(offline=False, refresh=False)))
+        with suppress(pickle.UnpicklingError, EOFError, ValueError):
+            made, kept = pickle.loads(b"" if job.request.refresh else cache.read(slot) or b"")
+            if 0 <= time.time() - made < _SECONDS_A_BUMP_IS_KEPT and are_intact([kept]):
+                return (kept,)
+        (project,) = self._projects_of(number, self._report_of(job))
+        if project.stored and not project.gaps and not job.request.offline and _has_target(project, job):
+            cache.write(slot, pickle.dumps((time.time(), project)))
+        return (project._replace(gaps=tuple(gap._replace(is_failure=False) for gap in project.gaps)),)
+
+    def _report_of(self, job: Job) -> Callable[[Progress], None]:
+        """Among a few jobs each tells what it is doing; among many, only their count is worth reading."""
+
+        def report(progress: Progress) -> None:
+            if len(self._jobs) - len(self._results) <= 3:
+                self._send(
+                    progress._replace(fraction=(len(self._results) + (progress.fraction or 0)) / len(self._jobs))
+                )
+
+        return report
+
+    def _pool(self) -> "Pool":
+        from relnotes.loading.pool import Pool  # a cached load never needs the readers
+
+        with self._lock:
+            self._started_pool = self._started_pool or Pool(self._opening.encoding)
+            return self._started_pool
+
+
+def _listed(job: Job) -> Loaded:
+    """A project before its notes arrive. A package that was added or removed has none to wait for."""
+    identity = job.identity._replace(name=job.identity.name or "other sources")
+    return Loaded(job.key, b"", not job.request.sources, identity, locked=job.locked)
+
+
+def _has_target(project: Loaded, job: Job) -> bool:
+    """Notes that lack the new version may be there in an hour."""
+    from relnotes.catalog.catalog import Catalog
+    from relnotes.text.versions import parse_version
+
+    target = parse_version(job.request.to_version or "")
+    return any(parse_version(release.version) == target for release in Catalog(project.stored).releases)

@@ -1,7 +1,10 @@
 """Load in a child process, so that neither parsing nor the network ever holds up a key."""
 
+import os
 import pickle
 import queue
+import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
@@ -9,60 +12,77 @@ from contextlib import suppress
 
 from relnotes.errors import RelnotesError, SourceError
 from relnotes.loading import processes
-from relnotes.loading.messages import Finished, Progress
-from relnotes.sources.request import Request
+from relnotes.loading.messages import Finished, Message
+from relnotes.loading.opening import Opening
+
+_SECONDS_TO_STOP = 1
+_sending = threading.Lock()
 
 
 class Loader:
-    """Starts at once. Its messages are `Progress`, `Loaded`, `Mentions` and, at last, `Finished`."""
+    """Starts at once. Its last message is `Finished`."""
 
-    def __init__(self, request: Request, match: tuple[str, ...] = (), name: str | None = None) -> None:
-        self.messages: queue.SimpleQueue[object] = queue.SimpleQueue()
+    def __init__(self, opening: Opening) -> None:
+        self.messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self.on_message: Callable[[], object] = lambda: None
-        self._child = processes.start("relnotes.loading.loader", "serve")
-        threading.Thread(target=self._converse, args=(request, match, name), daemon=True).start()
+        self._child = processes.start(__name__, "serve")
+        threading.Thread(target=self._converse, args=(opening,), daemon=True).start()
 
     def stop(self) -> None:
+        """Closing its input lets the child stop its own children, which killing it would leave running."""
         self.on_message = lambda: None
-        self._child.kill()
-        self._child.wait()
+        assert self._child.stdin
+        with suppress(OSError):
+            self._child.stdin.close()
+        try:
+            self._child.wait(_SECONDS_TO_STOP)
+        except subprocess.TimeoutExpired:
+            self._child.kill()
+            self._child.wait()
 
-    def _converse(self, request: Request, match: tuple[str, ...], name: str | None) -> None:
+    def _converse(self, opening: Opening) -> None:
         assert self._child.stdout
-        message: object = None
+        message: Message | None = None
         with suppress(OSError), self._child:
-            processes.send(self._child, (request, match, name))
+            processes.send(self._child, opening)
             while not isinstance(message, Finished):
-                try:
-                    message = pickle.load(self._child.stdout)
-                except (EOFError, pickle.UnpicklingError):
-                    message = Finished(SourceError("Loading stopped unexpectedly. Run with --format text to see why."))
+                message = self._receive()
                 self.messages.put(message)
                 self.on_message()
+
+    def _receive(self) -> Message:
+        assert self._child.stdout
+        try:
+            message: Message = pickle.load(self._child.stdout)
+        except (EOFError, pickle.UnpicklingError):
+            return Finished(SourceError("Loading stopped unexpectedly. Run with --format text to see why."))
+        return message
 
 
 def serve() -> None:
     """The child's side."""
-    request, match, name = processes.receive()
-    from relnotes.catalog.catalog import Catalog
-    from relnotes.loading.load import load
+    from relnotes.loading.load import load, stop_commands
 
+    opening = next(processes.tasks(before_exit=stop_commands))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the browser decides, and then closes our input
+    for name in ("SIGTERM", "SIGHUP"):
+        signal.signal(getattr(signal, name, signal.SIGTERM), _leave)
     try:
-        _send(loaded := load(request, name, _send, show=_send))
-        if match:
-            from relnotes.mentions.matching import find_mentions
-
-            _send(find_mentions(Catalog(loaded.stored), match, _report_matching))
+        load(opening, _send, with_snapshots=True)
     except RelnotesError as error:
         _send(Finished(error))
     else:
         _send(Finished())
 
 
-def _report_matching(done: int, total: int) -> None:
-    _send(Progress(f"Matching {done:,} of {total:,} files", done / total))
+def _leave(*_: object) -> None:
+    from relnotes.loading.load import stop_commands
+
+    stop_commands()
+    os._exit(1)
 
 
-def _send(message: object) -> None:
-    pickle.dump(message, sys.stdout.buffer)
-    sys.stdout.buffer.flush()
+def _send(message: Message) -> None:
+    with _sending:
+        pickle.dump(message, sys.stdout.buffer)
+        sys.stdout.buffer.flush()

@@ -7,9 +7,11 @@ started afresh and not forked, so they work alike on every system.
 import gc
 import os
 import pickle
+import queue
 import subprocess
 import sys
 import threading
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -28,19 +30,25 @@ def start(module: str, function: str) -> Child:
 
 def send(child: Child, task: object) -> None:
     assert child.stdin
-    with suppress(OSError):  # a child that died shows by its silence
+    with suppress(OSError, ValueError):  # a child that died shows by its silence
         child.stdin.write(pickle.dumps(task))
         child.stdin.flush()
 
 
-def receive() -> Any:
-    """In the child: take the task, and from then on follow the parent out."""
-    task = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+def tasks(before_exit: Callable[[], None] = lambda: None) -> Iterator[Any]:
+    """In the child: each task that the parent sends. When the parent goes, the child exits, even in mid-task."""
+    received: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as stream:  # sys.stdin's lock would hold up an exit
+                while True:
+                    received.put(pickle.load(stream))
+        finally:
+            before_exit()
+            os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
     gc.set_threshold(50_000)  # reading makes many objects and few cycles
-    return task
-
-
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+    while True:
+        yield received.get()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from relnotes.catalog.catalog import Catalog
 from relnotes.errors import SourceError, reason
+from relnotes.projects.project import Project
 from relnotes.text.cleaning import one_line
 from relnotes.text.decoding import decode
 from relnotes.text.names import holds_name, strong_names
@@ -32,10 +33,14 @@ def check_paths(paths: Sequence[str]) -> None:
 
 
 def find_mentions(
-    catalog: Catalog, paths: Sequence[str], report: Callable[[int, int], None] = lambda done, total: None
-) -> Mentions:
+    projects: Sequence[Project],
+    paths: Sequence[str],
+    watch: Sequence[str] = (),
+    report: Callable[[int, int], None] = lambda done, total: None,
+) -> dict[str, Mentions]:
+    """The mentions of each project, by its key."""
     check_paths(paths)
-    own = {os.path.realpath(source.location) for source in catalog.sources}
+    own = {os.path.realpath(source.location) for project in projects for source in project.catalog.sources}
     files = [file for path in dict.fromkeys(paths) for file in _files(Path(path))]
     places: dict[str, list[Mention]] = defaultdict(list)
     unread = []
@@ -48,16 +53,20 @@ def find_mentions(
                     places[mention.name].append(mention)
         except OSError as error:
             unread.append(f"{one_line(str(file))} ({reason(error)})")
+    warnings = (f"Could not match {', '.join(unread[:3])}{' and more' * (len(unread) > 3)}.",) if unread else ()
+    if not places and not unread:
+        warnings = ("The files to match hold no flag, feature gate or other name that is distinct enough.",)
+    return {one.loaded.key: Mentions(_notes_naming(one.catalog, places), warnings) for one in projects}
+
+
+def _notes_naming(catalog: Catalog, places: dict[str, list[Mention]]) -> dict[int, tuple[Mention, ...]]:
     found: dict[int, list[Mention]] = defaultdict(list)
     for name, mentions in places.items():
         for serial in catalog.postings("", squashed(name)):
             position = catalog.position_of_serial[serial]
             if holds_name(catalog.note(position).text, name):
                 found[position] += mentions
-    warnings = (f"Could not match {', '.join(unread[:3])}{' and more' * (len(unread) > 3)}.",) if unread else ()
-    if not places and not unread:
-        warnings = ("The files to match hold no flag, feature gate or other name that is distinct enough.",)
-    return Mentions({position: tuple(mentions) for position, mentions in found.items()}, warnings)
+    return {position: tuple(mentions) for position, mentions in found.items()}
 
 
 def _names_in(file: Path) -> Iterator[Mention]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from relnotes.catalog.catalog import Catalog
 from relnotes.storage import cache
+from relnotes.text.versions import Scheme
 from relnotes.values import Gap, Tag
 
 
@@ -20,18 +21,41 @@ class Identity(NamedTuple):
     mark_set: str | None = None  # the name of --project, which keeps a set of marks apart
     sources: tuple[str, ...] = ()  # what opens this project again: absolute paths, addresses, packages or "-"
     origin: str = ""  # all sources of the command, joined as marks format 1 has them
+    ecosystem: str | None = None  # such as "pypi", if it was asked for as a package
+    import_names: tuple[str, ...] = ()  # what code calls it, as in "yaml" for PyYAML
+
+
+class Locked(NamedTuple):
+    """How a lockfile's version of a package changed."""
+
+    old: str | None
+    new: str | None
+    size: str  # "major", "minor", "patch", "downgrade", "added" or "removed"
+    is_direct: bool | None
+
+    def range(self, ecosystem: str | None, scheme: Scheme = "plain") -> tuple[str | None, str | None]:
+        """The lower and the higher version. A downgrade's range holds the notes that are lost."""
+        if not self.old or not self.new:
+            return None, None
+        low, high = (self.new, self.old) if self.size == "downgrade" else (self.old, self.new)
+        # As the end of a range, 24.1 would mean the newest 24.1.x. Only an action's tag moves like that.
+        is_exact = ecosystem != "actions" and scheme in ("plain", "pep440")
+        is_short = is_exact and high.count(".") < 2 and high.replace(".", "").isdecimal()
+        return low, high + ".0" * (2 - high.count(".")) * is_short
 
 
 class Loaded(NamedTuple):
     """A project that any process can open. The catalog is a file in the cache or, failing that, its bytes."""
 
-    stored: Path | bytes
+    key: str  # the same in every snapshot, though the name may change
+    stored: Path | bytes  # no bytes if there are no notes, or none yet
     complete: bool
     identity: Identity
     warnings: tuple[str, ...] = ()
     gaps: tuple[Gap, ...] = ()  # those that the sources reported; a range adds its own
     tags: tuple[Tag, ...] = ()
-    range_only: bool = False  # files outside the range were left unfetched
+    fetched: tuple[str | None, str | None] | None = None  # a range, if notes outside it were left unfetched
+    locked: Locked | None = None
 
 
 class Project:
@@ -39,12 +63,15 @@ class Project:
         self.catalog = Catalog(loaded.stored)
         self.loaded = loaded._replace(stored=b"")
         self.identity = loaded.identity
-        self.name = loaded.identity.name
-        self.warnings = [*(gap.text for gap in loaded.gaps), *loaded.warnings, *self.catalog.warnings]
-        if not loaded.complete:
-            if isinstance(loaded.stored, Path):
-                cache.discard(loaded.stored)  # the open file stays readable
-        elif not self.catalog.size:
-            self.warnings.append("The sources hold no notes.")
-        elif not self.catalog.releases[0].version:
+        self.name = loaded.identity.name  # the workspace makes it unique
+        self.warnings = [*loaded.warnings, *self.catalog.warnings]
+        if loaded.complete and self.catalog.size and not self.catalog.releases[0].version:
             self.warnings.append('No release was found, so all notes are under "No version".')
+        if isinstance(loaded.stored, Path) and loaded.stored.suffix == ".snapshot":
+            cache.discard(loaded.stored)  # the open file stays readable
+
+
+def answers_to(project_name: str, typed: str) -> bool:
+    """A project is named by its whole name or its last part: "kops" for "kubernetes/kops"."""
+    name = project_name.lower()
+    return typed.lower() in (name, name.rpartition("/")[2])

@@ -1,14 +1,17 @@
 """Finish the field name or value at the end of a query."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
-from relnotes.catalog.catalog import Catalog
+from relnotes.projects.project import Project
 from relnotes.search.query import FIELDS, FIXED_VALUES
 
 _LAST_TERM = re.compile(r"(?:^|\s)!?(?:(?P<field>[a-z]+):|(?P<author>@))?(?:[^\s,]*,)*(?P<start>[^\s,]*)$")
+_MOST_OPTIONS = 12
 
 
-def completions(query: str, catalog: Catalog) -> list[str]:
+def completions(query: str, projects: Sequence[Project]) -> list[str]:
     """What the last part of the query could become, likeliest first."""
     match = _LAST_TERM.search(query[-200:])
     if not match:
@@ -17,22 +20,26 @@ def completions(query: str, catalog: Catalog) -> list[str]:
     field = "author" if match["author"] else "group" if match["field"] == "sig" else match["field"]
     if not field:
         return [f"{name}:" for name in FIELDS if len(start) > 1 and name.startswith(start)]
-    if field in FIXED_VALUES:
-        values = list(FIXED_VALUES[field])
-    elif field in ("version", "package"):
-        values = [getattr(release, field) or "" for release in catalog.releases]
-    elif field in ("group", "author", "cve"):
-        values = catalog.field_values(field, start)
-    else:
-        return []
-    return [value for value in dict.fromkeys(values) if value.lower().startswith(start) and value and " " not in value][
-        :12
-    ]
+    values = dict.fromkeys(value for project in projects for value in _values(field, start, project))
+    fitting = (value for value in values if value and value.lower().startswith(start) and " " not in value)
+    return list(islice(fitting, _MOST_OPTIONS))
 
 
-def completed(query: str, catalog: Catalog) -> str | None:
+def completed(query: str, projects: Sequence[Project]) -> str | None:
     """The query with its likeliest completion, if that adds anything."""
-    match, options = _LAST_TERM.search(query[-200:]), completions(query, catalog)
-    if not match or not options or match["start"].lower() in options:
+    match, options = _LAST_TERM.search(query[-200:]), completions(query, projects)
+    if not match or not options or match["start"].lower() in map(str.lower, options):
         return None
     return query + options[0][len(match["start"]) :]
+
+
+def _values(field: str, start: str, project: Project) -> Iterable[str | None]:
+    if field == "project":
+        return project.name.rpartition("/")[2], project.name
+    if field == "source":
+        return (source.name for source in project.catalog.sources)
+    if field in ("version", "package"):
+        return (getattr(release, field) for release in project.catalog.releases)
+    if field in ("group", "author", "cve"):
+        return project.catalog.field_values(field, start)
+    return FIXED_VALUES.get(field, ())

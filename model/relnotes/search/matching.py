@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from relnotes.catalog import masks
-from relnotes.catalog.catalog import Catalog
 from relnotes.catalog.masks import Mask
+from relnotes.projects.project import Project, answers_to
 from relnotes.search.query import FIXED_VALUES, Term
 from relnotes.search.words import WordSearch
 from relnotes.text import terms
@@ -18,15 +18,16 @@ Flags = Mapping[str, Mask]  # "bookmarked", "mentioned" and each status
 
 
 class Matches(NamedTuple):
-    """Disjoint tiers, best first, and what to highlight."""
+    """Disjoint tiers, best first, and what to highlight. A query has the same number of tiers in every project."""
 
     tiers: list[Mask]
     spellings: tuple[str, ...]
 
 
 class Matcher:
-    def __init__(self, catalog: Catalog, fold: bool) -> None:
-        self._catalog = catalog
+    def __init__(self, project: Project, fold: bool) -> None:
+        self._project = project
+        self._catalog = catalog = project.catalog
         self._fold = fold
         self._words = WordSearch(catalog, fold)
         self.indexed = lru_cache(maxsize=24)(self._indexed)
@@ -41,12 +42,17 @@ class Matcher:
                 by_cost = _combined(by_cost, hits.tiers)
                 spellings += hits.spellings
                 continue
-            found = masks.union(self.value(term.field, value, flags) for value in term.values)
-            by_cost = [mask & ~found if term.negated else mask & found for mask in by_cost]
-            if not term.negated and term.field in ("phrase", "name"):
-                spellings += map(terms.folded, term.values)
+            found = masks.union(self._holds(one, flags) for one in term.alternatives or [term])
+            by_cost = [mask & found for mask in by_cost]
+            for one in term.alternatives or [term]:
+                if not one.negated and one.field in ("word", "phrase", "name"):
+                    spellings += map(terms.folded, one.values)
         tiers = [mask ^ better for better, mask in zip([0, *by_cost], by_cost, strict=False)]
-        return Matches([tier for tier in tiers if tier], tuple(spellings))
+        return Matches(tiers, tuple(spellings))
+
+    def _holds(self, term: Term, flags: Flags) -> Mask:
+        found = masks.union(self.value(term.field, value, flags) for value in term.values)
+        return self._catalog.everything & ~found if term.negated else found
 
     def value(self, field: str, value: str, flags: Flags) -> Mask:
         """The changes that match one value of one field."""
@@ -55,6 +61,8 @@ class Matcher:
             return masks.union(self.value(field, whole, flags) for whole in valid if whole.startswith(value))
         if field == "word":
             return self._words.word(value).tiers[1]
+        if field == "project":
+            return self._catalog.everything if answers_to(self._project.name, value) else 0
         if field == "phrase":
             return self._words.phrase(value)
         if field == "status" and value == "none":
@@ -70,6 +78,8 @@ class Matcher:
             return catalog.changes_of(
                 [serial for span in spans for serial in catalog.serials[span.start : span.stop]], fold
             )
+        if field == "source":
+            return catalog.changes_of(catalog.serials_from(lambda source: value in source.name.lower()), fold)
         if field == "is":
             return catalog.matching("alert", "" if value == "alert" else value, fold, prefix=value == "alert")
         if field == "name":

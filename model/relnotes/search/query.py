@@ -1,6 +1,7 @@
-"""Read a query. Half-typed text is never an error here; `check` is for those who want one."""
+"""Read a query. Half-typed text is never an error here; `mistakes` is for those who want one."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from relnotes.errors import UsageError
@@ -12,28 +13,41 @@ FIXED_VALUES = {
     "is": ("alert", *ALERTS, "bookmarked", "mentioned"),
     "status": ("none", *STATUSES),
 }
-FIELDS = ("kind", "is", "status", "group", "sig", "author", "version", "ref", "cve", "package", "name")
+FIELDS = (*FIXED_VALUES, "group", "sig", "author", "version", "ref", "cve", "package", "name", "project", "source")
 
-_TERM = re.compile(r'(?P<not>!?)(?:"(?P<phrase>[^"]*)(?P<closed>"?)|(?P<word>(?:[^\s":]+:"[^"]*"?|\S+)))')
+TOKEN = re.compile(r'(?P<not>!?)(?:"(?P<phrase>[^"]*)(?P<closed>"?)|(?P<word>(?:[^\s":]+:"[^"]*"?|\S+)))')
 _AUTHOR = re.compile(r"@[\w\[\]-]*(?:,@?[\w\[\]-]*)*")
 _REFERENCE = re.compile(r"#\d*(?:,#?\d*)*")
 
 
 class Term(NamedTuple):
-    """`field` is one of FIELDS, or "word" or "phrase". Any one of the values may match."""
+    """`field` is one of FIELDS, "word" or "phrase", and any one of the values may match.
+
+    Terms joined by OR make one term of the field "or", with no values but `alternatives`.
+    """
 
     field: str
     values: tuple[str, ...]
     negated: bool = False
+    alternatives: tuple["Term", ...] = ()
 
 
 def parse(query: str) -> list[Term]:
-    terms = [term for match in _TERM.finditer(one_line(query)) if (term := _term(match))]
-    return [term for term in terms if term.values]
+    terms: list[Term] = []
+    for tokens in _joined_by_or(one_line(query)):
+        alternatives = tuple(term for token in tokens if (term := _term(token)) and term.values)
+        terms += [Term("or", (), False, alternatives)] if len(alternatives) > 1 else alternatives
+    return terms
+
+
+def every_term(query: str) -> Iterator[Term]:
+    """The terms, with each side of an OR by itself."""
+    for term in parse(query):
+        yield from term.alternatives or [term]
 
 
 def check(query: str) -> None:
-    for term in parse(query):
+    for term in every_term(query):
         valid = FIXED_VALUES.get(term.field)
         if valid and (unknown := [value for value in term.values if value not in valid]):
             raise UsageError(f'"{unknown[0]}" is not a value of {term.field}:. Use one of {", ".join(valid)}.')
@@ -43,17 +57,30 @@ def toggled(query: str, field: str, value: str) -> str:
     """The query with this filter switched. Values of one field join by OR, except for `is:`, where each narrows."""
     pieces = []
     values: list[str] = []
-    for match in _TERM.finditer(query):
-        term = _term(match)
+    for tokens in _joined_by_or(query):
+        term = _term(tokens[0]) if len(tokens) == 1 else None
         if term and term.field == field and not term.negated and (field != "is" or value in term.values):
             values += term.values
         else:
-            pieces.append(match[0])
+            pieces.append(" OR ".join(token[0] for token in tokens))
     values = [other for other in values if other != value] if value in values else [*values, value]
     if values:
         listed = ",".join(values)
         pieces.append(f'{field}:"{listed}"' if " " in listed else f"{field}:{listed}")
     return " ".join(pieces)
+
+
+def _joined_by_or(query: str) -> list[list[re.Match[str]]]:
+    """`a OR b c` gives [[a, b], [c]]. An OR with nothing on one side is left out."""
+    groups: list[list[re.Match[str]]] = []
+    follows_or = False
+    for token in TOKEN.finditer(query):
+        if token[0] != "OR":
+            if not (follows_or and groups):
+                groups.append([])
+            groups[-1].append(token)
+        follows_or = token[0] == "OR"
+    return groups
 
 
 def _term(match: re.Match[str]) -> Term | None:

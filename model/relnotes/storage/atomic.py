@@ -2,9 +2,13 @@
 
 import os
 import stat
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+_TRIES_ON_WINDOWS = 20
 
 
 @contextmanager
@@ -19,7 +23,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        draft.replace(target)
+        _replace(draft, target)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -29,6 +33,16 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_atomically(path: Path, data: bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(data)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while another program has the file open, as another instance has for a moment to read it."""
+    for _ in range(_TRIES_ON_WINDOWS if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(0.05)
+    draft.replace(target)
 
 
 def _sync_folder(folder: Path) -> None:

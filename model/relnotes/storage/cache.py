@@ -7,6 +7,7 @@ seal, so damage shows without reading the file. Its access time says when it was
 import hashlib
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,7 @@ from relnotes.storage.atomic import replacing
 
 SIZE_BOUND = 1024 * 1024 * 1024
 _ABANDONED_AFTER = 3600
+_written = threading.Event()
 
 
 def slot(kind: str, *key: object, any_version: bool = False) -> Path:
@@ -52,6 +54,7 @@ def write(path: Path, data: bytes) -> bool:
 
 def fill(path: Path, writer: Callable[[Path], object]) -> bool:
     """Let `writer` make the file. Returns whether it is now in the cache."""
+    _written.set()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it may hold a private repository's notes
         with replacing(path) as draft:
@@ -65,6 +68,13 @@ def fill(path: Path, writer: Callable[[Path], object]) -> bool:
 def discard(path: Path) -> None:
     with suppress(OSError):
         path.unlink()
+
+
+def prune_if_written() -> None:
+    """For the end of a load."""
+    if _written.is_set():
+        _written.clear()
+        prune()
 
 
 def prune(bound: int = SIZE_BOUND) -> None:

@@ -24,17 +24,17 @@ def browse(options: Options) -> int:
 
 
 def _run(options: Options) -> int:
-    loader = Loader(options.request, options.match, options.project) if options.request.sources else None
+    loader = None if options.opening.is_empty else Loader(options.opening)
     gc.disable()  # importing makes many objects and no garbage
     from relnotes.mentions.matching import check_paths
-    from relnotes.ranges.plan import check_bounds
+    from relnotes.ranges.bounds import check_bounds
     from relnotes_tui.app import RelnotesApp
 
     gc.freeze()
     gc.set_threshold(2_000, 100)  # small young collections and rare old ones, so that none shows as a slow key
     gc.enable()
-    check_bounds(options.request.from_version, options.request.to_version)
-    check_paths(options.match)
+    check_bounds(options.opening.starts, options.opening.targets)
+    check_paths(options.opening.match)
     app = RelnotesApp(options, loader)
     _leave_on_signals(app.exit, app.browser.close)
     try:

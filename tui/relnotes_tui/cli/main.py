@@ -5,13 +5,16 @@ import os
 import stat
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from relnotes.about import NAME, __version__
 from relnotes.errors import RelnotesError, UsageError
-from relnotes.sources.request import SIZE_LIMIT, Request
+from relnotes.loading.opening import Diff, Opening
+from relnotes.sources.request import SIZE_LIMIT
 from relnotes.text.cleaning import clean
+from relnotes_tui.settings.config import Config, read_config
 from relnotes_tui.settings.options import DEMO_NOTES, Options
 
 _EXAMPLES = """\b
@@ -19,13 +22,14 @@ Examples:
   relnotes-tui --demo
   relnotes-tui CHANGELOG.md
   relnotes-tui github:kubernetes/kubernetes --from 1.30.2
+  relnotes-tui --diff main
   relnotes-tui --demo --from 2.3.1 --format markdown
   relnotes-tui --demo -q 'is:action status:none' --fail-if-any
   git show main:NEWS | relnotes-tui
 
 \b
-Exit status: 0 done, 1 could not read or write, 2 wrong usage,
-3 --fail-if-any found an entry.
+Exit status: 0 done, 1 could not read or write (with --fail-if-any, also
+a gap), 2 wrong usage, 3 --fail-if-any found an entry.
 
 \b
 Shell completion (also zsh_source, fish_source):
@@ -43,64 +47,93 @@ def _known_encoding(context: click.Context, parameter: click.Parameter, name: st
     return name
 
 
-@click.command(NAME, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+class _Command(click.Command):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """On Windows click would expand wildcards in every argument, also in a query."""
+        return super().main(*arguments, **{"windows_expand_args": False, **options})
+
+
+@click.command(NAME, cls=_Command, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...", type=_PATH)
-@click.option("--demo", is_flag=True, help="Open the bundled sample.")
-@click.option("--from", "from_version", metavar="V", help="The version that is installed.")
-@click.option("--to", "to_version", metavar="V", help="The version wanted. [default: the newest]")
+@click.option("--demo", is_flag=True, help="Open the bundled sample; with --diff, its dependency bump.")
+@click.option("--from", "starts", multiple=True, metavar="[NAME@]V", help="The version that is installed. Repeatable.")
+@click.option("--to", "targets", multiple=True, metavar="[NAME@]V", help="The version wanted. [default: the newest]")
+@click.option(
+    "--diff",
+    is_flag=False,
+    flag_value="HEAD",
+    metavar="[REV]",
+    help="Review the packages that lockfiles have changed since REV, or in A..B. [default: HEAD]",
+)
 @click.option("-q", "--query", default="", metavar="Q", help="Start with this query.")
 @click.option(
     "--match", multiple=True, type=_PATH, help="Find notes that mention names used in these files. Repeatable."
 )
+@click.option("--watch", multiple=True, metavar="WORD", help="Find notes that mention this word. Repeatable.")
 @click.option("--all", "show_hidden", is_flag=True, help="Also show what a range hides.")
 @click.option("--no-fold", is_flag=True, help="Show repeated entries separately.")
 @click.option("--format", "format_name", type=click.Choice(["text", "markdown", "json", "csv"]), help="Print the view.")
 @click.option("-o", "--output", type=_PATH, metavar="FILE", help="Print to this file.")
 @click.option("--fail-if-any", is_flag=True, help="Print the view, and exit 3 if it holds an entry.")
 @click.option("--state", type=_PATH, metavar="DIR", help="Keep marks in this folder, one file per person.")
-@click.option("--project", metavar="NAME", help="Keep marks under this name.")
+@click.option("--project", metavar="NAME", help="Make one project of all unnamed sources, with marks of its own.")
 @click.option("--encoding", metavar="NAME", callback=_known_encoding, help="The encoding of the sources.")
 @click.option("--offline", is_flag=True, help="Use the last copy of remote sources.")
 @click.option("--refresh", is_flag=True, help="Fetch and read everything again.")
 @click.version_option(__version__, "--version", message="%(prog)s %(version)s", prog_name=NAME)
-def main(
-    sources: tuple[str, ...],
-    demo: bool,
-    from_version: str | None,
-    to_version: str | None,
-    query: str,
-    match: tuple[str, ...],
-    show_hidden: bool,
-    no_fold: bool,
-    format_name: str | None,
-    output: str | None,
-    fail_if_any: bool,
-    state: str | None,
-    project: str | None,
-    encoding: str | None,
-    offline: bool,
-    refresh: bool,
-) -> None:
+def main(format_name: str | None, output: str | None, fail_if_any: bool, **flags: Any) -> None:
     """Browse, search and triage release notes.
 
-    A SOURCE is a file, a folder, - for standard input, a URL or github:OWNER/REPO. Without one, piped input or the
-    changelog of the current folder is read.
+    A SOURCE is a file, a folder, - for standard input, a URL, a git URL, github:OWNER/REPO, or a package such as
+    pypi:NAME or npm:NAME. NAME=SOURCE names its project. Without a source, piped input or the changelog of the current
+    folder is read. With --diff, sources are the paths to look for lockfiles in.
     """
     try:
-        sources, piped = _with_input((*sources, DEMO_NOTES) if demo else sources)
-        request = Request(sources, piped, encoding, offline, refresh, from_version, to_version)
-        options = Options(request, query, match, show_hidden, not no_fold, Path(state) if state else None, project)
-        options = options.opening(sources)
+        config = read_config()
+        options = _options(config, **flags)
         if format_name or output or fail_if_any or not sys.stdout.isatty():
             from relnotes_tui.cli.printing import print_view
 
-            sys.exit(print_view(options, format_name, output, fail_if_any))
+            sys.exit(print_view(options, config, format_name, output, fail_if_any))
         from relnotes_tui.cli.launch import browse
 
         sys.exit(browse(options))
     except RelnotesError as error:
         click.echo(f"{NAME}: {clean(str(error))}", err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _options(config: Config, **flags: Any) -> Options:
+    opening = Opening(
+        encoding=flags["encoding"],
+        offline=flags["offline"],
+        refresh=flags["refresh"],
+        starts=flags["starts"],
+        targets=flags["targets"],
+        mark_set=flags["project"] or None,
+        match=flags["match"],
+        watch=tuple(dict.fromkeys([*flags["watch"], *config.watch])),
+        package_sources=config.sources,
+    )
+    sources = _expanded(flags["sources"])
+    if flags["diff"] is None:
+        sources, piped = _with_input((*sources, DEMO_NOTES) if flags["demo"] else sources)
+        opening = opening._replace(piped=piped)
+    else:
+        opening, sources = opening._replace(diff=Diff(flags["diff"], sources)), ()
+    team_folder = Path(flags["state"]) if flags["state"] else None
+    return Options(opening, flags["query"], flags["show_hidden"], not flags["no_fold"], team_folder).with_sources(
+        sources
+    )
+
+
+def _expanded(sources: tuple[str, ...]) -> tuple[str, ...]:
+    """Windows' shells leave wildcards to the program."""
+    if sys.platform != "win32":
+        return sources
+    import glob
+
+    return tuple(name for source in sources for name in glob.glob(source) or [source])  # noqa: PTH207
 
 
 def _with_input(sources: tuple[str, ...]) -> tuple[tuple[str, ...], bytes | None]:

@@ -8,49 +8,74 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from relnotes.about import NAME
-from relnotes.api import open_viewer
 from relnotes.errors import RelnotesError, SourceError, UsageError, reason
 from relnotes.export.formats import FORMATS, export_to, format_of
-from relnotes.loading.load import load_project
+from relnotes.loading.load import load_all, stop_commands
 from relnotes.loading.messages import Progress
+from relnotes.loading.opening import Opening
 from relnotes.mentions.matching import check_paths
-from relnotes.ranges.plan import check_bounds
-from relnotes.search.query import Term, check, parse
+from relnotes.ranges.bounds import check_bounds
+from relnotes.search.mistakes import check_for_gate
+from relnotes.search.query import check, every_term
 from relnotes.text.cleaning import clean
-from relnotes.views.selection import Selection, State
+from relnotes.workspace import checking
+from relnotes.workspace.overview import Focus, Overview
+from relnotes.workspace.workspace import Workspace
+from relnotes_tui.settings.config import Config
 from relnotes_tui.settings.options import Options
 
 
-def print_view(options: Options, format_name: str | None, output: str | None, fail_if_any: bool) -> int:
+def print_view(options: Options, config: Config, format_name: str | None, output: str | None, is_gate: bool) -> int:
     """Returns the exit status."""
-    request = options.request
+    opening = options.opening
+    if is_gate:
+        _check_gate(options.query, opening, config)
     check(options.query)
-    check_bounds(request.from_version, request.to_version)
-    check_paths(options.match)
-    if fail_if_any and not options.match and Term("is", ("mentioned",)) in parse(options.query):
-        raise UsageError("is:mentioned finds nothing without files to match. Add --match PATH.")
-    if not request.sources:
-        raise SourceError("Found no changelog here. Pass a file, a folder, a URL or github:OWNER/REPO, or try --demo.")
-    try:
-        project = load_project(request, options.project, _show_progress)
-    finally:
-        _show_progress(Progress(""))
-    viewer = open_viewer(project, options.fold, options.match, options.team_folder)
-    selection = Selection(viewer, State(options.query, request.from_version, request.to_version, options.show_hidden))
+    check_bounds(opening.starts, opening.targets)
+    check_paths(opening.match)
+    workspace = _loaded(options)
+    checking.check_project_names(options.query, workspace)
+    if is_gate:
+        checking.check_gate_query(options.query, workspace)
+    focus = Focus(options.query, opening.starts, opening.targets, show_hidden=options.show_hidden)
+    overview = Overview(workspace, focus)
 
     if output and output not in ("-", "/dev/stdout"):
-        export_to(Path(output), selection, format_name or format_of(Path(output), "text"))
+        export_to(Path(output), overview, FORMATS[format_name or format_of(Path(output), "text")])
     else:
-        _print(FORMATS[format_name or "text"](selection))
-    for warning in selection.warnings:
+        _print(FORMATS[format_name or "text"](overview))
+    for warning in (*overview.warnings, *config.problems):
         print(f"{NAME}: warning: {clean(warning)}", file=sys.stderr)
 
-    is_blind = (
-        not project.catalog.size or viewer.marks.damaged or bool(selection.upgrade and selection.upgrade.has_hole)
-    )
-    if any(gap.is_failure for gap in project.loaded.gaps) or viewer.marks.failed or (fail_if_any and is_blind):
+    if checking.has_failed(overview) or (is_gate and checking.may_be_blind(overview)):
         return 1
-    return 3 if fail_if_any and selection.changes else 0
+    return 3 if is_gate and any(selection.changes for selection in overview.listed) else 0
+
+
+def _check_gate(query: str, opening: Opening, config: Config) -> None:
+    """What can be refused before anything is loaded."""
+    check_for_gate(query, has_value=lambda field, value: False)
+    if config.is_unreadable:
+        raise SourceError("\n".join([*config.problems, "It may name words to watch, so mend it first."]))
+    wants_mentions = any(
+        term.field == "is" and "mentioned" in term.values and not term.negated for term in every_term(query)
+    )
+    if wants_mentions and not (opening.match or opening.watch or opening.diff):
+        raise UsageError("is:mentioned finds nothing without files to match. Add --match PATH.")
+
+
+def _loaded(options: Options) -> Workspace:
+    if options.opening.is_empty:
+        raise SourceError("Found no changelog here. Pass a file, a folder, a URL or a repository, or try --demo.")
+    workspace = Workspace(options.fold, options.team_folder, is_bump=bool(options.opening.diff))
+    try:
+        workspace.take(load_all(options.opening, _show_progress))
+    except KeyboardInterrupt:
+        stop_commands()  # or the threads that wait for git would hold up the exit
+        raise
+    finally:
+        _show_progress(Progress(""))
+    return workspace
 
 
 def _print(pieces: Iterator[str]) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
-from relnotes.sources.request import Request
+from relnotes.loading.opening import Opening
 from relnotes_tui.render.choices import Choice
-from relnotes_tui.render.pieces import StyledLine
+from relnotes_tui.render.pieces import Sheet, StyledLine
 
 
 class Notice(NamedTuple):
@@ -37,7 +37,7 @@ class Edit(NamedTuple):
 class Load(NamedTuple):
     """Start the loader again. The notes on screen stay until new ones arrive."""
 
-    request: Request
+    opening: Opening
 
 
 # The effects that open no dialog, which an answer to a question may have too.
@@ -59,7 +59,12 @@ class Show(NamedTuple):
     what: Literal["help", "warnings", "palette"]
 
 
-Effect = Outcome | Question | Show
+class ShowText(NamedTuple):
+    title: str
+    sheet: Sheet
+
+
+Effect = Outcome | Question | Show | ShowText
 
 
 def choose(title: str, options: Mapping[str, StyledLine], accept: Callable[[str], Outcome | None]) -> Effect | None:

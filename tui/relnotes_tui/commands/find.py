@@ -1,9 +1,12 @@
 """Search, sort, trace a name, and go back."""
 
+from dataclasses import replace
+
 from relnotes.errors import UsageError
+from relnotes.ranges.bounds import Bounds
 from relnotes.text import note_body
 from relnotes.text.names import traceable_names
-from relnotes.views.selection import SORTS
+from relnotes.views.state import SORTS
 from relnotes.workspace.tree import ALL, ATTENTION
 from relnotes_tui.commands.effects import Effect, Notice, Outcome, choose
 from relnotes_tui.commands.ranges import fetch_more
@@ -33,8 +36,10 @@ def back(session: Session) -> None:
         back_to_list(layout)
     elif session.trail:
         session.go_to(session.trail.pop())
-    elif session.state.query:
+    elif session.focus.query:
         session.change(query="")
+    elif session.tree.node.project and layout.has_projects and layout.active == "entries":
+        layout.activate("tree")
     else:
         session.show_node(ALL)
 
@@ -50,8 +55,8 @@ def back_to_list(layout: Layout) -> None:
 
 def toggle_bookmarks(session: Session) -> None:
     """Show all bookmarks, whatever was being looked at. Pressing the key again goes back there."""
-    if session.state.query != _BOOKMARKS:
-        session.visit(session.view._replace(query=_BOOKMARKS, node=ALL.path))
+    if session.focus.query != _BOOKMARKS:
+        session.visit(SavedView(replace(session.focus, query=_BOOKMARKS), entry=session.entry_id))
     elif session.trail:
         session.go_to(session.trail.pop())
     else:
@@ -63,22 +68,23 @@ def toggle_attention(session: Session) -> None:
 
 
 def next_sort(session: Session) -> Effect:
-    session.change(sort=SORTS[(SORTS.index(session.state.sort) + 1) % len(SORTS)], stay=False)
-    return Notice(f"Sorted {SORT_NAMES[session.state.sort]}.")
+    session.change(sort=SORTS[(SORTS.index(session.focus.sort) + 1) % len(SORTS)], stay=False)
+    return Notice(f"Sorted {SORT_NAMES[session.focus.sort]}.")
 
 
 def trace(session: Session) -> Effect | None:
     """Show every note, in all releases, that holds a name from the note at the cursor."""
-    if not isinstance(session.row, int):
+    if not (row := session.note_row):
         return None
-    note = session.project.catalog.note(session.row)
+    note = row.note
     lines = note_body.render(note.body[:20_000], note.literal)
     names = traceable_names(note.text, [span.text for line in lines for span in line.spans if "code" in span.styles])
     if not names:
         raise UsageError("This note holds no name to trace. Search for name:SOMETHING instead.")
 
     def accept(name: str) -> Outcome | None:
-        session.visit(SavedView(query=f"name:{name}", sort="oldest", entry=session.entry_id))
-        return fetch_more(session, None, None)
+        focus = replace(session.focus, query=f"name:{name}", sort="oldest", ignores_ranges=True)
+        session.visit(SavedView(focus, entry=session.entry_id))
+        return fetch_more(session, row.selection.project, Bounds())
 
     return choose("Trace a name", {name: [Piece(name, "code")] for name in names}, accept)

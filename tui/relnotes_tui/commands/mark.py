@@ -1,7 +1,8 @@
 """Bookmark, triage and comment on the entry at the cursor, or on those selected."""
 
-from relnotes.marks.store import Orphan
 from relnotes.text.cleaning import one_line, plural
+from relnotes.workspace.rows import OrphanRow
+from relnotes_tui.commands import projects
 from relnotes_tui.commands.effects import Effect, Notice, Question
 from relnotes_tui.state.session import Session
 
@@ -9,46 +10,49 @@ from relnotes_tui.state.session import Session
 def bookmark(session: Session) -> Effect | None:
     if not (rows := session.selected_rows()):
         return None
-    is_on = not all(session.mark_of(row).bookmarked for row in rows)
-    session.set_marks(rows, bookmarked=is_on)
+    is_on = not all(row.mark.bookmarked for row in rows)
+    session.set_marks([row.id for row in rows], bookmarked=is_on)
     return Notice("Bookmark saved." if is_on else "Bookmark removed.")
 
 
 def set_status(session: Session, status: str) -> Effect | None:
     """Set the status, and move on to the next entry."""
+    if standing := projects.project_at_cursor(session):
+        return projects.set_status(session, standing, status)
     if not (rows := session.selected_rows()):
         return None
     after = session.selected.stop
-    following = session.id_of(session.rows[after]) if after < len(session.rows) else None
-    session.set_marks(rows, status=status)
+    following = session.rows[after].id if after < len(session.rows) else None
+    session.set_marks([row.id for row in rows], status=status)
     session.move_to_entry(following)
     return Notice(f"Marked {plural(len(rows), 'note')}.") if len(rows) > 1 else None
 
 
 def clear(session: Session) -> Effect:
+    if standing := projects.project_at_cursor(session):
+        return projects.clear(session, standing)
     rows = session.selected_rows()
-    if rows and isinstance(rows[0], Orphan):
-        session.set_marks(rows, status=None, bookmarked=False, comment=None)
-        is_left = any(session.store.mark_of(session.id_of(row)).is_set for row in rows)
+    if rows and isinstance(rows[0], OrphanRow):
+        session.set_marks([row.id for row in rows], status=None, bookmarked=False, comment=None)
+        is_left = any(row.selection.viewer.store.mark_of(row.id.entry).is_set for row in rows)
         return Notice("Cleared, except for the comments of others." if is_left else "Cleared.")
-    if triaged := [row for row in rows if session.mark_of(row).status]:
-        session.set_marks(triaged, status=None)
+    if triaged := [row for row in rows if row.mark.status]:
+        session.set_marks([row.id for row in triaged], status=None)
         return Notice("Status cleared.")
     return Notice("There is no status to clear.")
 
 
 def comment(session: Session) -> Effect | None:
+    if standing := projects.project_at_cursor(session):
+        return projects.comment(session, standing)
     if not (rows := session.selected_rows()):
         return None
-    by_id = {session.id_of(row): row for row in rows}
-    earlier = [text for row in rows if (text := session.mark_of(row).comments.get(session.store.person))]
+    ids = [row.id for row in rows]
+    earlier = [text for row in rows if (text := row.mark.comments.get(row.selection.viewer.store.person))]
 
     def accept(text: str) -> None:
-        # A newer snapshot may have moved the notes while the user was typing.
-        find_id = session.project.catalog.find_id
-        now = [row if isinstance(row, Orphan) else find_id(entry) for entry, row in by_id.items()]
         anchor, length = session.cursor.anchor, len(session.rows)
-        session.set_marks([row for row in now if row is not None], comment=one_line(text) or None)
+        session.set_marks(ids, comment=one_line(text) or None)
         if len(session.rows) == length:
             session.cursor.anchor = anchor  # keep the selection, because a status often follows
 
@@ -69,7 +73,10 @@ def undo(session: Session) -> Effect:
     if not session.history:
         return Notice("There is nothing to undo.")
     undone = session.undo_marks()
-    where = "" if session.move_to_entry(undone.first_id) else " outside this view"
+    if not undone.first_id:
+        return Notice("Undid the last mark on a project.")
+    is_among_projects = session.layout.is_board
+    where = "" if is_among_projects or session.move_to_entry(undone.first_id) else " outside this view"
     sentences = []
     if undone.restored:
         sentences.append(f"Undid the last mark on {plural(undone.restored, 'note')}{where}.")

@@ -1,5 +1,9 @@
 """Move the cursor, and move between panes. A `direction` is 1 for down or onward, and -1 for up or back."""
 
+from collections.abc import Callable
+
+from relnotes.workspace.rows import NoteRow
+from relnotes.workspace.tree import release_path
 from relnotes_tui.commands.effects import Effect, Notice, ScrollDetail
 from relnotes_tui.state.cursor import destination
 from relnotes_tui.state.layout import PANES, Layout
@@ -52,31 +56,37 @@ def zoom(layout: Layout) -> None:
 def to_release(session: Session, direction: int) -> None:
     """Go to the first row of the next release in the list or, if the list shows only one, to the next in the tree."""
     node = session.tree.node
-    if isinstance(session.row, int) and node.role not in ("release", "section"):
+    if session.note_row and node.role not in ("release", "section"):
         session.cursor.index = _start_of_next_release(session) if direction > 0 else _start_of_release_above(session)
     elif node.releases:
         _to_release_in_tree(session, direction)
 
 
 def _start_of_next_release(session: Session) -> int:
-    rows, index = session.selection.rows, session.cursor.index
-    span = session.project.catalog.release_at(rows[index]).span
-    return next((below for below in range(index + 1, len(rows)) if rows[below] not in span), index)
+    rows, index = session.overview.rows, session.cursor.index
+    is_elsewhere = _is_outside_release_of(rows[index])
+    return next((below for below in range(index + 1, len(rows)) if is_elsewhere(rows[below])), index)
 
 
 def _start_of_release_above(session: Session) -> int:
     """The first row of the release that the row above the cursor is in."""
-    rows, index = session.selection.rows, max(0, session.cursor.index - 1)
-    span = session.project.catalog.release_at(rows[index]).span
-    return next((above + 1 for above in range(index, -1, -1) if rows[above] not in span), 0)
+    rows, index = session.overview.rows, max(0, session.cursor.index - 1)
+    is_elsewhere = _is_outside_release_of(rows[index])
+    return next((above + 1 for above in range(index, -1, -1) if is_elsewhere(rows[above])), 0)
+
+
+def _is_outside_release_of(row: NoteRow) -> Callable[[NoteRow], bool]:
+    span = row.selection.catalog.release_at(row.position).span
+    return lambda other: other.selection is not row.selection or other.position not in span
 
 
 def _to_release_in_tree(session: Session, direction: int) -> None:
-    selection, current = session.selection, session.tree.node.releases[0]
-    releases = selection.upgrade.releases if selection.upgrade else session.project.catalog.releases
+    key, current = session.tree.node.path[1], session.tree.node.releases[0]
+    selection = session.overview.selections[key]
+    releases = selection.releases
     onward = releases[releases.index(current) :: direction][1:] if current in releases else []
     if release := next((release for release in onward if selection.has_in_range(release.span)), None):
-        session.tree.rebuild(selection, ("release", release.package or "", release.version))
+        session.tree.rebuild(session.overview, release_path(key, release))
         session.follow_tree()
 
 
@@ -85,7 +95,7 @@ def to_untriaged(session: Session, direction: int) -> Effect | None:
     rows = session.rows
     for distance in range(1, len(rows) + 1):
         index = (session.cursor.index + direction * distance) % len(rows)
-        if not session.mark_of(rows[index]).status:
+        if not rows[index].mark.status:
             session.cursor.index = index
             return None
     return Notice("Every entry in this view is triaged.")

@@ -3,10 +3,14 @@
 import re
 from functools import partial
 
+from relnotes.errors import UsageError
 from relnotes.export.phrases import hidden_summary
-from relnotes.ranges.plan import check_bounds, prepare
+from relnotes.projects.project import Project
+from relnotes.ranges.bounds import Bounds, assign, check_bounds
+from relnotes.ranges.path import prepare
 from relnotes.text.cleaning import one_line
 from relnotes.text.versions import parse_version
+from relnotes.workspace.overview import total_hidden
 from relnotes_tui.commands.effects import Effect, Load, Notice, Outcome, Question
 from relnotes_tui.render.choices import Choice
 from relnotes_tui.render.pieces import Piece
@@ -18,43 +22,80 @@ _MOST_CHOICES = 500
 
 
 def toggle_hidden(session: Session) -> Effect:
-    upgrade = session.selection.upgrade
-    if not upgrade or not (hidden := hidden_summary(upgrade)):
+    upgrades = [selection.upgrade for selection in session.overview.selections.values() if selection.upgrade]
+    if not (hidden := hidden_summary(total_hidden(upgrade.counts for upgrade in upgrades))):
         return Notice("Nothing is hidden.")
-    session.change(show_hidden=not session.state.show_hidden)
-    return Notice(f"{'Showing' if session.state.show_hidden else 'Hiding'} {hidden}.")
+    session.change(show_hidden=not session.focus.show_hidden)
+    return Notice(f"{'Showing' if session.focus.show_hidden else 'Hiding'} {hidden}.")
 
 
 def choose_range(session: Session) -> Effect:
+    """Ask for the range of the project under the cursor."""
+    if not (standing := session.standing):
+        raise UsageError("Each project has its own range. Choose one in the tree first.")
+    project, key = standing.project, standing.selection.viewer.key
+
     def accept(text: str) -> Outcome | None:
         start, target = _bounds(text)
-        check_bounds(start, target)
-        session.change(from_version=start, to_version=target, stay=False)
-        return fetch_more(session, start, target)
+        check_bounds(filter(None, [start]), filter(None, [target]))
+        current = session.overview.standings.get(key, standing).project  # a newer snapshot may have arrived
+        typed = assign(_words(start), _words(target), {"": current.catalog.packages}, is_final=current.loaded.complete)
+        own = typed.ranges[""]
+        starts, targets = _words_with(session, current.name, own)
+        session.change(starts=starts, targets=targets, stay=False)
+        return fetch_more(session, current, own[0] if len(own) == 1 and not own[0].package else Bounds())
 
-    start, target = session.state.from_version, session.state.to_version
-    text = f"{start or '..'} {target}" if target else start or ""
-    meanwhile = partial(prepare, session.project.catalog)
-    return Question("Upgrade range", _HINT, accept, text, partial(_choices, session), meanwhile)
+    title = f"Upgrade range of {project.name}" if session.workspace.has_several else "Upgrade range"
+    given = next(iter(standing.selection.state.ranges), Bounds())
+    start, target = (_word(given.package, version) for version in (given.start, given.target))
+    text = f"{start or '..'} {target}" if target else start
+    return Question(title, _HINT, accept, text, partial(_choices, project), partial(prepare, project.catalog))
 
 
-def fetch_more(session: Session, start: str | None, target: str | None) -> Load | None:
+def fetch_more(session: Session, project: Project, wanted: Bounds) -> Load | None:
     """Load the files that an earlier, narrower range left unfetched. None is dropped, since Esc may lead back to it."""
-    if not session.project.loaded.range_only:
+    if not project.loaded.fetched:
         return None
-    old = session.request
-    oldest = min(start or "", old.from_version or "", key=lambda name: parse_version(name) or ())
-    session.request = old._replace(from_version=oldest or None, to_version=target if target == old.to_version else None)
-    return Load(session.request)
+    old_start, old_target = project.loaded.fetched
+    oldest = min(wanted.start or "", old_start or "", key=lambda name: parse_version(name) or ())
+    wider = (oldest or None, old_target if wanted.target == old_target else None)
+    if wider == project.loaded.fetched:
+        return None
+    session.opening = session.opening._replace(widened={**(session.opening.widened or {}), project.loaded.key: wider})
+    return Load(session.opening)
 
 
-def _choices(session: Session, text: str) -> list[Choice]:
+def _words_with(session: Session, name: str, own: tuple[Bounds, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """All ranges as --from and --to would give them, with new ones for one project. Its other packages keep theirs."""
+    overview, starts, targets = session.overview, [], []
+    for project in session.workspace.projects:
+        is_given = not project.loaded.locked or overview.is_named_in_range(project.name)
+        ranges = overview.ranges_of(project.name) if is_given else ()
+        if project.name == name:
+            packages = {bounds.package for bounds in own} - {None}
+            ranges = (*own, *(one for one in ranges if packages and one.package and one.package not in packages))
+        for bounds in ranges:
+            holder = "/".join(filter(None, (project.name * session.workspace.has_several, bounds.package)))
+            starts += _words(_word(holder, bounds.start))
+            targets += _words(_word(holder, bounds.target))
+    return tuple(starts), tuple(targets)
+
+
+def _word(holder: str | None, version: str | None) -> str:
+    return f"{holder}@{version}" if holder and version else version or ""
+
+
+def _words(word: str | None) -> list[str]:
+    return [word] if word else []
+
+
+def _choices(project: Project, text: str) -> list[Choice]:
     """What the text means as it stands, then each release that would complete its last word."""
     *earlier, last = _SEPARATOR.split(text.lstrip())
     lead = "".join(f"{version or '..'} " for version in earlier)
     releases = [
         release
-        for release in session.project.catalog.releases
+        for release in project.catalog.releases
         if release.version and (release.label.startswith(last) or release.version.startswith(last.lstrip("v")))
     ]
     choices = [Choice(text, [Piece(one_line(_meaning(text)), "strong")])]

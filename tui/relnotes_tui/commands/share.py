@@ -1,29 +1,17 @@
-"""Take an entry, or the whole view, out of the browser."""
-
-import os
-from functools import partial
+"""Take an entry out of the browser."""
 
 from relnotes.errors import UsageError
-from relnotes.marks.store import Orphan
-from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import version_label
-from relnotes_tui.commands.effects import Copy, Edit, Effect, Notice, OpenLink, Outcome, Question, choose
-from relnotes_tui.render.choices import Choice
+from relnotes.workspace.rows import OrphanRow, Row
+from relnotes_tui.commands.effects import Copy, Edit, Effect, Notice, OpenLink, Outcome, choose
 from relnotes_tui.render.details import place_of
 from relnotes_tui.render.pieces import Piece
-from relnotes_tui.state.session import Row, Session
-
-_EXPORTS = {
-    ".md": "a checklist of the alerts and marks",
-    ".csv": "a table",
-    ".json": "for programs",
-    ".txt": "plain text",
-}
+from relnotes_tui.state.session import Session
 
 
 def open_link(session: Session) -> Effect | None:
-    links = session.project.catalog.note(session.row).links if isinstance(session.row, int) else ()
+    links = session.note_row.note.links if session.note_row else ()
     if not links:
         return Notice("This entry has no link.")
     return choose("Open a link", {url: [Piece(one_line(url), "link")] for url in links}, OpenLink)
@@ -37,12 +25,11 @@ def copy(session: Session) -> Effect | None:
 
 
 def edit(session: Session) -> Effect | None:
-    if not isinstance(session.row, int):
+    if not (row := session.note_row):
         return None
-    entry, source = session.viewer.entry(session.row), session.project.catalog.located(session.row)[1]
-    places = {
-        f"{one.file}:{one.line}": [Piece(place_of(one)), Piece(f"  {one.name}", "code")] for one in entry.mentions
-    }
+    entry, source = row.entry, row.selection.catalog.located(row.position)[1]
+    in_files = (one for one in entry.mentions if one.file)
+    places = {f"{one.file}:{one.line}": [Piece(place_of(one)), Piece(f"  {one.name}", "code")] for one in in_files}
     if source.location:
         places[f"{source.location}:{entry.lines[0]}"] = [
             Piece(f"{source.name}:{entry.lines[0]}"),
@@ -61,53 +48,9 @@ def _open_place(place: str) -> Outcome:
     return OpenLink(f"{file}?plain=1#L{line}" if "/blob/" in file else file)
 
 
-def export(session: Session) -> Effect | None:
-    from relnotes.export.formats import export_to, format_of
-
-    if session.load_status.is_loading:
-        raise UsageError("The notes are still loading, so the export would be partial. Try again in a moment.")
-    session.leave_orphans()
-    upgrade = session.selection.upgrade
-    default = f"upgrade-{upgrade.target}.md" if upgrade else "release-notes-checklist.md"
-    warned_of: set[str] = set()
-
-    def accept(name: str) -> Outcome:
-        if _exists(name) and name not in warned_of:
-            warned_of.add(name)
-            raise UsageError(f"{name} exists. Enter again replaces it.")
-        path = typed_path(name)
-        export_to(path, session.selection, format_of(path, "markdown"))
-        return Notice(f"Wrote {name}.")
-
-    count = len(session.selection.rows)
-    hint = f"Writes the {plural(count, 'note')} of this view to a file."
-    if left_out := session.selection.progress[1] - count:
-        hint += f" The status: in your query leaves out {left_out:,} more."
-    return Question("Export", hint, accept, default, partial(_file_choices, default))
-
-
-def _file_choices(default: str, text: str) -> list[Choice]:
-    """The typed name in each format, its own first. A folder gets the default name."""
-    typed = text.strip()
-    if typed.endswith(("/", os.sep)):
-        typed += default
-    typed_ending = next((ending for ending in _EXPORTS if typed.lower().endswith(ending)), "")
-    if not (stem := typed[: len(typed) - len(typed_ending)]):
-        return []
-    choices = []
-    for ending in sorted(_EXPORTS, key=lambda ending: ending != typed_ending):
-        name = typed if ending == typed_ending else stem + ending
-        exists = Piece("  exists" if _exists(name) else "", "warning")
-        choices.append(Choice(name, [Piece(name), exists, Piece(f"  {_EXPORTS[ending]}", "muted")]))
-    return choices
-
-
-def _exists(name: str) -> bool:
-    return os.path.lexists(typed_path(name))
-
-
 def _as_text(session: Session, row: Row) -> str:
-    if isinstance(row, Orphan):
-        return row.text
-    entry = session.viewer.entry(row)
-    return "\n".join([f"{version_label(entry.version, entry.package)}: {entry.text}", *entry.links])
+    if isinstance(row, OrphanRow):
+        return row.orphan.text
+    entry = row.entry
+    project = f"{entry.project} " if session.workspace.has_several else ""
+    return "\n".join([f"{project}{version_label(entry.version, entry.package)}: {entry.text}", *entry.links])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from relnotes.values import STATUSES
-from relnotes_tui.commands import filters, find, mark, move, ranges, share
+from relnotes_tui.commands import export, filters, find, mark, move, ranges, share
 from relnotes_tui.commands.effects import Effect, Show
 from relnotes_tui.state.cursor import MOVES
 from relnotes_tui.state.layout import Layout
@@ -35,7 +35,7 @@ COMMANDS: dict[str, Callable[[Session], Effect | None]] = {
     "open": share.open_link,
     "copy": share.copy,
     "edit": share.edit,
-    "export": share.export,
+    "export": export.export,
 }
 # These need no notes, so they work before the first have loaded. Once there is a session, COMMANDS comes first.
 LAYOUT_COMMANDS: dict[str, Callable[[Layout], Effect | None]] = {

@@ -1,15 +1,15 @@
 """The header, the warning banner, the titles of the list, and the footer."""
 
 from collections.abc import Iterator
-from pathlib import PurePath
 
 from relnotes.export.phrases import range_name
 from relnotes.loading.messages import Progress
-from relnotes.projects.project import Project
 from relnotes.search.completion import completions
 from relnotes.text.cleaning import one_line, plural
+from relnotes.workspace.overview import total_hidden
 from relnotes.workspace.tree import ORPHANS
 from relnotes_tui.render.pieces import Piece, StyledLine
+from relnotes_tui.render.signs import GAP_SIGN
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.session import Session
 
@@ -27,33 +27,35 @@ def header(session: Session | None, progress: Progress | None) -> BarContent:
     loading = _loading_meter(progress) if progress else []
     if not session:
         return [[Piece("relnotes-tui", "strong")]], loading
-    groups = [[Piece(one_line(_project_label(session.project), 28), "strong")]]
+    groups = [[Piece(one_line(_subject(session), 28), "strong")]]
     groups += [[piece] for piece in _extent(session)]
-    return groups, loading or _triage_meter(*session.selection.progress)
+    return groups, loading or _triage_meter(*session.overview.progress)
 
 
-def _project_label(project: Project) -> str:
-    """A project that is named only by its path shows the last two parts of it."""
-    is_path = not (project.identity.mark_set or project.identity.repository)
-    name = "/".join(PurePath(project.name).parts[-2:]) if is_path else project.name
-    return "standard input" if name == "-" else name
+def _subject(session: Session) -> str:
+    standings = session.overview.listed_standings
+    if len(standings) == 1:
+        return standings[0].project.name
+    return plural(len(standings), "changed package" if session.workspace.is_bump else "project")
 
 
 def _extent(session: Session) -> Iterator[Piece]:
     """What the view covers: a trace, a range and what it hides, or all releases."""
-    is_tracing = bool(session.trail) and session.state.query.startswith("name:")
-    if is_tracing:
+    standings, listed = session.overview.listed_standings, session.overview.listed
+    if session.focus.ignores_ranges:
         yield Piece("Trace", "accent", "back")
-    if upgrade := session.selection.upgrade:
-        yield Piece(range_name(upgrade), "accent strong", "range")
-        counts = upgrade.counts
-        if hidden := counts.installed + counts.other_branches + counts.unversioned:
-            yield Piece(f"{hidden:,} hidden{' shown' * session.state.show_hidden}", "warning", "hidden")
-    elif not is_tracing:
-        releases = session.project.catalog.releases
+    elif len(standings) == 1 and (span := range_name(standings[0])):
+        yield Piece(span, "accent strong", "range")
+    elif len(standings) == 1:
+        releases = listed[0].catalog.releases
         has_unversioned = bool(releases) and not releases[-1].version  # notes under no version come last
-        so_far = "" if session.project.loaded.complete else " so far"
+        so_far = "" if listed[0].project.loaded.complete else " so far"
         yield Piece(plural(len(releases) - has_unversioned, "release") + so_far, "muted", "range")
+    counts = total_hidden(selection.upgrade.counts for selection in listed if selection.upgrade)
+    if hidden := counts.installed + counts.other_branches + counts.unversioned:
+        yield Piece(f"{hidden:,} hidden{' shown' * session.focus.show_hidden}", "warning", "hidden")
+    if gaps := sum(len(standing.open_gaps) for standing in standings):
+        yield Piece(f"{GAP_SIGN} {plural(gaps, 'gap')}", "error strong", "warnings")
 
 
 def _loading_meter(progress: Progress) -> StyledLine:
@@ -74,10 +76,10 @@ def banner(warnings: list[str], keymap: Keymap) -> BarContent:
 
 
 def list_titles(session: Session, is_loading: bool) -> tuple[str, str]:
-    count, state = len(session.rows), session.state
+    count, state = len(session.rows), session.focus
     noun = "mark" if session.tree.node is ORPHANS else "hit" if state.query.strip() else "note"
     title = f"{session.tree.node.label} · {plural(count, noun)}{' so far' * is_loading}"
-    order = "best match first" if state.sort == "release" and session.selection.spellings else SORT_NAMES[state.sort]
+    order = "best match first" if state.sort == "release" and session.overview.spellings else SORT_NAMES[state.sort]
     return title, order
 
 
@@ -104,10 +106,13 @@ def _actions_that_matter(session: Session | None, focus: str) -> list[tuple[str,
         return []
     marking = [("todo", "to do"), ("done", "done"), ("skip", "n/a"), ("bookmark", "bookmark")]
     finding = [("search", "search"), ("filter", "filter"), ("range", "range")]
-    back = [("back", "back")] if session.trail else [("back", "clear")] if session.state.query else []
+    back = [("back", "back")] if session.trail else [("back", "clear")] if session.focus.query else []
     undo = [("undo", "undo")] if session.history else []
     if session.cursor.is_selecting:
         return [("back", f"unselect {len(session.selected):,}"), *marking, ("comment", "comment"), ("copy", "copy")]
+    if focus == "tree" and session.tree.node.role in ("project", "gaps"):
+        whole = "accept" if session.tree.node.role == "gaps" else "all done"
+        return [("enter", "notes"), ("done", whole), *undo, ("comment", "comment"), ("export", "export"), *finding]
     if focus == "tree":
         return [("enter", "notes"), ("right", "expand"), ("left", "collapse"), *finding, ("export", "export")]
     if session.row is None:
@@ -121,7 +126,7 @@ def _actions_that_matter(session: Session | None, focus: str) -> list[tuple[str,
         *back,
         finding[0],
         *marking,
-        *([("clear", "unmark")] if session.mark_of(session.row).status else []),
+        *([("clear", "unmark")] if session.row.mark.status else []),
         *undo,
         *finding[1:],
         ("attention", "attention"),
@@ -133,8 +138,8 @@ def _actions_that_matter(session: Session | None, focus: str) -> list[tuple[str,
 
 
 def _while_typing(session: Session | None) -> list[StyledLine]:
-    options = completions(session.state.query, session.project.catalog) if session else []
-    if options and session and not session.state.query.lower().endswith(options[0].lower()):
+    options = completions(session.focus.query, session.workspace.projects) if session else []
+    if options and session and not session.focus.query.lower().endswith(options[0].lower()):
         return [
             [Piece("Tab", "key"), Piece(f" {one_line(options[0])}", "strong")],
             *([Piece(one_line(one), "muted")] for one in options[1:]),

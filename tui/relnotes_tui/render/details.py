@@ -5,11 +5,11 @@ from pathlib import Path
 
 from relnotes.export.phrases import HIDDEN_NAMES
 from relnotes.marks.records import Mark
-from relnotes.marks.store import Orphan
 from relnotes.text import note_body
 from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, Entry, Mention, Note
 from relnotes.views.selection import Selection
+from relnotes.workspace.rows import NoteRow, OrphanRow, Row
 from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet, StyledLine, highlighted
 from relnotes_tui.render.signs import ALERT_LOOKS, ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
 
@@ -17,16 +17,23 @@ _LONGEST_BODY = 100_000
 _MOST_LINKS = 12
 
 
-def of_row(selection: Selection, row: int | Orphan) -> Sheet:
-    if isinstance(row, Orphan):
-        cause = "is no longer in these notes" if row.expected else "is not in the files that are open"
-        explanation = Piece(f"The note that this mark was on, in {row.version or 'no version'}, {cause}.", "muted")
-        return Sheet([Paragraph([Piece(row.text)]), BLANK], list(_marks(row.mark)), [Paragraph([explanation])])
-    entry, note = selection.viewer.entry(row), selection.catalog.note(row)
-    signals = [*_marks(selection.viewer.mark(row)), *_signals(entry)]
-    if hidden := selection.hidden_because(row):
+def of_row(row: Row, with_project: bool) -> Sheet:
+    selection = row.selection
+    whose = [fact("Project", Piece(selection.project.name, "strong"))] if with_project else []
+    if isinstance(row, OrphanRow):
+        orphan = row.orphan
+        cause = "is no longer in these notes" if orphan.expected else "is not in the files that are open"
+        explanation = Piece(f"The note that this mark was on, in {orphan.version or 'no version'}, {cause}.", "muted")
+        return Sheet(
+            [Paragraph([Piece(orphan.text)]), BLANK], list(mark_lines(row.mark)), [Paragraph([explanation]), *whose]
+        )
+    entry = row.entry
+    signals = [*mark_lines(row.mark), *_history(row), *_signals(entry)]
+    if hidden := selection.hidden_because(row.position):
         signals.append(Paragraph([Piece(f"The range hides this as {HIDDEN_NAMES[hidden]}.", "warning")]))
-    return Sheet([*_body(note, selection.spellings), BLANK], signals, list(_facts(selection, row, entry)))
+    return Sheet(
+        [*_body(row.note, selection.spellings), BLANK], signals, [*whose, *_facts(selection, row.position, entry)]
+    )
 
 
 def fact(name: str, *pieces: Piece) -> Paragraph:
@@ -50,7 +57,7 @@ def _body(note: Note, spellings: tuple[str, ...]) -> Iterator[Paragraph]:
         yield Paragraph([Piece("The note goes on. Open its source to read the rest.", "warning", "edit")])
 
 
-def _marks(mark: Mark) -> Iterator[Paragraph]:
+def mark_lines(mark: Mark) -> Iterator[Paragraph]:
     def by(person: str | None) -> Piece:
         return Piece(f"  {person}" if person else "", "muted")
 
@@ -64,13 +71,21 @@ def _marks(mark: Mark) -> Iterator[Paragraph]:
         yield Paragraph([Piece(text, "em", "comment"), by(person)], Piece(f"{COMMENT_SIGN} ", "accent"))
 
 
+def _history(row: NoteRow) -> Iterator[Paragraph]:
+    """The mark that the note had before its meaning changed."""
+    history = row.selection.viewer.marks.history
+    if history and (old := history.get(row.selection.catalog.leaders[row.position])):
+        yield Paragraph([Piece(f"Was {old.mark}, when it read: ", "warning"), Piece(one_line(old.text, 300), "em")])
+
+
 def _signals(entry: Entry) -> Iterator[Paragraph]:
     for alert in entry.alerts:
         name = Piece(alert.name.replace("-", " ").capitalize(), f"{ALERT_LOOKS[alert.name].style} strong")
         reason = [name, Piece(f"  {one_line(alert.reason)}", "muted")]
         yield Paragraph(reason, Piece(f"{ALERT_SIGN} ", "error strong"))
     for mention in entry.mentions:
-        pieces = [Piece(mention.name, "code"), Piece(" in ", "muted"), Piece(place_of(mention), "link", "edit")]
+        place = [Piece(" in ", "muted"), Piece(place_of(mention), "link", "edit")]
+        pieces = [Piece(mention.name, "code"), *(place if mention.file else [Piece("  a word you watch", "muted")])]
         yield Paragraph(pieces, Piece(f"{MENTION_SIGN} ", "accent"))
 
 

@@ -13,7 +13,8 @@ _QUERIES = {
     "word": "The word, its continuations, or a near miss",
     '"a phrase"': "Exactly that text",
     "!term": "Entries that do not match",
-    "kind:fix,api": "Either kind. Also group:, author:, ref:, cve:, package:",
+    "kind:fix,api": "Either kind. Also group:, author:, ref:, cve:, package:, project:, source:",
+    "a OR b": "Either term",
     "@name  #123": "An author, a pull request or issue",
     "version:1.28": "A series, or one release",
     "is:alert": "Also action, security, removal, deprecation, change, known-issue, bookmarked, mentioned",
@@ -23,6 +24,7 @@ _QUERIES = {
 _SIGNS = {
     **{look.sign: f"Alert {name}: {look.meaning}" for name, look in signs.ALERT_LOOKS.items()},
     signs.MENTION_SIGN: "Mentions a name in your files (--match)",
+    signs.GAP_SIGN: "A gap: notes may be missing",
     signs.BOOKMARK_SIGN: "Bookmarked",
     signs.COMMENT_SIGN: "Has a comment",
     **{sign: STATUS_NAMES[status].capitalize() for status, sign in signs.STATUS_SIGNS.items()},

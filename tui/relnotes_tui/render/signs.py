@@ -20,3 +20,4 @@ ALERT_LOOKS = {
     "change": AlertLook("!C", "warning", "it behaves differently"),
     "known-issue": AlertLook("!K", "warning", "the release is faulty"),
 }
+GAP_SIGN = "▲"

@@ -8,24 +8,49 @@ from relnotes.loading.messages import Progress
 from relnotes.search.query import Term, check, parse
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import ALERTS, KINDS, STATUS_NAMES
-from relnotes.views.selection import Selection
+from relnotes.workspace.overview import Overview
 from relnotes.workspace.tree import ALL, ORPHANS, Node
+from relnotes_tui.render import project_summary
 from relnotes_tui.render.details import fact
 from relnotes_tui.render.pieces import BLANK, Paragraph, Piece
-from relnotes_tui.render.signs import ALERT_LOOKS
+from relnotes_tui.render.signs import ALERT_LOOKS, GAP_SIGN, MENTION_SIGN
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.session import Session
 
 _BAR_WIDTH = 16
 
 
-def of_node(selection: Selection, node: Node) -> list[Paragraph]:
+def of_node(session: Session) -> list[Paragraph]:
+    overview, node = session.overview, session.tree.node
     if node is ORPHANS:
         return [Paragraph([Piece("These marks are on notes that are not here. They are kept until you clear them.")])]
-    total = len(selection.rows)
+    is_whole_project = node.role in ("project", "gaps") or (node is ALL and not session.workspace.has_several)
+    standing = session.standing if is_whole_project else None
+    if standing and node.role == "gaps":
+        title = Paragraph([Piece(f"Notes that may be missing from {standing.project.name}", "strong")])
+        return [title, *project_summary.top(standing, session.keymap), *project_summary.origin(standing)]
     releases = f" in {plural(len(node.releases), 'release')}" if len(node.releases) > 1 else ""
-    title = [Piece(node.label, "strong"), Piece(f"  {plural(total, 'note')}{releases}", "muted")]
-    return [Paragraph(title), *_facts(selection, node), BLANK, *_chart(selection)]
+    title = Paragraph(
+        [Piece(node.label, "strong"), Piece(f"  {plural(len(overview.rows), 'note')}{releases}", "muted")]
+    )
+    if not standing:
+        return [title, *_facts(overview, node), *_of_all_projects(session), BLANK, *_chart(overview)]
+    pressing = project_summary.first_to_read(standing) if node.role == "project" else ()
+    top = [title, *project_summary.top(standing, session.keymap), *pressing]
+    return [*top, *_facts(overview, node), BLANK, *_chart(overview), *project_summary.origin(standing)]
+
+
+def _of_all_projects(session: Session) -> Iterator[Paragraph]:
+    if session.tree.node is not ALL:
+        return
+    standings, key = session.overview.standings.values(), session.keymap.label
+    if mentions := session.overview.count_having("is", "mentioned"):
+        yield fact("Mentions", Piece(f"{MENTION_SIGN} {plural(mentions, 'note')} naming what your files use", "accent"))
+    if lacking := sum(bool(standing.open_gaps) for standing in standings):
+        yield fact("Gaps", Piece(f"{GAP_SIGN} notes may be missing from {lacking} of {len(standings)}", "error"))
+    if session.workspace.is_bump and standings:
+        advice = f"{key('enter')} on a package lists its notes, and {key('done')} marks all of it. "
+        yield Paragraph([Piece(f"{advice}One without alerts or mentions may still break.", "muted")])
 
 
 def waiting(progress: Progress | None) -> list[Paragraph]:
@@ -33,11 +58,17 @@ def waiting(progress: Progress | None) -> list[Paragraph]:
 
 
 def empty_list(session: Session, keymap: Keymap, is_loading: bool) -> list[Paragraph]:
-    query = one_line(session.state.query, 60)
+    query, standing = one_line(session.focus.query, 60), session.standing
+    if session.workspace.is_bump and not session.workspace.viewers:
+        return [BLANK, Paragraph([Piece("No locked version has changed.", "strong")])]
+    if standing and standing.gaps and (session.tree.node.role == "gaps" or not standing.note_count):
+        return [BLANK, *project_summary.gap_lines(standing)]
+    if standing and standing.size in ("added", "removed"):
+        return [BLANK, Paragraph([Piece(f"This package was {standing.size}, so there is no range to read.", "strong")])]
     headline = f"Nothing matches {query}" if query else "No notes here"
     steps = list(_advice(session, keymap))
-    triaged, total = session.selection.progress
-    if _asks_for(parse(session.state.query), "status", "none") and 0 < triaged == total:
+    triaged, total = session.overview.progress
+    if _asks_for(parse(session.focus.query), "status", "none") and 0 < triaged == total:
         headline = "Nothing is left to triage"
         back, export = keymap.label("back"), keymap.label("export")
         steps = [(f"Press {back} to see the notes again, then {export} to export them.", "back")]
@@ -55,8 +86,8 @@ def _asks_for(terms: list[Term], field: str, value: str) -> bool:
 
 
 def _advice(session: Session, keymap: Keymap) -> Iterator[tuple[str, str | None]]:
-    selection, query, key = session.selection, session.state.query, keymap.label
-    terms = parse(query)
+    overview, query, key = session.overview, session.focus.query, keymap.label
+    terms, opening = parse(query), session.opening
     try:
         check(query)
     except UsageError as error:
@@ -66,20 +97,20 @@ def _advice(session: Session, keymap: Keymap) -> Iterator[tuple[str, str | None]
             f"Press {key('bookmark')} on a note to bookmark it, and {key('bookmarks')} to leave this list.",
             "bookmarks",
         )
-    if _asks_for(terms, "is", "mentioned") and not session.options.match:
+    if _asks_for(terms, "is", "mentioned") and not (opening.match or opening.watch or opening.diff):
         yield "Start with --match PATH to find the notes that mention your files.", None
-    if session.tree.node is not ALL and (elsewhere := selection.count_in(ALL.scope)):
+    if session.tree.node is not ALL and (elsewhere := overview.count_in(None, ALL.scope)):
         yield f"{ALL.label} has {elsewhere:,}; choose it in the tree.", None
-    if selection.upgrade and not session.state.show_hidden and (hidden := hidden_summary(selection.upgrade)):
+    if hidden := hidden_summary(overview.hidden):
         yield f"Press {key('hidden')} to look at the hidden notes too ({hidden}).", "hidden"
-    if selection.upgrade:
+    if any(one.upgrade for one in overview.listed):
         yield f"Press {key('range')} to change the range.", "range"
     if query:
         yield f"Try fewer or shorter words, or press {key('filter')} to pick a filter.", "filter"
         yield f"Press {key('back')} to clear the search.", "back"
 
 
-def _facts(selection: Selection, node: Node) -> Iterator[Paragraph]:
+def _facts(overview: Overview, node: Node) -> Iterator[Paragraph]:
     if dates := sorted(release.date for release in node.releases if release.date):
         yield fact("Date", Piece(" to ".join(dict.fromkeys((dates[0], dates[-1])))))
     if node.role == "release" and node.releases[0].since:
@@ -89,18 +120,18 @@ def _facts(selection: Selection, node: Node) -> Iterator[Paragraph]:
     alerts = [
         Piece(f"{count:,} {name}  ", ALERT_LOOKS[name].style)
         for name in ALERTS
-        if (count := selection.count_having("is", name))
+        if (count := overview.count_having("is", name))
     ]
     marks = [
         Piece(f"{count:,} {words}  ", name)
         for name, words in STATUS_NAMES.items()
-        if (count := selection.count_having("status", name))
+        if (count := overview.count_having("status", name))
     ]
     yield from (fact(name, *pieces) for name, pieces in (("Alerts", alerts), ("Marks", marks)) if pieces)
 
 
-def _chart(selection: Selection) -> Iterator[Paragraph]:
-    counts = {kind: count for kind in KINDS if (count := selection.count_having("kind", kind))}
+def _chart(overview: Overview) -> Iterator[Paragraph]:
+    counts = {kind: count for kind in KINDS if (count := overview.count_having("kind", kind))}
     for kind, count in counts.items():
         bar = "■" * max(1, round(_BAR_WIDTH * count / max(counts.values())))
         yield Paragraph([Piece(f"{count:>7,} ", "muted"), Piece(bar, kind)], Piece(f"{kind:<11}", kind))

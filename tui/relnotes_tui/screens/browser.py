@@ -11,11 +11,11 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
 
-from relnotes.errors import DamagedCacheError, RelnotesError
+from relnotes.errors import DamagedCacheError, RelnotesError, UsageError
 from relnotes.loading.loader import Loader
-from relnotes.projects.project import Loaded
+from relnotes.loading.messages import Arrived, Matched
+from relnotes.loading.opening import Opening
 from relnotes.search.completion import completed
-from relnotes.sources.request import Request
 from relnotes_tui.screens.panes import Panes
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import Options
@@ -63,7 +63,10 @@ class Browser(QuietScreen):
 
     @property
     def warnings(self) -> list[str]:
-        return [*(self.session.selection.warnings if self.session else ()), *self._problems]
+        return [
+            *(self.session.overview.open_gaps + self.session.overview.remarks if self.session else ()),
+            *self._problems,
+        ]
 
     def compose(self) -> ComposeResult:
         self.pane_layout.width = self.app.size.width
@@ -139,12 +142,12 @@ class Browser(QuietScreen):
 
     def load(self, options: Options) -> None:
         self.options = options
-        self.load_status.switch_to(Loader(options.request, options.match, options.project))
+        self.load_status.switch_to(Loader(options.opening))
         self.load_status.wake_with(self._wake)
         self._wake()
 
-    def load_more(self, request: Request) -> None:
-        self.load(replace(self.options, request=request))
+    def load_more(self, opening: Opening) -> None:
+        self.load(replace(self.options, opening=opening))
 
     def close(self) -> None:
         self.load_status.stop()
@@ -155,7 +158,7 @@ class Browser(QuietScreen):
         search, action = self.panes.search, self.keymap.action(key)
         if key in _WHILE_TYPING:
             await self.perform(_WHILE_TYPING[key])
-        elif key == "tab" and self.session and (query := completed(search.value, self.session.project.catalog)):
+        elif key == "tab" and self.session and (query := completed(search.value, self.session.workspace.projects)):
             search.enter(query)
         elif key in ("enter", "tab"):
             self.pane_layout.activate("entries")
@@ -223,16 +226,14 @@ class Browser(QuietScreen):
 
     @on(Woken)
     async def _take_news(self) -> None:
+        news: list[Arrived | Matched] = []
         try:
-            for news in self.load_status.news():
-                if isinstance(news, Loaded) and self.session:
-                    self.session.adopt(news)
-                elif isinstance(news, Loaded):
-                    self._begin_session(news)
-                elif self.session:
-                    self.session.use_marks(news)
+            try:
+                news.extend(self.load_status.news())
+            finally:
+                self._adopt(news)
         except RelnotesError as error:
-            if self.session and self.session.project.loaded.complete and not self.load_status.is_loading:
+            if self.session and self.session.workspace.is_complete and not isinstance(error, UsageError):
                 self._problems.insert(0, str(error))
             elif self._starts_empty and not self.session:
                 await self._ask_for_source(str(error))
@@ -241,20 +242,26 @@ class Browser(QuietScreen):
                 return
         self.show()
 
-    def _begin_session(self, loaded: Loaded) -> None:
+    def _adopt(self, news: list[Arrived | Matched]) -> None:
+        if news and self.session:
+            self.session.adopt(news)
+        elif news:
+            self._begin_session(news)
+
+    def _begin_session(self, news: list[Arrived | Matched]) -> None:
         view = last_visit.first_view(self.options, self.pane_layout.early_query)
-        self.session = Session(self.options, loaded, view, self.pane_layout, self.load_status, self.keymap)
+        self.session = Session(self.options, news, view, self.pane_layout, self.load_status, self.keymap)
         self._notice = last_visit.forgotten_match(self.options)
 
     def _query_typed(self, query: str) -> None:
         if not self.session:
             self.pane_layout.early_query = query
-        elif query != self.session.state.query:
+        elif query != self.session.focus.query:
             self.session.set_query(query)
             self.show()
 
     def _look_at_marks(self) -> None:
-        if self.session and not self.session.cursor.is_selecting and self.session.store.refresh():
+        if self.session and not self.session.cursor.is_selecting and self.session.workspace.take_up_marks():
             self.session.use_marks()
             self.show()
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol, assert_never
 
 from textual.app import App
 
-from relnotes.sources.request import Request
+from relnotes.loading.opening import Opening
 from relnotes_tui.commands.effects import (
     Copy,
     Edit,
@@ -18,6 +18,7 @@ from relnotes_tui.commands.effects import (
     Question,
     ScrollDetail,
     Show,
+    ShowText,
 )
 from relnotes_tui.render.help import help_text, warnings_text
 from relnotes_tui.screens import desktop
@@ -40,7 +41,7 @@ class Host(Protocol):
 
     def say(self, notice: str) -> None: ...
 
-    def load_more(self, request: Request) -> None: ...
+    def load_more(self, opening: Opening) -> None: ...
 
     def call_after_refresh(self, callback: Callable[[], object]) -> bool: ...
 
@@ -51,6 +52,8 @@ def carry_out(effect: Effect | None, host: Host) -> Dialog | None:
         return _prompt(effect, host)
     if isinstance(effect, Show):
         return _show(effect, host)
+    if isinstance(effect, ShowText):
+        return TextDialog(effect.title, effect.sheet, host.keymap)
     _finish(effect, host)
     return None
 
@@ -70,8 +73,8 @@ def _finish(outcome: Outcome | None, host: Host) -> None:
             desktop.copy(host.app, text, partial(_report_copy, host, what))
         case Edit(file, line):
             desktop.edit(host.app, file, line)
-        case Load(request):
-            host.load_more(request)
+        case Load(opening):
+            host.load_more(opening)
         case _:
             assert_never(outcome)
 

@@ -10,6 +10,7 @@ from relnotes.loading.messages import Progress
 from relnotes.text.cleaning import clean
 from relnotes_tui.render import bars, details, rows, summaries
 from relnotes_tui.render.pieces import Sheet
+from relnotes_tui.render.tree_rows import TreeRows
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.layout import Layout, Pane
 from relnotes_tui.state.session import Session
@@ -33,6 +34,12 @@ class Grid(QuietContainer):
         &.compact { grid-columns: 22 1fr; grid-rows: 1fr 1fr; }
         &.wide { grid-size: 3 1; grid-columns: 32 3fr 2fr; grid-rows: 1fr; }
         &.wide #tree { row-span: 1; }
+        &.projects.medium { grid-columns: 44 1fr; }
+        &.projects.wide { grid-columns: 44 3fr 2fr; }
+        &.board.medium { grid-columns: 68 1fr; }
+        &.board.wide { grid-columns: 76 3fr 2fr; }
+        &.board.compact { grid-size: 1 2; grid-columns: 1fr; grid-rows: 3fr 2fr; }
+        &.board.compact #tree { row-span: 1; }
         &.narrow, &.zoomed { layout: vertical; }
     }
     """
@@ -51,7 +58,7 @@ class Panes:
         self._keymap = keymap
         self._header, self._banner, self._footer = Bar(id="header"), Bar(id="banner", ground="banner"), Bar(id="footer")
         self._grid = Grid(*self._panes.values())
-        self._drawn: tuple[object, ...] = ()  # the viewer, selection and subject that the detail pane shows
+        self._drawn: tuple[object, ...] = ()  # the snapshot, overview and subject that the detail pane shows
 
     def compose(self) -> ComposeResult:
         self.arrange()
@@ -60,7 +67,8 @@ class Panes:
 
     def arrange(self) -> None:
         layout = self._layout
-        classes = {layout.arrangement, "zoomed"} if layout.is_zoomed else {layout.arrangement}
+        states = {"zoomed": layout.is_zoomed, "projects": layout.has_projects, "board": layout.is_board}
+        classes = {layout.arrangement, *(name for name, is_on in states.items() if is_on)}
         if classes != self._grid.classes:
             self._grid.set_classes(classes)
         for name, pane in self._panes.items():
@@ -69,6 +77,7 @@ class Panes:
 
     def measure(self) -> None:
         self._layout.page_sizes = {name: pane.page for name, pane in self._panes.items()}
+        self._layout.detail_width, self._layout.detail_top = self.detail.text_width, self.detail.top
 
     def focus_active(self) -> None:
         """Give Textual's focus to the widget that the layout names."""
@@ -101,7 +110,7 @@ class Panes:
         self._footer.show(*bars.footer(session, focus, self._keymap, notice))
 
     def show_notes(self, session: Session | None, progress: Progress | None) -> None:
-        query = session.state.query if session else self._layout.early_query
+        query = session.focus.query if session else self._layout.early_query
         if self.search.value != query:
             self.search.enter(query)
         if not session:
@@ -112,11 +121,10 @@ class Panes:
         self._show_detail(session)
 
     def _show_tree(self, session: Session) -> None:
-        tree, state = session.tree, session.state
-        self.tree.set_title("Versions")
-        counted = (state.query, state.from_version, state.to_version, state.show_hidden)  # all that changes a count
-        drawing = (session.viewer, session.viewer.marks, id(session.viewer.mentions), counted, tree.rows)
-        self.tree.show(len(tree.rows), rows.TreeRows(session.selection, tree.rows), drawing, tree.cursor)
+        tree, focus, workspace = session.tree, session.focus, session.workspace
+        self.tree.set_title("Packages" if workspace.is_bump else "Projects" if workspace.has_several else "Versions")
+        counted = (session.revision, focus.query, focus.starts, focus.targets, focus.ignores_ranges, focus.show_hidden)
+        self.tree.show(len(tree.rows), TreeRows(session.overview, tree.rows), (counted, tree.rows), tree.cursor)
 
     def _show_entries(self, session: Session, is_loading: bool) -> None:
         self.entries.set_title(*bars.list_titles(session, is_loading))
@@ -125,20 +133,20 @@ class Panes:
             return
         selected = session.selected if session.cursor.is_selecting else range(0)
         # While snapshots arrive, the entry at the cursor stays on its line of the screen.
-        holds_still = bool(self._drawn) and self._drawn[0] is not session.viewer
-        draw = rows.EntryRows(session.selection, session.rows)
-        self.entries.show(len(session.rows), draw, session.selection, session.cursor.index, selected, holds_still)
+        holds_still = bool(self._drawn) and self._drawn[0] != session.arrivals
+        draw = rows.EntryRows(session.overview, session.rows)
+        self.entries.show(len(session.rows), draw, session.overview, session.cursor.index, selected, holds_still)
 
     def _show_detail(self, session: Session) -> None:
         row = None if self._layout.active == "tree" else session.row
-        subject = session.tree.node.path if row is None else session.id_of(row)
-        drawn = (session.viewer, session.selection, subject)
+        subject = session.tree.node.path if row is None else row.id
+        drawn = (session.arrivals, session.overview, subject)
         if drawn == self._drawn:
             return
         if row is None:
-            title, sheet = "Summary", Sheet(summaries.of_node(session.selection, session.tree.node))
+            title, sheet = "Summary", Sheet(summaries.of_node(session))
         else:
-            title, sheet = "Detail", details.of_row(session.selection, row)
+            title, sheet = "Detail", details.of_row(row, session.workspace.has_several)
         self.detail.set_title(title)
         self.detail.show(sheet, from_top=drawn[2:] != self._drawn[2:])
         self._drawn = drawn

@@ -20,7 +20,7 @@ def start_screen(options: Options, error: str, load: Callable[[Options], None]) 
         return [*typed, *known, demo]
 
     def accept(value: str) -> None:
-        load(options.opening(recent.get(value, (value,))))
+        load(options.with_sources(recent.get(value, (value,))))
 
     hint = "Type a file, a folder, a URL or github:OWNER/REPO, or pick one below. Esc quits."
     return Prompt("Open release notes", hint, accept, choices=choices, error=error, quits=True)

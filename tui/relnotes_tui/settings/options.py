@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from relnotes.sources.request import Request
+from relnotes.loading.opening import Opening
 
 DEMO = Path(__file__).resolve().parent.parent / "demo"
 DEMO_NOTES = str(DEMO / "notes")
@@ -12,15 +12,13 @@ DEMO_DEPLOYMENT = str(DEMO / "deploy")
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    request: Request
+    opening: Opening
     query: str = ""
-    match: tuple[str, ...] = ()
     show_hidden: bool = False
     fold: bool = True
     team_folder: Path | None = None
-    project: str | None = None
 
-    def opening(self, sources: tuple[str, ...]) -> "Options":
+    def with_sources(self, sources: tuple[str, ...]) -> "Options":
         """The same options for other sources. The demo brings files of its own to match."""
-        match = self.match or ((DEMO_DEPLOYMENT,) if DEMO_NOTES in sources else ())
-        return replace(self, request=self.request._replace(sources=sources), match=match)
+        match = self.opening.match or ((DEMO_DEPLOYMENT,) if DEMO_NOTES in sources else ())
+        return replace(self, opening=self.opening._replace(sources=sources, match=match))

@@ -5,12 +5,16 @@ All of it is a convenience, so a file that cannot be read or written is passed o
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from relnotes.sources.spelling import origin_of
+from relnotes.loading.jobs import lasting_name, split_name
 from relnotes.storage import locations
 from relnotes.storage.atomic import write_atomically
 from relnotes.text.cleaning import clean, one_line
+from relnotes.workspace.overview import Focus
+from relnotes.workspace.rows import ANY_PROJECT, RowId
+from relnotes.workspace.tree import ALL
 from relnotes_tui.settings.options import Options
 
 FORMAT = 1
@@ -20,12 +24,9 @@ _MOST_VISITS = 50
 class SavedView(NamedTuple):
     """Enough to come back to a view: it holds ids and names, which outlast a snapshot, and no positions."""
 
-    query: str = ""
-    from_version: str | None = None
-    to_version: str | None = None
-    sort: str = "release"
-    node: tuple[str, ...] = ("all",)
-    entry: str | None = None
+    focus: Focus
+    node: tuple[str, ...] = ALL.path
+    entry: RowId | None = None
 
 
 def recent_sources() -> list[tuple[str, ...]]:
@@ -34,43 +35,59 @@ def recent_sources() -> list[tuple[str, ...]]:
 
 def first_view(options: Options, typed: str) -> SavedView:
     """Where the user left off, unless the command line or early typing asks for something else."""
-    view = _last_view(_sources(options))
-    asked = (options.request.from_version, options.request.to_version)
-    if any(asked) and asked != (view.from_version, view.to_version):
-        view = SavedView("", *asked, sort=view.sort)
-    query = typed or one_line(options.query)
-    return view._replace(query=query, node=SavedView().node, entry=None) if query and query != view.query else view
+    opening = options.opening
+    view = SavedView(Focus(sort="pressing")) if opening.diff else _view_of(_last_visit(_sources(options)))
+    asked = (opening.starts, opening.targets)
+    if any(asked) and asked != (view.focus.starts, view.focus.targets):
+        view = SavedView(Focus("", *asked, sort=view.focus.sort))
+    if (query := typed or one_line(options.query)) and query != view.focus.query:
+        view = SavedView(replace(view.focus, query=query))
+    return view._replace(focus=replace(view.focus, show_hidden=True)) if options.show_hidden else view
 
 
 def forgotten_match(options: Options) -> str:
     """A reminder, if the last visit matched files and this one does not. The place alone would look the same."""
-    paths = None if options.match else _last_visit(_sources(options)).get("match")
-    flags = [f"--match {one_line(str(path))}" for path in paths] if isinstance(paths, list) else []
+    paths = () if options.opening.match else _texts(_last_visit(_sources(options)).get("match"))
+    flags = [f"--match {one_line(path)}" for path in paths]
     return f"No files are matched. Last time you passed {' '.join(flags)}" if flags else ""
 
 
+def remember_view(options: Options, view: SavedView) -> None:
+    sources, memory, focus = _sources(options), _read(), view.focus
+    if not sources or any(split_name(source)[1] == "-" for source in sources):
+        return
+    others = [visit for visit in _visits(memory) if tuple(visit["sources"]) != sources]
+    visit = {"sources": sources, "match": options.opening.match, "path": view.node, "row": view.entry}
+    visit |= {name: getattr(focus, name) for name in ("query", "starts", "targets", "show_hidden", "sort")}
+    _write(memory | {"visits": [visit, *others][:_MOST_VISITS]})
+
+
 def _sources(options: Options) -> tuple[str, ...]:
-    return tuple(map(origin_of, options.request.sources))
+    return tuple(map(lasting_name, options.opening.sources))
 
 
 def _last_visit(sources: tuple[str, ...]) -> dict[str, Any]:
     return next((visit for visit in _visits(_read()) if tuple(visit["sources"]) == sources), {})
 
 
-def _last_view(sources: tuple[str, ...]) -> SavedView:
-    visit = _last_visit(sources)
-    texts: dict[str, Any] = {name: clean(visit[name]) for name in SavedView._fields if isinstance(visit.get(name), str)}
-    node = visit.get("node")
-    return SavedView(**texts)._replace(node=tuple(map(str, node)) if isinstance(node, list) else SavedView().node)
+def _view_of(visit: dict[str, Any]) -> SavedView:
+    """A visit from before there were several projects has `from_version`, `to_version`, `node` and `entry`."""
+    node, row = _texts(visit.get("node")), _texts(visit.get("row")) or (ANY_PROJECT, *_texts(visit.get("entry")))
+    if len(node) > 1:
+        node = ("section" if len(node) > 3 else node[0], ANY_PROJECT, *node[1:])
+    focus = Focus(
+        query="".join(_texts(visit.get("query"))),
+        starts=_texts(visit.get("starts", visit.get("from_version"))),
+        targets=_texts(visit.get("targets", visit.get("to_version"))),
+        show_hidden=visit.get("show_hidden") is True,
+        sort="".join(_texts(visit.get("sort"))),
+    )
+    return SavedView(focus, _texts(visit.get("path")) or node or ALL.path, RowId(*row) if len(row) == 2 else None)
 
 
-def remember_view(options: Options, view: SavedView) -> None:
-    sources, memory = _sources(options), _read()
-    if "-" in sources:
-        return
-    others = [visit for visit in _visits(memory) if tuple(visit["sources"]) != sources]
-    visit = {"sources": sources, "match": options.match, **view._asdict()}
-    _write(memory | {"visits": [visit, *others][:_MOST_VISITS]})
+def _texts(value: object) -> tuple[str, ...]:
+    """The strings of a stored list, or a stored string alone."""
+    return tuple(clean(one) for one in (value if isinstance(value, list) else [value]) if isinstance(one, str))
 
 
 def chosen_theme(configured: str | None) -> str | None:

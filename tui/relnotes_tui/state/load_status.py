@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from relnotes.loading.loader import Loader
-from relnotes.loading.messages import Finished, Progress
-from relnotes.projects.project import Loaded
-from relnotes.values import Mentions
+from relnotes.loading.messages import Arrived, Finished, Matched, Progress
 
 _SECONDS_TO_WAIT = 0.25
 
@@ -33,7 +31,7 @@ class LoadStatus:
         """Wait a moment for the first notes or an error, so that the first frame is seldom an empty one."""
         deadline = time.monotonic() + _SECONDS_TO_WAIT
         with suppress(queue.Empty):
-            while self._loader and not any(isinstance(one, Loaded | Finished) for one in self._waiting[-1:]):
+            while self._loader and not any(isinstance(one, Arrived | Finished) for one in self._waiting[-1:]):
                 self._waiting.append(self._loader.messages.get(timeout=max(0, deadline - time.monotonic())))
         if isinstance(last := next(reversed(self._waiting), None), Finished) and last.error:
             raise last.error
@@ -42,7 +40,7 @@ class LoadStatus:
         if self._loader:
             self._loader.on_message = callback
 
-    def news(self) -> Iterator[Loaded | Mentions]:
+    def news(self) -> Iterator[Arrived | Matched]:
         """New snapshots and mentions. Raises the error that ended the load, if one did."""
         while self._loader and not self._loader.messages.empty():
             self._waiting.append(self._loader.messages.get())
@@ -50,7 +48,7 @@ class LoadStatus:
         for message in messages:
             if isinstance(message, Progress):
                 self.progress = message
-            elif isinstance(message, Loaded | Mentions):
+            elif isinstance(message, Arrived | Matched):
                 yield message
             elif isinstance(message, Finished):
                 self.progress = None

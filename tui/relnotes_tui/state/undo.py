@@ -1,28 +1,35 @@
 """Change marks, and take the changes back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from relnotes.catalog.catalog import Catalog
-from relnotes.marks.records import Setting, Value
-from relnotes.marks.store import MarkStore
+from relnotes.marks.records import Setting, UpgradeKey, Value
+from relnotes.marks.store import Key
+from relnotes.views.viewer import Viewer
+from relnotes.workspace.rows import RowId
+from relnotes.workspace.workspace import Workspace
 
-MarkKey = int | str  # a note's position, or the id of an orphaned mark
 
+class Edit(NamedTuple):
+    """Values such as `{"status": "done"}` for one thing. It holds no position, since those change between snapshots."""
 
-class _Step(NamedTuple):
+    project: str  # its key
+    subject: str | UpgradeKey  # the id of an entry or an orphaned mark, or the project's upgrade
     values: Mapping[str, Value]
-    before: dict[str, dict[str, Setting]]  # the user's own settings, by entry id: positions change between snapshots
 
 
 class Undone(NamedTuple):
     restored: int
     changed_since: int
-    first_id: str
+    first_id: RowId | None  # None if the step marked no note
+
+
+_Step = list[tuple[Edit, dict[str, Setting]]]  # each edit, with the user's own settings before it
 
 
 class History:
-    """The marks set in this run. If saving fails, the history stays as it was."""
+    """The marks set in this run. Only what was saved is recorded."""
 
     def __init__(self) -> None:
         self._steps: list[_Step] = []
@@ -30,26 +37,52 @@ class History:
     def __bool__(self) -> bool:
         return bool(self._steps)
 
-    def set(self, store: MarkStore, keys: Mapping[str, MarkKey], values: Mapping[str, Value]) -> None:
-        """Save values such as `{"status": "done"}` on entries. `keys` is by entry id."""
-        store.refresh()
-        before = {entry: {name: store.own_setting(key, name) for name in values} for entry, key in keys.items()}
-        store.save(dict.fromkeys(keys.values(), values))
-        self._steps.append(_Step(values, before))
+    def save(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+        step: _Step = []
+        for project, own in groupby(sorted(edits, key=lambda edit: edit.project), lambda edit: edit.project):
+            if not (viewer := _current(workspace, project)):
+                continue
+            keys = {_key(viewer, edit): edit for edit in own}
+            before = [{name: viewer.store.own_setting(key, name) for name in edit.values} for key, edit in keys.items()]
+            viewer.store.save({key: edit.values for key, edit in keys.items()})
+            if not step:
+                self._steps.append(step)
+            step += zip(keys.values(), before, strict=True)
 
-    def undo(self, store: MarkStore, catalog: Catalog) -> Undone:
+    def undo(self, workspace: Workspace) -> Undone:
         """Take back the last step. What a colleague or another window has set since then stays."""
-        values, before = self._steps[-1]
-        store.refresh()
-        changes: dict[MarkKey, dict[str, Setting]] = {}
-        for entry, settings in before.items():
-            position = catalog.find_id(entry)
-            key = entry if position is None else position
-            if all(store.own_setting(key, name).value == value for name, value in values.items()):
-                changes[key] = settings
-        overridden = sum("status" in values and store.mark_of(key).status != values["status"] for key in changes)
-        if changes:
-            store.save(changes)
+        step, restored = self._steps[-1], 0
+        for project, own in groupby(step, lambda pair: pair[0].project):
+            if viewer := _current(workspace, project):
+                restored += _restore(viewer, list(own))
         self._steps.pop()
-        restored = len(changes) - overridden
-        return Undone(restored, len(before) - restored, next(iter(before)))
+        ids = [RowId(edit.project, edit.subject) for edit, _ in step if isinstance(edit.subject, str)]
+        return Undone(restored, len(ids) - restored, ids[0] if ids else None)
+
+
+def _restore(viewer: Viewer, step: _Step) -> int:
+    """Returns how many notes now show what they did before."""
+    store, changes, restored = viewer.store, {}, 0
+    for edit, before in step:
+        key = _key(viewer, edit)
+        if all(
+            store.own_setting(key, name).value == value for name, value in edit.values.items() if name != "accepted"
+        ):
+            changes[key] = before
+            is_overridden = "status" in edit.values and store.mark_of(key).status != edit.values["status"]
+            restored += isinstance(edit.subject, str) and not is_overridden
+    if changes:
+        store.save(changes)
+    return restored
+
+
+def _current(workspace: Workspace, project: str) -> Viewer | None:
+    """The project's viewer, with its store up to date."""
+    if viewer := workspace.viewer(project):
+        viewer.store.refresh()
+    return viewer
+
+
+def _key(viewer: Viewer, edit: Edit) -> Key:
+    position = viewer.project.catalog.find_id(edit.subject) if isinstance(edit.subject, str) else None
+    return edit.subject if position is None else position

@@ -1,0 +1,93 @@
+"""Foreign text as Markdown. Whatever a note says, it stays text inside its own item."""
+
+import re
+from itertools import groupby
+from urllib.parse import quote
+
+from relnotes.export.phrases import short_path
+from relnotes.text import note_body
+from relnotes.text.cleaning import one_line
+from relnotes.values import Entry, Mention, Note, version_label
+
+_SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_NOTIFIES = re.compile(r"((?<![\w/])@[\w/-]+|(?<![\w&])#\d+)")
+_MARKER = re.compile(r"(?:•|(\d+\.)) (?:│ )*$")
+_BLOCK_SIGN = re.compile(r"^(?=[-+#=])|^\d+(?=[.)])")  # at the start of an item, these would be markup
+_LINKS_SHOWN = 4
+_MENTIONS_SHOWN = 10
+_LINE_BREAK = re.compile(r"[^\S ]")  # an entity such as &#10; can spell one
+
+
+def item(entry: Entry, note: Note, box: str, with_project: bool) -> str:
+    text, points = _points(note)
+    links = [f"[{_link_label(url)}]({quote(url, safe=':/?#=&%@+,;~')})" for url in entry.links[:_LINKS_SHOWN]]
+    links += [
+        code(f"#{ref}") for ref in entry.refs if not any(url.rstrip("/").endswith(f"/{ref}") for url in entry.links)
+    ]
+    alerts = "; ".join(f"{alert.name}, {alert.reason}" for alert in entry.alerts)
+    details = [
+        *([f"Alerts: {escaped(alerts)}"] if alerts else []),
+        *map(_mention, entry.mentions[:_MENTIONS_SHOWN]),
+        *([f"And {more} more mentions"] if (more := len(entry.mentions[_MENTIONS_SHOWN:])) else []),
+        *([f"Comment: {escaped(entry.comment)}"] if entry.comment else []),
+        *([f"Marked by {escaped(entry.marked_by)}"] if entry.marked_by else []),
+    ]
+    version = escaped(f"{entry.project} " * with_project + version_label(entry.version, entry.package))
+    sources = f" ({', '.join(links)})" if links else ""
+    return f"{box} **{version}** {text}{sources}\n" + "".join(points + [f"  - {detail}\n" for detail in details])
+
+
+def _mention(mention: Mention) -> str:
+    place = f" at {code(f'{short_path(mention.file)}:{mention.line}')}" if mention.file else ""
+    return f"Mentions {code(mention.name)}{place}"
+
+
+def _points(note: Note) -> tuple[str, list[str]]:
+    """The note's own words, and an indented line for each of its bullets. A paragraph after a list is one too."""
+    items: list[tuple[int, list[str]]] = [(0, [])]
+    indents: list[int] = []
+    margin = 0
+    for line in note_body.render(note.body, note.literal):
+        marker = _MARKER.search(line.lead)
+        if marker or (line.spans and len(line.lead) < margin):
+            start, margin = marker.start() if marker else len(line.lead) - 1, len(line.lead)
+            indents = [*(indent for indent in indents if indent < start), start]
+            items.append((len(indents), [escaped(marker[1] or "")] if marker else []))
+        items[-1][1].append(_inline(line))
+    texts = [(depth, " ".join(filter(None, parts)).strip()) for depth, parts in items]
+    return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\g<0>\\", text) + "\n" for depth, text in texts[1:]]
+
+
+def _inline(line: note_body.BodyLine) -> str:
+    """Code stays code, and all else becomes plain words."""
+    runs = groupby(line.spans, lambda span: "code" in span.styles)
+    texts = (("".join(span.text for span in spans), is_code) for is_code, spans in runs)
+    return _joined([(_LINE_BREAK.sub(" ", text), is_code) for text, is_code in texts])
+
+
+def escaped(text: str) -> str:
+    return _joined([(one_line(text), False)])
+
+
+def _joined(runs: list[tuple[str, bool]]) -> str:
+    """Handles and issue numbers become code too, so that pasting the report notifies nobody."""
+    pieces = [
+        (piece, is_code or odd % 2 == 1)
+        for text, is_code in runs
+        for odd, piece in enumerate([text] if is_code else _NOTIFIES.split(text))
+        if piece
+    ]
+    merged = (("".join(piece for piece, _ in run), is_code) for is_code, run in groupby(pieces, lambda pair: pair[1]))
+    return "".join(code(text) if is_code else _SPECIAL.sub(r"\\\g<0>", text) for text, is_code in merged)
+
+
+def code(text: str) -> str:
+    text = one_line(text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " * ("`" in text)
+    return f"{fence}{padding}{text}{padding}{fence}" if text else ""
+
+
+def _link_label(url: str) -> str:
+    number = re.search(r"/(?:pull|issues|merge_requests)/(\d+)/?$", url)
+    return f"#{number[1]}" if number else "link"

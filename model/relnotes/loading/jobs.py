@@ -1,0 +1,132 @@
+"""Part what was asked for into jobs that can run side by side.
+
+A job is a package, a repository, the sources that were given one name, or all other sources together. Only the last
+can turn out to be several projects.
+"""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from relnotes.loading.opening import Diff, Opening
+from relnotes.projects.project import Identity, Locked, answers_to
+from relnotes.sources.request import Request
+from relnotes.sources.spelling import origin_of, package_of, repository_of
+from relnotes.storage.locations import typed_path
+from relnotes.text.cleaning import one_line
+
+_NAMED_SOURCE = re.compile(r"(?P<name>[^:?=]*[^:?=\s][^:?=]*)=(?P<source>.+)", re.DOTALL)
+
+
+class Job(NamedTuple):
+    key: str
+    request: Request
+    identity: Identity  # what is known before anything is read; no name if the documents must tell
+    locked: Locked | None = None
+
+
+class Plan(NamedTuple):
+    jobs: list[Job]
+    repository_root: str | None = None  # of the lockfiles, if they were compared
+
+
+def plan_jobs(opening: Opening) -> Plan:
+    jobs, root = _jobs_of_diff(opening, opening.diff) if opening.diff else (_jobs_of_sources(opening), None)
+    names = [job.identity.name for job in jobs]
+    return Plan([_with_range(job, opening, names) for job in jobs], root)
+
+
+def split_name(typed: str) -> tuple[str | None, str]:
+    """`ferry=notes/` gives ("ferry", "notes/"), unless a path of that spelling exists."""
+    match = _NAMED_SOURCE.fullmatch(typed)
+    if not match or os.path.lexists(typed_path(typed)):
+        return None, typed
+    return one_line(match["name"]), match["source"]
+
+
+def lasting_name(typed: str) -> str:
+    """The same source, as it can be opened from any folder."""
+    name, source = split_name(typed)
+    return f"{name}={origin_of(source)}" if name else origin_of(source)
+
+
+def _request(opening: Opening, sources: tuple[str, ...]) -> Request:
+    request = Request(sources, opening.piped, opening.encoding, opening.offline, opening.refresh)
+    return request._replace(package_sources=opening.package_sources)
+
+
+def _jobs_of_sources(opening: Opening) -> list[Job]:
+    named = [split_name(typed) for typed in dict.fromkeys(opening.sources)]
+    origin = ", ".join(sorted({origin_of(source) for _, source in named}))
+    jobs: dict[str, tuple[Identity, list[str]]] = {}
+    for name, source in named:
+        identity = _known_identity(name, source, opening.mark_set)._replace(origin=origin)
+        key = f"{identity.ecosystem}:{identity.name}" if identity.ecosystem else identity.name
+        jobs.setdefault(key, (identity, []))[1].append(source)
+    return [
+        Job(key, _request(opening, tuple(sources)), identity._replace(sources=tuple(map(origin_of, sources))))
+        for key, (identity, sources) in jobs.items()
+    ]
+
+
+def _known_identity(name: str | None, source: str, mark_set: str | None) -> Identity:
+    if name and name != mark_set:
+        return Identity(name, "the name that you gave it")
+    if mark_set:
+        return Identity(mark_set, "the name that you gave it", mark_set=mark_set)
+    if package := package_of(source):
+        return Identity(one_line(package[1]), "the name of its package", ecosystem=package[0])
+    if repository := repository_of(source):
+        return Identity(repository, "the repository that its notes come from")
+    return Identity("")
+
+
+def _jobs_of_diff(opening: Opening, diff: Diff) -> tuple[list[Job], str]:
+    from relnotes.sources.bump import read_bump
+
+    bump = read_bump(diff.revision, diff.paths)
+    jobs = []
+    for change in bump.changes:
+        source, locked = (
+            f"{change.ecosystem}:{change.package}",
+            Locked(change.old, change.new, change.size, change.direct),
+        )
+        low, high = locked.range(change.ecosystem)
+        request = _request(opening, (source,) if change.old and change.new else ())._replace(
+            from_version=low,
+            to_version=high,
+            lockfile_folder=str(Path(bump.root, change.lockfile_folder)),
+            locked_source=change.locked_source,
+        )
+        mark_set = opening.mark_set and f"{opening.mark_set} {source}"
+        identity = Identity(change.name, "its name in the lockfile", mark_set=mark_set, ecosystem=change.ecosystem)
+        identity = identity._replace(sources=(source,), origin=source)
+        jobs.append(Job(f"{change.ecosystem}:{change.name}", request, identity, locked))
+    return jobs, bump.root
+
+
+def _with_range(job: Job, opening: Opening, names: list[str]) -> Job:
+    """The range only saves fetching, so where it is unclear whose it is, the job goes without."""
+    widened = [wider for key, wider in (opening.widened or {}).items() if key.partition("\n")[0] == job.key]
+    if widened:
+        start, target = widened[0] if job.identity.name or len(job.request.sources) == 1 else (None, None)
+    elif job.locked:
+        start = _own_version(opening.starts, job, names, by_name_only=True) or job.request.from_version
+        target = _own_version(opening.targets, job, names, by_name_only=True) or job.request.to_version
+    else:
+        start, target = (_own_version(words, job, names) for words in (opening.starts, opening.targets))
+    return job._replace(request=job.request._replace(from_version=start, to_version=target))
+
+
+def _own_version(words: tuple[str, ...], job: Job, names: list[str], by_name_only: bool = False) -> str | None:
+    """The version that names the job, else one that may be for a package of it, else a bare one."""
+    versions = {name: version for word in words for name, _, version in [word.rpartition("@")]}
+    own = [version for name, version in versions.items() if name and answers_to(job.identity.name, name)]
+    unknown = [name for name in versions if name and not any(answers_to(known, name) for known in names)]
+    if own or by_name_only:
+        return own[-1] if own else None
+    if unknown:
+        is_sure = len(unknown) == len(names) == 1 and job.identity.name
+        return f"{unknown[0]}@{versions[unknown[0]]}" if is_sure else None
+    return versions.get("")

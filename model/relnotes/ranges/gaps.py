@@ -1,0 +1,194 @@
+"""Reasons to believe that a range lacks notes. Sources report their own gaps; those are only filtered here."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from relnotes.catalog.catalog import Catalog, ReleaseSpan
+from relnotes.projects.project import Project
+from relnotes.ranges.path import UpgradePath
+from relnotes.text.versions import Version, is_series, parse_version
+from relnotes.values import Gap, Tag, version_label
+
+_MOST_NAMED = 9
+_FIRST_YEAR = 1900  # a version that starts with a year counts its second number from 1
+
+
+def gaps_of_project(project: Project) -> Iterator[Gap]:
+    """The gaps of a project that is shown whole."""
+    yield from project.loaded.gaps
+    if not project.catalog.size and not project.loaded.gaps:
+        yield Gap("no notes", "The sources hold no notes. Pass the changelog itself, or check that it is complete.")
+    for package in project.catalog.packages if project.loaded.tags else ():
+        tags = _Tags(project, package)
+        yield from tags.newest_without_notes(None)
+        yield from tags.large_steps_with_only_commits(tags.oldest_written, None)
+
+
+def gaps_of_path(project: Project, path: UpgradePath) -> Iterator[Gap]:
+    yield from (gap for gap in project.loaded.gaps if _concerns(gap, path))
+    if not path.line.listed():
+        if not any(gap.version is None for gap in project.loaded.gaps):
+            yield Gap("no releases", "The sources have no releases, so the range cannot be worked out. Add its notes.")
+        return
+    low, high = (bound.version if bound else None for bound in (path.start, path.end))
+    tags = _Tags(project, path.package)
+    yield from _missing_end(path, tags)
+    if not path.bounds.target:
+        yield from tags.newest_without_notes(low)
+    if low != high:
+        yield from tags.series_without_notes(low, high) if tags.has(low) else _late_beginning(path)
+        yield from _holes(project.catalog, path, tags)
+        yield from tags.large_steps_with_only_commits(low or tags.oldest_written, high)
+
+
+def remarks_on_path(project: Project, path: UpgradePath) -> Iterator[str]:
+    """What is worth a warning, but is no gap."""
+    start, end, listed = path.start, path.end, path.line.listed()
+    tags = _Tags(project, path.package)
+    if not path.bounds.package and len(project.catalog.packages) > 1:
+        yield f"The range covers only {path.package or 'the main package'}. For another, write PACKAGE@VERSION."
+    if (
+        start
+        and listed
+        and start.version < listed[-1][0]
+        and not (path.line.has(start.version) or tags.has(start.version))
+    ):
+        yield f"{start.written} is not in these notes, so it is placed by its number."
+    if start and end and (silent := tags.without_notes(start.version, end.version)):
+        yield f"There are no notes for the tagged releases {_some([tag.version for tag in silent])}."
+
+
+class _Tags:
+    """The tags of one package's final releases, oldest first, beside what the catalog has for them."""
+
+    def __init__(self, project: Project, package: str | None) -> None:
+        scheme = project.catalog.scheme
+        own = [tag for tag in project.loaded.tags if tag.package == package]
+        self._all = {version: tag for tag in own if (version := parse_version(tag.version, scheme))}
+        self._tags = {version: self._all[version] for version in sorted(self._all) if not version.is_prerelease}
+        releases = (release for release in (project.catalog.releases if own else ()) if release.package == package)
+        listed = {version for release in releases if (version := parse_version(release.version, scheme))}
+        self._known = listed | {version for version, tag in self._all.items() if tag.filled_from}
+        from_commits = {version for version, tag in self._all.items() if tag.filled_from == "commits"}
+        self._from_commits = from_commits
+        self.oldest_written = min(self._known - from_commits, default=None)
+
+    def has(self, version: Version | None) -> bool:
+        return version in self._all
+
+    def is_filled(self, version: Version) -> bool:
+        """Whether the release was looked up elsewhere, even if all that it brought were chores."""
+        return version in self._all and version in self._known
+
+    def without_notes(self, low: Version, high: Version) -> list[Tag]:
+        return [tag for version, tag in self._tags.items() if low < version < high and version not in self._known]
+
+    def newest_without_notes(self, low: Version | None) -> Iterator[Gap]:
+        for version, tag in list(self._tags.items())[-1:]:
+            if version not in self._known and not (low and version <= low):
+                name = version_label(tag.version, tag.package)
+                text = f"The newest tag, {tag.name}, has no notes. Add them, or end the range before it with --to."
+                yield Gap(f"no notes for {name}", text, tag.version)
+
+    def series_without_notes(self, low: Version | None, high: Version | None) -> Iterator[Gap]:
+        covered = {version.series for version in self._known}
+        between = [version for version in self._tags if low and high and low.series < version.series < high.series]
+        if missing := [
+            _name(series) for series, _ in groupby(between, lambda one: one.series) if series not in covered
+        ]:
+            text = f"The series {_some(missing)} is tagged, but has no notes. Add them as another source."
+            yield Gap(f"no notes for the series {' '.join(missing)}", text)
+
+    def large_steps_with_only_commits(self, low: Version | None, high: Version | None) -> Iterator[Gap]:
+        """Commits seldom say what breaks, so they cannot stand in for the notes of a release that may."""
+        within = [version for version in self._tags if (not low or low < version) and (not high or version <= high)]
+        steps = pairwise([low, *within] if low else within)
+        for before, version in steps:
+            if version in self._from_commits and (step := self._large_step(before, version)):
+                tag = self._tags[version]
+                name = version_label(tag.version, tag.package)
+                text = f"{name} is a {step}, and only its commits were found. Look for its notes, and add them."
+                yield Gap(f"only commits for {name}", text, tag.version)
+
+    def _large_step(self, before: Version, version: Version) -> str | None:
+        (major, minor), (old_major, old_minor) = version.series, before.series
+        if major != old_major or (not major and minor != old_minor):
+            return "new major version"
+        used_to_write = self.oldest_written is not None and self.oldest_written < version
+        return (
+            "new minor version of a project that used to write notes" if minor != old_minor and used_to_write else None
+        )
+
+
+def _concerns(gap: Gap, path: UpgradePath) -> bool:
+    """Without `--to`, the notes that could not be read may be the very ones where the range should end."""
+    version = parse_version(gap.version or "", path.line.scheme)
+    if not version or gap.is_failure:
+        return True
+    start, end = path.start, path.end if path.bounds.target else None
+    is_older = start and (
+        version.series < start.version.series if is_series(gap.version or "") else version <= start.version
+    )
+    return not is_older and not (end and version.series > end.version.series)
+
+
+def _missing_end(path: UpgradePath, tags: _Tags) -> Iterator[Gap]:
+    start, end = path.start, path.end
+    if not end or path.line.has(end.version) or tags.is_filled(end.version):
+        return
+    newest_version, newest = path.line.listed()[-1]
+    if not start or start.version != end.version:
+        text = f"{end.written} is not in these notes, so its own changes are missing. Add its notes, or check --to."
+        yield Gap(f"no notes for {version_label(end.written, path.package)}", text, end.written)
+    elif end.version > newest_version:
+        text = f"These notes end at {newest.version}, before {end.written}. Add newer ones, or check the version."
+        yield Gap(f"notes end at {version_label(newest.version, path.package)}", text)
+
+
+def _late_beginning(path: UpgradePath) -> Iterator[Gap]:
+    first_version, first = path.line.listed()[0]
+    if not path.start or first_version.series <= path.start.version.series:
+        return
+    major, minor = path.start.version.series
+    following = [(major, minor + 1), (major + 1, 0), (major + 1, int(major > _FIRST_YEAR))]
+    since = parse_version(first.since or "", path.line.scheme)
+    if first_version.series not in following and not (since and since.series <= path.start.version.series):
+        text = f"The notes begin at {first.version}, so those after {path.start.written} are missing. Add older notes."
+        yield Gap(f"notes begin at {version_label(first.version, path.package)}", text)
+
+
+def _holes(catalog: Catalog, path: UpgradePath, tags: _Tags) -> Iterator[Gap]:
+    """A release that is named as a predecessor is missing, or a series between two files."""
+    line = path.line
+    for before, index in pairwise(path.indexes if path.start else ()):
+        step, release = line.steps[index], line.releases[index]
+        if not release or not path.start:
+            continue
+        (major, minor), (old_major, old_minor) = step.version.series, line.steps[before].version.series
+        between = range(old_minor + 1, minor)[-_MOST_NAMED:] if major == old_major else ()
+        skipped = [f"{major}.{series}.0" for series in between]
+        if step.since:
+            is_known = step.since <= path.start.version or line.has(step.since) or line.has(step.since.final)
+            missing = [] if is_known or tags.is_filled(step.since) else [*skipped, release.since or ""]
+        else:  # where there are tags, they have said whether the skipped numbers were ever released
+            is_doubtful = skipped and not tags.has(path.start.version)
+            missing = skipped if is_doubtful and _starts_a_file(catalog, release, line.releases[before]) else []
+        if names := ", ".join(dict.fromkeys(missing)):
+            text = f"The path has a hole before {release.version}: the sources lack {names}. Add those notes."
+            yield Gap(f"hole before {release.label}", text, release.version)
+
+
+def _starts_a_file(catalog: Catalog, release: ReleaseSpan, previous: ReleaseSpan | None) -> bool:
+    """Projects skip numbers within a file, but a series that is skipped between two files is a missing file."""
+    if len(catalog.sources) < 2 or not release.span:
+        return False
+    source = catalog.located(release.start)[1]
+    return not previous or (bool(previous.span) and catalog.located(previous.start)[1] != source)
+
+
+def _name(series: tuple[int, int]) -> str:
+    return f"{series[0]}.{series[1]}"
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else "")

@@ -1,0 +1,108 @@
+"""How a project's upgrade stands, whatever the query: its size, what is pressing, and what may be missing."""
+
+from functools import cached_property
+
+from relnotes.catalog.masks import Mask
+from relnotes.marks.records import Mark, UpgradeKey
+from relnotes.ranges.gaps import gaps_of_project
+from relnotes.text.steps import size_of_change
+from relnotes.values import UNRELEASED, Gap, ProjectSummary, version_label
+from relnotes.views.selection import Selection
+
+
+class Standing:
+    def __init__(self, selection: Selection, is_locked_range: bool) -> None:
+        """`is_locked_range` says that the range is the one that a lockfile gave."""
+        self.selection = selection
+        self.project = project = selection.project
+        self.locked = project.loaded.locked if is_locked_range else None
+        upgrade = selection.upgrade
+        self.start = self.locked.old if self.locked else upgrade.start if upgrade else None
+        self.target = self.locked.new if self.locked else upgrade.target if upgrade else None
+
+    @property
+    def size(self) -> str | None:
+        if self.locked:
+            return self.locked.size
+        is_step = self.start and self.target and self.target not in (self.start, UNRELEASED)
+        return size_of_change(self.start, self.target, self.project.catalog.scheme) if is_step else None
+
+    @cached_property
+    def gaps(self) -> tuple[Gap, ...]:
+        """Accepted ones too. None until all notes have arrived."""
+        upgrade, locked = self.selection.upgrade, self.locked
+        if not self.project.loaded.complete or (locked and not (locked.old and locked.new)):
+            return ()
+        if upgrade:
+            return upgrade.gaps
+        if locked:
+            text = (
+                f"{locked.old} and {locked.new} cannot be placed among releases. Read what lies between them yourself."
+            )
+            return (*self.project.loaded.gaps, Gap("no versions", text))
+        return tuple(gaps_of_project(self.project))
+
+    @cached_property
+    def open_gaps(self) -> tuple[Gap, ...]:
+        accepted = self.mark.accepted if self.gaps and self.mark.status in ("done", "skip") else ()
+        return tuple(gap for gap in self.gaps if not (gap.is_acceptable and gap.cause in accepted))
+
+    @cached_property
+    def mark_key(self) -> UpgradeKey:
+        """Without a range, a mark on the project holds until its next release."""
+        if self.locked:
+            return UpgradeKey(self.start, self.target)
+        if upgrade := self.selection.upgrade:
+            starts, targets = ([version_label(one[end], one.package) for one in upgrade.ranges] for end in (0, 1))
+            return UpgradeKey(" ".join(starts), " ".join(targets))
+        newest = {
+            one.package: one.label for one in reversed(self.project.catalog.releases) if one.version[:1].isdigit()
+        }
+        return UpgradeKey(None, " ".join(sorted(newest.values())) or None)
+
+    @property
+    def mark(self) -> Mark:
+        upgrades = self.selection.viewer.marks.upgrades
+        return upgrades.get(self.mark_key, Mark()) if upgrades else Mark()
+
+    @cached_property
+    def note_count(self) -> int:
+        return self.selection.changes_in_range.bit_count()
+
+    @cached_property
+    def triaged_count(self) -> int:
+        return (self.selection.changes_in_range & self.selection.triaged).bit_count()
+
+    @cached_property
+    def alerts(self) -> Mask:
+        return self._having("alert")
+
+    @cached_property
+    def mentions(self) -> Mask:
+        return self._having("mentioned")
+
+    @property
+    def urgency(self) -> tuple[bool, ...]:
+        """Higher is more pressing. Marks do not count, so that marking moves nothing."""
+        signs = (self.alerts & self.mentions, self._having("action") | self._having("security"), self.mentions)
+        return *map(bool, signs), bool(self.gaps), bool(self.alerts), bool(self.note_count)
+
+    def summary(self) -> ProjectSummary:
+        loaded = self.project.loaded
+        return ProjectSummary(
+            name=self.project.name,
+            ecosystem=loaded.identity.ecosystem,
+            from_version=self.start,
+            to_version=self.target,
+            change=self.size,
+            direct=loaded.locked.is_direct if loaded.locked else None,
+            sources=tuple(source.name for source in self.project.catalog.sources),
+            gaps=tuple(gap.text for gap in self.gaps),
+            accepted_gaps=tuple(gap.text for gap in self.gaps if gap not in self.open_gaps),
+            status=self.mark.status,
+            comment=self.mark.comment,
+        )
+
+    def _having(self, value: str) -> Mask:
+        in_range = self.selection.changes_in_range
+        return in_range and in_range & self.selection.having("is", value)

@@ -1,0 +1,44 @@
+"""What a program must not take for an answer: a query that names nothing, and a view that may be blind."""
+
+from relnotes.errors import UsageError
+from relnotes.projects.project import answers_to
+from relnotes.ranges.bounds import unknown_name
+from relnotes.search.mistakes import check_for_gate
+from relnotes.search.query import every_term
+from relnotes.text.cleaning import one_line
+from relnotes.workspace.overview import Overview
+from relnotes.workspace.workspace import Workspace
+
+
+def check_project_names(query: str, workspace: Workspace) -> None:
+    names = [project.name for project in workspace.projects]
+    for value in (value for term in every_term(query) if term.field == "project" for value in term.values):
+        found = [name for name in names if name.lower() == value] or [name for name in names if answers_to(name, value)]
+        if not found and not workspace.is_bump:  # one query serves every bump, whichever packages it moves
+            raise unknown_name(value, names)
+        if len(found) > 1:
+            raise UsageError(f'"{one_line(value)}" could mean any of {", ".join(found)}. Write the whole name.')
+
+
+def check_gate_query(query: str, workspace: Workspace) -> None:
+    def has_value(field: str, value: str) -> bool:
+        return any(viewer.matcher.value(field, value, viewer.flags) for viewer in workspace.viewers)
+
+    check_for_gate(query, has_value)
+    for term in every_term(query) if not workspace.is_bump else ():
+        for value in term.values if term.field in ("package", "source") and not term.negated else ():
+            if not has_value(term.field, value):
+                raise UsageError(f'No note has the {term.field} "{one_line(value)}". Check its spelling.')
+
+
+def has_failed(overview: Overview) -> bool:
+    """Whether a source or the marks could not be read at all."""
+    viewers = overview.workspace.viewers
+    return any(viewer.marks.failed or any(gap.is_failure for gap in viewer.project.loaded.gaps) for viewer in viewers)
+
+
+def may_be_blind(overview: Overview) -> bool:
+    """Whether an empty view could be empty for another reason than that all is well."""
+    viewers = overview.workspace.viewers
+    lacks_input = any(one.marks.damaged or one.marks.lacks_folder or one.mentions.is_blind for one in viewers)
+    return lacks_input or bool(overview.open_gaps)

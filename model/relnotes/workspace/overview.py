@@ -1,0 +1,207 @@
+"""What all projects show together for one state. The browser and every export show an overview."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from relnotes.catalog import masks
+from relnotes.catalog.ids import digest
+from relnotes.catalog.masks import Mask
+from relnotes.ranges.bounds import Bounds, assign
+from relnotes.text.versions import parse_version
+from relnotes.values import Entry, Hidden, Release
+from relnotes.views.selection import Selection
+from relnotes.views.standing import Standing
+from relnotes.views.state import EVERYTHING, Scope, State
+from relnotes.views.viewer import Viewer
+from relnotes.workspace.rows import NoteRow, OrphanRow, Rows
+from relnotes.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """What the user has chosen to see of the workspace."""
+
+    query: str = ""
+    starts: tuple[str, ...] = ()  # each VERSION or NAME@VERSION, as after --from
+    targets: tuple[str, ...] = ()
+    ignores_ranges: bool = False  # as when a name is traced through all releases
+    show_hidden: bool = False
+    sort: str = "release"
+    project: str | None = None  # the key of the one project that is listed
+    scope: Scope = EVERYTHING
+    scope_name: str = ""
+
+
+class Overview:
+    def __init__(self, workspace: Workspace, focus: Focus, by_urgency: bool = False) -> None:
+        """Raises `UsageError` if a range makes no sense. With `by_urgency`, the most pressing project comes first."""
+        self.workspace = workspace
+        self.focus = focus
+        names = {project.name: project.catalog.packages for project in workspace.projects}
+        self._assigned = assign(focus.starts, focus.targets, names, is_final=workspace.is_complete)
+        states = {viewer: self._state_of(viewer) for viewer in workspace.viewers}
+        standings = [workspace.standing(one, state, self._is_locked(one)) for one, state in states.items()]
+        if by_urgency:
+            standings.sort(key=lambda standing: standing.urgency, reverse=True)
+        self.standings = {standing.selection.viewer.key: standing for standing in standings}
+        viewers = (standing.selection.viewer for standing in standings)
+        self.selections = {viewer.key: workspace.selection(viewer, states[viewer]) for viewer in viewers}
+        self.listed = [one for key, one in self.selections.items() if focus.project in (None, key)]
+
+    @property
+    def listed_standings(self) -> list[Standing]:
+        return [self.standings[selection.viewer.key] for selection in self.listed]
+
+    def ranges_of(self, project: str) -> tuple[Bounds, ...]:
+        """The ranges that the user gave a project, by its name."""
+        return self._assigned.ranges[project]
+
+    def is_named_in_range(self, project: str) -> bool:
+        return project in self._assigned.named
+
+    @cached_property
+    def rows(self) -> Rows:
+        """A note that several packages share shows once."""
+        repeats = self._repeats({one: one.changes for one in self.listed})
+        left_out = {
+            selection: {
+                copy
+                for change in masks.positions(mask, selection.catalog.size)
+                for copy in selection.catalog.copies(change)
+            }
+            for selection, mask in repeats.items()
+        }
+        return Rows(self.listed, left_out)
+
+    @cached_property
+    def orphans(self) -> list[OrphanRow]:
+        rows = (OrphanRow(one, orphan) for one in self.selections.values() for orphan in one.viewer.marks.orphans)
+        return list({(_home(row.selection), row.orphan.id): row for row in rows}.values())
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(spelling for selection in self.listed for spelling in selection.spellings))
+
+    @cached_property
+    def progress(self) -> tuple[int, int]:
+        """How many are triaged, and of how many. Under `status:none` these count the notes that have left the list."""
+        changes = self._once({one: one.changes_of_any_status for one in self.listed})
+        triaged = sum((own & selection.triaged).bit_count() for selection, own in changes.items())
+        return triaged, sum(own.bit_count() for own in changes.values())
+
+    @property
+    def hidden(self) -> Hidden:
+        return total_hidden(selection.hidden for selection in self.listed)
+
+    def count_in(self, project: str | None, scope: Scope) -> int:
+        """How many rows there would be with another node of the tree."""
+        if project is not None:
+            return self.selections[project].count_in(scope)
+        changes = self._once({one: one.changes_in(scope) for one in self.selections.values()})
+        return sum(own.bit_count() for own in changes.values())
+
+    def count_having(self, field: str, value: str) -> int:
+        return sum((own & one.having(field, value)).bit_count() for one, own in self._changes.items() if own)
+
+    def labelled(self, standing: Standing, text: str) -> str:
+        """The text, with the project's name in front if there are several."""
+        return f"{standing.project.name}: {text}" if self.workspace.has_several else text
+
+    @property
+    def open_gaps(self) -> list[str]:
+        return [self.labelled(one, gap.text) for one in self.standings.values() for gap in one.open_gaps]
+
+    @property
+    def accepted_gaps(self) -> list[str]:
+        standings = self.standings.values()
+        return [self.labelled(one, gap.text) for one in standings for gap in one.gaps if gap not in one.open_gaps]
+
+    @property
+    def remarks(self) -> list[str]:
+        """The warnings that are no gaps."""
+        texts = list(self._assigned.warnings)
+        for standing in self.standings.values():
+            project, upgrade, viewer = standing.project, standing.selection.upgrade, standing.selection.viewer
+            of_range = upgrade.warnings if upgrade and project.loaded.complete else ()
+            texts += [self.labelled(standing, text) for text in (*project.warnings, *of_range)]
+            texts += [*viewer.marks.warnings, *viewer.mentions.warnings]
+        return list(dict.fromkeys(texts))
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.open_gaps, *(f"Accepted: {text}" for text in self.accepted_gaps), *self.remarks]
+
+    def releases(self) -> Iterator[Release]:
+        for selection in self.listed:
+            name = selection.project.name
+            yield from (replace(release.value, project=name) for release in selection.releases if release.version)
+
+    def entries(self) -> Iterator[Entry]:
+        """For programs: a note that packages share is listed under each, and every id is unique."""
+        taken = self._ids_taken_earlier()
+        for row in Rows(self.listed, {}):
+            entry = row.entry
+            yield replace(entry, id=_salted(row)) if entry.id in taken.get(row.selection, ()) else entry
+
+    def _is_locked(self, viewer: Viewer) -> bool:
+        return bool(viewer.project.loaded.locked) and not self.is_named_in_range(viewer.project.name)
+
+    def _state_of(self, viewer: Viewer) -> State:
+        focus, ranges = self.focus, self._assigned.ranges[viewer.project.name]
+        if locked := viewer.project.loaded.locked:
+            low, high = locked.range(viewer.project.identity.ecosystem, viewer.project.catalog.scheme)
+            own = () if self._is_locked(viewer) else ranges
+            is_placeable = all(parse_version(one or "") for one in (low, high))
+            ranges = own or ((Bounds(low, high),) if is_placeable else ())
+        scope = focus.scope if focus.project in (None, viewer.key) else Scope()
+        return State(focus.query, () if focus.ignores_ranges else ranges, focus.show_hidden, focus.sort, scope)
+
+    @cached_property
+    def _changes(self) -> dict[Selection, Mask]:
+        return self._once({one: one.changes for one in self.listed})
+
+    def _once(self, changes: dict[Selection, Mask]) -> dict[Selection, Mask]:
+        repeats = self._repeats(changes)
+        return {one: own & ~repeats[one] if one in repeats else own for one, own in changes.items()}
+
+    def _repeats(self, changes: dict[Selection, Mask]) -> dict[Selection, Mask]:
+        """Of each project's changes, those that an earlier project with the same notes has too."""
+        families: dict[object, list[Selection]] = defaultdict(list)
+        for selection in (one for one, own in changes.items() if own):
+            families[_home(selection)].append(selection)
+        repeats = {}
+        for family in (family for family in families.values() if len(family) > 1):
+            seen: set[str] = set()
+            for selection in family:
+                catalog = selection.catalog
+                ids = {change: catalog.id(change) for change in masks.positions(changes[selection], catalog.size)}
+                repeats[selection] = masks.of((change for change, one in ids.items() if one in seen), catalog.size)
+                seen.update(ids.values())
+        return repeats
+
+    def _ids_taken_earlier(self) -> dict[Selection, set[str]]:
+        """It depends on the projects alone, so that an id is the same under every query."""
+        selections: Sequence[Selection] = [self.selections[viewer.key] for viewer in self.workspace.viewers]
+        taken, seen = {}, set[str]()
+        for selection in selections if len(selections) > 1 else ():
+            own = set(map(selection.catalog.id, range(selection.catalog.size)))
+            taken[selection] = own & seen
+            seen |= own
+        return taken
+
+
+def total_hidden(counts: Iterable[Hidden]) -> Hidden:
+    rows = [(one.installed, one.other_branches, one.unversioned) for one in counts]
+    return Hidden(*map(sum, zip(*rows, strict=True)))
+
+
+def _home(selection: Selection) -> object:
+    """Equal for projects that hold the same notes, as packages do that share their repository's changelog."""
+    identity = selection.project.identity
+    return (identity.repository, identity.folder) if identity.is_certain and identity.ecosystem else selection
+
+
+def _salted(row: NoteRow) -> str:
+    return f"{digest(f'{row.selection.project.name} {row.id.entry}') & (1 << 64) - 1:016x}"

@@ -1,0 +1,96 @@
+"""Mark a project's upgrade from the tree, which also accepts the gaps that the user has been shown."""
+
+from relnotes.catalog import masks
+from relnotes.errors import UsageError
+from relnotes.marks.records import Value
+from relnotes.text.cleaning import one_line, plural
+from relnotes.values import STATUS_NAMES
+from relnotes.views.standing import Standing
+from relnotes_tui.commands.effects import Effect, Notice, Question, ShowText
+from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet, wrapped
+from relnotes_tui.render.project_summary import gap_lines
+from relnotes_tui.state.session import MOST_AT_ONCE, Session
+from relnotes_tui.state.undo import Edit
+
+_LINES_ABOVE_GAPS = 1  # the summary's title
+
+
+def project_at_cursor(session: Session) -> Standing | None:
+    """The project that a marking key is meant for; None if it is meant for notes."""
+    role = session.tree.node.role
+    is_lone_summary = role == "all" and not session.workspace.has_several
+    is_meant = session.layout.active == "tree" and (role in ("project", "gaps") or is_lone_summary)
+    return session.standing if is_meant or (role == "gaps" and session.row is None) else None
+
+
+def set_status(session: Session, standing: Standing, status: str) -> Effect:
+    """On a project's own node, its untriaged notes take the status too, so that a later range shows only new ones."""
+    if not standing.project.loaded.complete:
+        raise UsageError(f"The notes of {standing.project.name} are still loading. Try again in a moment.")
+    accepts = status != "todo"
+    if accepts and not _were_gaps_shown(session, standing):
+        return _show_gaps(session, standing, status)
+    causes = [gap.cause for gap in standing.gaps if gap.is_acceptable and accepts]
+    is_whole = session.tree.node.role == "project"
+    notes = _untriaged_notes(standing, status) if is_whole else []
+    session.save([_edit(standing, status=status, accepted=causes), *notes])
+    if is_whole:
+        _to_next_project(session)
+    with_notes = f", with {plural(len(notes), 'note')}" if notes else ""
+    sentences = [f"{standing.project.name}: {STATUS_NAMES[status]}{with_notes}."]
+    if causes:
+        sentences.append(f"Accepted {plural(len(causes), 'gap')}.")
+    if accepts and len(causes) < len(standing.gaps):
+        sentences.append("A failed download cannot be accepted.")
+    return Notice(" ".join(sentences))
+
+
+def clear(session: Session, standing: Standing) -> Effect:
+    if not standing.mark.status:
+        return Notice("There is no status to clear.")
+    session.save([_edit(standing, status=None, accepted=[])])
+    return Notice(f"Cleared the status of {standing.project.name}. Its notes keep theirs.")
+
+
+def comment(session: Session, standing: Standing) -> Effect:
+    def accept(text: str) -> None:
+        session.save([_edit(standing, comment=one_line(text) or None)])
+
+    earlier = standing.mark.comments.get(standing.selection.viewer.store.person, "")
+    return Question(f"Comment on {standing.project.name}", "Enter saves. An empty comment is removed.", accept, earlier)
+
+
+def _edit(standing: Standing, **values: Value) -> Edit:
+    return Edit(standing.selection.viewer.key, standing.mark_key, values)
+
+
+def _untriaged_notes(standing: Standing, status: str) -> list[Edit]:
+    selection, catalog = standing.selection, standing.project.catalog
+    untriaged = selection.changes_in_range & ~selection.triaged
+    if untriaged.bit_count() > MOST_AT_ONCE:
+        raise UsageError(f"At most {MOST_AT_ONCE:,} entries can be changed at once. Set a range first.")
+    positions = masks.positions(untriaged, catalog.size)
+    return [Edit(selection.viewer.key, catalog.id(position), {"status": status}) for position in positions]
+
+
+def _were_gaps_shown(session: Session, standing: Standing) -> bool:
+    """Whether they stand whole in the summary now, or have had a page of their own."""
+    layout, key = session.layout, standing.selection.viewer.key
+    lines = wrapped(list(gap_lines(standing)), max(1, layout.detail_width))
+    is_in_sight = layout.shows("detail") and _LINES_ABOVE_GAPS + len(lines) <= layout.page_sizes["detail"]
+    return (is_in_sight and not layout.detail_top) or all(
+        (key, gap.cause) in session.seen_gaps for gap in standing.open_gaps
+    )
+
+
+def _show_gaps(session: Session, standing: Standing, status: str) -> Effect:
+    session.seen_gaps.update((standing.selection.viewer.key, gap.cause) for gap in standing.gaps)
+    advice = Paragraph([Piece(f"To accept this, close this page and press {session.keymap.label(status)} again.")])
+    return ShowText(f"Missing from {standing.project.name}", Sheet([*gap_lines(standing), BLANK, advice]))
+
+
+def _to_next_project(session: Session) -> None:
+    tree = session.tree
+    following = (row.node for row in tree.rows[tree.cursor + 1 :] if row.node.role == "project")
+    if node := next(following, None):
+        session.show_node(node)
