@@ -1,4 +1,6 @@
-from itertools import pairwise
+import shutil
+import subprocess
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import given
@@ -19,6 +21,8 @@ from relnotes.text.versions import parse_bound, parse_version, split_tag
         ("23.12.1 24.1.0 2024.1.15 2024-02-01 2024.10.1", "plain"),
         ("1.1.0 1.1.0a 1.1.0z 1.1.0za 1.1.1-pre1 1.1.1", "plain"),
         ("1.0~alpha1 1.0~rc1 1.0 1.0-1 1.0-1ubuntu1 1.0-2 1.0-10 1.0+dfsg-1 1.0.1 1:0.9", "debian"),
+        ("2-1 2.0-1 2.4-0~ppa1 2.4 2.4-3 2.4A-1 2.4ab-1 2.4a+-1 2.4-2-1 2.4.0~rc1 2.4.0-1 2.4.9 2.4.dfsg", "debian"),
+        ("0.001 0.01 0.09 0.1 0.10_01 0.11 0.2 0.82 0.82.1 0.9-rc1 0.9 1 1.01", "decimal"),
     ],
 )
 def test_order(ascending, scheme):
@@ -32,6 +36,40 @@ pep440 = st.from_regex(r"[0-3](\.(0|1|2|10)){1,2}((a|b|rc)[0-2])?(\.post[0-2])?(
 @given(pep440, pep440)
 def test_pep_440_sorts_as_packaging_does(a, b):
     assert (parse_version(a) < parse_version(b)) == (Pep440(a) < Pep440(b))
+
+
+loose_pep440 = st.from_regex(
+    r"1(\.[01]){0,2}([-.]?(a|b|c|rc|pre|alpha)-?[01]?)?(-[12]|\.?post1?|\.rev1)?([-.]dev1?)?", fullmatch=True
+).filter(lambda name: "-." not in name and "--" not in name)
+
+
+@given(loose_pep440, loose_pep440)
+def test_every_spelling_of_pep_440_sorts_as_packaging_does(a, b):
+    first, second = parse_version(a, "pep440"), parse_version(b, "pep440")
+    assert first.is_prerelease == Pep440(a).is_prerelease
+    assert Pep440(a) == Pep440(b) or (first < second) == (Pep440(a) < Pep440(b))
+
+
+@pytest.mark.skipif(not shutil.which("dpkg"), reason="needs dpkg")
+def test_debian_versions_sort_as_dpkg_does():
+    parts = (["1.0", "1.0.0", "1.0.1"], ["", "~rc1", "a", "+dfsg", ".dfsg", "-2"], ["", "-0~a", "-1", "-1+b1"])
+    names = sorted({"".join(name) for name in product(*parts)}, key=lambda name: parse_version(name, "debian"))
+    assert [
+        pair for pair in pairwise(names) if subprocess.call(["dpkg", "--compare-versions", pair[0], "le", pair[1]])
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "scheme", "canonical"),
+    [("1.82", "decimal", "0:1.82:"), ("1.4-1", "pep440", "0:1.4:~ 1"), ("1:2.4.0~rc1-3", "debian", "1:2.4:~ rc 1 - 3")],
+)
+def test_a_scheme_changes_no_entry_id(name, scheme, canonical):
+    assert parse_version(name, scheme).canonical == canonical
+
+
+@pytest.mark.parametrize("scheme", ["plain", "decimal", "pep440", "debian"])
+def test_a_pre_release_leads_up_to_its_final_release(scheme):
+    assert parse_version("1.20.0~rc1", scheme).final == parse_version("1.20.0", scheme)
 
 
 def test_spellings_of_one_version_are_equal():

@@ -88,10 +88,11 @@ def _git_log(document: _Document) -> Changelog | None:
     if not gitlog.recognises(document.lines):
         return None
     runs: dict[Release | None, list[Note]] = {}
-    for release, author, message, subject in gitlog.commits(document.lines):
+    log = gitlog.read(document.lines, document.name)
+    for release, author, message, subject in log.commits:
         passage = Passage(message.start, message.stop, Shape.PROSE, (), item=subject)
         runs.setdefault(release, []).extend(_plain_notes(passage, author, document))
-    return Changelog([Notes(*run) for run in runs.items()], [])
+    return Changelog([Notes(*run) for run in runs.items()], log.warnings)
 
 
 def _plain_notes(passage: Passage, author: str | None, document: _Document) -> list[Note]:

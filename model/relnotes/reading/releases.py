@@ -1,5 +1,7 @@
 """From the headings of a document to its releases, with their dates and predecessors."""
 
+from functools import cached_property
+
 from relnotes.reading.headings.dates import WrittenDate, settle
 from relnotes.reading.headings.titles import Title
 from relnotes.reading.outline import Chapter
@@ -7,20 +9,34 @@ from relnotes.text.versions import is_series, parse_version
 from relnotes.values import Release
 
 
-def overview_title(chapter: Chapter, titles: list[Title]) -> Title | None:
+class Overviews:
     """Notes above the releases belong to the file's own version, or to the `.0` of its one series."""
-    versions = [version for title in titles if (version := parse_version(title.version))]
-    subject = chapter.series
-    if subject and (about := parse_version(subject)):
-        if not versions or any(version.series == about.series for version in versions):
-            return Title(f"{subject}.0" if is_series(subject) else subject)
-    elif len({version.series for version in versions}) == 1:
-        opener = (title for title in titles if (version := parse_version(title.version)) and version.opens_series)
-        return next((Title(title.version, title.package) for title in opener), None)
-    return None
+
+    def __init__(self, titles: list[Title]) -> None:
+        self._titles = titles
+
+    def title_of(self, chapter: Chapter) -> Title | None:
+        if chapter.series and (about := parse_version(chapter.series)):
+            is_own = not self._series or about.series in self._series
+            return Title(chapter.series + ".0" * is_series(chapter.series)) if is_own else None
+        return self._opener if len(self._series) == 1 else None
+
+    @cached_property
+    def _series(self) -> set[tuple[int, int]]:
+        return {version.series for title in self._titles if (version := parse_version(title.version))}
+
+    @cached_property
+    def _opener(self) -> Title | None:
+        openers = (title for title in self._titles if (one := parse_version(title.version)) and one.opens_series)
+        return next((Title(title.version, title.package) for title in openers), None)
+
+
+def overview_title(chapter: Chapter, titles: list[Title]) -> Title | None:
+    return Overviews(titles).title_of(chapter)
 
 
 def settled_dates(titles: list[Title], name: str) -> tuple[dict[WrittenDate, str | None], list[str]]:
+    """The dates in ISO form, and a warning if some could not be settled."""
     written = [title.date for title in titles if title.date]
     dates = settle(written)
     unclear = [date.text for date in written if date not in dates]
@@ -31,6 +47,7 @@ def settled_dates(titles: list[Title], name: str) -> tuple[dict[WrittenDate, str
 
 
 def release_of(title: Title, named: list[str], dates: dict[WrittenDate, str | None]) -> Release:
+    """`named` are the predecessors that its sub-headings name. The first that is older counts."""
     date = dates.get(title.date) if title.date else None
     name = date if date and title.lead == "date" else title.version
     version = parse_version(name)

@@ -15,11 +15,10 @@ from relnotes.values import UNRELEASED
 
 _AFTER_HTML_HEADING = re.compile(r" *<.{0,999}?</(?:h[1-6]|summary)>(.*)", re.IGNORECASE)
 _LAYOUT = re.compile(r"</?(?:ul|ol|li|p|div|details|body|html)\b[^<>]*(?:>|$)", re.IGNORECASE)
-# What closes the version's own markup, remarks in brackets, and the signs that set the words apart.
-_LEAD = re.compile(
-    r"(?:\]\([^()]*\)|\]\[[^\]]*\]|[*_`)\]]|</\w+>| ?<http[^<>]*>| *[(\[][^()\[\]]{0,80}[)\]](?![(\[])){0,20}"
-    r"(?P<signs>(?: *[:,;.|/=–—-]{1,4}[*_]*(?= |$)){0,4}) *"
-)
+_CLOSING_MARKUP = r"\]\([^()]*\)|\]\[[^\]]*\]|[*_`)\]]|</\w+>| ?<http[^<>]*>"  # of the version: "](url)", "**"
+_REMARK = r" *[(\[][^()\[\]]{0,80}[)\]](?![(\[])"  # " (beta)"
+_SIGN = r" *[:,;.|/=–—-]{1,4}[*_]*(?= |$)"  # ":" or " - "
+_LEAD = re.compile(rf"(?:{_CLOSING_MARKUP}|{_REMARK}){{0,20}}(?P<signs>(?:{_SIGN}){{0,4}}) *")  # up to the words
 _ASIDE = re.compile(r"(?<!\w)[\"'“‘][^\"'”’]*[\"'”’]|\([A-Z]\w*\)")  # a code name, or a channel such as (LTS)
 _ADDRESS = re.compile(r"\w@\S*|[<(][\w.]+ at [\w.-]+[>)]")
 _CREDIT = re.compile(r"(?:\w+ed )?(?:by|from|since|at|on) (?:[A-Z\d@]|$)|@")
@@ -39,6 +38,18 @@ def beside_version(line: str, title: Title, is_alone: bool) -> str:
     """
     if title.version == UNRELEASED or title.since:
         return ""
+    signs, rest = _past_version_and_date(line, title)
+    text = _ASIDE.sub("", plain_title(rest)).lstrip(" ,")
+    words = [word for token in text.split() if (word := token.strip(".,:;!")).isalpha()]
+    if STOCK_WORDS.issuperset(map(str.lower, words)) or (words[0] in _GOES_ON and not signs.strip(" .*")):
+        return ""
+    if _is_signature(rest[:LONGEST_TITLE]) or (len(words) < 5 and (_CREDIT.match(text) or is_pending_line(text))):
+        return ""
+    return rest if is_alone or (":" in signs and len(words) > 2) or _is_sentence(words) else ""
+
+
+def _past_version_and_date(line: str, title: Title) -> tuple[str, str]:
+    """The signs that set the rest of the line apart, and that rest."""
     date = " +".join(map(re.escape, title.date.text.split())) if title.date else "$^"
     if title.lead == "date":
         rest = re.split(date, line, maxsplit=1)[-1]
@@ -46,14 +57,7 @@ def beside_version(line: str, title: Title, is_alone: bool) -> str:
         rest = after_version(re.sub(rf"[(\[]{date}[)\]]|{date}", " ", line, count=1))
     lead = _LEAD.match(rest)
     assert lead, "every part of it is optional"
-    rest = re.sub(r" [#=]{1,6}$", "", rest[lead.end() :].rstrip()).rstrip(" ,;–—-")
-    text = _ASIDE.sub("", plain_title(rest)).lstrip(" ,")
-    words = [word for token in text.split() if (word := token.strip(".,:;!")).isalpha()]
-    if STOCK_WORDS.issuperset(map(str.lower, words)) or (words[0] in _GOES_ON and not lead["signs"].strip(" .*")):
-        return ""
-    if _is_signature(rest[:LONGEST_TITLE]) or (len(words) < 5 and (_CREDIT.match(text) or is_pending_line(text))):
-        return ""
-    return rest if is_alone or (":" in lead["signs"] and len(words) > 2) or _is_sentence(words) else ""
+    return lead["signs"], re.sub(r" [#=]{1,6}$", "", rest[lead.end() :].rstrip()).rstrip(" ,;–—-")
 
 
 def _is_signature(text: str) -> bool:

@@ -14,6 +14,7 @@ from relnotes.text.versions import Version
 from relnotes.values import UNRELEASED
 
 _DAY_AS_NUMBER = r"(?:19|20)\d\d[01]\d[0-3]\d"  # 20310601
+_ONLY_COUNTED = frozenset({"step", "part", "chapter", "example", "option"})  # "Step 2" is no release
 
 
 class _Style:
@@ -80,7 +81,7 @@ def _lines_fit(style: _Style) -> bool:
 def _weak_versions_fit(style: _Style) -> bool:
     """Whole numbers and days are versions only if they run in order, or if the heading says so: `## Version 12`."""
     model, title = style.model, style.model.title
-    if style.mostly_has_words_after and not style.mostly_dated:
+    if not style.mostly_dated and (style.mostly_has_words_after or _ONLY_COUNTED.intersection(title.before)):
         return False
     if not style.runs_in_order:
         says_so = title.lead.endswith(("v", "version", "release")) and not title.before

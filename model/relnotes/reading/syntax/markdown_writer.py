@@ -16,7 +16,7 @@ Lines = tuple[int, int]
 _DEEPEST_MARGIN = 12
 _TERM_LEVEL = 6
 _WOULD_BE_MARKUP = re.compile(r"[\\`]|(?<!\s)\*|\*(?!\s)|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|~(?=~)")
-_WOULD_BE_HTML = re.compile(r"&(?=#?\w+;)|<(?=[\w/!?])")
+_WOULD_BE_HTML = re.compile(r"&(?=#?\w+;|$)|<(?=[\w/!?]|$)")  # the parser hands over an escaped sign by itself
 _WOULD_START_BLOCK = re.compile(r"#+(?: |$)|>|[-=]+$")
 _LOCAL_LINK = re.compile(r"\[[^\[\]]*\]\((?!https?:)[^()]*\)")
 

@@ -46,6 +46,7 @@ _SECTION_KEY = rf"(?:{'|'.join(_SECTIONS)})(?:_\w+)?|add (?:plugin|object)\.\w+"
 _OTHER_KEY = rf"releases|(?:release|upgrade|security)Notes|{re.escape(_CHART_CHANGES)}"
 _NOTES_KEY = rf"(?m)(?:^|[ {{])[\"']?(?:{_SECTION_KEY}|{_OTHER_KEY})[\"']? ?:"
 _OPENS_AS_NOTES = rf"(?:---.*\n|# .*\n|\n){{0,99}}(?:{_SECTION_KEY}|ancestor|releases|apiVersion|annotations):\s"
+_RELEASE_HEADING = r"(?m)^(?:#+ +)?(?:\w+ )?\[?v?\d+\.\d"  # to YAML, "## 1.2.0" is a comment
 
 
 class Item(NamedTuple):
@@ -81,9 +82,10 @@ def read(text: str, name: str) -> list[Run] | None:
 
 
 def _may_be_unnamed_yaml(text: str, name: str) -> bool:
-    """Piped notes have no name to tell by."""
-    opening = text[:4000]
-    return not is_named_as_prose(name) and ":" in opening and re.match(_OPENS_AS_NOTES, opening) is not None
+    """Piped notes have no name to tell by. Prose can be valid YAML too, but would lose its release headings."""
+    if is_named_as_prose(name) or not re.match(_OPENS_AS_NOTES, text[:4000]):
+        return False
+    return not re.search(_RELEASE_HEADING, text)
 
 
 def _runs_of(document: dict[str, Node], name: str) -> list[Run] | None:
@@ -105,7 +107,7 @@ def _chart_changes(changes: Node, name: str) -> list[Node]:
         return as_list(changes)
     first, last = changes.lines
     try:
-        return [one for document in load(changes, name, min(first + 1, last), last) for one in as_list(document)]
+        return [one for document in load(str(changes), name, min(first + 1, last), last) for one in as_list(document)]
     except InvalidYamlError:  # nothing checks the string, so some only look like YAML: "- Fixed: `probe`: wait"
         return [_loose_change(bullet, changes.lines) for bullet in re.split(r"(?m)^- ", changes)]
 
