@@ -64,9 +64,9 @@ def test_the_file_ending_chooses_the_format_and_a_source_is_never_overwritten():
 
 
 def test_the_checklist_keeps_a_notes_bullets_as_text_under_it():
-    notes = "## 1.0.0\n- Deprecated:\n  - Coal\n    1. Hard\n  - [x] Sails\n  - \\# Oars\n\n  Use:\n  - Steam\n"
+    notes = "## 1.0.0\n- These are deprecated:\n  - Coal\n    1. Hard\n  - [x] Sails\n  - \\# Oars\n\n  Use:\n  - Steam\n"
     assert run(write("a.md", notes), "--format", "markdown").stdout.split("\n")[6:13] == [
-        "- [ ] **1.0.0** Deprecated:",
+        "- [ ] **1.0.0** These are deprecated:",
         "  - Coal",
         "    - 1\\. Hard",
         "  - \\[x\\] Sails",

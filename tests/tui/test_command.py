@@ -32,7 +32,7 @@ def test_an_unreadable_file():
 
 def test_other_sources_are_shown_when_one_fails():
     done = run(write("a.md", "## 1.0.0\n- A note"), "missing.md")
-    assert (done.returncode, "A note" in done.stdout, "warning: Cannot read missing.md" in done.stderr) == (
+    assert (done.returncode, "A note" in done.stdout, "warning: missing: Cannot read missing.md" in done.stderr) == (
         1,
         True,
         True,

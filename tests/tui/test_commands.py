@@ -3,8 +3,9 @@
 import pytest
 
 from relnotes.errors import UsageError
-from relnotes.loading.load import load
-from relnotes.sources.request import Request
+from relnotes.loading.load import load_all
+from relnotes.loading.opening import Opening
+from relnotes.workspace.overview import Focus
 from relnotes_tui.commands.effects import Copy, Edit, Notice, ScrollDetail
 from relnotes_tui.commands.table import run
 from relnotes_tui.settings.keymap import Keymap
@@ -18,9 +19,8 @@ from tests.support import write
 
 @pytest.fixture
 def session():
-    request = Request((str(write("a.md", "## 2.0.0\n- Sails\n- Ropes\n## 1.0.0\n- Hull\n- Mast\n")),))
-    loaded = load(request, None, lambda _: None)
-    return Session(Options(request), loaded, SavedView(), Layout(), LoadStatus(None), Keymap({}))
+    opening = Opening((str(write("a.md", "## 2.0.0\n- Sails\n- Ropes\n## 1.0.0\n- Hull\n- Mast\n")),))
+    return Session(Options(opening), load_all(opening), SavedView(Focus()), Layout(), LoadStatus(None), Keymap({}))
 
 
 def do(session, *actions):
@@ -30,9 +30,9 @@ def do(session, *actions):
 
 def test_a_mark_and_its_undoing(session):
     assert do(session, "select", "down", "done") == Notice("Marked 2 notes.")
-    assert (session.cursor.index, session.selection.progress) == (2, (2, 4))
+    assert (session.cursor.index, session.overview.progress) == (2, (2, 4))
     assert do(session, "undo") == Notice("Undid the last mark on 2 notes.")
-    assert (session.cursor.index, session.selection.progress) == (0, (0, 4))
+    assert (session.cursor.index, session.overview.progress) == (0, (0, 4))
 
 
 def test_moves_follow_the_layout(session):

@@ -100,7 +100,7 @@ def test_a_crash_restores_the_terminal_and_shows_no_variables():
         def crash(*arguments, **values):
             password = "hunter" + "2"
             raise ValueError("on purpose")
-        undo.History.set = crash
+        undo.History.save = crash
         main.main(["--demo"])
         """
     with Terminal(sys.executable, write("crash.py", script)) as terminal:

@@ -1,7 +1,8 @@
+import codecs
 import re
 from pathlib import Path
 
-from relnotes.values import Mentions
+from relnotes.loading.messages import Matched
 from tests.driving import browsing, demo
 from tests.support import mark, marked, printed, write
 
@@ -126,8 +127,8 @@ async def test_an_orphan_is_visible_until_it_is_cleared():
 
 async def test_export_offers_each_format():
     async with demo() as app:
-        await app.press("E", "down", "enter")
-    assert Path("release-notes-checklist.csv").read_text().startswith("id,version")
+        await app.press("E", "down", "down", "enter")
+    assert Path("release-notes-checklist.csv").read_bytes().startswith(codecs.BOM_UTF8 + b"id,version")
 
 
 async def test_export_asks_before_it_replaces_a_file():
@@ -180,7 +181,7 @@ async def test_the_alert_of_a_long_note_is_in_sight_on_a_small_screen():
 
 async def test_a_note_shows_what_was_decided_on_its_roll_up():
     pull = "([#{0}](https://github.com/org/ferry/pull/{0}))".format
-    text = f"## 1.0.0\n- Deck:\n  - Wider {pull(7)}\n  - Longer {pull(8)}\n## 1.0.0-rc.1\n- Wider deck {pull(7)}\n"
+    text = f"## 1.0.0\n- The deck was rebuilt:\n  - Wider {pull(7)}\n  - Longer {pull(8)}\n## 1.0.0-rc.1\n- Wider deck {pull(7)}\n"
     async with browsing(write("a.md", text)) as app:
         await app.type("d")
         assert "Same PR 1.0.0 (done)" in app.detail
@@ -248,6 +249,6 @@ async def test_no_note_is_marked_unseen_and_undo_says_when_it_is_out_of_view():
 async def test_a_selection_outlasts_the_arrival_of_mentions():
     async with browsing(write("a.md", "- One\n- Two\n- Three\n")) as app:
         await app.type("vj")
-        app.app.browser.session.use_marks(Mentions({}))
+        app.app.browser.session.adopt([Matched({})])
         await app.type("d")
     assert marked("a.md") == {"One": "done", "Two": "done"}
