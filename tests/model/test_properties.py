@@ -86,7 +86,25 @@ def test_the_quick_inline_reader_agrees_with_the_parser(source):
 @given(
     st.lists(
         st.sampled_from(
-            ["", "", "Word", "**b** c ", "`d`", "[e]: f", "- g", "* h", "  - i", " - j", "  k", "- - l", "1. m", "---"]
+            [
+                "",
+                "",
+                "Word",
+                "**b** c ",
+                "`d`",
+                "[e]: f",
+                "- g",
+                "* h",
+                "  - i",
+                " - j",
+                "  k",
+                "    -   n",
+                "      o",
+                "    p",
+                "- - l",
+                "1. m",
+                "---",
+            ]
         )
     ).map("\n".join)
 )
@@ -143,6 +161,9 @@ MONSTERS = {
     "a line of 5 MB": "- " + "word removed " * 400_000,
     "a word of 5 MB": "a" * 5_000_000,
     "5 MB of spaces": "- a" + " " * 5_000_000 + "b",
+    "2,000 trailers": "Words.\n\n" + "(gh-1)\n\n" * 2_000,
+    "a caption of colons": "Words.\n\nBefore" + ":" * 100_000 + "a",
+    "2,000 borders": "== ==\nx\n\n" * 2_000,
     "5 MB of digits": "## " + "1." * 2_500_000,
     **{
         f"100,000 times {sign}": "- x " + sign * 100_000

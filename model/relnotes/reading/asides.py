@@ -49,12 +49,12 @@ _POINTER = re.compile(
     rf"\W*(?:{_SEE}|more (?:information|details)\b)|.*\bcan be found (?:in|at|on|here)\b", re.IGNORECASE
 )
 _RELEASE_KIND = r"(?:new |small )?(?:major|minor|patch|maintenance|bug[ -]?fix|beta|feature) (?:version )?release"
-# "Ferry 2.0 is a new major release.", "Ferry 2.0 is now available." or "We are pleased to announce Ferry 2.0!"
-_ANNOUNCEMENT = re.compile(
-    rf"(?:\S+ ){{1,3}}is a {_RELEASE_KIND}(?: (?:of|in) [^,]{{1,40}})?\W*|\S+ v?\d\S* is (?:now available|out)\W*"
-    r"|we(?: are|.re) \w+ to announce (?:the release of )?\S+ v?\d\S*\W*",
-    re.IGNORECASE,
+_ANNOUNCEMENTS = (
+    rf"(?:\S+ ){{1,3}}is a {_RELEASE_KIND}(?: (?:of|in) [^,]{{1,40}})?",  # "Ferry 2.0 is a new major release."
+    r"\S+ v?\d\S* (?:\w+ ){0,3}is now available(?: for testing\..*)?",
+    r"we(?: are|.re) \w+ to announce (?:the release of )?\S+ v?\d\S*",
 )
+_ANNOUNCEMENT = re.compile(rf"(?:{'|'.join(_ANNOUNCEMENTS)})\W*", re.IGNORECASE)
 # A sentence of only these words introduces a list and says nothing: "Here's what has changed since 1.2:".
 _CAPTION_WORDS = frozenset(
     "a all also an and are as below changed changes contains details follow following follows for from full has have "  # noqa: SIM905
@@ -144,7 +144,15 @@ def _is_pointer(note: Note) -> bool:
 
 
 def _is_announcement(note: Note) -> bool:
-    return len(note.text) < 100 and bool(_ANNOUNCEMENT.fullmatch(note.text))
+    return len(note.text) < 200 and bool(_ANNOUNCEMENT.fullmatch(note.text))
+
+
+def _is_lone_title(note: Note) -> bool:
+    """A line such as "Compatibility Notes" that heads nothing."""
+    text = note.text
+    if len(text) > 50 or note.refs or not text[-1].isalpha():
+        return False
+    return phrasing.is_title_case(text) and phrasing.ends_in_stock_name(text) and not phrasing.has_verb(text)
 
 
 def _are_names(text: str) -> bool:
@@ -187,6 +195,7 @@ _PROSE_RULES: _Rules = (
     (_opens_with_thanks, Place.LAST),
     (_is_pointer, Place.LAST),
     (_is_announcement, Place.LAST),
+    (_is_lone_title, Place.LAST),
 )
 _ASIDE_RULES: dict[Aside, _Rules] = {
     Aside.CREDITS: ((_is_credit, Place.NOWHERE), (lambda note: True, Place.LAST)),

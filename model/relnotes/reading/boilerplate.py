@@ -22,7 +22,9 @@ _CONTENTS_LINE = re.compile(r" *(?:[-*+]|\d+\.) +\[.*\]\((?:#|[\w./-]+\.md\b)[^ 
 _CONVENTIONS = r"keep ?a ?changelog|semantic ?versioning|semver|calendar versioning|conventional ?commits"
 _ABOUT_THE_FILE = r"notable changes|this (?:file|document|page|change ?log)\b|change ?logs? (?:can|is|are|for)\b"
 _ABOUT_ITS_MAKING = r"translated version|-\*- \w+ -\*-|do not edit|automatically generated"
-_CAPTION = r"list of changes|high-level summary|^.{0,40}(?:changes|changelog|history|news)\b.{0,30}$"
+_CAPTION = (
+    r"^\W*(?:tags|legend):\n|list of changes|high-level summary|^.{0,40}(?:changes|changelog|history|news)\b.{0,30}$"
+)
 _STOCK_INTRODUCTION = re.compile(f"{_CONVENTIONS}|{_ABOUT_THE_FILE}|{_ABOUT_ITS_MAKING}|{_CAPTION}", re.IGNORECASE)
 
 _DOWNLOAD_COLUMN = re.compile(r"\b(?:sha-?\d*|md5|checksum|hash|architectures|download|filename)\b", re.IGNORECASE)

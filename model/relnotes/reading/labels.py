@@ -39,7 +39,7 @@ def level_of(line: str, title: str) -> int:
 
 
 def _is_a_statement(line: str, title: str) -> bool:
-    return title.endswith((".", "!", "。")) or "://" in line or boilerplate.is_placeholder(title)
+    return title.removesuffix(" etc.").endswith((".", "!", "。")) or "://" in line or boilerplate.is_placeholder(title)
 
 
 def _is_label_before_colon(title: str, looks_like_heading: bool, literal: bool) -> bool:
@@ -55,7 +55,7 @@ def _is_bare_label(title: str, heads_list: bool) -> bool:
     words = len(title.split())
     if words <= 4 and phrasing.is_stock_name(title):
         return True
-    is_name = words <= 6 and phrasing.is_title_case(title) and not phrasing.has_verb(title)
+    is_name = words <= 7 and phrasing.is_title_case(title) and not phrasing.has_verb(title)
     return heads_list and is_name and not re.search(r"[\d:@]", title)
 
 

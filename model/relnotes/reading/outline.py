@@ -146,16 +146,14 @@ class Outline:
 
     def _take_topic(self, index: int, title: str) -> bool:
         """Make one note of the heading and what is under it, if it names one change."""
-        block = self._blocks[index]
-        if end := self._topics.advisory_end(index, title, self._section):
-            self._add(Block(Shape.PROSE, block.start, self._blocks[end - 1].end))
-        elif end := self._topics.topic_end(index, title):
-            topic = self._add(Block(Shape.PROSE, block.start, self._blocks[end - 1].end))
-            topic.headings = tuple(one for one in self._blocks[index:end] if one.shape is Shape.HEADING)
-            if self._topics.has_subheadings(index, end):
-                self._open_section(block.level, title)
-        else:
+        advisory_end = self._topics.advisory_end(index, title, self._section)
+        if not (end := advisory_end or self._topics.topic_end(index, title)):
             return False
+        heading, blocks = self._blocks[index], self._blocks[index:end]
+        topic = self._add(Block(Shape.PROSE, heading.start, blocks[-1].end))
+        topic.headings = tuple(block for block in blocks if block.shape is Shape.HEADING)
+        if not advisory_end and self._topics.has_subheadings(index, end):
+            self._open_section(heading.level, title)
         self._open, self._next = None, end
         return True
 

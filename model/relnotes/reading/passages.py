@@ -10,9 +10,14 @@ from relnotes.reading.blocks import Block, Shape, indent_of
 
 # An advisory's "Affected versions:", which keeps its list.
 VERSIONS_CAPTION = re.compile(r"\W*(?:affected|fixed|patched) versions", re.IGNORECASE)
-# A paragraph that starts so goes on with the one above: "Before:", "For example:" or "See the guide".
+_LONGEST_WITH_TRAILER = 200  # lines; it keeps a run of trailers from being searched again and again
+LONE_REFERENCE = re.compile(r"\([`\[]?(?:gh-|#|:\w+:`)\d\S*(?: <\S*)?\)\.? *$")  # a line such as "(gh-12)"
+# A paragraph that starts with one of these goes on with the one above.
 _SAMPLE = r"(?:before|after|(?:for )?example|example usage|usage|old|new|becomes|or)\W*:\W*$"
-_FOLLOWS_ON = re.compile(rf"\W*(?:{_SAMPLE}|(?:see|for more (?:information|details))\b)", re.IGNORECASE)
+_POINTER = r"see|for more (?:information|details)|contributed by"
+_CONNECTIVE = r"however|otherwise|in other words|as a result|therefore|this means"
+_REMEDY = r"there is no (?:known )?(?:mitigation|workaround)|as a workaround"
+_FOLLOWS_ON = re.compile(rf"\W*(?:{_SAMPLE}|(?:{_POINTER}|{_CONNECTIVE}|{_REMEDY})\b)", re.IGNORECASE)
 
 
 class Aside(Enum):
@@ -61,12 +66,15 @@ def continues(passage: Passage, block: Block, lines: list[str]) -> bool:
 
 def _follows_on(passage: Passage, block: Block, lines: list[str]) -> bool:
     """Only a sentence or its code is followed on: not a date, a badge or a line of links."""
-    return bool(_FOLLOWS_ON.match(lines[block.start])) and lines[passage.start].lstrip(" *`")[:1].isalpha()
+    return bool(_FOLLOWS_ON.match(lines[block.start][:200])) and lines[passage.start].lstrip(" *`")[:1].isalpha()
 
 
 def _is_trailer_of(passage: Passage, block: Block, lines: list[str]) -> bool:
     """References alone on a line, such as "(#12)". A note that has its own does not take them."""
     line = lines[block.start]
-    if block.end - block.start > 1 or not line.startswith("(") or take_trailer(line, Credits()):
+    if block.end - block.start > 1 or not line.startswith("("):
         return False
-    return not any(re.search(r"#\d", above) for above in lines[passage.start : passage.end])
+    if not LONE_REFERENCE.match(line) and take_trailer(line, Credits()):
+        return False
+    is_short = passage.end - passage.start < _LONGEST_WITH_TRAILER
+    return is_short and not any(re.search(r"#\d", above) for above in lines[passage.start : passage.end])

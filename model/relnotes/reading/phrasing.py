@@ -21,8 +21,8 @@ _VERB_STEM = (
     r"stopp?|support|switch|updat|upgrad|us"
 )
 _VERB = rf"(?:{_VERB_STEM})(?:e|es|s|ed|ing)?|made|rewrote|do not|don.t"
-# "Changes to the API" and "Deprecated and removed" have no verb.
-_OPENS_WITH_VERB = re.compile(rf"\W*(?!(?:chang|fix|updat)es (?:in|to|for|from|since) )(?:{_VERB}) (?!and |& )\S", re.I)
+_PLURAL_NOUN = r"changes |(?:fix|updat)es (?:in|to|for|from|since) "  # "Fixes to the API"
+_OPENS_WITH_VERB = re.compile(rf"\W*(?!{_PLURAL_NOUN})(?:{_VERB}) (?!and |& )\S", re.IGNORECASE)
 _AUXILIARY = r"is|are|was|were|has|have|can|cannot|may|might|must|should|will|does|doesn.t|now|no longer"
 _OUTCOME = r"graduates?|moves|moved|removed|renamed|dropped|requires|needs|accepts|returns|gains|becomes"
 _HAS_VERB = re.compile(rf"\S (?:{_AUXILIARY}|{_OUTCOME})\b", re.IGNORECASE)  # "The log has moved"

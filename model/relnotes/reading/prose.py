@@ -53,15 +53,19 @@ def read_prose(text: str, name: str, version: str | None = None, syntax: Syntax 
     dates, warnings = settled_dates(titles, name)
     signed = are_signed([lines[passage.end - 1] for chapter in chapters for passage in chapter.passages])
 
-    runs = []
+    runs, prefaces = [], []
     for chapter in chapters:
         notes = notes_of(chapter.passages, source, syntax, reading.definitions, signed)
+        title = chapter.title or overview_title(chapter, titles)
+        release = title and release_of(title, chapter.since, dates)
         if titles and not chapter.title:
             notes = [note for note in notes if not _is_introduction(note)]
-        title = chapter.title or overview_title(chapter, titles)
+            if chapter is chapters[0] and not chapter.series and notes and all(map(_may_be_preface, notes)):
+                prefaces.append(Notes(release, notes))
+                continue
         if chapter.title or notes or (title and not titles):
-            runs.append(Notes(title and release_of(title, chapter.since, dates), notes))
-    return Changelog(runs, warnings)
+            runs.append(Notes(release, notes))
+    return Changelog(runs + prefaces, warnings)
 
 
 def _blocks_and_releases(lines: list[str], syntax: Syntax, name: str, version: str | None) -> tuple[Reading, Pattern]:
@@ -99,6 +103,11 @@ def notes_of(
             elif place is Place.LAST:
                 last.append(note)
     return in_order + last
+
+
+def _may_be_preface(note: Note) -> bool:
+    """Prose above the first release is more often about the file than about a change, so it goes last."""
+    return not (note.section or note.refs or note.alerts or BULLET.match(note.markup))
 
 
 def _is_introduction(note: Note) -> bool:

@@ -13,7 +13,7 @@ from relnotes.facts.kinds import section_kind
 from relnotes.reading import boilerplate, phrasing
 from relnotes.reading.blocks import BULLET, Block, Shape, block_at, indent_of
 from relnotes.reading.headings.titles import plain_title
-from relnotes.reading.passages import VERSIONS_CAPTION
+from relnotes.reading.passages import LONE_REFERENCE, VERSIONS_CAPTION
 from relnotes.reading.syntax import tables
 
 # A heading over more bullets than these is a section.
@@ -28,6 +28,7 @@ _TO_THE_READER = r"no, really|.*\bbefore (?:you )?upgrad"
 _SECTION_TITLE = re.compile(rf"[\W\d]*(?:{_WHOLE_RELEASE}|{_CATCH_ALL}|{_PLURAL_KIND}|{_TO_THE_READER})", re.IGNORECASE)
 _GUIDE_TITLE = re.compile(r"\W*(?:upgrad|migrat|updat)(?:e|ing) (?:from|to|guide)\b", re.IGNORECASE)
 _ONE_OF_A_KIND = re.compile(r".* (?:deprecation|removal|fix)$|(?:deprecation|removal) of ", re.IGNORECASE)
+_CODE_NAME = re.compile(r"[a-z][._][a-z]|\(\)", re.IGNORECASE)  # "New function deck.load"
 
 _SAMPLE = r"(?:usage |code )?examples?|usage|before|after|(?:old|new|previous) behaviou?r|input|output"
 _EXPLANATION = r"why|rationale|reason(?: for change)?|motivation|background|description|impact|details|caveats?"
@@ -68,6 +69,8 @@ class TopicFinder:
             is_topic = self._count_referenced(body) < 2
         elif self._literal and indent_of(self._lines[body[0].start]):
             is_topic = False  # a NEWS file indents the notes of a section
+        elif sum(bool(LONE_REFERENCE.match(self._lines[block.start])) for block in body) == 1 < len(body):
+            is_topic = index > 0 and body[0].shape is not Shape.ITEM and not self._lists_changes(body)
         elif states_a_change(title):
             is_topic = self._explains_statement(body, title)
         else:
@@ -160,12 +163,18 @@ def states_a_change(title: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _names_a_section(title: str) -> bool:
-    if not re.search(r"[^\W\d_]{2}", title) or _SECTION_TITLE.match(title) or boilerplate.is_wrapper_heading(title):
+    if (
+        not re.search(r"[^\W\d_]{2}", title)
+        or _SECTION_TITLE.match(title[:200])
+        or boilerplate.is_wrapper_heading(title)
+    ):
         return True
     words = len(title.split())
     if phrasing.ends_in_stock_name(title) and not _ONE_OF_A_KIND.match(title):
         return phrasing.is_stock_name(title) or not phrasing.has_verb(title) or (words < 3 and title.endswith("s"))
-    return words <= 3 and bool(section_kind(title)) and not (phrasing.has_verb(title) or _ONE_OF_A_KIND.match(title))
+    if words > 3 or phrasing.has_verb(title) or _ONE_OF_A_KIND.match(title) or _CODE_NAME.search(title):
+        return False
+    return section_kind(title) is not None
 
 
 def _is_part(heading: Block) -> bool:

@@ -6,18 +6,20 @@ from relnotes.reading.blocks import BULLET, FENCE, indent_of
 
 _OWN_LINE = re.compile(r" *(?:[-*+] |\d{1,3}[.)] |[#>|]|.*\S \| |-+ *\|)")  # a bullet, heading, quote or table row
 _ENDS_WITH_REFERENCE = re.compile(r"(?:#\d+|/\d+\)|SIG [\w, ]+)[)\]]*\.?$")
-_NESTED_BULLET = re.compile(r"^( +)(?:[•·‣▪◦–]|\*\)|o) ")
+_NESTED_BULLET = re.compile(r"(\n +)(?:[•·‣▪◦–]|\*\)|o) ")
 
 
 def without_bullet(markdown: str) -> str:
     """The item's content at the margin."""
+    if markdown.startswith(("- ", "* ")) and "\n" not in markdown:  # most notes
+        return markdown[2:].strip()
     markdown = markdown.strip("\n")
     bullet = BULLET.match(markdown)
     margin = bullet.end() if bullet else indent_of(markdown)
     if "\n" not in markdown:
         return markdown[margin:].strip()
-    first, *rest = markdown.split("\n")
-    rest = [_NESTED_BULLET.sub(r"\1- ", line) for line in rest]
+    first, newline, others = markdown.partition("\n")
+    rest = _NESTED_BULLET.sub(r"\1- ", newline + others).split("\n")[1:]
     hanging = next((indent_of(line) for line in rest if line.strip()), 0)
     depth = max(margin, min(hanging, margin + 3)) if bullet else margin
     return "\n".join([first[margin:].strip(), *(line[min(depth, indent_of(line)) :].rstrip() for line in rest)]).strip()

@@ -26,7 +26,7 @@ _SIMPLE_PARTS = re.compile(
 _NEEDS_PARSER = re.compile(r"`|\*|\\|\]\(|~~|&#?\w{1,32};|<\w{2,9}[:@]|_(?<![^\W_]_)|!$|<$")
 _BLOCK_START = re.compile(r"[-*+>#`~]|\d{1,9}[.)] ")
 # A paragraph or a bullet, whose text opens no block of its own and is no row of a table.
-_SIMPLE_LINE = re.compile(r"(?P<bullet>(?P<indent> {0,3})[-*] )?(?P<text>(?:[^\W\d_]|[\[(\"']|`[^`]|\*\*\w)[^|]*)")
+_SIMPLE_LINE = re.compile(r"(?P<indent> *)(?P<bullet>[-*] {1,4})?(?P<text>(?:[^\W\d_]|[\[(\"']|`[^`]|\*\*\w)[^|]*)")
 _BARE_URL = re.compile(f"({_URL})")
 _ITEM_START = re.compile(r"[ >]*(?:[-*+]|\d+[.)]) {0,4}")
 
@@ -62,20 +62,25 @@ def parsed_lines(body: str, literal: bool = False) -> list[BodyLine]:
 
 
 def _simple_lines(body: str, literal: bool) -> list[BodyLine] | None:
-    """Most long notes are one-line paragraphs and a flat list, which need no parser. None for any other."""
-    found: list[tuple[str, str, bool]] = []
-    list_indent, is_after_gap = None, True
-    for line in body.split("\n"):
-        if line:
-            simple = _SIMPLE_LINE.fullmatch(line)
-            if not simple or not (list_indent in (None, simple["indent"]) if simple["bullet"] else is_after_gap):
-                return None
-            list_indent = simple["indent"]
-            found.append((simple["text"], "• " if simple["bullet"] else "", is_after_gap and bool(found)))
-        is_after_gap = not line
-    lines = []
-    for text, lead, has_gap in found:
-        lines += [BodyLine(())] * has_gap + [BodyLine(spans(text.strip(), literal), lead)]
+    """Most long notes are one-line paragraphs and bullets, which need no parser. None for any other."""
+    matches = [line and _SIMPLE_LINE.fullmatch(line) for line in body.split("\n")]
+    if None in matches:
+        return None
+    lines: list[BodyLine] = []
+    margins: list[int] = []  # where the text of each open item starts
+    is_after_gap = True
+    for match in matches:
+        if match:
+            indent = len(match["indent"])
+            margins = [margin for margin in margins if margin <= indent]
+            if indent > max(margins, default=0) + 3 or not (match["bullet"] or is_after_gap):
+                return None  # code, or more of the paragraph above
+            if is_after_gap and lines:
+                lines.append(BodyLine(()))
+            lead = "  " * len(margins) + "• " * bool(match["bullet"])
+            lines.append(BodyLine(spans(match["text"].strip(), literal), lead))
+            margins += [match.end("bullet")] if match["bullet"] else []
+        is_after_gap = not match
     return lines
 
 

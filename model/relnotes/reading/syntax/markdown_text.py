@@ -21,6 +21,9 @@ _HTML = re.compile(
     rf"{_CODE}|<!--(?s:(?!<!--).)*?-->|<(?P<close>/?)(?P<tag>{_TAGS})\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>",
     re.IGNORECASE | re.MULTILINE,
 )
+# These two are quick, and spare most notes the two above.
+_POSSIBLE_KEY = re.compile(r"\[([^\[\]]{1,400})\](?!\()")
+_ANY_TAG = re.compile(rf"<(?:!--|/?(?:{_TAGS})\b)", re.IGNORECASE)
 # MyST's {issue}`12`.
 _ROLE = re.compile(r"(?<![\w`$/])\{([a-z][a-z:-]{1,30})\}`([^`\n]{1,500})`")
 # The call-outs of GitHub, MkDocs and Docusaurus. The last branch is a closing line.
@@ -29,22 +32,26 @@ _TAG_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`", "tt":
 
 
 def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
-    if "<" in markup:
+    if "<" in markup and _ANY_TAG.search(markup):
         markup = _HTML.sub(_TagConverter(markup), markup)
     if "}`" in markup:
         markup = _ROLE.sub(lambda role: interpreted(role[1], role[2], definitions), markup)
     if "[!" in markup or markup.startswith(("!!!", ":::", "///")) or markup.endswith((":::", "///")):
         markup = _CALL_OUT.sub(_call_out, markup)
-    if not definitions or "[" not in markup:
+    if not definitions or not any(_key(label) in definitions for label in _POSSIBLE_KEY.findall(markup)):
         return markup
 
     def inline(match: re.Match[str]) -> str:
         if match["code"]:
             return match[0]
-        target = definitions.get(" ".join((match["key"] or match["text"]).lower().split()))
+        target = definitions.get(_key(match["key"] or match["text"]))
         return f"[{match['text']}]({target})" if target else match[0]
 
     return _REFERENCE.sub(inline, markup)
+
+
+def _key(label: str) -> str:
+    return " ".join(label.lower().split())
 
 
 def _call_out(match: re.Match[str]) -> str:

@@ -1,0 +1,226 @@
+"""What counts as one note, and what is left out."""
+
+from textwrap import dedent
+
+import pytest
+
+from relnotes.reading.changelog import read_changelog
+
+
+def notes(text, name="CHANGELOG.md"):
+    heading = (
+        "2.0.0\n=====\n\n" if name.endswith(".rst") else "== 2.0.0\n\n" if name.endswith(".adoc") else "# 2.0.0\n\n"
+    )
+    return [note for run in read_changelog(heading + dedent(text).lstrip("\n"), name).runs for note in run.notes]
+
+
+def rows(text, name="CHANGELOG.md"):
+    return [note.text.partition("\n")[0] for note in notes(text, name)]
+
+
+def alerts(note):
+    return [name for name, _ in note.alerts]
+
+
+def test_a_topic_keeps_its_prose_code_lists_and_examples():
+    (note,) = notes("""
+        ## Breaking changes
+
+        ### Fares are given in cents (#12 by @ada) {#fares}
+
+        A bare number meant euros.
+
+        1. Stop the till.
+        2. Multiply each fare.
+
+        #### Example
+
+        ```toml
+        fare = 450
+        ```
+
+        **Full changelog**: https://example.org/compare/v1.0.0...v2.0.0
+        """)
+    assert note.text == (
+        "Fares are given in cents\nA bare number meant euros.\n1. Stop the till.\n2. Multiply each fare.\n"
+        "Example\nfare = 450"
+    )
+    assert (note.section, note.kind, note.refs, note.authors) == (("Breaking changes",), "breaking", (12,), ("ada",))
+    assert note.lines == (5, 16)
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        ("Deck.load()", "It takes a weight.\n\nThe old form still works."),
+        ("Cabin plans", "Two sizes are known:\n\n- single\n- double"),
+        ("The horn has moved", "It is aft now.\n\n- Pilots hear it sooner.\n- Cooks do not."),
+        ("The horn is no longer steam-driven", "- Pilots hear it sooner.\n- Cooks do not."),
+        ("Quieter horn (#4)", "```\nhorn --soft\n```"),
+        ("New function deck.load", "It takes a weight.\n\nCarts count double.\n\n(gh-12)"),
+    ],
+)
+def test_a_heading_that_names_one_change_is_one_note(title, body):
+    (note,) = notes(f"## {title}\n\n{body}\n")
+    assert (note.text.split()[:1], note.section) == (title.split()[:1], ())
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        ("Bug fixes", "The horn sounds.\n\nThe bell rings."),
+        ("Engine room", "- The horn sounds.\n- The bell rings."),
+        ("Engine room", "Fixed the horn.\n\nAdded a bell."),
+        ("Renamed commands", "- `toot` is `horn`\n- `ding` is `bell`"),
+        ("Changes to the engine room", "- The horn sounds.\n- The bell rings."),
+        ("Packaging updates and notes for ports", "- The horn sounds.\n- The bell rings."),
+        ("The engine room has been refitted", "- The horn sounds (#1)\n- The bell rings (#2)"),
+    ],
+)
+def test_a_heading_over_several_changes_is_a_section(title, body):
+    assert [note.section for note in notes(f"## {title}\n\n{body}\n")] == [(title,), (title,)]
+
+
+def test_a_topic_takes_the_alert_that_its_heading_gave_as_a_section():
+    (note,) = notes("## WARNING: moor first\n\nThe ramp moves.\n\nSo does the rail.\n")
+    assert "action" in alerts(note)
+
+
+def test_a_fragment_may_be_one_topic():
+    (run,) = read_changelog("#### Fix the horn (#4 by @ada)\n\n```\nhorn\n```\n", "4.md", "unreleased").runs
+    assert [(note.text, note.refs) for note in run.notes] == [("Fix the horn\nhorn", (4,))]
+
+
+def test_an_advisory_shows_no_underline():
+    (note,) = notes("CVE-2099-1234: Leaky hull\n-------------------------\n\nWater gets in.\n", "a.rst")
+    assert note.text == "CVE-2099-1234: Leaky hull\nWater gets in."
+
+
+def test_labels_nest_and_pass_on_their_kind_and_scope():
+    found = notes("""
+        - **deck**:
+          - remove:
+            - the aft ladder
+              - and its rail
+          - Paint it green
+            ```
+            - not a note
+            ```
+        """)
+    assert [(note.section, note.text) for note in found] == [
+        (("deck", "remove"), "the aft ladder\n• and its rail"),
+        (("deck",), "Paint it green\n- not a note"),
+    ]
+    assert (alerts(found[0]), found[0].groups, alerts(found[1])) == (["removal"], ("deck",), [])
+
+
+@pytest.mark.parametrize("label", ["Breaking changes:", "**Engine room**", "`hull`, `mast`", "3 minor fixes", "引擎"])
+def test_a_label_bullet_is_a_section(label):
+    assert rows(f"- {label}\n  - The horn sounds\n  - The bell rings\n") == ["The horn sounds", "The bell rings"]
+
+
+def test_a_label_bullet_in_asciidoc():
+    assert rows("* Fixes\n** The horn sounds\n** The bell rings\n", "a.adoc") == ["The horn sounds", "The bell rings"]
+
+
+@pytest.mark.parametrize(
+    "parent", ["Rebuild the ramp", "Faster boarding", "`ramp()` (#4):", "deps: rope@1.2.0", "The ramp is wider:"]
+)
+def test_a_bullet_that_says_something_keeps_its_children(parent):
+    assert len(notes(f"- {parent}\n  - for small cars\n  - for large carts\n")) == 1
+
+
+def test_bare_names_stay_with_their_label():
+    assert [note.text for note in notes("- Ports:\n  - Oban\n  - Mull\n")] == ["Ports:\n• Oban\n• Mull"]
+
+
+def test_a_bare_name_does_not_end_a_breaking_label():
+    (note,) = notes("**Breaking changes**\n\nEngine Room\n\n- The horn is aft.\n")
+    assert (note.section, note.kind) == (("Breaking changes", "Engine Room"), "breaking")
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "## New Contributors\n* @ada made their first contribution in https://example.org/pull/4",
+        "## Committers: 2\n- Ada Moor ([@ada](https://example.org/ada))\n- ben77",
+        "## Credits\nMany people helped:\n\nAda Moor, Ben de Wit, cleo",
+        "Thanks to the 2 contributors to this release:\n\n- Ada Moor\n- Ben Oak",
+        f"## Checksums\n- `{'ab' * 32}` ferry.zip",
+        "## Downloads\n- [For Linux](https://example.org/ferry.tar.gz)",
+        "## Images\n| Name | Size |\n|--|--|\n| images.example/ferry/hull:v2.0.0 | 9 MB |",
+        "## Older releases\n- [v1.0](https://example.org/v1.0)",
+        "- Full changelog: https://example.org/compare/v1.0.0...v2.0.0",
+        "}return a},b.each({go:function(c){var d=[];for(;c;){d.push(c)};return{e:d}}})",
+        "Here is what has changed since 1.0:",
+        "-- Ada Moor",
+    ],
+)
+def test_what_is_no_change_is_left_out(aside):
+    assert rows(f"- Fix the horn (#1)\n\n{aside}\n") == ["Fix the horn"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Credits\n- Unused credits expire after a year",
+        "## Downloads\n- Resume a broken download",
+        "## Contributors\nThe `--crew` flag has been removed, thanks to everyone who asked.",
+        "Thanks to our contributors, ferries now run at night.",
+        "- List contributors on the About page",
+        f"- {'ab' * 20} Fix typo",
+    ],
+)
+def test_a_change_that_looks_like_an_aside_is_kept(text):
+    assert len(notes(text)) == 1
+
+
+def test_what_may_be_no_change_goes_last():
+    text = "Ferry 2.0.0 is now available.\n\n## Fixes\n\nSee the wiki for more.\n\n- Fix the horn\n"
+    assert rows(text) == ["Fix the horn", "Ferry 2.0.0 is now available.", "See the wiki for more."]
+
+
+def test_a_paragraph_that_follows_on_stays_with_its_note():
+    text = "The horn is louder.\n\nBefore:\n\n```\ntoot\n```\n\nSee the wiki.\n\nThe bell is new.\n"
+    assert [note.text for note in notes(text)] == [
+        "The horn is louder.\nBefore:\ntoot\nSee the wiki.",
+        "The bell is new.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "======  ========\nOld     New\n======  ========\n``a``   :func:`b`\n\n        too\n======  ========",
+        "+-------+-----------+\n| Old   | New       |\n+=======+===========+\n| ``a`` | :func:`b` |\n"
+        "|       | too       |\n+-------+-----------+",
+        ".. list-table::\n   :header-rows: 1\n\n   * - Old\n     - New\n   * - ``a``\n     - :func:`b`\n       too",
+        '.. csv-table::\n   :header: "Old", "New"\n\n   "``a``", ":func:`b` too"',
+    ],
+)
+def test_a_table_in_restructuredtext_reads_as_a_table(table):
+    (note,) = notes(f"Names have changed.\n\n{table}\n", "a.rst")
+    assert note.text == "Names have changed.\nOld │ New\na   │ b too"
+
+
+def test_restructuredtext_leaves_no_markup():
+    text = """
+        .. |product| replace:: *Ferry*
+        .. |deg| unicode:: U+00B0
+
+        * |product| turns by 90\\ |deg| [1]_.
+
+          .. _turning:
+
+          .. A comment
+             on two lines.
+
+          .. image:: turn.png
+             :alt: A turn
+
+          .. admonition:: Hold on
+             :class: tip
+
+             The deck tilts.
+        """
+    assert [note.text for note in notes(text, "a.rst")] == ["Ferry turns by 90°.\nHold on\nThe deck tilts."]
