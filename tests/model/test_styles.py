@@ -140,7 +140,7 @@ def test_git_log(tag, expected):
     assert [one.version for one in entries] == expected
     assert [(one.text, one.kind, one.refs, one.authors) for one in entries] == [
         ("fix: knots hold\nEven wet.", "fix", (), ("Ada Moor",)),
-        ("Add sails", "other", (7,), ("Ada Moor",)),
+        ("Add sails", "feature", (7,), ("Ada Moor",)),
     ]
 
 

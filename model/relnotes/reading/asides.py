@@ -1,7 +1,7 @@
 """What stands among a release's notes and is no change: credits, downloads, captions and the debris of a web page.
 
 Such text is left out if that is certain, and otherwise goes last in its release. A note with an alert stays in place,
-unless it is code from a page.
+unless it is code from a page or a caption without content.
 """
 
 import re
@@ -77,7 +77,7 @@ def place_of(note: Note, passage: Passage) -> Place:
     rules = _ITEM_RULES if passage.shape is Shape.ITEM else _PROSE_RULES
     for applies, place in (*rules, *_ASIDE_RULES[passage.aside]) if passage.aside else rules:
         if applies(note):
-            return Place.IN_ORDER if note.alerts and applies is not _is_script else place
+            return Place.IN_ORDER if note.alerts and applies not in (_is_script, _is_empty_caption) else place
     return Place.IN_ORDER
 
 

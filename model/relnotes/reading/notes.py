@@ -11,7 +11,7 @@ from relnotes.facts.trailers import Credits, is_caption, take_label_credits, tak
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import BULLET, FENCE, Syntax
 from relnotes.reading.headings.titles import plain_title
-from relnotes.reading.passages import Passage
+from relnotes.reading.passages import Passage, completed
 from relnotes.reading.topics import states_a_change
 from relnotes.reading.unwrapping import unwrapped, without_bullet
 from relnotes.text import note_body
@@ -41,7 +41,7 @@ def make_note(
     if not credits.refs and boilerplate.is_placeholder(text):
         return None
 
-    label = _label(body, passage)
+    label = completed(read_label(body.removeprefix(_HEADING_MARK)), passage.label)
     kind, alerts = _kind_and_alerts(text, label, passage, source)
     return Note(
         text=text,
@@ -66,12 +66,6 @@ def _shown(body: str, literal: bool) -> tuple[str, str, list[str]]:
     lines = note_body.render(body, literal)
     links = [span.url for line in lines for span in line.spans if span.url] if ":" in body else []
     return body, note_body.plain_text(lines), links
-
-
-def _label(body: str, passage: Passage) -> Label:
-    """The note's own label, completed by that of the bullet above it."""
-    label, outer = read_label(body.removeprefix(_HEADING_MARK) if passage.headings else body), passage.label
-    return label._replace(kind=label.kind or outer.kind, scopes=label.scopes or outer.scopes) if outer else label
 
 
 def _kind_and_alerts(

@@ -11,7 +11,7 @@ from relnotes.reading.headings import inline_notes
 from relnotes.reading.headings.choosing import Pattern
 from relnotes.reading.headings.titles import Title, date_line, named_predecessor, plain_title
 from relnotes.reading.label_bullets import read_label_bullet
-from relnotes.reading.passages import Aside, Passage, continues, ends_in_colon
+from relnotes.reading.passages import Aside, Passage, completed, continues, ends_in_colon
 from relnotes.reading.preamble import read_preamble
 from relnotes.reading.syntax import tables
 from relnotes.reading.topics import TopicFinder, states_a_change
@@ -213,7 +213,7 @@ class Outline:
         labelled = replace(
             passage,
             section=(*passage.section, bullet.title),
-            label=passage.label if passage.label and passage.label.kind else bullet.label,
+            label=completed(bullet.label, passage.label),
             aside=asides.aside_of(bullet.title) or passage.aside,
         )
         children = (replace(labelled, start=child.start, end=child.end) for child in bullet.children)

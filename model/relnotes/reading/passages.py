@@ -42,6 +42,11 @@ class Passage:
     aside: Aside | None = None
 
 
+def completed(label: Label, outer: Label | None) -> Label:
+    """A label, with the kind and scopes of the label bullet above it where it has none."""
+    return label._replace(kind=label.kind or outer.kind, scopes=label.scopes or outer.scopes) if outer else label
+
+
 def ends_in_colon(passage: Passage, lines: list[str]) -> bool:
     return lines[passage.end - 1].rstrip().endswith(":")
 

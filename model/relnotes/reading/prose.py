@@ -10,7 +10,7 @@ from relnotes.reading.blocks import BULLET, Reading, Shape, Syntax
 from relnotes.reading.headings.choosing import Pattern, find_pattern
 from relnotes.reading.notes import make_note
 from relnotes.reading.outline import Outline, Passage
-from relnotes.reading.releases import overview_title, release_of, settled_dates
+from relnotes.reading.releases import Overviews, release_of, settled_dates
 from relnotes.reading.runs import Changelog, Notes
 from relnotes.reading.syntax import asciidoc, markdown, markdown_text, plaintext, rst, rst_text
 from relnotes.values import Note
@@ -53,10 +53,11 @@ def read_prose(text: str, name: str, version: str | None = None, syntax: Syntax 
     dates, warnings = settled_dates(titles, name)
     signed = are_signed([lines[passage.end - 1] for chapter in chapters for passage in chapter.passages])
 
+    overviews = Overviews(titles)
     runs, prefaces = [], []
     for chapter in chapters:
         notes = notes_of(chapter.passages, source, syntax, reading.definitions, signed)
-        title = chapter.title or overview_title(chapter, titles)
+        title = chapter.title or overviews.title_of(chapter)
         release = title and release_of(title, chapter.since, dates)
         if titles and not chapter.title:
             notes = [note for note in notes if not _is_introduction(note)]
@@ -106,8 +107,9 @@ def notes_of(
 
 
 def _may_be_preface(note: Note) -> bool:
-    """Prose above the first release is more often about the file than about a change, so it goes last."""
-    return not (note.section or note.refs or note.alerts or BULLET.match(note.markup))
+    """Prose above the first release that speaks of releases is more often about the file, so it goes last."""
+    is_plain_prose = not (note.section or note.refs or note.alerts or BULLET.match(note.markup))
+    return is_plain_prose and bool(re.search(r"\b(?:versions|releases|change ?logs?)\b", note.text, re.IGNORECASE))
 
 
 def _is_introduction(note: Note) -> bool:
