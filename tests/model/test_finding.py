@@ -87,6 +87,8 @@ def read(result):
         "UPGRADING.md=1.0.0",
         "UPGRADE-2.0.md=2.0.0",
         "docs/5.0-Upgrade.md=5.0.0",
+        "notes/ferry-0.9.md",
+        "docs/UpgradingToFerryV3.md=3.0.0",
         "docs/use/migrate-to-v9.md=9.0.0",
         "docs/upgrading-from-2.x-to-3.0.md=3.0.0",
         "docs/migrating-from-v2.md=3.0.0",
@@ -133,6 +135,11 @@ def test_left_out_beside_a_changelog():
 def test_read_if_there_is_no_other(name):
     project(name)
     assert read(gathered()) == {name}
+
+
+def test_a_page_on_how_to_release_is_no_changelog():
+    project("", {"docs/releases.md": "# Releases\n\n## Build\n\n## Sign\n\n## Upload\n\n## With rope 1.2\n\nTie it.\n"})
+    assert fetched().documents == []
 
 
 def test_a_mere_folder_is_read_whole():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.sources.document import Gathered, failure
 from relnotes.sources.file_tree import FileTree
-from relnotes.sources.finding import folder_names, loose, references
+from relnotes.sources.finding import loose, references
 from relnotes.sources.finding.files import Files, Item
 from relnotes.sources.finding.found import Found
 from relnotes.sources.finding.home import Findings
@@ -39,27 +39,25 @@ def gather_tree(
     name = (gathered.repository or name).rpartition("/")[2]
     own_names = (name, package.name if package else name)
     wanted = Wanted() if is_on_disk else Wanted(request.from_version, request.to_version, own_names)
-    is_project = loose.is_project(files, folder) if is_root is None else is_root
     findings = Findings()
-    if is_project:
+    gathered.is_one_project = loose.is_project(files, folder) if is_root is None else is_root
+    if gathered.is_one_project:
         search = ProjectSearch(files, folder, name, gathered.repository, wanted)
         findings = search.of_package(package) if package else search.whole()
-    if not is_project:
-        findings.notes = loose.loose_notes(files, folder, is_on_disk)
-    elif not (findings.notes or is_root or folder_names.has_build_files(files.names(folder))):
-        findings.notes = [one for one in loose.loose_notes(files, folder, is_on_disk, depth=2) if one.number]
-        is_project = not findings.notes  # notes that are merely kept under version control
-    gathered.is_one_project = is_project
+    if not (findings.notes or is_root):
+        findings.notes = loose.notes_of_no_project(files, folder, gathered.is_one_project, is_on_disk)
+        gathered.is_one_project &= not findings.notes
     gathered.folder = findings.folder or gathered.folder
     gathered.gaps += [_out_of_reach(files, item) for item in findings.out_of_reach]
-    gathered.gaps += [Gap("too many folders", _TOO_MANY_FOLDERS)] if findings.is_cut and not package else []
+    if findings.is_cut and not package:
+        gathered.gaps.append(Gap("too many folders", _TOO_MANY_FOLDERS))
     found = _dated(tree, findings.notes) + _stubs(findings, gathered, is_on_disk)
-    chosen = wanted.chosen(found)
+    chosen = dict.fromkeys(one.path for one in wanted.chosen(found))
     gathered.range_only |= len(chosen) < len(found)
-    files.fetch(one.path for one in chosen)
-    order = {one.path: index for index, one in enumerate(found)}
-    for one in sorted(chosen, key=lambda one: order[one.path]):
-        _add(files, one, folder, gathered)
+    files.fetch(chosen)
+    for one in found:
+        if one.path in chosen:
+            _add(files, one, folder, gathered)
 
 
 def _add(files: Files, found: Found, top: str, gathered: Gathered) -> None:

@@ -5,11 +5,11 @@ import re
 from relnotes.text.decoding import NotNotesError
 
 _STATUS = r"(?:HTTP(?:/[\d.]+)? |error:? ?)?[45]\d\d"  # "404", "HTTP 502", "Error 403"
-_REASON = (
-    r"(?:(?:page|file|site) )?not found|forbidden|unauthori[sz]ed|access denied|bad (?:request|gateway|credentials)"
-    r"|invalid request|too many requests|internal server error|service (?:temporarily )?unavailable"
-    r"|gateway time-?out|(?:API )?rate limit exceeded|moved permanently"
-)
+_MISSING = r"(?:(?:page|file|site) )?not found|moved permanently"
+_DENIED = r"forbidden|unauthori[sz]ed|access denied|bad (?:request|credentials)|invalid request"
+_BUSY = r"too many requests|(?:API )?rate limit exceeded|service (?:temporarily )?unavailable"
+_BROKEN = r"internal server error|bad gateway|gateway time-?out"
+_REASON = rf"{_MISSING}|{_DENIED}|{_BUSY}|{_BROKEN}"
 _REFUSAL = rf"(?:{_STATUS}\W{{0,3}}(?:{_REASON})?|(?:error: )?(?:{_REASON}))"  # "404: Not Found", "Forbidden"
 _REFUSAL_LINE = re.compile(rf"{_REFUSAL}\W{{0,3}}|{_STATUS}\W{{1,3}}(?:{_REASON})\W.{{0,200}}", re.IGNORECASE)
 _REFUSAL_AS_JSON = re.compile(rf'\{{\s*"(?:message|error)"\s*:\s*"{_REFUSAL}', re.IGNORECASE)

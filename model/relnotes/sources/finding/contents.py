@@ -21,7 +21,9 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _STEP = re.compile(
-    r"\b(?:from|to|in|version|changes)\b[^\d\n]{1,20}\d+(?:\.[\dx]|\W*$)|\d ?(?:to|->|=>|→) ?v?\d|^\W{0,3}v?\d+\.[\dx]",
+    r"\b(?:from|to|in|version|changes)\b[^\d\n]{1,20}\d+(?:\.[\dx]|\W*$)"  # "Upgrading to Ferry 3"
+    r"|\d ?(?:to|->|=>|→) ?v?\d"  # "2 to 3"
+    r"|^\W{0,3}v?\d+\.[\dx]",  # "3.0"
     re.IGNORECASE,
 )
 _INCLUDE = re.compile(
@@ -52,11 +54,8 @@ _LINK = re.compile(
 )
 _NO_PAGE = re.compile(r"^#|^mailto:|/(?:pulls?|issues?|commit|compare|merge_requests|advisories)/")
 _WRITTEN_PATH = re.compile(r"(?<![\w:/.-])(?:\.{0,2}/)?[\w-]{1,60}(?:[./][\w-]{1,60}){1,9}/?|\b[A-Z]{4,12}\b")
-_POINTS = re.compile(
-    r"\b(?:see|moved|refer to|visit|located|found (?:at|in|on|here)|available (?:at|in|on|here)|now (?:lives?|at|in|on)"
-    r"|(?:are|is|kept|maintained|published|documented) (?:in|at|on))\b",
-    re.IGNORECASE,
-)
+_PLACED = r"(?:is|are|kept|found|available|maintained|published|documented|now) (?:at|in|on|here)"  # "found here"
+_POINTS = re.compile(rf"\b(?:see|moved|refer to|visit|located|now lives?|{_PLACED})\b", re.IGNORECASE)
 _ABOUT_NOTES = re.compile(r"notes|change|release|history|news", re.IGNORECASE)
 
 
@@ -86,7 +85,9 @@ def _look(whole: str, path: str) -> tuple[Any, ...]:
         links += [(written, None, True) for written in _WRITTEN_PATH.findall(text)]
     steps = sum(bool(_STEP.search(words)) for _, words in headings)
     title = headings[0][1] if headings else ""
-    return tuple(Contents(title, len(releases), steps, is_stub, _includes(text), links))
+    # A version in one or two headings far down a page is a mere mention.
+    is_mentioned_only = len(releases) < 3 and not any(_version_in_heading(words) for _, words in headings[:4])
+    return tuple(Contents(title, 0 if is_mentioned_only else len(releases), steps, is_stub, _includes(text), links))
 
 
 def _version_in_heading(words: str) -> str | None:

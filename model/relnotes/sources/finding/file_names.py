@@ -19,6 +19,7 @@ ENDINGS = (*PROSE_ENDINGS, *YAML_ENDINGS, "json", "html", "htm")
 _ENDING = re.compile(rf"(?:\.html)?\.({'|'.join(filter(None, ENDINGS))})$")
 _DATE_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d[-_]")  # "2031-06-01-ferry-3.0.0.md"
 _ORDER_PREFIX = re.compile(r"^\d{1,3}[-_](?=[a-z])")  # "00-RELEASENOTES"
+_JOINED_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})(?=\d)")  # "UpgradingToFerry3"
 _NUMBERS = r"\d{1,4}(?:(?P<dot>[._-])\d{1,9}(?:(?P=dot)\d{1,9}){0,2})?"  # "3", "1.2.0", "8_2"
 _PRERELEASE = r"[-._]?(?:alpha|beta|rc|pre|dev)(?:[-.]?\d+)?|[ab]\d+"
 _NUMBER = re.compile(
@@ -95,7 +96,7 @@ def read_name(name: str, product: Set[str] = frozenset()) -> FileName | None:
     """
     if not may_have_a_topic(name):
         return None
-    stem, ending = split_ending(name)
+    stem, ending = split_ending(_JOINED_WORDS.sub("-", name))
     stem = _ORDER_PREFIX.sub("", _DATE_PREFIX.sub("", stem))
     topics = {match.lastgroup for match in _TOPIC.finditer(stem)}
     words = set(words_of(_NUMBER.sub(" ", _TOPIC.sub(" ", stem))))
@@ -145,6 +146,12 @@ def number_led_to(text: str) -> Number | None:
     start = _number(matches[-1])
     major, minor, *_ = map(int, [*re.findall(r"\d+", start.text), "0"])
     return start._replace(text=f"{major}.{minor + 1}" if minor else str(major + 1), is_series=False)
+
+
+def may_be_text(name: str) -> bool:
+    """Notes have a known ending, or none, or one that is part of their version."""
+    stem, ending = split_ending(name)
+    return bool(ending or "." not in stem or re.search(r"\.(?:\d\w*|x|old)$", stem))
 
 
 def is_about_the_folder(name: str) -> bool:

@@ -9,7 +9,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 _CHANGES = r"change[-_]?logs?|changes"
-_NOTES = rf"{_CHANGES}|release[-_ ]?notes?|rel[-_]?notes|whats[-_]?new|news|history|releases?"
+_NOTES = rf"{_CHANGES}|release[-_ ]?notes?|rel[-_]?notes|whats[-_]?new|news|history|releases?|notes"
 _PAST = r"archives?|archived|old|older|past|previous"
 NOTES = _any_of(rf"[._]?(?:\d+[-_])?(?:(?:{_PAST})[-_])?(?:{_NOTES})(?:[-_.](?:{_PAST}|d))?")  # "changelog-archive"
 CHANGES = _any_of(rf"\.?(?:{_CHANGES})(?:\.d)?", r"news\.d")  # at a project's top, its other files are fragments
@@ -44,8 +44,11 @@ _OTHER_SUBJECTS = r"apis?|plugins|integrations|extensions|contrib.*|internals?|r
 _ASIDE_IN_DOCS = _any_of(_TRANSLATIONS, _NO_PAGES, _OTHER_SUBJECTS, r"versioned[-_]docs")
 
 _MANIFESTS = (
-    r"package\.json|deno\.json|pyproject\.toml|setup\.(?:py|cfg)|cargo\.toml|go\.mod|.+\.gemspec|composer\.json"
-    r"|pom\.xml|build\.gradle(?:\.kts)?|mix\.exs|pubspec\.yaml|chart\.yaml|galaxy\.yml|package\.swift|.+\.cabal"
+    r"package\.json|deno\.json|composer\.json"  # JavaScript, PHP
+    r"|pyproject\.toml|setup\.(?:py|cfg)|.+\.gemspec"  # Python, Ruby
+    r"|cargo\.toml|go\.mod|package\.swift|.+\.cabal"  # Rust, Go, Swift, Haskell
+    r"|pom\.xml|build\.gradle(?:\.kts)?|mix\.exs|pubspec\.yaml"  # Java, Elixir, Dart
+    r"|chart\.yaml|galaxy\.yml"  # Helm, Ansible
 )
 MANIFEST = _any_of(_MANIFESTS)
 _BUILD_FILE = _any_of(_MANIFESTS, r"gemfile|cmakelists\.txt|configure\.ac|meson\.build|src|node_modules")

@@ -23,6 +23,15 @@ def is_project(files: Files, folder: str) -> bool:
     return is_built or folder_names.looks_like_a_checkout(names) or (has_readme and has_changelog)
 
 
+def notes_of_no_project(files: Files, folder: str, seemed_one: bool, follows_any_link: bool) -> list[Found]:
+    """A folder that `seemed_one` but has no project's notes may be a collection that is kept under version control."""
+    if not seemed_one:
+        return loose_notes(files, folder, follows_any_link)
+    if folder_names.has_build_files(files.names(folder)):
+        return []
+    return [one for one in loose_notes(files, folder, follows_any_link, depth=2) if one.number]
+
+
 def loose_notes(files: Files, folder: str, follows_any_link: bool, depth: int = _DEEPEST) -> list[Found]:
     """If each subfolder has just a changelog, the subfolders are packages."""
     found = [

@@ -6,7 +6,7 @@ from relnotes.errors import SourceError
 from relnotes.sources.finding import packages
 from relnotes.sources.finding.file_names import words_of
 from relnotes.sources.finding.files import Files, join
-from relnotes.sources.finding.found import Found
+from relnotes.sources.finding.found import Found, each_once
 from relnotes.sources.finding.home import Findings, Home
 from relnotes.sources.finding.places import Places
 from relnotes.sources.finding.survey import Survey, survey, without_vendored
@@ -51,14 +51,16 @@ class ProjectSearch:
         if not folder or folder == self._root:
             return self._of_root()
         own = self._search(folder, survey(self._files, folder))
-        if not own.out_of_reach and not any(one.role != "guide" and one.path.startswith(folder) for one in own.notes):
+        if not own.out_of_reach and not any(
+            one.role != "guide" and one.path.startswith(f"{folder}/") for one in own.notes
+        ):
             return self._of_root()
         at_root = Places(self._files, self._root).candidates()
         changesets = self._changesets(at_root)
         own.notes += [one for one in at_root if changesets.get(one.path) == package.name]
         if words_of(package.name) == words_of(self._name):  # the root's guides are for the main package
             own.notes += [one for one in self._of_root().notes if one.role == "guide"]
-        return replace(own, folder=folder)
+        return replace(own, notes=each_once(own.notes), folder=folder)
 
     def _of_root(self) -> Findings:
         inside = tuple(f"{folder}/" for folder in self._packages)

@@ -16,6 +16,7 @@ _DEEPEST: dict[Area, int] = {"docs": 6, "workspace": 4, "code": 4}
 # Each area has this much to spend: one for each name that is listed, and more for each folder.
 _BUDGET: dict[Area, int] = {"docs": 25_000, "workspace": 100_000, "code": 25_000}
 _COST_OF_A_FOLDER = 25
+_NOT_AT_ALL = -1
 _VENDORED = re.compile(r"^/?(\S+?)(?:/\*{0,2})*[ \t].*\blinguist-vendored(?:=true)?(?:\s|$)", re.MULTILINE)
 
 
@@ -32,7 +33,7 @@ class Survey:
     posts: list[str] = field(default_factory=list)  # blogs
     fragments: list[Item] = field(default_factory=list)  # folders of fragments among the code
     others: list[str] = field(default_factory=list)  # the rest, where packages may be
-    is_cut: bool = False  # there were too many packages or pages to look at all
+    is_cut: bool = False  # there were too many packages to look at all
 
 
 def survey(files: Files, root: str) -> Survey:
@@ -53,8 +54,11 @@ def survey(files: Files, root: str) -> Survey:
             (result.docs if area == "docs" else result.others).append(stop.path)
         is_package = area != "docs" and stop.depth > 0 and any(map(folder_names.MANIFEST.fullmatch, names))
         for name, kind in names.items():
-            if kind == "folder" and (following := _next_stop(stop, name, is_package, result)):
-                heapq.heappush(stops, following)
+            if kind != "folder" or _is_set_aside(stop, name, result):
+                continue
+            following, reach = _step(stop, name, is_package)
+            if reach >= 0:
+                heapq.heappush(stops, _Stop(_ORDER.index(following), stop.depth + 1, join(stop.path, name), reach))
     return result
 
 
@@ -76,31 +80,31 @@ def _vendored_patterns(text: str, path: str) -> list[str]:
     return [pattern for pattern in _VENDORED.findall(lines) if pattern.strip("*/")]
 
 
-def _next_stop(parent: _Stop, name: str, is_in_package: bool, result: Survey) -> _Stop | None:
-    """Where the walk goes on in a subfolder, if it does. Blogs and fragments are noted on the way."""
-    path, area = join(parent.path, name), _ORDER[parent.area_rank]
-
-    def stop(area: Area, reach: int) -> _Stop | None:
-        return _Stop(_ORDER.index(area), parent.depth + 1, path, reach) if reach >= 0 else None
-
-    if folder_names.POSTS.fullmatch(name) and (area == "docs" or not parent.depth):
+def _is_set_aside(parent: _Stop, name: str, result: Survey) -> bool:
+    """Whether the walk leaves a subfolder out. Blogs and fragments are noted on the way."""
+    path = join(parent.path, name)
+    is_searched_by_name = _ORDER[parent.area_rank] == "docs" or not parent.depth
+    if is_searched_by_name and folder_names.POSTS.fullmatch(name):
         result.posts.append(path)
-        return None
-    if area == "docs" or not parent.depth:
-        if folder_names.is_for_notes(name):
-            return None  # these are read as a whole
-    elif folder_names.FRAGMENTS.fullmatch(name) and name.lower().strip(".") not in ("changeset", "changesets"):
+        return True
+    if is_searched_by_name:
+        return folder_names.is_for_notes(name) or folder_names.is_foreign(name)
+    if folder_names.FRAGMENTS.fullmatch(name) and "changeset" not in name.lower():  # those are at the top
         result.fragments.append(Item(name, path, "folder"))
-        return None
-    if folder_names.is_foreign(name):
-        return None
+        return True
+    return folder_names.is_foreign(name)
+
+
+def _step(parent: _Stop, name: str, is_in_package: bool) -> tuple[Area, int]:
+    """The area of a subfolder, and how many more levels to go down in it."""
+    area = _ORDER[parent.area_rank]
     if area == "docs":
-        return None if folder_names.is_aside_in_docs(name) else stop("docs", parent.reach - 1)
+        return area, _NOT_AT_ALL if folder_names.is_aside_in_docs(name) else parent.reach - 1
     if folder_names.DOCS.fullmatch(name):
-        return None if parent.depth else stop("docs", _DEEPEST["docs"])
+        return "docs", _NOT_AT_ALL if parent.depth else _DEEPEST["docs"]
     is_tooling = name == "build" or (name == "scripts" and not parent.depth)
     if is_tooling or (is_in_package and name == "charts"):  # a chart's "charts" are its dependencies
-        return None
+        return area, _NOT_AT_ALL
     if folder_names.WORKSPACE.fullmatch(name) and parent.depth < 3:
-        return stop("workspace", _DEEPEST["workspace"] - 1)
-    return stop("code", min(parent.reach - 1, 0)) if is_in_package else stop(area, parent.reach - 1)
+        return "workspace", _DEEPEST["workspace"] - 1
+    return ("code", min(parent.reach - 1, 0)) if is_in_package else (area, parent.reach - 1)

@@ -38,13 +38,16 @@ class Wanted:
         packages = {one.package for one in found if one.role in ("changelog", "archive")}
         wanted = {one for one in packages if self._is_about(one)} if self._low or self._high else set()
         needed = [one for one in found if self.is_needed(one) and (one.package in wanted or not wanted)]
+        return most_needed_first([*needed, *self._nearest(found, needed)])
+
+    def _nearest(self, found: list[Found], needed: list[Found]) -> list[Found]:
+        """If no file is named for the range, the nearest may still reach into it, or shows where the notes end."""
         by_age = sorted((one for one in found if one.role == "archive" and _version(one)), key=_age)
-        if by_age and not set(by_age) & set(needed):
-            # The nearest file may reach further than its name says, and shows where the notes begin or end.
-            is_above = self._high and _age(by_age[0]) > (True, self._high[0])
-            if is_above or not any(one.role == "changelog" for one in needed):
-                needed.append(by_age[0 if is_above else -1])
-        return most_needed_first(needed)
+        if not by_age or set(by_age) & set(needed):
+            return []
+        if self._high and _age(by_age[0]) > (True, self._high[0]):
+            return by_age[:1]
+        return [] if any(one.role == "changelog" for one in needed) else by_age[-1:]
 
     def _is_about(self, package: str | None) -> bool:
         return _last_part(package) == self._name if package else self._is_for_root
