@@ -50,11 +50,6 @@ def known_encoding(label: str | None) -> str | None:
     return None
 
 
-def looks_garbled(text: str) -> bool:
-    """Runs of accented letters and signs are what an East Asian or Cyrillic encoding becomes in Windows-1252."""
-    return re.search("[\xc0-\xffŒŽŠƒ\ufffd][\xa1-\xffŒŽŠƒ–-•\ufffd]{4}", text[:50_000]) is not None
-
-
 def _detected(data: bytes, name: str) -> str:
     import chardet  # slow to import, and a cached start has nothing to decode
 
