@@ -14,6 +14,7 @@ from relnotes.projects.project import Project
 Clue = tuple[str, str]  # a kind and a value, as in ("product", "ferry"); or "in VERSION" and a note's id
 
 _ANY_PROJECT: Clue = ("project", "any")
+_FEW_RECORDS = 50
 
 
 class ClueIndex:
@@ -92,21 +93,24 @@ def _clues_of_file(file: MarksFile, is_team: bool) -> Iterator[Clue]:
     yield "set", early_mark_set(header)
     yield "repository", raw_text_of(header, "project")
     yield from (("origin", place) for place in raw_text_of(header, "origin").split(","))
-    if is_team and file.problem:
+    if is_team:
+        yield from _clues_of_early_team_file(file)
+    else:
+        yield from _ids_of(file.first_records())
+
+
+def _clues_of_early_team_file(file: MarksFile) -> Iterator[Clue]:
+    """Its header says nothing but who wrote it, and it may hold the marks of many projects."""
+    records = file.contents.records.values()
+    yield from _ids_of(records)
+    yield from (("file name", name) for name in {raw_text_of(one, "source") for one in records} if is_telling_name(name))
+    # Among a few records, no id may have outlasted a change in how notes are read.
+    if file.problem or len(records) <= _FEW_RECORDS:
         yield _ANY_PROJECT
-    # A team's early file says nothing but who wrote it.
-    yield from _clues_of_records(file.contents.records.values() if is_team else file.first_records(), is_team)
 
 
-def _clues_of_records(records: Iterable[Record], is_team: bool) -> Iterator[Clue]:
+def _ids_of(records: Iterable[Record]) -> Iterator[Clue]:
     for record in records:
-        neighbours, source = strings_of(record, "neighbours"), raw_text_of(record, "source")
-        for version in {
-            raw_text_of(record, "version"),
-            raw_text_of(record, "after" if "after" in record else "version"),
-        }:
-            yield from ((f"in {version}", one) for one in (note_id(record), *neighbours))
-        if is_team and not (neighbours and source):
-            yield _ANY_PROJECT
-        elif is_team and (is_telling_name(source) or record.get("refs")):
-            yield "file name", source
+        ids = (note_id(record), *strings_of(record, "neighbours"))
+        for field in ("version", "after") if "after" in record else ("version",):
+            yield from ((f"in {raw_text_of(record, field)}", one) for one in ids)

@@ -33,6 +33,7 @@ class _File:
         self.is_from_here = origin == project.identity.origin != "-" or any(
             Path(document).is_relative_to(place) for place in places for document in ours.documents
         )
+        self.is_from_several_sources = self.is_from_here and "," in origin and origin != ",".join(ours.sources)
         # Files that were named after a repository gathered the marks of all changelogs that link to it.
         is_mixed = bool(self._repository) and not (self.is_our_repository and ours.is_certain)
         self.is_only_ours = self.is_from_here and not is_mixed and origin == ",".join(ours.sources)
@@ -74,6 +75,11 @@ class _Traces:
     def has_note(self) -> bool:
         return self.anchor.fit in (anchors.Fit.WHOLE, anchors.Fit.PART)
 
+    @property
+    def is_in_place(self) -> bool:
+        """Its release is here, or its note is, or it had no release."""
+        return bool(self.lookup.releases_of(self.record)) or self.has_note or not self.record.get("version")
+
     def has_words(self, least: int) -> bool:
         """Whether what was found is too long to be the same by chance."""
         for position in self.found:
@@ -92,16 +98,27 @@ def own_records(
     for record in records.values():
         if "upgrade" not in record and lookup.package_of(record) is not None:
             by_document[raw_text_of(record, "source"), raw_text_of(record, "package")].append(_Traces(record, file))
-    return {one.record["id"]: one.record for traces in by_document.values() for one in _ours_among(traces)}
+    ours_by_document = {document: _ours_among(traces) for document, traces in by_document.items()}
+    found = [one for ours in ours_by_document.values() for one in ours]
+    if len(found) >= max(_RECORDS_THAT_VOUCH, len(records) / 2):
+        # Another vendor may have a CHANGELOG.md too, but hardly a release-notes-1.8.md.
+        numbered = (traces for (name, _), traces in by_document.items() if any(map(str.isdigit, name)))
+        found += [one for traces in numbered for one in traces if one.has_our_file_name and one.is_in_place]
+    return {one.record["id"]: one.record for one in found}
 
 
 def _ours_among(traces: list[_Traces]) -> list[_Traces]:
-    """If nearly all of many records from one document are ours, so are the rest, whose notes are now read otherwise."""
-    if traces[0].file.is_only_ours and traces[0].has_our_file_name:
+    """If many records from one document are ours, so are the rest, whose notes are now read in another way."""
+    file, has_our_file_name = traces[0].file, traces[0].has_our_file_name
+    if file.is_only_ours and has_our_file_name:
         return traces
-    ours = [one for one in traces if any(rule(one) for rule in _PROOFS)]
-    is_vouched_for = len(ours) >= max(_RECORDS_THAT_VOUCH, 0.8 * len(traces)) and traces[0].has_our_file_name
-    return traces if is_vouched_for else ours
+    is_proven = [any(proof(one) for proof in _PROOFS) for one in traces]
+    ours = [one for one, proven in zip(traces, is_proven, strict=True) if proven]
+    if len(ours) < _RECORDS_THAT_VOUCH or not has_our_file_name or file.is_from_several_sources:
+        return ours
+    # Marks on another vendor's file of that name would give themselves away by releases that we lack.
+    are_all_in_place = all(one.is_in_place for one, proven in zip(traces, is_proven, strict=True) if not proven)
+    return traces if len(ours) >= len(traces) * (0.3 if are_all_in_place else 0.9) else ours
 
 
 def _by_file_name(traces: _Traces) -> bool:
@@ -136,9 +153,42 @@ def _by_neighbours(traces: _Traces) -> bool:
     return is_our_document and ((found == expected and not file.lives_elsewhere) or traces.has_words(_TELLING_WORDS))
 
 
+def _by_corrected_version(traces: _Traces) -> bool:
+    """A note is only followed into another release if its neighbours went with it, or if it had no version."""
+    if not (traces.has_our_file_name and traces.has_note) or traces.file.lives_elsewhere:
+        return False
+    release = traces.lookup.catalog.release_at(traces.anchor.positions[0])
+    return release not in traces.lookup.releases_of(traces.record) and len(traces.neighbours) >= 2
+
+
+def _by_regrouping(traces: _Traces) -> bool:
+    """Where a list was split or a topic merged, so were the neighbours. The label or heading stands in for them."""
+    if not (traces.has_our_file_name and traces.has_note) or traces.file.lives_elsewhere:
+        return False
+    note, old = traces.lookup.catalog.note(traces.anchor.positions[0]), traces.record
+    old_heading = raw_text_of(old, "section").rpartition(" > ")[2]
+    if traces.anchor.fit is anchors.Fit.PART:
+        return bool(old_heading) and note.text.startswith(old_heading)
+    label, _, children = raw_text_of(old, "text").partition("\n")
+    return bool(note.section and children) and label.startswith(note.section[-1])
+
+
+def _by_package_name(traces: _Traces) -> bool:
+    package = raw_text_of(traces.record, "package")
+    return package in traces.lookup.packages and traces.has_our_file_name and traces.has_note
+
+
 def _by_repository(traces: _Traces) -> bool:
     """A note with pull requests, in a file that is named after our repository."""
     return traces.file.is_our_repository and traces.has_our_file_name and bool(numbers_of(traces.record, "pulls"))
 
 
-_PROOFS: tuple[Callable[[_Traces], bool], ...] = (_by_file_name, _by_neighbours, _by_repository, _by_unique_note)
+_PROOFS: tuple[Callable[[_Traces], bool], ...] = (
+    _by_file_name,
+    _by_neighbours,
+    _by_repository,
+    _by_package_name,
+    _by_unique_note,
+    _by_regrouping,
+    _by_corrected_version,
+)

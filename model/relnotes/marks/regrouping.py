@@ -25,8 +25,8 @@ def holds(whole: Wording, part: Wording) -> bool:
         start = whole.joined.count(" ", 0, offset)
         passage = _clauses_around(whole, start, start + len(part.words))
         if len(part.words) < _TELLING_WORDS:
-            return passage == part.words or " and " in f" {' '.join(passage)} "
-        return meaning.has_negation((Counter(passage) - Counter(part.words)).keys()) is False
+            return passage == part.words
+        return not meaning.has_negation(Counter(passage) - Counter(part.words))
     return len(part.words) >= _TELLING_WORDS and may_be_piece(part, whole) and _holds_nearly(whole, part)
 
 
