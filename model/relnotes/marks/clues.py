@@ -103,7 +103,9 @@ def _clues_of_early_team_file(file: MarksFile) -> Iterator[Clue]:
     """Its header says nothing but who wrote it, and it may hold the marks of many projects."""
     records = file.contents.records.values()
     yield from _ids_of(records)
-    yield from (("file name", name) for name in {raw_text_of(one, "source") for one in records} if is_telling_name(name))
+    yield from (
+        ("file name", name) for name in {raw_text_of(one, "source") for one in records} if is_telling_name(name)
+    )
     # Among a few records, no id may have outlasted a change in how notes are read.
     if file.problem or len(records) <= _FEW_RECORDS:
         yield _ANY_PROJECT
