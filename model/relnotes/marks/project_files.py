@@ -10,7 +10,7 @@ from relnotes.marks.folder import MarkFolder
 from relnotes.marks.header import Owner, early_mark_set, file_stem, header_for, sample_in, short_hash, slug
 from relnotes.marks.lookup import Lookup
 from relnotes.marks.own_records import own_records
-from relnotes.marks.records import Record, raw_text_of
+from relnotes.marks.records import Record
 from relnotes.marks.same_project import Verdict, judge
 from relnotes.projects.project import Project
 
@@ -98,17 +98,11 @@ class ProjectFiles:
     def _judged(self, header: Record) -> Verdict:
         ours, theirs = self.owner, Owner.of_header(header)
         their_set = theirs.mark_set if theirs else early_mark_set(header)
-        if their_set and their_set == ours.mark_set and self._is_whole_set(header, theirs):
+        if their_set and their_set == ours.mark_set:
             return Verdict.SAME
         if their_set != ours.mark_set and not self._folder.is_team:  # a team's folder is a set by itself
             return Verdict.OTHER
         if not theirs:
             return Verdict.RELATED
         loaded = self._project.loaded
-        return judge(header, theirs, ours, self._lookup, loaded.complete and not loaded.range_only)
-
-    def _is_whole_set(self, header: Record, theirs: Owner | None) -> bool:
-        """`--project` makes one project of all unnamed sources. Others beside it are still their own projects."""
-        return self._project.name == self.owner.mark_set == raw_text_of(header, "project") and not (
-            theirs and theirs.package != self.owner.package and theirs.package and self.owner.package
-        )
+        return judge(header, theirs, ours, self._lookup, loaded.complete and not loaded.fetched)

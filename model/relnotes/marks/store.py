@@ -74,7 +74,8 @@ class MarkStore:
             if self._read.get(name) is not file:
                 self._use(name, file)
         self._read, self._trouble = files, trouble
-        self.marks = self._with_problems(self._attachments.snapshot(self._project.loaded.complete))
+        was_read = self._project.loaded.complete and bool(self._project.catalog.sources)
+        self.marks = self._with_problems(self._attachments.snapshot(shows_orphans=was_read))
         return True
 
     def save(self, changes: Mapping[K, Values]) -> None:
