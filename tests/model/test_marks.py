@@ -8,9 +8,10 @@ import pytest
 
 import relnotes
 from relnotes.errors import MarksError
+from relnotes.marks.folder import MarkFolder
 from relnotes.marks.store import MarkStore
 from relnotes.storage import locations
-from tests.support import ROOT, git, mark, marked, printed, run, write
+from tests.support import ROOT, git, mark, marked, printed, project_of, run, write
 
 NORTH, SOUTH = "Close the north gate of the harbour at night", "Close the south gate of the harbour at night"
 RAMP = "The ramp alarm sounds only once when the deck is level"
@@ -97,18 +98,21 @@ def statuses():
 def test_a_comment_on_a_note_that_took_over_an_id_keeps_a_colleagues_status(monkeypatch):
     monkeypatch.setenv("RELNOTES_USER", "ada")
     mark(notes("Update dependencies", heading="Unreleased"), "Update", state="team")
-    project = relnotes.load(notes("Update dependencies", above="## Unreleased\n- Update dependencies\n"))
+    project = project_of(notes("Update dependencies", above="## Unreleased\n- Update dependencies\n"))
     for person, fields in (("ben", {"status": "todo"}), ("ada", {"comment": "Soon"})):
         monkeypatch.setenv("RELNOTES_USER", person)
-        MarkStore(project, Path("team")).save({0: fields})
-    assert [entry.status for entry in relnotes.view(project, state="team").entries[:2]] == ["todo", "done"]
+        MarkStore(project, MarkFolder(Path("team"))).save({0: fields})
+    assert [entry.status for entry in relnotes.view(relnotes.load("CHANGELOG.md"), state="team").entries[:2]] == [
+        "todo",
+        "done",
+    ]
 
 
 def test_the_same_words_under_unreleased_again_are_a_new_note():
     mark(notes("Update dependencies", heading="Unreleased"), "Update")
-    project = relnotes.load(notes("Update dependencies", above="## Unreleased\n- Update dependencies\n"))
+    project = project_of(notes("Update dependencies", above="## Unreleased\n- Update dependencies\n"))
     assert statuses() == [None, "done", None, None]
-    MarkStore(project).save({0: {"status": "todo"}})
+    MarkStore(project, MarkFolder()).save({0: {"status": "todo"}})
     assert statuses() == ["todo", "done", None, None]
 
 
@@ -119,7 +123,7 @@ def test_among_equal_notes_the_section_decides(sections, expected):
     def twins(names):
         return write("CHANGELOG.md", "## 1.0.0\n" + "".join(f"### {name}\n- Fix typo\n" for name in names.split()))
 
-    MarkStore(relnotes.load(twins("Server Client"))).save({0: {"status": "done"}})
+    MarkStore(project_of(twins("Server Client")), MarkFolder()).save({0: {"status": "done"}})
     twins(sections)
     assert statuses() == expected
 

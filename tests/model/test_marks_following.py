@@ -117,7 +117,8 @@ def test_a_short_note_does_not_pass_its_mark_to_one_that_uses_its_words():
 @pytest.mark.parametrize("status", ["done", None])
 def test_the_pieces_of_a_split_note_have_its_mark_and_change_one_by_one(status):
     set_mark(release(f"{RAMP}. {DECK}"), RAMP, status="todo")
-    assert shown(apart := release(RAMP, DECK)) == ({RAMP: "todo", DECK: "todo"}, [])
+    apart = release(RAMP, DECK)
+    assert shown(apart) == ({RAMP: "todo", DECK: "todo"}, [])
     set_mark(apart, RAMP, status=status)
     assert shown(apart) == ({DECK: "todo"} | ({RAMP: status} if status else {}), [])
     assert [note.text for note in marked_projects(MarkFolder())[0].notes] == [DECK]

@@ -143,8 +143,8 @@ def _by_neighbours(traces: _Traces) -> bool:
         is_teams = file.is_team and traces.has_our_file_name
         return is_teams or (traces.has_note and not file.lives_elsewhere)
     if file.is_from_here and traces.has_our_file_name:
-        return found > 0
-    if 2 * found < expected:
+        return found > 0 and (not file.is_from_several_sources or traces.is_in_place)
+    if 2 * found < expected or not traces.is_in_place:
         return False
     if traces.has_note:
         return not file.lives_elsewhere or (len(traces.found) >= 3 and traces.has_words(_TELLING_WORDS))

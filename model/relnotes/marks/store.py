@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 from relnotes.errors import MarksError
@@ -26,9 +25,9 @@ K = TypeVar("K", bound=Key)
 class MarkStore:
     """Reads every file that has marks for the project, and writes to one of the user's own."""
 
-    def __init__(self, project: Project, folder: MarkFolder | Path | None = None) -> None:
+    def __init__(self, project: Project, folder: MarkFolder) -> None:
         self._project = project
-        self._folder = folder if isinstance(folder, MarkFolder) else MarkFolder(folder)
+        self._folder = folder
         self._lookup = Lookup(project.catalog)
         self._files = ProjectFiles(project, self._folder, self._lookup)
         self._attachments = Attachments(self._lookup)
