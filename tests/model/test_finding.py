@@ -169,6 +169,20 @@ def test_a_stub_is_followed_to_its_target_alone(text):
     assert (read(result), result.gaps) == ({"site/logbook.md"}, [])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Deploy the v1.8.10 release first.\n\nOlder notes are [here](https://example.org/old).\n",
+        "- Fix the horn ([#4](https://example.org/ada/ferry/pull/4)).\n",
+        "## 1.0.0\n\nThe first release.\n",
+        "## 1.0.0\n\n- Moved the release notes to docs/news.md.\n",
+    ],
+)
+def test_a_short_changelog_is_no_stub(text):
+    project("", {"CHANGELOG.md": text})
+    assert (read(fetched()), fetched().gaps) == ({"CHANGELOG.md"}, [])
+
+
 def test_includes_in_a_circle_end():
     project("", {"CHANGES.rst": f"{NOTE}\n.. include:: a/b.rst\n", "a/b.rst": f"{NOTE}\n.. include:: ../CHANGES.rst\n"})
     assert read(gathered()) == {"CHANGES.rst", "a/b.rst"}

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from relnotes.sources.finding.files import Files
 from relnotes.text.versions import version_in_name
+from relnotes.values import Note
 
-_LONGEST_STUB = 3000
+_LONGEST_STUB, _LONGEST_POINTER, _LONGEST_INDEX_LINE = 3000, 300, 100
 _SHORT_RELEASE = 700  # a release of at most this many characters may have its notes elsewhere
 _HEAD, _TAIL = 600_000, 20_000  # of a longer file, only these ends are looked at
 _MOST_LINKS = 400
@@ -54,6 +55,7 @@ _LINK = re.compile(
 )
 _NO_PAGE = re.compile(r"^#|^mailto:|/(?:pulls?|issues?|commit|compare|merge_requests|advisories)/")
 _WRITTEN_PATH = re.compile(r"(?<![\w:/.-])(?:\.{0,2}/)?[\w-]{1,60}(?:[./][\w-]{1,60}){1,9}/?|\b[A-Z]{4,12}\b")
+_NAMES_A_FILE = re.compile(r"\w/\w|\.(?:md|rst|txt|html|adoc)\b|\b(?:NEWS|CHANGES|CHANGELOG|HISTORY)\b")
 _PLACED = r"(?:is|are|kept|found|available|maintained|published|documented|now) (?:at|in|on|here)"  # "found here"
 _POINTS = re.compile(rf"\b(?:see|moved|refer to|visit|located|now lives?|{_PLACED})\b", re.IGNORECASE)
 _ABOUT_NOTES = re.compile(r"notes|change|release|history|news", re.IGNORECASE)
@@ -98,19 +100,19 @@ def _has_notes(text: str, path: str) -> bool:
     """A note is anything under a release, or a bullet, unless it only says where to look."""
     from relnotes.reading.changelog import read_changelog  # a cached start needs no reader
 
-    for run in read_changelog(text, path).runs:
-        for note in run.notes:
-            is_bullet = note.markup.lstrip()[:2] in ("- ", "* ", "+ ")
-            has_target = _LINK.search(note.markup) or _WRITTEN_PATH.search(note.text)
-            if run.release and (is_bullet or not (has_target and _points(note.text))):
-                return True
-            if is_bullet and not _LINK.search(note.markup) and not (has_target and _ABOUT_NOTES.search(note.text)):
-                return True
-    return False
+    return any(_is_a_note(note, bool(run.release)) for run in read_changelog(text, path).runs for note in run.notes)
 
 
-def _points(note: str) -> bool:
-    return bool(_POINTS.search(note) and _ABOUT_NOTES.search(note))
+def _is_a_note(note: Note, has_release: bool) -> bool:
+    is_bullet = note.markup.lstrip()[:2] in ("- ", "* ", "+ ")
+    if is_bullet == has_release:
+        return is_bullet
+    links = [match[0] for match in _LINK.finditer(note.markup) if not _NO_PAGE.search(match[0])]
+    if not (links or _NAMES_A_FILE.search(note.text)):
+        return True
+    is_an_index_line = is_bullet and len(note.text) <= _LONGEST_INDEX_LINE  # "- [1.2](notes/1.2.md)"
+    points = len(note.text) <= _LONGEST_POINTER and _POINTS.search(note.text) and _ABOUT_NOTES.search(note.text)
+    return not (is_an_index_line or points)
 
 
 def _includes(text: str) -> list[str]:
