@@ -36,7 +36,7 @@ PULL = "https://github.com/example-org/ferry/pull"
         ("- Issue #7: Knots hold", "Knots hold", (7,), ()),
         ("- gh-7: Knots hold", "Knots hold", (7,), ()),
         ("- Fix #7: knots slip", "Fix #7: knots slip", (7,), ()),
-        (f"- Ropes\n  - [#7]({PULL}/7) Knots hold", "Ropes\n• Knots hold", (7,), ()),
+        (f"- Ropes are new\n  - [#7]({PULL}/7) Knots hold", "Ropes are new\n• Knots hold", (7,), ()),
         ("- Knots hold.\n\n  Fixes #7.", "Knots hold.", (7,), ()),
         ("- Knots hold.\n\n  *Related issues:*\n  #7.", "Knots hold.", (7,), ()),
         ("- Knots hold (Upper Deck) (#7)", "Knots hold (Upper Deck)", (7,), ()),
@@ -165,7 +165,7 @@ def test_a_trailer_on_a_line_of_its_own_belongs_to_the_note_above():
 
 
 def test_a_doubled_bullet_shows_once():
-    assert entry_of("- Ramp\n  * - Wider\n  * - Longer").text == "Ramp\n• Wider\n• Longer"
+    assert entry_of("- Rebuild the ramp\n  * - Wider\n  * - Longer").text == "Rebuild the ramp\n• Wider\n• Longer"
 
 
 def test_a_commit_type_with_a_scope_needs_no_colon():
@@ -201,6 +201,7 @@ def test_each_rule_finds_its_example(rule):
         ("Prevent a double fare.", "fix"),
         ("The horn no longer hangs at dawn.", "fix"),
         ("Boarding fails when the tide is out.", "fix"),
+        ("Add a missing lock.", "fix"),
         ("Add support for bicycles.", "feature"),
         ("New `--oars` option.", "feature"),
         ("Bicycles can now board.", "feature"),
@@ -254,6 +255,8 @@ def test_kind_without_a_section(text, kind):
         ("Upgrading to 3.0", "feature", ["action"]),
         ("Migration guide", "feature", ["action"]),
         ("Backwards incompatible changes", "breaking", ["action"]),
+        ("remove", "removal", ["removal"]),
+        ("1 known issue", "known-issue", ["known-issue"]),
         ("upgrade", "feature", ["action"]),
         ("critical", "feature", ["action"]),
         ("issues", "known-issue", ["known-issue"]),
@@ -292,6 +295,7 @@ def test_the_new_features_of_an_upgrade_guide_need_no_action():
         ("### Fixed\n- The ramp no longer folds by itself.", []),
         ("- The ramp no longer crashes.", []),
         ("- The night ferry has moved to beta.", []),
+        ("### Chores\n- Move the fares to another file.", []),
         ("- ci: move the linter to another job", []),
         ("- Known issue: the ramp no longer folds.", ["known-issue"]),
         ("- This version was yanked.", ["known-issue"]),
@@ -348,3 +352,15 @@ def test_reverts_denials_talk_and_documentation(markup, alerts):
 
 def test_an_alert_quotes_its_reason():
     assert [alert.reason for alert in entry_of("- Wet tickets are now rejected.").alerts] == ['says "now rejected"']
+
+
+@pytest.mark.parametrize(
+    ("markup", "alerts"),
+    [
+        ("### Migration guide\n\n#### New tickets are made of card\n\nPrint them again.", ["action"]),
+        ("### Fixed an incompatibility with old ramps\n\nThey fold as before.", []),
+        ("### Tickets are incompatible with old gates\n\nPrint them again.", ["action"]),
+    ],
+)
+def test_the_heading_of_a_topic_adds_alerts_and_cancels_none(markup, alerts):
+    assert alerts_of(markup) == alerts

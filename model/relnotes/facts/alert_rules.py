@@ -233,6 +233,9 @@ _DEPRECATION = (
 
 _DEFECT = r"(?:issue|bug|problem|regression|defect|limitation)s?"
 _THIS_RELEASE = r"this (?:release|version|build)"
+_IS_FAULTY = r"is known to (?!work)\w+|(?:is|was) (?:broken|faulty)"
+_WAS_WITHDRAWN = r"(?:was|has been) (?:yanked|retracted|withdrawn|pulled)"
+_HAS_A_BUG = r"(?:has|had|contain(?:s|ed)|introduce[sd]) an? (?:\w+ )?(?:bug|regression|defect)\b(?![ -]?fix)"
 _MENDED = rf"(?!{CLAUSE}{{0,120}}?\b(?:is|are|was|were|been) (?:now )?(?:fixed|resolved))"
 
 _KNOWN_ISSUE = (
@@ -262,9 +265,7 @@ _KNOWN_ISSUE = (
         "known-issue",
         "This release has a serious bug.",
         "release version build",
-        rf"{_THIS_RELEASE} (?:is known to (?!work)\w+|(?:is|was) (?:broken|faulty)"
-        rf"|(?:was|has been) (?:yanked|retracted|withdrawn|pulled)"
-        rf"|(?:has|had|contain(?:s|ed)|introduce[sd]) an? (?:\w+ )?(?:bug|regression|defect)\b(?![ -]?fix))",
+        rf"{_THIS_RELEASE} (?:{_IS_FAULTY}|{_WAS_WITHDRAWN}|{_HAS_A_BUG})",
         needs=("this ",),
     ),
     Rule(

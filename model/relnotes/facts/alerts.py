@@ -25,15 +25,19 @@ _LONGEST_PLAIN_BUMP = 8  # words
 _URGENT = r"urgent|actions? (?:required|needed)|required actions?|must read|^\W*warning\b|^\W*(?:⚠|🚨)"
 _UPGRADE_NOTES = r"before (?:you )?upgrad|upgrad(?:e|ing) (?:notes|notices?)|migration (?:notes|required)"
 _URGENT_SECTION = re.compile(rf"{_URGENT}|{_UPGRADE_NOTES}|^critical(?: issues)?$")
-_GUIDE_SECTION = re.compile(
-    r"^\W*(?:upgrade|upgrading|migrating|migration)\W*$"
-    r"|(?:upgrad(?:e|ing)|migration|porting) (?:guide|instructions|steps|considerations)|how to (?:upgrade|migrate)"
-    r"|^\W*(?:upgrading|migrating) (?:to|from)\b|^\W*(?:upgrade|migration) (?:to|from) v?\d"
-)
+_GUIDE_ALONE = r"^\W*(?:upgrade|upgrading|migrating|migration)\W*$|how to (?:upgrade|migrate)"
+_GUIDE_BY_NAME = r"(?:upgrad(?:e|ing)|migration|porting) (?:guide|instructions|steps|considerations)"
+_GUIDE_FOR_VERSION = r"^\W*(?:(?:upgrading|migrating) (?:to|from)\b|(?:upgrade|migration) (?:to|from) v?\d)"
+_GUIDE_SECTION = re.compile("|".join((_GUIDE_ALONE, _GUIDE_BY_NAME, _GUIDE_FOR_VERSION)))
 _CHANGED_BEHAVIOUR_SECTION = re.compile(
     r"behaviou?r(?:al)? changes?|change[sd]? (?:in |of |to )?(?:default )?behaviou?r|(?:changed|new) defaults"
 )
 _DOCS_SECTION = re.compile(r"\W*(?:docs?|documentation)\W*")
+_CHORE_SECTION = re.compile(
+    r"\W*(?:code |miscellaneous )?(?:chores?|ci|tests?|testing|internals?|refactor(?:ing|s)?|housekeeping)\W*"
+)
+# "Fixed an incompatibility with Windows" is no list of incompatible changes.
+_MENDS_OR_ADDS = re.compile(r"(?:fix|resolv|revert|restor|add|detect|document|avoid|prevent)(?:e|s|es|ed)? ")
 _REVERTED_REMOVAL = re.compile(
     r"(?:revert(?:s|ed)?|undo|undid)\W+(?!revert)(?:[\w()!:]+ ){0,2}(?:remov|drop|deprecat)|un-?deprecat"
 )
@@ -43,8 +47,9 @@ def find_alerts(
     text: str, section: tuple[str, ...], kind: str, label: Label, lead_in: str
 ) -> tuple[tuple[str, str], ...]:
     """Each alert with its reason, the most pressing first."""
-    from_section = _section_alerts(section)
-    is_chore = label.kind == "other"
+    is_topic = bool(section) and text.startswith(f"{section[-1]}\n")
+    from_section = _topic_alerts(section) if is_topic else _section_alerts(section)
+    is_chore = label.kind == "other" or text.startswith("refactor") or _is_chore_section(section)
     words = alerting_words(text, kind not in _HARMLESS_KINDS and not is_chore)
     from_words = _word_alerts(words, text, kind) if words else {}
     if lead_in:
@@ -79,6 +84,8 @@ def _label_alerts(label: Label, kind: str, opening: str) -> dict[str, str]:
 def _word_alerts(found: Mapping[str, str], text: str, kind: str) -> dict[str, str]:
     if kind == "dependency" and len(text.split()) <= _LONGEST_PLAIN_BUMP:  # "Remove the rope module"
         found = _without(found, "removal", "deprecation")
+    if kind == "fix" and text.lower().startswith("known issue"):  # under "Fixed", it is over
+        found = _without(found, "known-issue")
     if kind == "known-issue":  # it describes a fault, not what was changed
         found = _without(found, "change")
     return {alert: f'says "{words}"' for alert, words in found.items()}
@@ -88,6 +95,19 @@ def _word_alerts(found: Mapping[str, str], text: str, kind: str) -> dict[str, st
 def _lead_in_alerts(lead_in: str) -> dict[str, str]:
     found = alerting_words(lead_in, with_hints=False)
     return {alert: f'its list is introduced with "{words}"' for alert, words in found.items()}
+
+
+@lru_cache(maxsize=4096)
+def _is_chore_section(section: tuple[str, ...]) -> bool:
+    return bool(section and _CHORE_SECTION.fullmatch(plain_title(section[-1])))
+
+
+def _topic_alerts(titles: tuple[str, ...]) -> dict[str, str]:
+    """The last title is the note's own heading. It can add an alert, but not cancel that of a section."""
+    from_section = _section_alerts(titles[:-1])
+    if _MENDS_OR_ADDS.match(opening_of(titles[-1])):
+        return from_section
+    return _section_alerts(titles) | from_section
 
 
 @lru_cache(maxsize=4096)

@@ -69,11 +69,12 @@ _DEFAULTS = (
     ),
 )
 
-_PLATFORM = (
-    r"(?:python|pypy|node(?:\.?js)?|ruby|rails|php|java|jdk|go(?:lang)?|rust|perl|\.net|swift|kotlin|scala|django"
-    r"|typescript|react|angular|windows|macos|os x|linux|ubuntu|debian|centos|rhel|freebsd|solaris|android|ios|ie"
-    r"|internet explorer|safari|firefox|chrome|browsers?|kubernetes|platforms?|architectures?|32-bit|i[36]86|x86|arm)"
-)
+_LANGUAGE = r"python|pypy|node(?:\.?js)?|typescript|ruby|php|java|jdk|go(?:lang)?|rust|perl|\.net|swift|kotlin|scala"
+_FRAMEWORK = r"rails|django|react|angular|kubernetes"
+_SYSTEM = r"windows|macos|os x|linux|ubuntu|debian|centos|rhel|freebsd|solaris|android|ios|platforms?"
+_BROWSER = r"ie|internet explorer|safari|firefox|chrome|browsers?"
+_PROCESSOR = r"32-bit|i[36]86|x86|arm|architectures?"
+_PLATFORM = rf"(?:{_LANGUAGE}|{_FRAMEWORK}|{_SYSTEM}|{_BROWSER}|{_PROCESSOR})"
 _PLATFORM_OR_VERSION = rf"(?:(?<!\w){_PLATFORM}(?![a-z_-])|\b[a-z]+ (?:versions? )?(?:<=? ?)?v?\d+[.x\d]*\b(?!-))"
 _VERSION = r"(?:version )?(?:>= ?|\^)?v?\d+(?:\.\d+)*"
 _BUILDS = r"(?:\w+ )?(?:support|builds?|wheels?|binaries|targets?)"
@@ -207,7 +208,10 @@ _OPERATES = (
     r"(?:return|take|require|expect|receive|use|yield|treat|follow|write|resolve|ignore|override|overwrite|convert"
     r"|interpret|set|run|appl(?:y|ie)|behave|match|sort|store|produce|emit|depend|live|inherit|strip|merge)(?:s|es)?"
 )
+_STATE = r"(?:\w+ed|set|run|written|sent|always|only|on|off|an?|private|case)"  # rounded, off, case-sensitive
 _INSTEAD = rf"\b(?:instead of|rather than)\b(?! {FAULT})"  # "instead of crashing" is a repair
+_HAS_CHANGED = r"(?:has|have|is|are|was|were) (?:now |also )?(?:been )?(?:changed|moved|switched(?= from))\b"
+_CHANGED_TO = r"(?<=\w )(?:(?:changed|moved)(?= from | to | into )|changed(?=\.|$)|replaced (?:by|with))"
 _GO_BACK = r"(?:restore|keep|get|retain|preserve|revert to|return to|go back to)"
 
 _RESULTS = (
@@ -243,8 +247,7 @@ _RESULTS = (
     _hint(
         "The order of stops has changed.",
         "changed moved switched replaced",
-        rf"(?:\b(?:has|have|is|are|was|were) (?:now |also )?(?:been )?(?:changed|moved|switched(?= from))\b"
-        rf"|(?<=\w )(?:(?:changed|moved)(?= from | to | into )|changed(?=\.|$)|replaced (?:by|with)))(?!{_PROMOTED})",
+        rf"(?:{_HAS_CHANGED}|{_CHANGED_TO})(?!{_PROMOTED})",
         unless_after=f"{REPAIR}|{DENIAL}",
     ),
     _hint(
@@ -257,7 +260,7 @@ _RESULTS = (
     _hint(
         "Fares are now rounded down.",
         "now",
-        rf"(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?(?:\w+ed|always|only|on|off|an?|private|case|set|run|written|sent)\b"
+        rf"(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?{_STATE}\b"
         r"|now (?:always|only|never)\b",
     ),
     _hint(

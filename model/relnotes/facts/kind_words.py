@@ -12,10 +12,10 @@ _OPENING_WORDS = TRANSLATED_KINDS | by_name(
         "fix": """fix, fixes, fixed, fixing, bugfix, hotfix, resolve, resolves, resolved, correct, corrects, corrected,
             repair, repaired, solve, solved, addressed, prevent, prevents, prevented, avoid, avoids, avoided, ensure,
             ensures, ensured, handle, handled, don't, correctly, properly, gracefully, workaround, restore, restored,
-            guard, preserve, respect, honor, honour, tolerate, catch, escape""",
+            guard, preserve, respect, honor, honour, tolerate, catch, escape, ignore, skip""",
         "feature": """add, adds, added, adding, new, introduce, introduces, introduced, introducing, implement,
             implements, implemented, support, supports, allow, allows, allowed, expose, exposes, exposed, provide,
-            provides, provided, impl, initial""",
+            provides, provided, impl, initial, ability, option""",
         "removal": "remove, removes, removed, drop, drops, dropped",
         "deprecation": "deprecate, deprecates, deprecated, deprecating",
         "change": """change, changed, rename, renames, renamed, replace, replaces, replaced, improve, improves,
@@ -47,7 +47,11 @@ _BUMP = re.compile(
     rf"(?:(?:\w+ )?dependenc(?:y|ies)\b|deps\b|(?:\S+ ){{1,3}}{_NEW_VERSION}(?:\d*\.\d|(?<=v\d))))"
 )
 _TIDYING = re.compile(rf"\w+\b(?: {HOUSEKEEPING}|{ABOUT_INTERNALS})")  # "Remove unused code" takes nothing from users
+# "Add a missing lock" and "Add a timeout to avoid a hang" mend something.
+_ADDS_A_REPAIR = re.compile(r"\w+ (?:an? |the )?(?:missing|back|guard|workaround)\b|.{0,100} to (?:fix|avoid|prevent) ")
 _SUPPORT_ENDS = re.compile(r"support (?:for|of) .{0,80}\b(?:removed|dropped|deprecated|ended|no longer)")
+# The kind of the first word, what overrules it, and the kind then.
+_EXCEPTIONS = (("removal", _TIDYING, None), ("feature", _SUPPORT_ENDS, None), ("feature", _ADDS_A_REPAIR, "fix"))
 
 _FAULT_WORDS = word_set(
     "fix fixes fixed bug crash crashes crashed crashing regression segfault deadlock leak leaks typo typos incorrect "
@@ -78,6 +82,7 @@ _PHRASES = (
         word_set("new"),
         re.compile(r"^(?:an? |the |two |there is an? )new |(?:has|gains|gained|accepts) (?:an? )?new "),
     ),
+    ("feature", word_set("support"), re.compile(r"^(?:\S+ ){1,3}support(?: for |\.?$)")),
     ("performance", word_set("faster"), re.compile(r"faster")),
 )
 _TELLING_WORDS = _FAULT_WORDS.union(_SYMPTOM_WORDS, _SYMPTOM_CUES, *(cues for _, cues, _ in _PHRASES))
@@ -118,8 +123,9 @@ def kind_from_words(text: str) -> str | None:
 def _kind_of_first_word(opening: str) -> str | None:
     first = _FIRST_WORD.match(opening)
     kind = (first and _OPENING_WORDS.get(first[0])) or _OPENING_WORDS.get(opening[:_UNSPACED_OPENING])
-    if (kind == "removal" and _TIDYING.match(opening)) or (kind == "feature" and _SUPPORT_ENDS.match(opening)):
-        return None
+    for apparent, exception, real in _EXCEPTIONS:
+        if kind == apparent and exception.match(opening):
+            return real
     return kind
 
 

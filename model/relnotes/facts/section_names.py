@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from relnotes.facts.vocabulary import EMOJI_KINDS, TRANSLATED_KINDS
+from relnotes.facts.vocabulary import EMOJI_KINDS, LABEL_KINDS, TRANSLATED_KINDS
 
 _START = r"^\W*"
 _BREAKING = r"breaking|incompatib|\b(?:a[bp]i|bc) breaks?\b|compatibility notes"
@@ -60,6 +60,7 @@ def section_kind(title: str) -> str | None:
     return (
         TRANSLATED_KINDS.get(" ".join(words))
         or _kind_by_pattern(plain)
+        or _kind_of_label(words)
         or _kind_of_first_words(words)
         or _kind_of_emoji(title, words)
     )
@@ -82,6 +83,12 @@ def _kind_by_pattern(plain: str) -> str | None:
         if re.search(english, plain) or any(word in plain for word in others.split()):
             return kind
     return None
+
+
+def _kind_of_label(words: list[str]) -> str | None:
+    """A title such as "remove" means what the label does. "Misc" means nothing, and leaves it to the notes."""
+    kind = LABEL_KINDS.get(" ".join(words))
+    return None if kind == "other" else kind
 
 
 def _kind_of_first_words(words: list[str]) -> str | None:
