@@ -11,15 +11,16 @@ from tests.support import printed, run, write
 
 def test_flags():
     assert " ".join(name for parameter in main.params for name in parameter.opts) == (
-        "sources --demo --from --to --diff -q --query --match --watch --all --no-fold --format -o --output --fail-if-any --state "
-        "--project --encoding --offline --refresh --version"
+        "sources --demo --from --to --diff -q --query --match --watch --all --no-fold --format -o --output "
+        "--fail-if-any --state --project --encoding --offline --refresh --version"
     )
     assert run("--version").stdout == f"relnotes-tui {relnotes.__version__}\n"
 
 
 def test_exported_names():
     assert " ".join(relnotes.__all__) == (
-        "Alert Entry Hidden Mention Project ProjectSummary Release RelnotesError SourceError UsageError View __version__ load view"
+        "Alert Entry Hidden Mention Project ProjectSummary Release RelnotesError SourceError UsageError "
+        "View __version__ load view"
     )
     assert all(getattr(relnotes, name) for name in relnotes.__all__)
 
