@@ -31,15 +31,9 @@ def repository_lines(tags: Mapping[str, str], releases: Releases, repository: st
         package = prefix and _package_called(prefix, packages)
         is_product = not package and _is_product(prefix, by_prefix, releases, repository)
         of_package.setdefault(None if is_product else package or prefix, []).extend(group)
-    return [
-        Line(
-            package,
-            _in_order(group),
-            _noted(releases, package),
-            None in of_package and package not in {None, *packages},
-        )
-        for package, group in of_package.items()
-    ]
+    has_own = any(not tag.version.is_prerelease for tag in of_package.get(None, ()))
+    doubtful = of_package.keys() - {None, *packages} if has_own else set()
+    return [Line(name, _in_order(group), _noted(releases, name), name in doubtful) for name, group in of_package.items()]
 
 
 def package_lines(tags: Mapping[str, str], releases: Releases, repository: str, package: Package) -> list[Line]:
@@ -80,7 +74,7 @@ def folder_of(package: str, tree: FileTree) -> str:
 def _by_prefix(tags: Mapping[str, str]) -> _ByPrefix:
     by_prefix: _ByPrefix = {}
     for name, object_id in tags.items():
-        if (parts := split_tag(name)) and (version := parse_version(parts[1])):
+        if not name.endswith(".x") and (parts := split_tag(name)) and (version := parse_version(parts[1])):
             by_prefix.setdefault(parts[0], []).append(VersionTag(version, parts[1], name, object_id))
     return {prefix: kept for prefix, group in by_prefix.items() if (kept := _without_strays(group, prefix))}
 
@@ -103,7 +97,7 @@ def _is_product(prefix: str | None, by_prefix: _ByPrefix, releases: Releases, re
         return True
     noted, tags = _versions(version for package, version in releases if not package), by_prefix[prefix]
     shares = {name: sum(tag.version in noted for tag in group) for name, group in by_prefix.items()}
-    return 2 * shares[prefix] > len(tags) and shares[prefix] == max(shares.values()) > shares.get(None, 0)
+    return 2 * shares[prefix] > min(len(tags), len(noted)) and shares[prefix] == max(shares.values()) > shares.get(None, 0)
 
 
 def _package_called(prefix: str, packages: Iterable[str]) -> str | None:
