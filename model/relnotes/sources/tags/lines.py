@@ -33,7 +33,9 @@ def repository_lines(tags: Mapping[str, str], releases: Releases, repository: st
         of_package.setdefault(None if is_product else package or prefix, []).extend(group)
     has_own = any(not tag.version.is_prerelease for tag in of_package.get(None, ()))
     doubtful = of_package.keys() - {None, *packages} if has_own else set()
-    return [Line(name, _in_order(group), _noted(releases, name), name in doubtful) for name, group in of_package.items()]
+    return [
+        Line(name, _in_order(group), _noted(releases, name), name in doubtful) for name, group in of_package.items()
+    ]
 
 
 def package_lines(tags: Mapping[str, str], releases: Releases, repository: str, package: Package) -> list[Line]:
@@ -97,7 +99,9 @@ def _is_product(prefix: str | None, by_prefix: _ByPrefix, releases: Releases, re
         return True
     noted, tags = _versions(version for package, version in releases if not package), by_prefix[prefix]
     shares = {name: sum(tag.version in noted for tag in group) for name, group in by_prefix.items()}
-    return 2 * shares[prefix] > min(len(tags), len(noted)) and shares[prefix] == max(shares.values()) > shares.get(None, 0)
+    return 2 * shares[prefix] > min(len(tags), len(noted)) and shares[prefix] == max(shares.values()) > shares.get(
+        None, 0
+    )
 
 
 def _package_called(prefix: str, packages: Iterable[str]) -> str | None:
