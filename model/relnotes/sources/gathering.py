@@ -16,14 +16,19 @@ Gather = Callable[[str, Request, Gathered], None]
 def gather(source: str, request: Request, report: Callable[[str], None], size_before: int = 0) -> Gathered:
     """A source that cannot be read gives a gap. Several threads may gather at once."""
     gathered = Gathered(report, size_before)
-    gather_kind = next(gather_kind for fits, gather_kind in _KINDS if fits(source))
     try:
-        gather_kind(source, request, gathered)
+        gather_into(source, request, gathered)
     except TooLargeError:
         raise
     except SourceError as error:
         gathered.gaps.append(failure(error))
     return gathered
+
+
+def gather_into(source: str, request: Request, gathered: Gathered) -> None:
+    """Raises `SourceError` if the source cannot be read."""
+    gather_kind = next(gather_kind for fits, gather_kind in _KINDS if fits(source))
+    gather_kind(source, request, gathered)
 
 
 def _refuse_empty(source: str, request: Request, gathered: Gathered) -> None:

@@ -1,0 +1,31 @@
+"""PHP packages: composer.lock names each one's repository, else `composer show` does."""
+
+from functools import partial
+from pathlib import Path
+
+from relnotes.sources.packages import disk
+from relnotes.sources.packages.ecosystem import Ecosystem, Links, Lookup
+from relnotes.sources.sharing import shared
+
+
+def _locked(lookup: Lookup) -> Links | None:
+    for path in disk.matching(lookup.folders, "composer.lock", "vendor/composer/installed.json"):
+        if links := shared(("composer", path), partial(_packages_in, path)).get(lookup.name.lower()):
+            return links
+    return None
+
+
+def _packages_in(path: Path) -> dict[str, Links]:
+    lock = disk.parsed_json(disk.text_of(path))
+    packages = (*disk.list_at(lock, "packages"), *disk.list_at(lock, "packages-dev"))
+    return {disk.text_at(package, "name").lower(): _links(package) for package in packages}
+
+
+def _links(package: object) -> Links:
+    return Links(
+        repositories=disk.texts_at(package, "source.url", "support.source"),
+        pages=disk.texts_at(package, "homepage", "support.issues"),
+    )
+
+
+COMPOSER = Ecosystem(r"\w[\w.-]*/\w[\w.-]*", "VENDOR/NAME", _locked)

@@ -1,0 +1,40 @@
+"""Rust crates: Cargo.toml in a vendor folder or in cargo's cache, else `cargo info`."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+
+from relnotes.sources.packages import disk
+from relnotes.sources.packages.ecosystem import Ecosystem, Links, Lookup
+from relnotes.storage.locations import typed_path
+
+
+def _normalised(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+def _unpacked(lookup: Lookup) -> Links | None:
+    cargo_home = typed_path(os.environ.get("CARGO_HOME") or "~/.cargo")
+    stores = [*(folder / "vendor" for folder in lookup.folders), *disk.matching([cargo_home], "registry/src/*")]
+    name = re.sub("[-_]", "[-_]", lookup.name)
+    folders = disk.matching(stores, name, f"{name}-[0-9]*")
+    return next(filter(None, (_links_in(folder, lookup.name) for folder in disk.newest_first(folders))), None)
+
+
+def _links_in(folder: Path, name: str) -> Links | None:
+    try:
+        manifest = tomllib.loads(disk.text_of(folder / "Cargo.toml"))
+    except (ValueError, RecursionError):
+        return None
+    if _normalised(disk.text_at(manifest, "package", "name")) != _normalised(name):
+        return None
+    return Links(
+        repositories=disk.texts_at(manifest, "package.repository"),
+        pages=disk.texts_at(manifest, "package.homepage"),
+        folder=disk.text_at(disk.parsed_json(disk.text_of(folder / ".cargo_vcs_info.json")), "path_in_vcs"),
+        import_names=disk.texts_at(manifest, "lib.name"),  # the crate md-5 is md5 in code
+    )
+
+
+CRATE = Ecosystem(r"\w[\w-]*", "NAME", _unpacked, normalised=_normalised)

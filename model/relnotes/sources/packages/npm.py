@@ -1,0 +1,31 @@
+"""JavaScript packages: package.json in node_modules, else `npm view`."""
+
+from relnotes.sources.packages import disk
+from relnotes.sources.packages.addresses import expanded
+from relnotes.sources.packages.ecosystem import Ecosystem, Links, Lookup
+
+_PART = r"[A-Za-z0-9_~][\w.~-]*"
+
+
+def _installed(lookup: Lookup) -> Links | None:
+    """A package is at the top of node_modules, in pnpm's store, or below the one package that needs it."""
+    modules = [folder / "node_modules" for folder in lookup.folders]
+    for pattern in ("", f".pnpm/{lookup.name.replace('/', '+')}@*/node_modules/"):
+        for path in disk.matching(modules, f"{pattern}{lookup.name}/package.json"):
+            manifest = disk.parsed_json(disk.text_of(path))
+            if disk.text_at(manifest, "name") == lookup.name:  # under an alias, the folder holds another package
+                return _links(manifest)
+    return None
+
+
+def _links(manifest: object) -> Links:
+    repository = next(iter(disk.list_at(manifest, "repository")), None) or disk.value_at(manifest, "repository")
+    address = repository if isinstance(repository, str) else disk.text_at(repository, "url")
+    return Links(
+        repositories=(expanded(address),) if address else (),
+        pages=disk.texts_at(manifest, "homepage", "bugs.url", "bugs"),
+        folder=disk.text_at(repository, "directory"),
+    )
+
+
+NPM = Ecosystem(rf"(?:@{_PART}/)?{_PART}", "@lamps/wick", _installed, normalised=str)

@@ -1,0 +1,69 @@
+"""What a Python package's metadata says: its addresses, and the names that it is imported by."""
+
+import re
+from collections.abc import Iterable
+from email.parser import HeaderParser
+from pathlib import Path
+
+from relnotes.sources.packages import disk
+from relnotes.sources.packages.ecosystem import Links
+
+# The labels of Project-URL are free text. These are matched in lower case, without spaces or punctuation.
+_REPOSITORY = re.compile(
+    r"(?:source|code|sourcecode|sources|repo|repository|git|github|gitlab|vcs)(?:repo|repository)?"
+)
+_CHANGELOG = re.compile(r".*(?:change|releasenotes|whatsnew).*|history|news|releases")
+_PAGES = (re.compile(r"home(?:page)?"), re.compile(r".*(?:source|issue|bug|tracker).*"), re.compile("download"))
+_ADDRESS_IN_TEXT = re.compile(r"https://[\w.-]+/[\w.-]+/[\w.-]*\w")
+_MOST_ADDRESSES = 200
+_NO_IMPORTS = ("tests", "test", "docs", "examples", "__pycache__")
+
+
+def links_of(labelled: Iterable[tuple[str, str]], description: str = "") -> Links:
+    """`labelled` holds pairs such as ("Bug Tracker", address)."""
+    pairs = [(re.sub(r"[^a-z]", "", label.lower()), address.strip()) for label, address in labelled if address]
+
+    def under(pattern: re.Pattern[str]) -> list[str]:
+        return [address for label, address in pairs if pattern.fullmatch(label)]
+
+    others = [*(address for _, address in pairs), *_ADDRESS_IN_TEXT.findall(description)]
+    return Links(
+        repositories=tuple(under(_REPOSITORY)),
+        pages=tuple(address for pattern in _PAGES for address in under(pattern)),
+        others=tuple(dict.fromkeys(others))[:_MOST_ADDRESSES],
+        changelog=next(iter(under(_CHANGELOG)), ""),
+    )
+
+
+def links_in_file(metadata: str) -> Links:
+    """From the text of METADATA or PKG-INFO."""
+    fields = HeaderParser().parsestr(metadata)
+    labelled = [str(value).partition(",")[::2] for value in fields.get_all("Project-URL", [])]
+    labelled += [("home", str(fields.get("Home-page", ""))), ("download", str(fields.get("Download-URL", "")))]
+    declared = (str(value).partition(";")[0].strip() for value in fields.get_all("Import-Name", []))
+    return links_of(labelled, metadata)._replace(import_names=tuple(filter(None, declared)))
+
+
+def links_in_folder(info: Path) -> Links | None:
+    """From an installed package's .dist-info or .egg-info."""
+    metadata = disk.text_of(info / "METADATA") or disk.text_of(info / "PKG-INFO") or disk.text_of(info)
+    if not metadata:
+        return None
+    links = links_in_file(metadata)
+    files = (line.partition(",")[0] for line in disk.text_of(info / "RECORD").splitlines())
+    names = links.import_names or import_names(files) or disk.text_of(info / "top_level.txt").split()
+    return links._replace(import_names=tuple(names))
+
+
+def import_names(files: Iterable[str]) -> tuple[str, ...]:
+    """The outermost modules among a package's files. In a shared namespace they have dots: `google.protobuf`."""
+    modules = [path.split("/") for path in files if path.endswith((".py", ".pyi", ".so", ".pyd"))]
+    packages = {tuple(parts[:-1]) for parts in modules if parts[-1].startswith("__init__.")}
+    names = set()
+    for *folders, file in modules:
+        outermost = (folders[:depth] for depth in range(1, len(folders) + 1) if tuple(folders[:depth]) in packages)
+        parts = next(outermost, [*folders, file.partition(".")[0]])
+        if all(map(str.isidentifier, parts)) and parts[0] not in _NO_IMPORTS:
+            names.add(".".join(parts))
+    public = {name for name in names if not name.startswith("_")}
+    return tuple(sorted(public or names))
