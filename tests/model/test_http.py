@@ -146,7 +146,7 @@ def test_a_password_is_sent_but_never_shown_or_stored(github, url, home):
     assert not [path for path in home.rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()]
 
 
-def test_marks_follow_a_file_to_its_url(url):
-    mark(write("NEWS", NOTES), "Dogs")
-    assert marked(url) == {"Dogs travel free": "done"}
-    assert marked("github:org/ferry") == {"Dogs travel free": "done"}
+def test_marks_follow_a_file_to_its_url(github, url):
+    github.files["NEWS"] += "- The last crossing now leaves an hour later\n"
+    mark(write("NEWS", github.files["NEWS"]), "Dogs")
+    assert marked(url) == marked("github:org/ferry") == {"Dogs travel free": "done"}
