@@ -17,7 +17,8 @@ from typing import Any
 from filelock import FileLock
 
 from relnotes.errors import reason
-from relnotes.sources.git.running import LONGEST_RUN, GitError, run_git
+from relnotes.sources.git.running import GitError, run_git
+from relnotes.sources.programs import LONGEST_RUN
 from relnotes.sources.sharing import after_the_load
 from relnotes.storage import locations
 from relnotes.storage.atomic import write_atomically

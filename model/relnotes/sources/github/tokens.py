@@ -1,8 +1,8 @@
 """Find a host's token where `gh` looks, in its order."""
 
 import os
-import subprocess
 
+from relnotes.sources.programs import run_program
 from relnotes.sources.spelling import GITHUB, github_host
 
 _CLOUD = ("GH_TOKEN", "GITHUB_TOKEN")
@@ -27,15 +27,9 @@ def variables_for(host: str) -> tuple[str, ...]:
 
 
 def _from_gh(host: str) -> str:
+    environment = {name: value for name, value in os.environ.items() if name not in _CLOUD + _ENTERPRISE}
     try:
-        done = subprocess.run(
-            ["gh", "auth", "token", "--hostname", host],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_GH_TIMEOUT,
-            env={name: value for name, value in os.environ.items() if name not in _CLOUD + _ENTERPRISE},
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
+        finished = run_program(["gh", "auth", "token", "--hostname", host], environment, patience=_GH_TIMEOUT)
+    except OSError:
         return ""
-    return done.stdout.decode(errors="replace").strip()
+    return "" if finished.code else finished.output.decode(errors="replace").strip()
