@@ -1,0 +1,121 @@
+"""The packages that a repository's lockfiles have changed. Nothing is written in the repository."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from relnotes.errors import SourceError, UsageError, reason
+from relnotes.lockfiles.diff import Change, Compared, list_changes
+from relnotes.lockfiles.formats import ENDINGS, Lockfile, lockfile_at, read_pins
+from relnotes.lockfiles.pins import Pin
+from relnotes.sources.git.running import GitError, run_git
+from relnotes.sources.revisions import find_revisions
+from relnotes.sources.sides import Side
+from relnotes.storage.locations import typed_path
+from relnotes.text.cleaning import one_line
+
+# Lockfiles in these came with other people's code, and say nothing of what the repository uses.
+_VENDORED = {
+    *("vendor", "vendored", "_vendor", "third_party", "third-party"),
+    *("node_modules", "bower_components", ".yarn", ".venv", "site-packages", ".terraform"),
+}
+
+
+class Bump(NamedTuple):
+    root: str  # the repository's folder
+    changes: list[Change]
+
+
+def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
+    """Compare the lockfiles under the paths, or all of the current repository's, as `--diff` does."""
+    root, places = _locate(paths)
+    old, new = (Side(root, side, ENDINGS) for side in find_revisions(root, "HEAD" if revision is None else revision))
+    lockfiles = _lockfiles(sorted(old.files | new.files), places)
+    for typed, place in zip(paths, places, strict=False):
+        # Among other paths, a misspelt one would leave its lockfile out unnoticed.
+        if not os.path.lexists(root / place) and not any(_is_under(one.path, place) for one in lockfiles):
+            raise _no_lockfile(root, [typed])
+    changed = [lockfile for lockfile in lockfiles if not new.has_same(lockfile.path, old.files.get(lockfile.path))]
+    before, after = _pins(old, changed), _pins(new, changed)
+    compared = [Compared(lockfile, before.get(lockfile), after.get(lockfile)) for lockfile in changed]
+    _refuse_emptied(compared, new)
+    unchanged = [lockfile for lockfile in lockfiles if lockfile not in after and lockfile not in before]
+    has_pins = any(file.before or file.after for file in compared)
+    if not has_pins and all(one.format.is_part for one in lockfiles) and not _as_they_stay(new, unchanged):
+        raise _no_lockfile(root, paths)
+    changes = list_changes(compared)
+    # What one workflow gains or loses, the project's other workflows may have had all along.
+    projects = {(change.ecosystem, change.lockfile_folder) for change in changes if not (change.old and change.new)}
+    siblings = [one for one in unchanged if one.format.is_part and (one.format.ecosystem, one.folder) in projects]
+    return Bump(str(root), list_changes(compared + _as_they_stay(new, siblings)) if siblings else changes)
+
+
+def _locate(paths: Sequence[str]) -> tuple[Path, list[str]]:
+    """The repository, and each path from its root."""
+    try:
+        targets = [Path(os.path.realpath(typed_path(path))) for path in paths or (".",)]
+    except OSError as error:
+        raise SourceError(f"Cannot read the current folder: {reason(error)}.") from None
+    folders = {next(folder for folder in (target, *target.parents) if os.path.isdir(folder)) for target in targets}  # noqa: PTH112 - Path's own can raise
+    root, *others = {_root_of(folder) for folder in folders}
+    if others or not all(target.is_relative_to(root) for target in targets):
+        raise UsageError("The paths are in several repositories. Run --diff once for each.")
+    return root, ["/".join(target.relative_to(root).parts) for target in targets] if paths else [""]
+
+
+def _root_of(folder: Path) -> Path:
+    try:
+        printed = run_git(["rev-parse", "--show-toplevel"], folder)
+    except GitError as error:
+        is_outside = error.cause.startswith("not a git repository")
+        problem = "is not in a git repository" if is_outside else f"cannot be read by git ({error.cause})"
+        raise SourceError(f"{one_line(str(folder))} {problem}. Run --diff in a checkout, or name one.") from None
+    return Path(os.fsdecode(printed.removesuffix(b"\n"))).resolve()
+
+
+def _lockfiles(paths: list[str], places: list[str]) -> list[Lockfile]:
+    found = filter(None, map(lockfile_at, paths))
+    return [lockfile for lockfile in found if any(_is_under(lockfile.path, place) for place in places)]
+
+
+def _is_under(path: str, place: str) -> bool:
+    """A vendored folder counts only if the user named it, or something in it."""
+    is_inside = not place or f"{path}/".startswith(f"{place}/")
+    return is_inside and _VENDORED.isdisjoint(path[len(place) :].split("/"))
+
+
+def _pins(side: Side, lockfiles: list[Lockfile]) -> dict[Lockfile, list[Pin]]:
+    """What each of those that the side has pins."""
+    contents = side.read(path for lockfile in lockfiles for path in (lockfile.path, lockfile.manifest_path) if path)
+    return {
+        one: read_pins(one, contents[one.path], contents.get(one.manifest_path or ""), side.shown(one.path))
+        for one in lockfiles
+        if one.path in contents
+    }
+
+
+def _as_they_stay(side: Side, lockfiles: list[Lockfile]) -> list[Compared]:
+    """Those of some unchanged files that pin anything. A broken one hides no change, so it is passed over."""
+    side.read(lockfile.path for lockfile in lockfiles)
+    staying = []
+    for lockfile in lockfiles:
+        with suppress(SourceError):
+            staying += [Compared(lockfile, pins, pins) for pins in _pins(side, [lockfile]).values() if pins]
+    return staying
+
+
+def _refuse_emptied(compared: list[Compared], new: Side) -> None:
+    """No tool leaves a lockfile blank when it removes the last package, but a failed write does."""
+    for lockfile, before, after in compared:
+        has_lost_all = before and after == [] and not lockfile.format.is_part
+        if has_lost_all and not new.read([lockfile.path])[lockfile.path].strip():
+            raise SourceError(f"{one_line(new.shown(lockfile.path))} is empty. Restore it, or lock again.")
+
+
+def _no_lockfile(root: Path, paths: Sequence[str]) -> SourceError:
+    return SourceError(
+        f"No lockfile was found in {one_line(', '.join(paths) or str(root))}. --diff reads files such as uv.lock, "
+        "package-lock.json, go.mod and pinned requirements, unless git ignores them."
+    )
