@@ -16,9 +16,9 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# make bench FOLDER=path/to/notes ROUNDS=3
+# make bench FOLDER=path/to/notes ROUNDS=3 ONLY=browsing
 bench: setup
-	$(BIN)/python -m tests.bench.run $(FOLDER) --rounds $(or $(ROUNDS),5)
+	$(BIN)/python -m tests.bench.run $(FOLDER) --rounds $(or $(ROUNDS),5) $(if $(ONLY),--only $(ONLY))
 
 screenshots: setup
 	$(BIN)/python -m tests.scenes

@@ -1,4 +1,4 @@
-"""Invented notes in the style of a large project, with branches, backports and download tables."""
+"""Invented notes."""
 
 import random
 
@@ -9,8 +9,9 @@ _COMMON = "the a of to in for when is server client controller volume node flag 
 
 
 def generate(folder, megabytes):
+    """Files in the style of a large project, with branches, backports and download tables."""
     chance = random.Random(1)
-    rare = ["".join(chance.choices(_SYLLABLES, k=chance.randint(2, 4))) for _ in range(3000 * megabytes)]
+    rare = _rare_words(chance, 3000 * megabytes)
     written, minor, pull, backports = 0, 0, 1000, []
     while written < megabytes * 1_000_000:
         minor += 1
@@ -37,6 +38,22 @@ def generate(folder, megabytes):
                     )
             releases.append("\n".join(lines))
         written += (folder / f"CHANGELOG-1.{minor}.md").write_text("\n\n".join(reversed(releases)) + "\n")
+
+
+def plain_changelog(name, notes, seed, major=1, first_pull=1, notes_per_release=10):
+    """One line of releases, newest first."""
+    chance = random.Random(seed)
+    rare, lines = _rare_words(chance, 3000), []
+    for number in range(notes):
+        if number % notes_per_release == 0:
+            lines.append(f"\n## {major}.{(notes - number) // notes_per_release}.0\n\n")
+        pull = first_pull + 10_000 * major + number
+        lines.append(f"- {_sentence(chance, rare)} ([#{pull}](https://github.com/example-org/{name}/pull/{pull}))\n")
+    return "".join(lines)
+
+
+def _rare_words(chance, count):
+    return ["".join(chance.choices(_SYLLABLES, k=chance.randint(2, 4))) for _ in range(count)]
 
 
 def _sentence(chance, rare):

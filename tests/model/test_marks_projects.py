@@ -180,3 +180,11 @@ def test_the_library_reopens_early_files_and_sees_what_was_finished_since():
     set_mark(ferry, "typos")
     place = ferry.identity.origin
     assert library() == [((place,), [], 1), ((place, "github:org/ferry"), [URGENT], 0)]
+
+
+def test_a_changelog_that_is_mostly_rewritten_keeps_its_marks_as_orphans():
+    kept = {f"1.{minor}.0": [f"Ferries stop at pier {minor}"] for minor in range(3, 0, -1)}
+    before = {f"2.{minor}.0": [f"Tickets for zone {minor} are green"] for minor in range(9, 0, -1)}
+    after = {version: [f"Decks were painted in {version}"] for version in before}
+    set_mark(opened("CHANGELOG.md", before | kept, repository="org/ferry"), "zone 9")
+    assert shown(opened("CHANGELOG.md", after | kept, repository="org/ferry")) == ({}, before["2.9.0"])

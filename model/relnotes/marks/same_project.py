@@ -95,6 +95,8 @@ def _by_place(pair: _Pair) -> Verdict | None:
     if pair.same_product or (pair.same_repository and pair.ours.is_certain):
         return Verdict.SAME
     likeness = pair.likeness
+    if likeness.same_releases >= (3 if pair.same_repository else 6):  # the rest was rewritten or cut
+        return Verdict.SAME
     is_replaced = (
         0 < likeness.skipped >= likeness.same
         or 2 <= likeness.different > likeness.same

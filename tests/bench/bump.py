@@ -1,0 +1,104 @@
+"""Review a bump whose packages come from local remotes that each answer after 200 ms."""
+
+import json
+import shutil
+
+from tests.bench import measuring
+from tests.bench.generate import plain_changelog
+from tests.bench.measuring import FIRST_ENTRY, LOADED, floor_start, settle, timed
+from tests.support import git
+from tests.terminal import COMMAND, Terminal
+
+# Stands in for ssh: it waits, counts the call, and runs git's server here.
+_SLOW_SSH = """#!/bin/sh
+sleep 0.2
+echo >> "$CALLS"
+for last; do :; done
+exec sh -c "$last"
+"""
+_ALL_THERE = rf"(?={FIRST_ENTRY}).*?{LOADED}"
+
+
+def measure(notes, inputs, home):
+    if not inputs.exists():
+        _write_inputs(inputs)
+    home.mkdir()
+    calls = home / "calls"
+    env = measuring.home_in(home) | {"GIT_SSH_COMMAND": str(inputs / "ssh"), "CALLS": str(calls)}
+
+    start = floor_start()
+    with Terminal(COMMAND, "--diff", env=env, cwd=inputs / "30") as terminal:
+        yield "30 packages listed (s)", terminal.seconds_until("30 changed packages"), start
+        yield "Their notes, empty cache (s)", terminal.seconds_until(_ALL_THERE), start
+
+    calls.unlink()
+    start = floor_start()
+    with Terminal(COMMAND, "--diff", env=env, cwd=inputs / "30") as terminal:
+        yield "Their notes, second run (s)", terminal.seconds_until(_ALL_THERE), start
+    assert not calls.exists(), "The second run fetched."
+
+    command = [COMMAND, "--diff", "-q", "is:mentioned", "--match"]
+    few, many = (timed([*command, path], env, cwd=inputs / "30") for path in ("index.js", inputs / "code"))
+    yield "Matching 10,000 source files (s)", many - few, floor_start()
+
+    floor = measuring.measure_floor()
+    with Terminal(COMMAND, "--diff", env=env, cwd=inputs / "300") as terminal:
+        terminal.seconds_until(_ALL_THERE)
+        settle(terminal)
+        yield "300 packages, peak memory (MB)", measuring.quit_and_weigh(terminal), floor.memory
+
+
+def _write_inputs(inputs):
+    inputs.mkdir()
+    (inputs / "ssh").write_text(_SLOW_SSH)
+    (inputs / "ssh").chmod(0o755)
+    for number in range(300):
+        _write_remote(inputs / "remotes" / f"boat{number}", number)
+    for count in (30, 300):
+        _write_application(inputs / str(count), inputs / "remotes", count)
+    for number in range(10_000):
+        path = inputs / "code" / f"part{number % 200}" / f"file{number}.js"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(_source_file(number))
+
+
+def _write_remote(folder, number):
+    work = folder.with_name("work")
+    work.mkdir(parents=True)
+    git(work, "init")
+    changelog = plain_changelog(folder.name, 100, seed=number)
+    (work / "CHANGELOG.md").write_text(changelog.replace("\n- ", "\n- `castOff()` takes a rope.\n- ", 1))
+    git(work, "add", ".")
+    git(work, "commit", "-m", "Release")
+    git(work, "tag", "v1.10.0")
+    git(work, "clone", "--bare", "--config", "uploadpack.allowFilter=true", ".", f"{folder}.git")
+    shutil.rmtree(work)
+
+
+def _write_application(folder, remotes, count):
+    names = [f"boat{number}" for number in range(count)]
+
+    def lock(version):
+        packages = {"": {"dependencies": dict.fromkeys(names, "*")}}
+        packages |= {f"node_modules/{name}": {"version": version} for name in names}
+        (folder / "package-lock.json").write_text(json.dumps({"lockfileVersion": 3, "packages": packages}))
+
+    for name in names:
+        (folder / "node_modules" / name).mkdir(parents=True)
+        metadata = {"name": name, "version": "1.10.0", "repository": f"ssh://git@localhost{remotes}/{name}.git"}
+        (folder / "node_modules" / name / "package.json").write_text(json.dumps(metadata))
+    (folder / ".gitignore").write_text("node_modules\n")
+    (folder / "index.js").write_text(_source_file(0))
+    lock("1.1.0")
+    git(folder, "init")
+    git(folder, "add", ".")
+    git(folder, "commit", "-m", "Lock")
+    lock("1.10.0")
+
+
+def _source_file(number):
+    """About 3 KB. One file in three imports a package of the bump."""
+    source = "./near" if number % 3 else f"boat{number // 3 % 30}"
+    body = "{\n  const knot = castOff(rope, { slack: 2 });\n  return knot.length;\n}\n"
+    functions = (f"export function step{step}(rope) {body}" for step in range(30))
+    return f'import {{ castOff }} from "{source}";\n\n' + "\n".join(functions)

@@ -1,0 +1,67 @@
+"""What many marks, orphans and other projects cost."""
+
+import os
+import shutil
+from statistics import median
+from unittest.mock import patch
+
+from relnotes.marks.folder import MarkFolder
+from relnotes.marks.store import MarkStore
+from tests.bench import measuring
+from tests.bench.generate import plain_changelog
+from tests.bench.measuring import LOADED, key_time, processor_time, settle
+from tests.support import project_of
+from tests.terminal import COMMAND, Terminal
+
+_NOTHING = ("-q", "ref:0")
+
+
+def measure(notes, inputs, home):
+    yield from _marking(notes, measuring.home_in(home / "many"))
+    yield _orphans(home / "orphans")
+    yield _other_projects(home / "others")
+
+
+def _marking(notes, env):
+    _mark(notes, env, range(100, 5_100))
+    floor = measuring.measure_floor()
+    with Terminal(COMMAND, notes, env=env) as terminal:
+        terminal.seconds_until(LOADED)
+        settle(terminal)
+        yield "t with 5,000 marks (s)", median(key_time(terminal, "t") for _ in range(30)), floor.key
+
+
+def _orphans(home):
+    """The marked notes are all reworded beyond recognition, among 500 that stay."""
+    seconds = {}
+    for count in (500, 5_000):
+        path, env = home / f"{count}" / "CHANGELOG.md", measuring.home_in(home / f"{count}")
+        path.parent.mkdir(parents=True)
+        staying = plain_changelog("ferry", 500, seed=1)
+        path.write_text(plain_changelog("ferry", count, seed=2, major=2) + staying)
+        _mark(path, env, range(count))
+        path.write_text(plain_changelog("ferry", count, seed=3, major=2, first_pull=50_000) + staying)
+        with patch.dict(os.environ, env):
+            assert len(MarkStore(project_of(path), MarkFolder()).marks.orphans) > 0.9 * count
+        seconds[count] = processor_time([COMMAND, path, *_NOTHING], env)
+    return "5,000 orphans, against 500 (CPU s)", seconds[5_000], seconds[500]
+
+
+def _other_projects(home):
+    env = measuring.home_in(home)
+    paths = [home / f"boat{number}" / "CHANGELOG.md" for number in range(41)]
+    for number, path in enumerate(paths):
+        path.parent.mkdir(parents=True)
+        path.write_text(plain_changelog(f"boat{number}", 500, seed=number))
+    _mark(paths[0], env, range(200))
+    alone = processor_time([COMMAND, paths[0], *_NOTHING], env)
+    for path in paths[1:]:
+        _mark(path, env, range(200))
+    beside = processor_time([COMMAND, paths[0], *_NOTHING], env)
+    shutil.rmtree(home)
+    return "A start beside 40 projects, against none (CPU s)", beside, alone
+
+
+def _mark(source, env, positions):
+    with patch.dict(os.environ, env):
+        MarkStore(project_of(source), MarkFolder()).save({position: {"status": "done"} for position in positions})

@@ -1,0 +1,89 @@
+"""Clocks, scales, and the floor that every figure is compared with."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median, quantiles
+from typing import NamedTuple
+
+from tests.terminal import Terminal
+
+FLOOR = (sys.executable, Path(__file__).with_name("floor.py"))
+QUERIES = ("controller volume", "deprecatd flag", 'kind:fix "the server" !node')
+FIRST_ENTRY, LOADED = r"· [1-9][\d,]* notes?", r"\d (?:notes?|hits?) ━"
+_QUIET = 0.08
+
+
+class Floor(NamedTuple):
+    key: float
+    memory: float
+
+
+def measure_floor():
+    with Terminal(*FLOOR) as terminal:
+        terminal.seconds_until("floor is ready")
+        settle(terminal)
+        keys = [key_time(terminal, key) for key in " ".join(QUERIES)]
+        return Floor(median(keys), megabytes(terminal.child.pid))
+
+
+def floor_start():
+    with Terminal(*FLOOR) as terminal:
+        return terminal.seconds_until("floor is ready")
+
+
+def home_in(folder):
+    """The variables that give the command a config, a cache and a state of its own."""
+    return {f"XDG_{name}_HOME": f"{folder}/{name}" for name in ("CONFIG", "CACHE", "STATE")}
+
+
+def key_time(terminal, key, patience=_QUIET):
+    """From the key to the last byte before the output falls quiet."""
+    start = end = time.perf_counter()
+    terminal.send(key)
+    while terminal.read(patience if end > start else 3):
+        end = time.perf_counter()
+    return end - start
+
+
+def settle(terminal):
+    while terminal.read(0.6):
+        pass
+
+
+def p95(times):
+    return quantiles(times, n=20)[-1]
+
+
+def megabytes(pid):
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
+
+
+def quit_and_weigh(terminal):
+    """The peak memory of the largest of the command's processes, in MB."""
+    terminal.send("q")
+    while terminal.read(5):
+        pass
+    peak = os.wait4(terminal.child.pid, 0)[2].ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+    terminal.child.ptyproc.terminated = terminal.child.terminated = True
+    return peak
+
+
+def timed(command, env=None, stdin=subprocess.DEVNULL, cwd=None):
+    start = time.perf_counter()
+    subprocess.run(command, env=os.environ | (env or {}), stdin=stdin, cwd=cwd, capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
+def processor_time(command, env):
+    """The least of three runs, because the difference between two such figures is small."""
+
+    def once():
+        child = subprocess.Popen(command, env=os.environ | env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        assert child.returncode == 0, command
+        return usage.ru_utime + usage.ru_stime
+
+    return min(once() for _ in range(3))
