@@ -1,0 +1,89 @@
+"""The names in one library's notes, and the places in the user's code that use them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from relnotes.catalog.catalog import Catalog
+from relnotes.mentions.code.fitting import Setting, fits, plain
+from relnotes.mentions.code.language import Language
+from relnotes.mentions.code.references import Reference, references_in
+from relnotes.mentions.code.uses import Traced, Use
+from relnotes.mentions.config_names import PLACES_PER_NAME
+from relnotes.values import Mention
+
+
+class LibraryNotes:
+    def __init__(self, catalog: Catalog, package: str | None, language: Language, libraries: set[str]) -> None:
+        """With a `package`, only its releases are meant."""
+        self.libraries = libraries
+        self.is_imported = False
+        self.is_framework = False
+        self._catalog = catalog
+        self._package = package
+        self._language = language
+        self._roots = {plain(part) for name in libraries for part in (name, *name.split("/")[-2:])}
+        self._found: dict[Reference, dict[Mention, None]] = defaultdict(dict)
+
+    @cached_property
+    def _positions(self) -> dict[Reference, list[int]]:
+        """The notes that make each reference. They are read only if some file imports the library."""
+        positions = defaultdict(list)
+        is_whole = self._package is None and len(self._catalog.packages) < 2
+        for release in self._catalog.releases:
+            for position in release.span if is_whole or release.package == self._package else ():
+                for reference in references_in(self._catalog.note(position)):
+                    positions[reference].append(position)
+        return positions
+
+    @cached_property
+    def _wanted(self) -> dict[bytes, list[Reference]]:
+        """The references that could do with more places, by the word that a file must have."""
+        wanted = defaultdict(list)
+        for reference in self._positions:
+            wanted[reference.name.encode()].append(reference)
+        return dict(wanted)
+
+    @cached_property
+    def _names_handler_objects(self) -> bool:
+        parameters = set(map(plain, self._language.tracer.HANDLER_PARAMETERS))
+        return any(plain(reference.qualifier) in parameters for reference in self._positions)
+
+    def has_use_for(self, words: set[bytes]) -> bool:
+        """Whether parsing a file with these words could tell anything new."""
+        if not self.is_imported or not self._wanted.keys().isdisjoint(words):
+            return True
+        return not self.is_framework and self._names_handler_objects and not words.isdisjoint(self._language.routing)
+
+    def take(self, traced: Traced, file: str) -> None:
+        is_imported_here = not self.libraries.isdisjoint(traced.libraries)
+        self.is_imported |= is_imported_here
+        self.is_framework |= not self.libraries.isdisjoint(traced.frameworks)
+        if not self.is_imported:
+            return
+        uses = [use for use in traced.uses if self._may_be_ours(use, traced, is_imported_here)]
+        exports = {plain(name) for use in uses if use.library for name in (*use.owners, use.name)}
+        setting = Setting(self._language.tracer.STANDARD, self._language.tracer.METHODS, self._roots, exports)
+        for use in uses:
+            if references := self._wanted.get(word := use.name.encode()):
+                for reference in references:
+                    if fits(use, reference, setting):
+                        self._add(reference, use, file, traced.uses[use])
+                references[:] = [one for one in references if len(self._found.get(one, ())) < PLACES_PER_NAME]
+                if not references:
+                    del self._wanted[word]
+
+    def _may_be_ours(self, use: Use, traced: Traced, is_imported_here: bool) -> bool:
+        if use.role == "handler" and self.is_framework:
+            return True
+        return use.library in self.libraries if use.library else is_imported_here and use.name not in traced.defined
+
+    def _add(self, reference: Reference, use: Use, file: str, line: int) -> None:
+        is_spelled_alike = use.receiver and use.receiver == reference.qualifier
+        self._found[reference][Mention(f"{use.receiver}.{use.name}" if is_spelled_alike else use.name, file, line)] = (
+            None
+        )
+
+    def mentions(self) -> Iterator[tuple[int, Mention]]:
+        for reference, mentions in self._found.items():
+            yield from ((position, mention) for position in self._positions[reference] for mention in mentions)

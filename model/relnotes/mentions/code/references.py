@@ -1,0 +1,68 @@
+"""The names of APIs in a note, such as `Gauge::calibrate` or `req.query`."""
+
+import re
+from typing import NamedTuple
+
+from relnotes.mentions.spelling import LONGEST_NOTE, code_in, is_compound, without_urls
+from relnotes.values import Note
+
+_NAME = r"[A-Za-z_$][\w$]*+"
+_JOINT = r"(?:\(\))?(?:\.|::|#)"  # "a.b", "a::b", "A#b" and "a().b"
+_PATH = re.compile(rf"(?<![\w$@-]){_NAME}(?:{_JOINT}{_NAME})*+(?!-\w)")
+_SEPARATOR = re.compile(_JOINT)
+_GO_METHOD = re.compile(r"\((?:\w{1,9} )?\*(\w{1,60})\)[ .]")  # "(*Gate).Raise" and "func (g *Gate) Raise"
+_RUST_GROUP = re.compile(r"\b([\w:]{1,80}::)\{([\w, ]{1,200})\}")  # "Gauge::{read, reset}"
+_TYPE_ARGUMENTS = re.compile(r"(?:::)?<[\w, ']{1,40}>(?=::|\.)")  # "Gauge<T>::read"
+_SENTENCE_START = re.compile(r"(?:^|[.:!?\]•\n])\W*$")
+_CALL = re.compile(r"!?\((?!#|s\))")  # but not "fix(#12)" or "file(s)"
+_CLASS = re.compile(r"[A-Z]\w*[a-z]")
+_NO_PART_OF_A_NAME = ("prototype", "__init__", "constructor")
+_FILE_SUFFIXES = frozenset({"md", "rst", "txt", "toml", "yml", "yaml", "py", "js", "ts", "go", "rs", "html"})
+
+
+class Reference(NamedTuple):
+    path: tuple[str, ...]
+    is_code: bool  # it is written as code, or could be no word of the sentence
+    subjects: frozenset[str]  # the other classes and functions in the note
+
+    @property
+    def name(self) -> str:
+        return self.path[-1]
+
+    @property
+    def qualifier(self) -> str:
+        return self.path[-2] if len(self.path) > 1 else ""
+
+
+def references_in(note: Note) -> set[Reference]:
+    """Plain words are left out, but for those with a capital in mid-sentence, which may be classes."""
+    text = _simplified(without_urls(note.text[:LONGEST_NOTE]))
+    quoted = set(_PATH.findall(_simplified(code_in(note))))
+    paths = set()
+    subjects: set[str] = set()
+    for found in _PATH.finditer(text):
+        spelled = found[0]
+        is_call = _CALL.match(text, found.end()) is not None
+        if spelled.islower() and spelled.isalpha() and not is_call and spelled not in quoted:
+            continue
+        is_code = is_call or spelled in quoted or not spelled.isalpha() or is_compound(spelled)
+        path = tuple(part for part in _SEPARATOR.split(spelled) if part not in _NO_PART_OF_A_NAME)
+        is_file = len(path) > 1 and path[-1] in _FILE_SUFFIXES and not is_call
+        if path and not is_file and (is_code or not _starts_sentence(text, found.start())):
+            paths.add((path, is_code))
+            subjects.update(part for part in path if is_code and (is_call or _CLASS.match(part)))
+    return {Reference(path, is_code, frozenset(subjects - {path[-1]})) for path, is_code in paths}
+
+
+def _starts_sentence(text: str, start: int) -> bool:
+    return _SENTENCE_START.search(text, max(0, start - 6), start) is not None
+
+
+def _simplified(text: str) -> str:
+    if "*" in text:
+        text = _GO_METHOD.sub(r"\1.", text)
+    if "<" in text:
+        text = _TYPE_ARGUMENTS.sub("", text)
+    if "::{" in text:
+        text = _RUST_GROUP.sub(lambda found: " ".join(found[1] + one.strip() for one in found[2].split(",")), text)
+    return text

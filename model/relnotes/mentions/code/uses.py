@@ -1,0 +1,42 @@
+"""What tracing a source file finds."""
+
+from typing import Literal, NamedTuple
+
+Role = Literal[
+    "export",  # imported, or reached from an import: `Kiln` in `kw.Kiln`
+    "member",  # of a value that came from the library: `hold` in `kw.Schedule().hold()`
+    "option",  # passed by name: `litres` in `kw.Kiln(litres=60)`
+    "untraced",  # a member of a value of unknown origin, in a file that imports the library
+    "handler",  # a member of a web handler's parameter: `query` in `req.query`
+]
+
+
+class Origin(NamedTuple):
+    """Where an expression's value comes from."""
+
+    library: str  # empty for the language itself and for packages that are not under review
+    path: tuple[str, ...] = ()  # the names that led here, as in ("kilnwork", "Schedule", "hold")
+    is_value: bool = False  # an instance or a result, as opposed to a module, class or function
+
+    def as_value(self) -> "Origin":
+        return self if self.is_value else Origin(self.library, self.path, True)
+
+
+FOREIGN = Origin("", is_value=True)
+
+
+class Use(NamedTuple):
+    library: str  # empty if the role is "untraced" or "handler"
+    role: Role
+    name: str
+    owners: tuple[str, ...]  # the path to the name
+    receiver: str  # what the code calls the value before the dot
+
+
+class Traced(NamedTuple):
+    """The findings in one file."""
+
+    uses: dict[Use, int]  # each with its first line
+    libraries: set[str]  # those that it imports
+    frameworks: set[str]  # those that it gives web handlers to, or installs as middleware
+    defined: set[str]  # the names of its own functions, methods and fields
