@@ -24,6 +24,7 @@ from relnotes_tui.widgets.textual_compat import BaseApp, tolerate_bad_key_bytes
 _NOT_FOR_THE_FIRST_FRAME = (
     "relnotes_tui.commands.table",
     "relnotes_tui.screens.effects",
+    "relnotes_tui.screens.reader",
     "relnotes.text.commonmark",
     "rapidfuzz.process",
     "filelock",

@@ -20,6 +20,12 @@ class ScrollDetail(NamedTuple):
     move: str
 
 
+class MovePage(NamedTuple):
+    """As `ScrollDetail`, for the reader. The cursor goes along."""
+
+    move: str
+
+
 class OpenLink(NamedTuple):
     url: str
 
@@ -40,8 +46,12 @@ class Load(NamedTuple):
     opening: Opening
 
 
+class Suspend(NamedTuple):
+    """Stop, as Ctrl+Z stops any program."""
+
+
 # The effects that open no dialog, which an answer to a question may have too.
-Outcome = Notice | ScrollDetail | OpenLink | Copy | Edit | Load
+Outcome = Notice | ScrollDetail | MovePage | OpenLink | Copy | Edit | Load | Suspend
 
 
 class Question(NamedTuple):

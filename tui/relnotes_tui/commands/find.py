@@ -8,6 +8,7 @@ from relnotes.text import note_body
 from relnotes.text.names import traceable_names
 from relnotes.views.state import SORTS
 from relnotes.workspace.tree import ALL, ATTENTION
+from relnotes_tui.commands import read
 from relnotes_tui.commands.effects import Effect, Notice, Outcome, choose
 from relnotes_tui.commands.ranges import fetch_more
 from relnotes_tui.render.bars import SORT_NAMES
@@ -22,6 +23,13 @@ _BOOKMARKS = "is:bookmarked"
 def search(layout: Layout) -> None:
     layout.activate("entries")
     layout.is_searching = True
+
+
+def type_search(session: Session, text: str) -> None:
+    if session.reading:
+        read.set_search(session, text)
+    else:
+        session.set_query(text)
 
 
 def back(session: Session) -> None:

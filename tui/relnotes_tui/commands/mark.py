@@ -2,7 +2,7 @@
 
 from relnotes.text.cleaning import one_line, plural
 from relnotes.workspace.rows import OrphanRow
-from relnotes_tui.commands import projects
+from relnotes_tui.commands import projects, read
 from relnotes_tui.commands.effects import Effect, Notice, Question
 from relnotes_tui.state.session import Session
 
@@ -75,6 +75,8 @@ def undo(session: Session) -> Effect:
     undone = session.undo_marks()
     if not undone.first_id:
         return Notice("Undid the last mark on a project.")
+    if session.reading:
+        read.follow(session, undone.first_id)
     is_among_projects = session.layout.is_board
     where = "" if is_among_projects or session.move_to_entry(undone.first_id) else " outside this view"
     sentences = []

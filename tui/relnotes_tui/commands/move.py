@@ -7,6 +7,7 @@ from relnotes.workspace.tree import release_path
 from relnotes_tui.commands.effects import Effect, Notice, ScrollDetail
 from relnotes_tui.state.cursor import destination
 from relnotes_tui.state.layout import PANES, Layout
+from relnotes_tui.state.navigation import release_beside
 from relnotes_tui.state.session import Session
 
 
@@ -20,6 +21,10 @@ def step(session: Session, move: str) -> Effect | None:
     else:
         cursor.index = destination(move, cursor.index, len(session.rows), page_size)
     return None
+
+
+def scroll_detail(session: Session, move: str) -> Effect:
+    return ScrollDetail(move)
 
 
 def left(session: Session) -> None:
@@ -81,12 +86,8 @@ def _is_outside_release_of(row: NoteRow) -> Callable[[NoteRow], bool]:
 
 
 def _to_release_in_tree(session: Session, direction: int) -> None:
-    key, current = session.tree.node.path[1], session.tree.node.releases[0]
-    selection = session.overview.selections[key]
-    releases = selection.releases
-    onward = releases[releases.index(current) :: direction][1:] if current in releases else []
-    if release := next((release for release in onward if selection.has_in_range(release.span)), None):
-        session.tree.rebuild(session.overview, release_path(key, release))
+    if beside := release_beside(session, direction):
+        session.tree.rebuild(session.overview, release_path(beside[0].viewer.key, beside[1]))
         session.follow_tree()
 
 

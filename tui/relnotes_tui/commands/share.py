@@ -3,9 +3,9 @@
 from relnotes.errors import UsageError
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import version_label
-from relnotes.workspace.rows import OrphanRow, Row
+from relnotes.workspace.rows import NoteRow, OrphanRow, Row
 from relnotes_tui.commands.effects import Copy, Edit, Effect, Notice, OpenLink, Outcome, choose
-from relnotes_tui.render.details import place_of
+from relnotes_tui.render.details import links_of_refs, place_of
 from relnotes_tui.render.pieces import Piece
 from relnotes_tui.state.session import Session
 
@@ -22,6 +22,30 @@ def copy(session: Session) -> Effect | None:
         return None
     session.cursor.anchor = None
     return Copy("\n\n".join(_as_text(session, row) for row in rows), plural(len(rows), "note"))
+
+
+def copy_link(session: Session) -> Effect | None:
+    if not (rows := [row for row in session.selected_rows() if isinstance(row, NoteRow)]):
+        return None
+    if not (links := list(dict.fromkeys(filter(None, map(_link_of, rows))))):
+        raise UsageError("This note has no link, and was piped in.")
+    session.cursor.anchor = None
+    return Copy("\n".join(links), one_line(links[0], 200) if len(links) == 1 else plural(len(links), "link"))
+
+
+def _link_of(row: NoteRow) -> str | None:
+    """Its pull request or issue, else its first link, else its place in its source."""
+    note, source = row.selection.catalog.located(row.position)
+    of_refs = links_of_refs((*note.pulls, *note.refs), note.links)
+    place = _address(source.location, note.lines[0]) if source.location else None
+    return next(iter((*of_refs.values(), *note.links)), place)
+
+
+def _address(location: str, line: int) -> str:
+    """GitHub can show a line of a file's plain view."""
+    if "://" not in location:
+        return f"{location}:{line}"
+    return f"{location}?plain=1#L{line}" if "/blob/" in location else location
 
 
 def edit(session: Session) -> Effect | None:
@@ -41,11 +65,11 @@ def edit(session: Session) -> Effect | None:
 
 
 def _open_place(place: str) -> Outcome:
-    """`place` is FILE:LINE, or URL:LINE. GitHub can show a line of a file's plain view."""
+    """`place` is FILE:LINE, or URL:LINE."""
     file, _, line = place.rpartition(":")
     if "://" not in file:
         return Edit(file, int(line))
-    return OpenLink(f"{file}?plain=1#L{line}" if "/blob/" in file else file)
+    return OpenLink(_address(file, int(line)))
 
 
 def _as_text(session: Session, row: Row) -> str:

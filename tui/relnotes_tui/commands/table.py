@@ -4,13 +4,21 @@ from collections.abc import Callable
 from functools import partial
 
 from relnotes.values import STATUSES
-from relnotes_tui.commands import export, filters, find, mark, move, ranges, share
-from relnotes_tui.commands.effects import Effect, Show
+from relnotes_tui.commands import export, filters, find, jump, mark, move, ranges, read, share
+from relnotes_tui.commands.effects import Effect, Load, Show, Suspend
 from relnotes_tui.state.cursor import MOVES
 from relnotes_tui.state.layout import Layout
 from relnotes_tui.state.session import Session
 
-COMMANDS: dict[str, Callable[[Session], Effect | None]] = {
+Command = Callable[[Session], Effect | None]
+
+
+def _reload(session: Session) -> Effect:
+    session.begin_reload()
+    return Load(session.opening)
+
+
+COMMANDS: dict[str, Command] = {
     **{name: partial(move.step, move=name) for name in MOVES},
     "left": move.left,
     "right": move.right,
@@ -18,6 +26,10 @@ COMMANDS: dict[str, Callable[[Session], Effect | None]] = {
     "previous_release": partial(move.to_release, direction=-1),
     "next_untriaged": partial(move.to_untriaged, direction=1),
     "previous_untriaged": partial(move.to_untriaged, direction=-1),
+    "go_to": jump.go_to_release,
+    "read": read.enter,
+    "detail_down": partial(move.scroll_detail, move="down"),
+    "detail_up": partial(move.scroll_detail, move="up"),
     "filter": filters.choose_filter,
     "range": ranges.choose_range,
     "trace": find.trace,
@@ -34,9 +46,28 @@ COMMANDS: dict[str, Callable[[Session], Effect | None]] = {
     "undo": mark.undo,
     "open": share.open_link,
     "copy": share.copy,
+    "copy_link": share.copy_link,
     "edit": share.edit,
     "export": export.export,
+    "reload": _reload,
 }
+# In the reader these come first. It has no panes, so left and right turn the page.
+READER_COMMANDS: dict[str, Command] = {
+    **{name: partial(read.step, move=name) for name in MOVES},
+    "enter": partial(read.step, move="down"),
+    "detail_down": partial(read.step, move="line_down"),
+    "detail_up": partial(read.step, move="line_up"),
+    **dict.fromkeys(("next_release", "right"), partial(read.to_release, direction=1)),
+    **dict.fromkeys(("previous_release", "left"), partial(read.to_release, direction=-1)),
+    "next_untriaged": partial(read.to_next, direction=1),
+    "previous_untriaged": partial(read.to_next, direction=-1),
+    **dict.fromkeys(("next_pane", "previous_pane", "zoom"), lambda _: None),
+    "search": read.begin_search,
+    "back": read.back,
+    "read": read.leave,
+}
+# These are about the list, so the reader closes first.
+_OUTSIDE_READER = ("filter", "range", "trace", "sort", "attention", "bookmarks", "export")
 # These need no notes, so they work before the first have loaded. Once there is a session, COMMANDS comes first.
 LAYOUT_COMMANDS: dict[str, Callable[[Layout], Effect | None]] = {
     "enter": move.enter,
@@ -48,10 +79,16 @@ LAYOUT_COMMANDS: dict[str, Callable[[Layout], Effect | None]] = {
     "help": lambda _: Show("help"),
     "warnings": lambda _: Show("warnings"),
     "palette": lambda _: Show("palette"),
+    "suspend": lambda _: Suspend(),
 }
 
 
 def run(action: str, session: Session | None, layout: Layout) -> Effect | None:
+    if session and session.reading:
+        if action in READER_COMMANDS:
+            return READER_COMMANDS[action](session)
+        if action in _OUTSIDE_READER:
+            read.leave(session)
     if session and action in COMMANDS:
         return COMMANDS[action](session)
     return LAYOUT_COMMANDS[action](layout) if action in LAYOUT_COMMANDS else None

@@ -43,7 +43,7 @@ def _extent(session: Session) -> Iterator[Piece]:
     """What the view covers: a trace, a range and what it hides, or all releases."""
     standings, listed = session.overview.listed_standings, session.overview.listed
     if session.focus.ignores_ranges:
-        yield Piece("Trace", "accent", "back")
+        yield Piece("Trace" if "name:" in session.focus.query else "Without the range", "accent", "back")
     elif len(standings) == 1 and (span := range_name(standings[0])):
         yield Piece(span, "accent strong", "range")
     elif len(standings) == 1:
@@ -101,50 +101,56 @@ def footer(session: Session | None, focus: str, keymap: Keymap, notice: str) -> 
     return hints(*_actions_that_matter(session, focus)), help_hint
 
 
-def _actions_that_matter(session: Session | None, focus: str) -> list[tuple[str, str]]:
+_MARKING = [("done", "done"), ("todo", "to do"), ("skip", "n/a"), ("bookmark", "bookmark")]
+_FINDING = [("filter", "filter"), ("range", "range"), ("go_to", "go to"), ("library", "library")]
+_USING = [("open", "link"), ("edit", "edit"), ("copy", "copy"), ("trace", "trace")]
+_SEARCH, _READ, _COMMENT, _EXPORT = ("search", "search"), ("read", "read"), ("comment", "comment"), ("export", "export")
+Hints = list[tuple[str, str]]  # each action with its words, the most useful first
+
+
+def _actions_that_matter(session: Session | None, focus: str) -> Hints:
     if not session:
         return []
-    marking = [("todo", "to do"), ("done", "done"), ("skip", "n/a"), ("bookmark", "bookmark")]
-    finding = [("search", "search"), ("filter", "filter"), ("range", "range")]
     back = [("back", "back")] if session.trail else [("back", "clear")] if session.focus.query else []
     undo = [("undo", "undo")] if session.history else []
     if session.cursor.is_selecting:
-        return [("back", f"unselect {len(session.selected):,}"), *marking, ("comment", "comment"), ("copy", "copy")]
-    if focus == "tree" and session.tree.node.role in ("project", "gaps"):
-        whole = "accept" if session.tree.node.role == "gaps" else "all done"
-        return [("enter", "notes"), ("done", whole), *undo, ("comment", "comment"), ("export", "export"), *finding]
+        return [("back", f"unselect {len(session.selected):,}"), *_MARKING, _COMMENT, ("copy", "copy")]
+    if session.reading:
+        finding = [("next_untriaged", "next hit")] if session.search.strip() else [_SEARCH]
+        turning = [("next_release", "next release"), *_MARKING, *undo, ("page_down", "page"), ("go_to", "go to")]
+        return [("read", "back"), *finding, *turning, _COMMENT, *_USING[:3]]
     if focus == "tree":
-        return [("enter", "notes"), ("right", "expand"), ("left", "collapse"), *finding, ("export", "export")]
+        return _in_tree(session.tree.node.role, undo)
     if session.row is None:
-        return [*back, *finding]
+        return [*back, _SEARCH, *_FINDING]
     if session.tree.node is ORPHANS:
         return [("clear", "clear"), *undo, ("copy", "copy"), ("back", "back")]
-    using = [("open", "link"), ("edit", "edit"), ("copy", "copy"), ("trace", "trace")]
     if focus == "detail":
-        return [("left", "list"), *using, *marking, ("zoom", "zoom")]
-    return [
-        *back,
-        finding[0],
-        *marking,
-        *([("clear", "unmark")] if session.row.mark.status else []),
-        *undo,
-        *finding[1:],
-        ("attention", "attention"),
-        ("sort", "sort"),
-        ("comment", "comment"),
-        ("export", "export"),
-        *using,
-    ]
+        return [("left", "list"), *_USING, *_MARKING, ("zoom", "zoom")]
+    tree = [] if session.layout.shows("tree") else [("left", "projects" if session.layout.has_projects else "versions")]
+    unmark = [("clear", "unmark")] if session.row.mark.status else []
+    first = [*back, _SEARCH, _READ, *_MARKING[:2], *undo, *tree, *_MARKING[2:], *unmark]
+    return [*first, *_FINDING, _EXPORT, ("attention", "attention"), ("sort", "sort"), _COMMENT, *_USING]
+
+
+def _in_tree(role: str, undo: Hints) -> Hints:
+    if role in ("project", "gaps"):
+        whole = "accept" if role == "gaps" else "all done"
+        return [("enter", "notes"), ("done", whole), _READ, *undo, _EXPORT, _COMMENT, _SEARCH, *_FINDING]
+    return [("enter", "notes"), _READ, ("right", "expand"), ("left", "collapse"), _SEARCH, *_FINDING, _EXPORT]
 
 
 def _while_typing(session: Session | None) -> list[StyledLine]:
-    options = completions(session.focus.query, session.workspace.projects) if session else []
-    if options and session and not session.focus.query.lower().endswith(options[0].lower()):
+    options = completions(session.search, session.workspace.projects) if session else []
+    if options and session and not session.search.lower().endswith(options[0].lower()):
         return [
             [Piece("Tab", "key"), Piece(f" {one_line(options[0])}", "strong")],
             *([Piece(one_line(one), "muted")] for one in options[1:]),
         ]
-    return _fixed_hints(("↑↓", "move"), ("Enter", "to the list"), ("Esc", "clear"))
+    arrows = ("↑↓", "move") if session and session.search else ("↑", "earlier searches")
+    return _fixed_hints(
+        arrows, ("Enter", "to the page" if session and session.reading else "to the list"), ("Esc", "clear")
+    )
 
 
 def _fixed_hints(*pairs: tuple[str, str]) -> list[StyledLine]:

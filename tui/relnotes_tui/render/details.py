@@ -5,15 +5,14 @@ from pathlib import Path
 
 from relnotes.export.phrases import HIDDEN_NAMES
 from relnotes.marks.records import Mark
-from relnotes.text import note_body
 from relnotes.text.cleaning import one_line
-from relnotes.values import STATUS_NAMES, Entry, Mention, Note
+from relnotes.values import STATUS_NAMES, Entry, Mention
 from relnotes.views.selection import Selection
 from relnotes.workspace.rows import NoteRow, OrphanRow, Row
-from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet, StyledLine, highlighted
+from relnotes_tui.render.body import blocks_of
+from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet
 from relnotes_tui.render.signs import ALERT_LOOKS, ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
 
-_LONGEST_BODY = 100_000
 _MOST_LINKS = 12
 
 
@@ -28,12 +27,18 @@ def of_row(row: Row, with_project: bool) -> Sheet:
             [Paragraph([Piece(orphan.text)]), BLANK], list(mark_lines(row.mark)), [Paragraph([explanation]), *whose]
         )
     entry = row.entry
-    signals = [*mark_lines(row.mark), *_history(row), *_signals(entry)]
-    if hidden := selection.hidden_because(row.position):
-        signals.append(Paragraph([Piece(f"The range hides this as {HIDDEN_NAMES[hidden]}.", "warning")]))
-    return Sheet(
-        [*_body(row.note, selection.spellings), BLANK], signals, [*whose, *_facts(selection, row.position, entry)]
-    )
+    signals = [*mark_lines(row.mark), *_history(row), *_alerts(entry), *_mentions(entry), *_hiding(row)]
+    facts = [*whose, *_facts(selection, row.position, entry)]
+    return Sheet([*blocks_of(row.note, selection.spellings), BLANK], signals, facts)
+
+
+def remarks(row: NoteRow) -> Iterator[Paragraph]:
+    """What the signs in the reader's margin cannot say."""
+    yield from _comments(row.mark)
+    yield from _history(row)
+    if row.selection.viewer.matches_is(row.position, "mentioned"):
+        yield from _mentions(row.entry)
+    yield from _hiding(row)
 
 
 def fact(name: str, *pieces: Piece) -> Paragraph:
@@ -46,29 +51,37 @@ def place_of(mention: Mention) -> str:
     return f"{'/'.join(parts[-2:]) if len(mention.file) > 32 else mention.file}:{mention.line}"
 
 
-def _body(note: Note, spellings: tuple[str, ...]) -> Iterator[Paragraph]:
-    for line in note_body.render(note.body[:_LONGEST_BODY], note.literal):
-        pieces: StyledLine = []
-        for span in line.spans:
-            style = " ".join((*span.styles, "link") if span.url else span.styles)
-            pieces += highlighted(Piece(span.text.expandtabs(4), style, span.url), spellings)
-        yield Paragraph(pieces, Piece(line.lead + "│ " * (line.role == "code"), "muted"))
-    if len(note.body) > _LONGEST_BODY:
-        yield Paragraph([Piece("The note goes on. Open its source to read the rest.", "warning", "edit")])
+def handle(author: str) -> str:
+    return author if " " in author else f"@{author}"
+
+
+def links_of_refs(refs: tuple[int, ...], links: tuple[str, ...]) -> dict[int, str]:
+    return {ref: url for ref in refs for url in links if url.rstrip("/").endswith(f"/{ref}")}
 
 
 def mark_lines(mark: Mark) -> Iterator[Paragraph]:
-    def by(person: str | None) -> Piece:
-        return Piece(f"  {person}" if person else "", "muted")
-
     if mark.status:
         sign = Piece(f"{STATUS_SIGNS[mark.status]} ", mark.status)
         status = Piece(STATUS_NAMES[mark.status].capitalize(), f"{mark.status} strong")
-        yield Paragraph([status, by(mark.people.get("status"))], sign)
+        yield Paragraph([status, _by(mark.people.get("status"))], sign)
     if mark.bookmarked:
-        yield Paragraph([Piece("Bookmarked"), by(mark.people.get("bookmarked"))], Piece(f"{BOOKMARK_SIGN} ", "warning"))
+        sign = Piece(f"{BOOKMARK_SIGN} ", "warning")
+        yield Paragraph([Piece("Bookmarked"), _by(mark.people.get("bookmarked"))], sign)
+    yield from _comments(mark)
+
+
+def _comments(mark: Mark) -> Iterator[Paragraph]:
     for person, text in mark.comments.items():
-        yield Paragraph([Piece(text, "em", "comment"), by(person)], Piece(f"{COMMENT_SIGN} ", "accent"))
+        yield Paragraph([Piece(text, "em", "comment"), _by(person)], Piece(f"{COMMENT_SIGN} ", "accent"))
+
+
+def _by(person: str | None) -> Piece:
+    return Piece(f"  {person}" if person else "", "muted")
+
+
+def _hiding(row: NoteRow) -> Iterator[Paragraph]:
+    if hidden := row.selection.hidden_because(row.position):
+        yield Paragraph([Piece(f"The range hides this as {HIDDEN_NAMES[hidden]}.", "warning")])
 
 
 def _history(row: NoteRow) -> Iterator[Paragraph]:
@@ -78,11 +91,14 @@ def _history(row: NoteRow) -> Iterator[Paragraph]:
         yield Paragraph([Piece(f"Was {old.mark}, when it read: ", "warning"), Piece(one_line(old.text, 300), "em")])
 
 
-def _signals(entry: Entry) -> Iterator[Paragraph]:
+def _alerts(entry: Entry) -> Iterator[Paragraph]:
     for alert in entry.alerts:
         name = Piece(alert.name.replace("-", " ").capitalize(), f"{ALERT_LOOKS[alert.name].style} strong")
         reason = [name, Piece(f"  {one_line(alert.reason)}", "muted")]
         yield Paragraph(reason, Piece(f"{ALERT_SIGN} ", "error strong"))
+
+
+def _mentions(entry: Entry) -> Iterator[Paragraph]:
     for mention in entry.mentions:
         place = [Piece(" in ", "muted"), Piece(place_of(mention), "link", "edit")]
         pieces = [Piece(mention.name, "code"), *(place if mention.file else [Piece("  a word you watch", "muted")])]
@@ -105,14 +121,14 @@ def _others_of_its_pulls(selection: Selection, row: int) -> list[str]:
 
 def _facts(selection: Selection, row: int, entry: Entry) -> Iterator[Paragraph]:
     release = selection.catalog.release_at(row)
-    remarks = "".join(f"  {remark}" for remark in (release.date, "yanked" * release.yanked) if remark)
-    yield fact("Release", Piece(release.label, "strong"), Piece(remarks, "muted"), Piece(f"  {entry.kind}", entry.kind))
+    aside = "".join(f"  {remark}" for remark in (release.date, "yanked" * release.yanked) if remark)
+    yield fact("Release", Piece(release.label, "strong"), Piece(aside, "muted"), Piece(f"  {entry.kind}", entry.kind))
     texts = {
         "Also in": ", ".join(entry.also_in),
         "Same PR": ", ".join(_others_of_its_pulls(selection, row)),
         "Section": " › ".join(entry.section),
         "Groups": ", ".join(entry.groups),
-        "By": ", ".join(author if " " in author else f"@{author}" for author in entry.authors),
+        "By": ", ".join(map(handle, entry.authors)),
         "CVEs": ", ".join(entry.cves),
     }
     yield from (fact(name, Piece(text)) for name, text in texts.items() if text)
@@ -122,7 +138,7 @@ def _facts(selection: Selection, row: int, entry: Entry) -> Iterator[Paragraph]:
 
 def _links(entry: Entry) -> Iterator[Paragraph]:
     """References such as #123 carry their own links, and the other links follow."""
-    urls = {ref: url for ref in entry.refs for url in entry.links if url.rstrip("/").endswith(f"/{ref}")}
+    urls = links_of_refs(entry.refs, entry.links)
     if entry.refs:
         refs = [Piece(f"#{ref}", "link" if ref in urls else "", urls.get(ref)) for ref in entry.refs]
         yield fact("Refs", *(piece for ref in refs for piece in (ref, Piece(" "))))

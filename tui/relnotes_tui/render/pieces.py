@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
@@ -27,13 +27,22 @@ class Paragraph(NamedTuple):
     lead: Piece = Piece("")
 
 
+class Figure(Protocol):
+    """What lays itself out, such as a table."""
+
+    def lines(self, width: int) -> list[StyledLine]: ...
+
+
+Block = Paragraph | Figure
+
+
 class Sheet(NamedTuple):
     """A page in three parts. The signals follow the text, or go before it if they would be out of sight.
 
     With `has_columns`, the rest stands beside the text where there is room.
     """
 
-    text: Sequence[Paragraph]
+    text: Sequence[Block]
     signals: Sequence[Paragraph] = ()
     rest: Sequence[Paragraph] = ()
     has_columns: bool = False
@@ -66,9 +75,13 @@ def fitted(line: StyledLine, width: int) -> StyledLine:
     return []
 
 
-def wrapped(paragraphs: Sequence[Paragraph], width: int) -> list[StyledLine]:
+def wrapped(blocks: Sequence[Block], width: int) -> list[StyledLine]:
     lines: list[StyledLine] = []
-    for pieces, lead in paragraphs:
+    for block in blocks:
+        if not isinstance(block, Paragraph):
+            lines += block.lines(width)
+            continue
+        pieces, lead = block
         lead = lead._replace(text=lead.text[-max(1, width // 2) :])
         margin = _cells(lead.text)
         indent = lead._replace(text=re.sub("[^│]", " ", lead.text))

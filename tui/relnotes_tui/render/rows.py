@@ -24,6 +24,7 @@ _KIND_LABELS = {
     "dependency": "deps",
 }
 _ROOMY_KIND_LABELS = {"deprecation": "deprec.", "known-issue": "known", "performance": "perf", "dependency": "deps"}
+SIGNS_WIDTH = 6
 _ROOMY = 70  # the least width for the longer labels
 
 
@@ -42,7 +43,7 @@ class EntryRows:
         position, note = row.position, row.note
         release = selection.catalog.release_at(position)
         head = [
-            *_signs(mark.status, mark.bookmarked, _alert(row), selection.viewer.matches_is(position, "mentioned")),
+            *signs_of(row),
             *project,
             *_labels(release.version, note.kind, self._version_width, width >= _ROOMY + width_of(project)),
         ]
@@ -80,6 +81,11 @@ def short_name(name: str, room: int) -> str:
     return name if len(name) <= room else name.rpartition("/")[2]
 
 
+def signs_of(row: NoteRow) -> StyledLine:
+    mark, is_mentioned = row.mark, row.selection.viewer.matches_is(row.position, "mentioned")
+    return _signs(mark.status, mark.bookmarked, _alert(row), is_mentioned)
+
+
 def _alert(row: NoteRow) -> str | None:
     """The most pressing one."""
     matches_is, position = row.selection.viewer.matches_is, row.position
@@ -89,7 +95,7 @@ def _alert(row: NoteRow) -> str | None:
 @cache
 def _signs(status: str | None, is_bookmarked: bool, alert: str | None, is_mentioned: bool) -> StyledLine:
     if not (status or is_bookmarked or alert or is_mentioned):
-        return [Piece(" " * 6)]
+        return [Piece(" " * SIGNS_WIDTH)]
     return [
         Piece(STATUS_SIGNS.get(status or "", " "), f"{status} strong"),
         Piece(BOOKMARK_SIGN if is_bookmarked else " ", "warning"),

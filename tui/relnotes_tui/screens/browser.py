@@ -57,6 +57,7 @@ class Browser(QuietScreen):
         self.load_status = LoadStatus(loader)
         self.load_status.wait_briefly()
         self._problems = problems  # lasting warnings that are not about the notes
+        self._load_problems: list[str] = []
         self._notice = ""  # stands in the footer until the next key
         self._starts_empty = loader is None
         self._holds_click = False
@@ -65,6 +66,7 @@ class Browser(QuietScreen):
     def warnings(self) -> list[str]:
         return [
             *(self.session.overview.open_gaps + self.session.overview.remarks if self.session else ()),
+            *self._load_problems,
             *self._problems,
         ]
 
@@ -177,7 +179,10 @@ class Browser(QuietScreen):
         self.panes.measure()
         dialog = None
         try:
-            dialog = carry_out(command(), self)
+            effect = command()
+            if self.pane_layout.is_reading:
+                await self.panes.add_reader(self._page_moved)
+            dialog = carry_out(effect, self)
         except DamagedCacheError:
             raise
         except RelnotesError as error:
@@ -232,9 +237,13 @@ class Browser(QuietScreen):
                 news.extend(self.load_status.news())
             finally:
                 self._adopt(news)
+            if self.session and not self.load_status.is_loading and self.session.end_reload(has_failed=False):
+                self._notice, self._load_problems = "Reloaded.", []
         except RelnotesError as error:
+            if self.session:
+                self.session.end_reload(has_failed=True)
             if self.session and self.session.workspace.is_complete and not isinstance(error, UsageError):
-                self._problems.insert(0, str(error))
+                self._load_problems = [str(error)]
             elif self._starts_empty and not self.session:
                 await self._ask_for_source(str(error))
             else:
@@ -256,8 +265,15 @@ class Browser(QuietScreen):
     def _query_typed(self, query: str) -> None:
         if not self.session:
             self.pane_layout.early_query = query
-        elif query != self.session.focus.query:
-            self.session.set_query(query)
+        elif query != self.session.search:
+            from relnotes_tui.commands.find import type_search
+
+            type_search(self.session, query)
+            self.show()
+
+    def _page_moved(self, index: int) -> None:
+        if self.session and self.session.reading:
+            self.session.cursor.move_to(index, len(self.session.rows))
             self.show()
 
     def _look_at_marks(self) -> None:

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -72,6 +73,13 @@ def copy(app: App[Any], text: str, report: Callable[[bool], None]) -> None:
         app.call_later(report, has_arrived)
 
     threading.Thread(target=copy_and_check, daemon=True).start()
+
+
+def suspend(app: App[Any]) -> None:
+    """Stop the whole job, or the shell would go on waiting for a launcher such as `uvx`. Textual handles the signal."""
+    if sys.platform == "win32" or app.is_headless:
+        raise RelnotesError("This kind of terminal cannot suspend a program.")
+    os.killpg(0, signal.SIGTSTP)
 
 
 def edit(app: App[Any], file: str, line: int) -> None:

@@ -12,6 +12,7 @@ from relnotes_tui.commands.effects import (
     Edit,
     Effect,
     Load,
+    MovePage,
     Notice,
     OpenLink,
     Outcome,
@@ -19,6 +20,7 @@ from relnotes_tui.commands.effects import (
     ScrollDetail,
     Show,
     ShowText,
+    Suspend,
 )
 from relnotes_tui.render.help import help_text, warnings_text
 from relnotes_tui.screens import desktop
@@ -66,6 +68,10 @@ def _finish(outcome: Outcome | None, host: Host) -> None:
             host.say(text)
         case ScrollDetail(move):
             host.panes.detail.move(move)
+        case MovePage(move):
+            host.panes.reader.move(move)
+        case Suspend():
+            desktop.suspend(host.app)
         case OpenLink(url):
             desktop.open_link(host.app, url)
             host.say(f"Opening {url}")

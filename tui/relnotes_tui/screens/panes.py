@@ -1,6 +1,7 @@
 """The browser's widgets: how they are arranged, and what each shows of the session."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.widget import Widget
@@ -9,7 +10,7 @@ from relnotes.errors import RelnotesError
 from relnotes.loading.messages import Progress
 from relnotes.text.cleaning import clean
 from relnotes_tui.render import bars, details, rows, summaries
-from relnotes_tui.render.pieces import Sheet
+from relnotes_tui.render.pieces import BLANK, Sheet
 from relnotes_tui.render.tree_rows import TreeRows
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.layout import Layout, Pane
@@ -19,6 +20,9 @@ from relnotes_tui.widgets.rows import Rows
 from relnotes_tui.widgets.scroller import Scroller, TextPane
 from relnotes_tui.widgets.text_field import Field
 from relnotes_tui.widgets.textual_compat import QuietContainer
+
+if TYPE_CHECKING:
+    from relnotes_tui.screens.reader import Reader
 
 
 class Grid(QuietContainer):
@@ -31,14 +35,16 @@ class Grid(QuietContainer):
         grid-columns: 32 1fr;
         grid-rows: 3fr 2fr;
         #tree { row-span: 2; }
-        &.compact { grid-columns: 22 1fr; grid-rows: 1fr 1fr; }
+        &.compact { grid-size: 1 2; grid-columns: 1fr; grid-rows: 2fr 1fr; }
+        &.compact.in-detail { grid-rows: 1fr 2fr; }
+        &.compact.in-tree { grid-size: 2 2; grid-columns: 26 1fr; grid-rows: 1fr 1fr; }
         &.wide { grid-size: 3 1; grid-columns: 32 3fr 2fr; grid-rows: 1fr; }
         &.wide #tree { row-span: 1; }
         &.projects.medium { grid-columns: 44 1fr; }
         &.projects.wide { grid-columns: 44 3fr 2fr; }
         &.board.medium { grid-columns: 68 1fr; }
         &.board.wide { grid-columns: 76 3fr 2fr; }
-        &.board.compact { grid-size: 1 2; grid-columns: 1fr; grid-rows: 3fr 2fr; }
+        &.board.compact.in-tree { grid-size: 1 2; grid-columns: 1fr; grid-rows: 3fr 2fr; }
         &.board.compact #tree { row-span: 1; }
         &.narrow, &.zoomed { layout: vertical; }
     }
@@ -58,6 +64,7 @@ class Panes:
         self._keymap = keymap
         self._header, self._banner, self._footer = Bar(id="header"), Bar(id="banner", ground="banner"), Bar(id="footer")
         self._grid = Grid(*self._panes.values())
+        self._reader: Reader | None = None
         self._drawn: tuple[object, ...] = ()  # the snapshot, overview and subject that the detail pane shows
 
     def compose(self) -> ComposeResult:
@@ -65,10 +72,32 @@ class Panes:
         self._banner.display = False
         yield from (self._header, self._banner, self.search, self._grid, self._footer)
 
+    @property
+    def reader(self) -> "Reader":
+        assert self._reader
+        return self._reader
+
+    async def add_reader(self, on_move: Callable[[int], None]) -> None:
+        """When it is first wanted, since the first frame has no use for it."""
+        if not self._reader:
+            from relnotes_tui.screens.reader import Reader
+
+            self._reader = Reader(on_move)
+            self._reader.display = False
+            await self._grid.screen.mount(self._reader, before=self._footer)
+
     def arrange(self) -> None:
         layout = self._layout
+        if self._reader and (self._reader.display, self._grid.display) != (layout.is_reading, not layout.is_reading):
+            # Keys may come before Textual has laid the page out.
+            self._reader.take_room(self._grid.outer_size if self._grid.outer_size else self._reader.outer_size)
+            self._reader.display, self._grid.display = layout.is_reading, not layout.is_reading
+        if layout.is_reading:
+            return
         states = {"zoomed": layout.is_zoomed, "projects": layout.has_projects, "board": layout.is_board}
         classes = {layout.arrangement, *(name for name, is_on in states.items() if is_on)}
+        if layout.arrangement == "compact":
+            classes.add(f"in-{layout.active}")
         if classes != self._grid.classes:
             self._grid.set_classes(classes)
         for name, pane in self._panes.items():
@@ -81,7 +110,8 @@ class Panes:
 
     def focus_active(self) -> None:
         """Give Textual's focus to the widget that the layout names."""
-        widget = self.search if self._layout.is_searching else self._panes[self._layout.active]
+        pane = self._reader if self._reader and self._layout.is_reading else self._panes[self._layout.active]
+        widget = self.search if self._layout.is_searching else pane
         if widget.screen.focused is not widget:
             if widget is self.search:
                 self.search.cursor_position = len(self.search.value)
@@ -91,6 +121,8 @@ class Panes:
         """A click moves Textual's focus. No focus at all, as when the terminal has lost it, changes nothing."""
         if widget is self.search:
             self._layout.is_searching = True
+        elif widget is not None and widget is self._reader:
+            self._layout.activate("entries")
         for name, pane in self._panes.items():
             if widget is pane:
                 self._layout.activate(name)
@@ -110,20 +142,37 @@ class Panes:
         self._footer.show(*bars.footer(session, focus, self._keymap, notice))
 
     def show_notes(self, session: Session | None, progress: Progress | None) -> None:
-        query = session.focus.query if session else self._layout.early_query
+        query = session.search if session else self._layout.early_query
         if self.search.value != query:
             self.search.enter(query)
         if not session:
-            self.entries.show_text(summaries.waiting(progress))
-            return
-        self._show_tree(session)
-        self._show_entries(session, is_loading=progress is not None)
-        self._show_detail(session)
+            self._show_nothing(progress)
+        elif not session.reading:
+            self._show_tree(session)
+            self._show_entries(session, is_loading=progress is not None)
+            self._show_detail(session)
+        elif self._reader:
+            self._reader.follow(session)
+
+    def _show_nothing(self, progress: Progress | None) -> None:
+        self.tree.show_text([BLANK])
+        self.entries.set_title("")
+        self.entries.show_text(summaries.waiting(progress))
+        self.detail.show(Sheet(()))
+        self._drawn = ()
 
     def _show_tree(self, session: Session) -> None:
         tree, focus, workspace = session.tree, session.focus, session.workspace
         self.tree.set_title("Packages" if workspace.is_bump else "Projects" if workspace.has_several else "Versions")
-        counted = (session.revision, focus.query, focus.starts, focus.targets, focus.ignores_ranges, focus.show_hidden)
+        counted = (
+            workspace,
+            session.revision,
+            focus.query,
+            focus.starts,
+            focus.targets,
+            focus.ignores_ranges,
+            focus.show_hidden,
+        )
         self.tree.show(len(tree.rows), TreeRows(session.overview, tree.rows), (counted, tree.rows), tree.cursor)
 
     def _show_entries(self, session: Session, is_loading: bool) -> None:

@@ -15,6 +15,7 @@ class Layout:
 
     active: Pane = "entries"
     is_zoomed: bool = False
+    is_reading: bool = False  # the reader's page stands in for the list, and covers all panes
     is_searching: bool = False  # keys go to the search field
     early_query: str = ""  # typed before the first notes arrived
     has_projects: bool = False  # the tree is a table of projects, and needs more room
@@ -33,8 +34,10 @@ class Layout:
         return self.has_projects and self.active == "tree"
 
     def shows(self, pane: Pane) -> bool:
-        if pane == "entries" and self.is_board and self.arrangement == "compact":
-            return False
+        if self.is_reading:
+            return pane == "entries"
+        if self.arrangement == "compact" and pane != self.active:  # a small screen belongs to what is being read
+            return not (self.is_zoomed or pane == "tree" or (pane == "entries" and self.is_board))
         return pane == self.active or not (self.is_zoomed or self.arrangement == "narrow")
 
     def activate(self, pane: Pane) -> None:

@@ -19,6 +19,7 @@ from relnotes_tui.state.cursor import Cursor
 from relnotes_tui.state.last_visit import SavedView
 from relnotes_tui.state.layout import Layout
 from relnotes_tui.state.load_status import LoadStatus
+from relnotes_tui.state.reading import Reading
 from relnotes_tui.state.tree import TreeState
 from relnotes_tui.state.undo import Edit, History, Undone
 
@@ -38,16 +39,18 @@ class Session:
         self.layout = layout
         self.load_status = load_status
         self.keymap = keymap
-        self.workspace = Workspace(options.fold, options.team_folder, is_bump=bool(options.opening.diff))
+        self.workspace = _workspace_for(options)
         self.tree = TreeState()
         self.cursor = Cursor()
         self.history = History()
+        self.reading: Reading | None = None
         self.trail: list[SavedView] = []  # the way back from traces and the list of bookmarks
         self.wanted: SavedView | None = view  # where to go once it has loaded, unless the user moves first
         self.seen_gaps: set[tuple[str, str]] = set()  # by project key and cause
         self.arrivals = 0  # counts the snapshots
         self.revision = 0  # counts all that can change the counts under one focus: snapshots, mentions and marks
         self._is_matched = False
+        self._reloaded: list[Arrived | Matched] | None = None  # held back until all has been read again
         self._take(news)
         if self.workspace.is_bump and not view.entry:
             layout.activate("tree")
@@ -89,7 +92,19 @@ class Session:
 
     @property
     def view_to_return_to(self) -> SavedView:
-        return self.wanted or (self.trail[0] if self.trail else self.view)
+        return self.wanted or (self.trail[0] if self.trail else self.view_outside_reader)
+
+    @property
+    def view_outside_reader(self) -> SavedView:
+        if not self.reading:
+            return self.view
+        focus = replace(self.reading.origin.focus, show_hidden=self.focus.show_hidden)
+        return SavedView(focus, self.reading.origin.node, self.entry_id or self.reading.origin.entry)
+
+    @property
+    def search(self) -> str:
+        """What the search field holds."""
+        return self.reading.search if self.reading else self.focus.query
 
     @property
     def _anchor_id(self) -> RowId | None:
@@ -138,9 +153,28 @@ class Session:
 
     def adopt(self, news: News) -> None:
         """Take up the loader's news, and stay on the same entry."""
-        view, anchor = self.wanted or self.view, self._anchor_id
+        if self._reloaded is not None:
+            self._reloaded += news
+            return
+        self._adopt(news, self.workspace)
+
+    def begin_reload(self) -> None:
+        self._reloaded = []
+
+    def end_reload(self, has_failed: bool) -> bool:
+        """The new notes replace the old all at once, since projects may have come or gone. Returns whether they did."""
+        news, self._reloaded = self._reloaded, None
+        if news and not has_failed:
+            self._adopt(news, _workspace_for(self.options))
+        return bool(news) and not has_failed
+
+    def _adopt(self, news: News, workspace: Workspace) -> None:
+        view, anchor, index = self.wanted or self.view, self._anchor_id, self.cursor.index
+        self.workspace = workspace
         self._take(news)
         self.go_to(view)
+        if view.entry and not self.wanted and self.index_of(view.entry) is None:
+            self.cursor.move_to(index, len(self.rows))
         self.cursor.anchor = self.index_of(anchor)
 
     def go_to(self, view: SavedView) -> None:
@@ -224,6 +258,11 @@ class Session:
         name = "" if node is ALL or node.role == "gaps" else node.full_label
         self.focus = replace(self.focus, project=node.project, scope=node.scope, scope_name=name)
         self.overview = self._overview_of(self.focus)
+        self.tree.hide_emptied(self.overview)
         index = self.index_of(entry)
         self.cursor.move_to(otherwise if index is None else index, len(self.rows))
         self.cursor.anchor = None
+
+
+def _workspace_for(options: Options) -> Workspace:
+    return Workspace(options.fold, options.team_folder, is_bump=bool(options.opening.diff))

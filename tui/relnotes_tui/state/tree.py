@@ -1,10 +1,12 @@
 """Which nodes of the version tree are open, and which is chosen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from relnotes.workspace.overview import Overview
 from relnotes.workspace.tree import ALL, Node, branches, children, fixed_nodes
+from relnotes_tui.state.hits import Hits
 
 Path = tuple[str, ...]
 
@@ -21,6 +23,7 @@ class TreeState:
     def __init__(self) -> None:
         self.rows = [TreeRow(ALL, 0, False)]
         self.cursor = 0
+        self._all_rows = self.rows  # with those that the query has emptied
         self._open: dict[Path, bool] = {}
         self._fixed: list[Node] = []
         self._branches: list[Node] = []
@@ -53,9 +56,25 @@ class TreeState:
     def set_open(self, is_open: bool) -> None:
         self._open[self.node.path] = is_open
         self.go_to(self.node.path)
+        self.hide_emptied(self._overview)
+
+    def hide_emptied(self, overview: Overview) -> None:
+        """Leave out the nodes with no hit, except the chosen one and projects whose hits may be in a gap."""
+        chosen, self._overview = self.row, overview
+        hits = cache(lambda key: Hits(overview.selections[key]))
+
+        def stays(node: Node) -> bool:
+            if node.project is None or node.role == "gaps" or hits(node.project).any_in(node.scope.spans):
+                return True
+            is_unsure = node.role == "project" and bool(overview.standings[node.project].open_gaps)
+            return is_unsure or node is chosen.node or node.leads_to(chosen.node.path)
+
+        rows = _only(self._all_rows, stays) if overview.focus.query.strip() else self._all_rows
+        if rows is not self.rows:
+            self.rows, self.cursor = rows, next((index for index, row in enumerate(rows) if row is chosen), 0)
 
     def go_to(self, path: Path) -> None:
-        self.rows = list(self._visible([*self._fixed, *self._branches], 0))
+        self.rows = self._all_rows = list(self._visible([*self._fixed, *self._branches], 0))
         self.cursor = next((index for index, row in enumerate(self.rows) if row.node.path == path), 0)
 
     def parent_index(self) -> int:
@@ -75,3 +94,14 @@ class TreeState:
             if node.leads_to(path):
                 self._open[node.path] = True
                 self._reveal(children(node, self._overview), path)
+
+
+def _only(rows: list[TreeRow], stays: Callable[[Node], bool]) -> list[TreeRow]:
+    """A row that goes takes its children along."""
+    kept: list[TreeRow] = []
+    gone: TreeRow | None = None
+    for row in rows:
+        if gone is None or row.depth <= gone.depth:
+            gone = None if stays(row.node) else row
+            kept += [] if gone else [row]
+    return kept

@@ -5,7 +5,7 @@ every key.
 """
 
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 
 from relnotes_tui.render.pieces import SPACE, Piece, Sheet, StyledLine, fitted, laid_out, width_of
@@ -53,6 +53,12 @@ class Scroller(Canvas, can_focus=True):
             self.top = top
             self.refresh()
 
+    def roll(self, lines: int) -> None:
+        self.scroll_to_line(self.top + lines)
+
+    def drag_to(self, fraction: float) -> None:
+        self.scroll_to_line(round(fraction * (self.length - self.page)))
+
     def line(self, y: int) -> StyledLine:
         if 0 < y <= self.page:
             return [self._side, *self.content(self.top + y - 1), self._grip if y - 1 in self._thumb else self._side]
@@ -64,11 +70,13 @@ class Scroller(Canvas, can_focus=True):
     def render_lines(self, crop: Region) -> list[Strip]:
         self.measure()
         self._side, self._grip = _FOCUSED_SIDES if self.has_focus else _SIDES
-        self._thumb = self._lines_of_thumb()
+        self._thumb = self.lines_of_thumb()
         return super().render_lines(crop)
 
     def measure(self) -> None:
-        size = self.outer_size
+        self.take_room(self.outer_size)
+
+    def take_room(self, size: Size) -> None:
         if (room := (max(0, size.height - 2), max(1, size.width - 4))) != (self.page, self.text_width):
             self.page, self.text_width = room
             self.resized()
@@ -77,10 +85,10 @@ class Scroller(Canvas, can_focus=True):
         self.scroll_to_line(self.top)
 
     def on_mouse_scroll_down(self) -> None:
-        self.scroll_to_line(self.top + _WHEEL_STEP)
+        self.roll(_WHEEL_STEP)
 
     def on_mouse_scroll_up(self) -> None:
-        self.scroll_to_line(self.top - _WHEEL_STEP)
+        self.roll(-_WHEEL_STEP)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if self._thumb and event.x > self.text_width + 2:
@@ -90,13 +98,13 @@ class Scroller(Canvas, can_focus=True):
 
     def on_mouse_move(self, event: events.MouseEvent) -> None:
         if self._is_dragging:
-            self.scroll_to_line(round((event.y - 1) / max(1, self.page - 1) * (self.length - self.page)))
+            self.drag_to((event.y - 1) / max(1, self.page - 1))
 
     def on_mouse_up(self) -> None:
         self._is_dragging = False
         self.release_mouse()
 
-    def _lines_of_thumb(self) -> range:
+    def lines_of_thumb(self) -> range:
         length, page = self.length, self.page
         if length <= page:
             return range(0)

@@ -1,0 +1,74 @@
+"""Colour code by its language. Pygments is slow to import, so that waits for the first block that names one."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+from relnotes.text import note_body
+from relnotes_tui.render.pieces import Piece, StyledLine
+
+# Beyond these, colouring would hold up a key.
+_LONGEST_BLOCK, _LONGEST_LINE = 10_000, 400
+# The first of Pygments' token names that a token starts with gives its style.
+_STYLES = {
+    "Comment": "muted em",
+    "Keyword": "primary strong",
+    "Operator.Word": "primary strong",
+    "Literal.String": "success",
+    "Literal.Number": "warning",
+    "Name.Builtin": "primary",
+    "Name.Tag": "primary",
+    "Name.Attribute": "primary",
+    "Name.Function": "accent",
+    "Name.Class": "accent",
+    "Name.Decorator": "accent",
+    "Name.Variable": "accent",
+    "Generic.Inserted": "success",
+    "Generic.Deleted": "error",
+    "Generic.Subheading": "primary",
+    "Generic.Prompt": "muted",
+}
+_OTHER_NAMES = {"yml": "yaml", "jsonc": "json", "mjs": "js", "cjs": "js", "shell-script": "sh"}
+
+
+@lru_cache(maxsize=1)
+def _languages_in(body: str) -> dict[str, str]:
+    """The language that each fence of a note names, by each line of its code."""
+    fences = (token for token in note_body.parser().parse(body) if token.type == "fence" and token.info.strip())
+    return {
+        line: fence.info.replace(",", " ").replace("{", " ").lower().strip().partition(" ")[0]
+        for fence in fences
+        for line in fence.content.split("\n")
+        if line.strip()
+    }
+
+
+def coloured(body: str, lines: list[str]) -> list[StyledLine]:
+    """Lines of code from a note with this body. As many come back, with the same text."""
+    languages = _languages_in(body) if "```" in body or "~~~" in body else {}
+    language = next((languages[line] for line in lines if line in languages), "")
+    lines = [line.expandtabs(4) for line in lines]
+    code = "\n".join(lines)
+    is_short = len(code) <= _LONGEST_BLOCK and max(map(len, lines)) <= _LONGEST_LINE
+    if lexer := language and is_short and _lexer(language):
+        styled: list[StyledLine] = [[]]
+        for kind, text in lexer.get_tokens(code + "\n"):
+            for number, part in enumerate(text.split("\n")):
+                styled += [[]] if number else []
+                styled[-1] += [Piece(part, _style(str(kind)))] if part else []
+        if ["".join(piece.text for piece in line) for line in styled[:-1]] == lines:  # some lexers drop text
+            return styled[:-1]
+    return [[Piece(line, "code")] for line in lines]
+
+
+@lru_cache(maxsize=32)
+def _lexer(language: str) -> Any:
+    from pygments import lexers  # type: ignore[import-untyped]
+
+    name = _OTHER_NAMES.get(language, language)
+    is_known = any(name in aliases for _, aliases, *_ in lexers.get_all_lexers(plugins=False))
+    return lexers.get_lexer_by_name(name, stripnl=False) if is_known else None
+
+
+@cache
+def _style(token: str) -> str:
+    return next((style for start, style in _STYLES.items() if token.startswith(f"Token.{start}")), "")

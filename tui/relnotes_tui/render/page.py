@@ -1,0 +1,93 @@
+"""Notes as a page, with headings and with the signs in the margin. A note is laid out when it comes into sight."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from relnotes.text.cleaning import one_line
+from relnotes.values import Note
+from relnotes.workspace.rows import NoteRow
+from relnotes_tui.render import body, code, details
+from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, StyledLine, highlighted, wrapped
+from relnotes_tui.render.rows import SIGNS_WIDTH, signs_of
+
+WIDEST = 108  # longer lines are hard to follow
+_MARGIN = Piece(" " * SIGNS_WIDTH)
+_BULLET, _INDENT = Piece("• ", "muted"), Piece("  ")
+_HEADING_STYLES = ("primary strong", "accent strong", "strong")
+_MOST_REFS = 6
+
+
+class Passage(NamedTuple):
+    """One note with the headings and the space before it."""
+
+    lines: list[StyledLine]
+    own: range  # the lines of the note itself
+
+    @property
+    def first_match(self) -> int | None:
+        return next((number for number in self.own if any("match" in one.style for one in self.lines[number])), None)
+
+
+class Page(NamedTuple):
+    """`ending` stands under the last note."""
+
+    rows: Sequence[NoteRow]
+    spellings: tuple[str, ...] = ()
+    ending: tuple[Paragraph, ...] = ()
+
+    def passage(self, index: int, width: int) -> Passage:
+        room = max(4, width - SIGNS_WIDTH)
+        if not self.rows:
+            return Passage(_in_margin(wrapped(self.ending, room)), range(0))
+        row, before = self.rows[index], self.rows[index - 1] if index else None
+        above = wrapped(list(_headings(row, before, room)), room)
+        first, *rest = _text(row.note, self.spellings, room)
+        rest += [[_INDENT, *line] for line in wrapped(list(details.remarks(row)), room - 2)]
+        below = wrapped(self.ending, room) if index == len(self.rows) - 1 else []
+        lines = [*_in_margin(above), [*signs_of(row), *first], *_in_margin([*rest, *below])]
+        return Passage(lines, range(len(above), len(lines) - len(below)))
+
+
+def _in_margin(lines: list[StyledLine]) -> list[StyledLine]:
+    return [[_MARGIN, *line] for line in lines]
+
+
+def _headings(row: NoteRow, before: NoteRow | None, room: int) -> Iterator[Paragraph]:
+    """What has begun since the note before. Notes of one paragraph stand close together, as in a list."""
+    release = row.selection.catalog.release_at(row.position)
+    is_same_release = before and before.selection is row.selection and before.position in release.span
+    if not is_same_release:
+        yield from [BLANK] if before else []
+        date, yanked = Piece(f"  {release.date or ''}", "muted"), Piece("  yanked" * release.yanked, "error strong")
+        yield Paragraph([Piece(f"{row.selection.project.name} "), Piece(release.label, "strong"), date, yanked])
+        yield Paragraph([Piece("━" * room, "track")])
+    earlier, section = before.note.section if before and is_same_release else (), row.note.section
+    titles = [(depth, title) for depth, title in enumerate(section) if earlier[: depth + 1] != section[: depth + 1]]
+    if earlier != section and not titles:  # back from a subsection
+        titles = list(enumerate(section))[-1:]
+    for depth, title in titles:
+        yield BLANK
+        yield Paragraph([Piece(one_line(title), _HEADING_STYLES[min(depth, len(_HEADING_STYLES) - 1)])])
+    if earlier != section or not is_same_release or any("\n" in one.note.body for one in (row, before) if one):
+        yield BLANK
+
+
+@lru_cache(maxsize=256)
+def _text(note: Note, spellings: tuple[str, ...], room: int) -> list[StyledLine]:
+    """Kept, because a mark changes only the margin."""
+    blocks = body.blocks_of(note, spellings, code.coloured) or [BLANK]
+    if credit := [part for piece in _credit(note) for part in highlighted(piece, spellings)]:
+        if len(blocks) == 1 and isinstance(only := blocks[0], Paragraph):
+            blocks = [only._replace(pieces=[*only.pieces, Piece(" "), *credit])]
+        else:
+            blocks.append(Paragraph(credit))
+    return [[_INDENT if number else _BULLET, *line] for number, line in enumerate(wrapped(blocks, room - 2))]
+
+
+def _credit(note: Note) -> StyledLine:
+    """The references and authors that reading took out of the text."""
+    urls = details.links_of_refs(note.refs[:_MOST_REFS], note.links)
+    refs = [Piece(f"#{ref}", "muted link" if ref in urls else "muted", urls.get(ref)) for ref in note.refs[:_MOST_REFS]]
+    authors = [Piece(details.handle(author), "muted") for author in note.authors[:_MOST_REFS]]
+    return [part for piece in (*refs, *authors) if piece.text not in note.text for part in (Piece(" "), piece)][1:]
