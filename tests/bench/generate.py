@@ -40,14 +40,14 @@ def generate(folder, megabytes):
         written += (folder / f"CHANGELOG-1.{minor}.md").write_text("\n\n".join(reversed(releases)) + "\n")
 
 
-def plain_changelog(name, notes, seed, major=1, first_pull=1, notes_per_release=10):
+def plain_changelog(name, notes, seed, notes_per_release=10):
     """One line of releases, newest first."""
     chance = random.Random(seed)
     rare, lines = _rare_words(chance, 3000), []
     for number in range(notes):
         if number % notes_per_release == 0:
-            lines.append(f"\n## {major}.{(notes - number) // notes_per_release}.0\n\n")
-        pull = first_pull + 10_000 * major + number
+            lines.append(f"\n## 1.{(notes - number) // notes_per_release}.0\n\n")
+        pull = notes - number
         lines.append(f"- {_sentence(chance, rare)} ([#{pull}](https://github.com/example-org/{name}/pull/{pull}))\n")
     return "".join(lines)
 

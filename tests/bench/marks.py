@@ -1,6 +1,7 @@
 """What many marks, orphans and other projects cost."""
 
 import os
+import re
 import shutil
 from statistics import median
 from unittest.mock import patch
@@ -32,15 +33,14 @@ def _marking(notes, env):
 
 
 def _orphans(home):
-    """The marked notes are all reworded beyond recognition, among 500 that stay."""
+    """Every other note is marked, and then taken out."""
     seconds = {}
     for count in (500, 5_000):
         path, env = home / f"{count}" / "CHANGELOG.md", measuring.home_in(home / f"{count}")
         path.parent.mkdir(parents=True)
-        staying = plain_changelog("ferry", 500, seed=1)
-        path.write_text(plain_changelog("ferry", count, seed=2, major=2) + staying)
-        _mark(path, env, range(count))
-        path.write_text(plain_changelog("ferry", count, seed=3, major=2, first_pull=50_000) + staying)
+        path.write_text(text := plain_changelog("ferry", 2 * count, seed=1))
+        _mark(path, env, range(1, 2 * count, 2))
+        path.write_text(re.sub(r"^(- .*\n)- .*\n", r"\1", text, flags=re.MULTILINE))
         with patch.dict(os.environ, env):
             assert len(MarkStore(project_of(path), MarkFolder()).marks.orphans) > 0.9 * count
         seconds[count] = processor_time([COMMAND, path, *_NOTHING], env)

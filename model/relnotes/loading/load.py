@@ -60,7 +60,7 @@ def load_all(opening: Opening, report: Callable[[Progress], None] = lambda _: No
 
 def stop_commands() -> None:
     """Stop every git or package client that is still running. For a process that is about to end."""
-    if running := sys.modules.get("relnotes.sources.git.running"):
+    if running := sys.modules.get("relnotes.sources.programs"):
         running.stop_all()
 
 
@@ -134,7 +134,8 @@ class _Load:
             if 0 <= time.time() - made < _SECONDS_A_BUMP_IS_KEPT and are_intact([kept]):
                 return (kept,)
         (project,) = self._projects_of(number, self._report_of(job))
-        if project.stored and not project.gaps and not job.request.offline and _has_target(project, job):
+        is_whole = project.stored and all(gap.is_acceptable for gap in project.gaps)
+        if is_whole and not job.request.offline and _has_target(project, job):
             cache.write(slot, pickle.dumps((time.time(), project)))
         return (project._replace(gaps=tuple(gap._replace(is_failure=False) for gap in project.gaps)),)
 

@@ -217,8 +217,9 @@ def _in_another_release(search: _Search) -> Anchor | None:
 def _has_same_neighbours(search: _Search, position: int) -> bool:
     catalog, name = search.catalog, raw_text_of(search.record, "version")
     version = search.lookup.version(name)
-    around = [other for other in range(position - 2, position + 3) if 0 <= other < catalog.size and other != position]
-    ids = {catalog.id(other) for other in around if catalog.release_at(other) not in search.releases}
+    near = [other for other in range(position - 2, position + 3) if 0 <= other < catalog.size and other != position]
+    around = [other for other in near if catalog.release_at(other) not in search.releases]  # those that moved too
+    ids = set(map(catalog.id, around))
     for note in map(catalog.note, around):
         ids.add(id_in_release(version.canonical if version else name or None, note.text, note.refs))
     return len(ids.intersection(search.neighbours)) >= min(2, len(search.neighbours))
