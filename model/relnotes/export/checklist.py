@@ -103,8 +103,6 @@ def _conditions(overview: Overview, only_open: bool) -> Iterator[str]:
 
 def _sections_on_projects(overview: Overview, only_open: bool) -> Iterator[_Section]:
     standings = overview.listed_standings
-    if overview.workspace.is_bump:
-        standings.sort(key=lambda standing: standing.urgency, reverse=True)
     if overview.workspace.has_several:
         top = "| Name | Versions | Change | Notes | Alerts | Mentions | Gaps | Status |\n" + "| --- " * 8 + "|\n"
         yield _Section("Packages" if overview.workspace.is_bump else "Projects", list(map(_row, standings)), 0.3, top)

@@ -54,8 +54,15 @@ def _points(note: Note) -> tuple[str, list[str]]:
             indents = [*(indent for indent in indents if indent < start), start]
             items.append((len(indents), [escaped(marker[1] or "")] if marker else []))
         items[-1][1].append(_inline(line))
-    texts = [(depth, " ".join(filter(None, parts)).strip()) for depth, parts in items]
+    texts = [(depth, _run_together(parts)) for depth, parts in items]
     return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\g<0>\\", text) + "\n" for depth, text in texts[1:]]
+
+
+def _run_together(parts: list[str]) -> str:
+    """One line of several. A dash keeps a heading from running into the paragraph under it."""
+    first, *rest = [part for part in parts if part.strip()] or [""]
+    has_heading = rest and parts[1:2] == [""] and not first.rstrip().endswith(tuple(".:!?"))
+    return " ".join([first, *["—"] * bool(has_heading), *rest]).strip()
 
 
 def _inline(line: note_body.BodyLine) -> str:

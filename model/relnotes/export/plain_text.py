@@ -1,8 +1,9 @@
 """Plain text, for reading in a pager or searching with grep."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from relnotes.export.phrases import hidden_summary, mention_text, range_name
+from relnotes.export.phrases import hidden_summary, mention_text, range_name, short_path
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import STATUS_NAMES, Entry, version_label
 from relnotes.views.standing import Standing
@@ -44,7 +45,7 @@ def _header(standing: Standing, overview: Overview) -> str:
 
 def _remarks(entry: Entry) -> Iterator[str]:
     yield from (f"! {alert.name}: {alert.reason}" for alert in entry.alerts)
-    yield from (f"> mentions {mention_text(mention)}" for mention in entry.mentions)
+    yield from (f"> mentions {mention_text(replace(one, file=short_path(one.file)))}" for one in entry.mentions)
     if entry.also_in:
         yield f"= also in {', '.join(entry.also_in)}"
     marks = ["bookmarked" * entry.bookmarked, STATUS_NAMES.get(entry.status or ""), entry.comment]

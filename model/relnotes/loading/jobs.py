@@ -84,14 +84,13 @@ def _known_identity(name: str | None, source: str, mark_set: str | None) -> Iden
 
 def _jobs_of_diff(opening: Opening, diff: Diff) -> tuple[list[Job], str]:
     from relnotes.sources.bump import read_bump
+    from relnotes.sources.requirements_pair import compare_requirements
 
-    bump = read_bump(diff.revision, diff.paths)
+    bump = compare_requirements(*diff.requirements) if diff.requirements else read_bump(diff.revision, diff.paths)
     jobs = []
     for change in bump.changes:
-        source, locked = (
-            f"{change.ecosystem}:{change.package}",
-            Locked(change.old, change.new, change.size, change.direct),
-        )
+        source = f"{change.ecosystem}:{change.package}"
+        locked = Locked(change.old, change.new, change.size, change.direct)
         low, high = locked.range(change.ecosystem)
         request = _request(opening, (source,) if change.old and change.new else ())._replace(
             from_version=low,

@@ -9,6 +9,7 @@ class Diff(NamedTuple):
 
     revision: str | None = None
     paths: tuple[str, ...] = ()
+    requirements: tuple[str, str] | None = None  # two pinned files to compare instead, as the demo has
 
 
 class Opening(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from relnotes.catalog.catalog import Catalog, ReleaseSpan
 from relnotes.projects.project import Project
@@ -9,26 +10,50 @@ from relnotes.ranges.path import UpgradePath
 from relnotes.text.versions import Version, is_series, parse_version
 from relnotes.values import Gap, Tag, version_label
 
+_REMEDY_IN_A_BUMP = "Read them elsewhere and accept the gap, or name a source under [sources] in config.toml."
 _MOST_NAMED = 9
 _FIRST_YEAR = 1900  # a version that starts with a year counts its second number from 1
+
+
+class _Lack(NamedTuple):
+    """A gap, before it is known which remedy is open to the user."""
+
+    cause: str
+    fact: str
+    remedy: str
+    version: str | None = None
+
+    def as_gap(self, project: Project) -> Gap:
+        """A package of a bump has no sources and no range on the command line to mend."""
+        remedy = _REMEDY_IN_A_BUMP if project.loaded.locked else self.remedy
+        return Gap(self.cause, f"{self.fact} {remedy}", self.version)
 
 
 def gaps_of_project(project: Project) -> Iterator[Gap]:
     """The gaps of a project that is shown whole."""
     yield from project.loaded.gaps
+    yield from (lack.as_gap(project) for lack in _lacks_of_project(project))
+
+
+def gaps_of_path(project: Project, path: UpgradePath) -> Iterator[Gap]:
+    yield from (gap for gap in project.loaded.gaps if _concerns(gap, path))
+    yield from (lack.as_gap(project) for lack in _lacks_of_path(project, path))
+
+
+def _lacks_of_project(project: Project) -> Iterator[_Lack]:
     if not project.catalog.size and not project.loaded.gaps:
-        yield Gap("no notes", "The sources hold no notes. Pass the changelog itself, or check that it is complete.")
+        yield _Lack("no notes", "The sources hold no notes.", "Pass the changelog itself, or check that it is whole.")
     for package in project.catalog.packages if project.loaded.tags else ():
         tags = _Tags(project, package)
         yield from tags.newest_without_notes(None)
         yield from tags.large_steps_with_only_commits(tags.oldest_written, None)
 
 
-def gaps_of_path(project: Project, path: UpgradePath) -> Iterator[Gap]:
-    yield from (gap for gap in project.loaded.gaps if _concerns(gap, path))
+def _lacks_of_path(project: Project, path: UpgradePath) -> Iterator[_Lack]:
     if not path.line.listed():
         if not any(gap.version is None for gap in project.loaded.gaps):
-            yield Gap("no releases", "The sources have no releases, so the range cannot be worked out. Add its notes.")
+            fact = "The sources have no releases, so the range cannot be worked out."
+            yield _Lack("no releases", fact, "Add its notes.")
         return
     low, high = (bound.version if bound else None for bound in (path.start, path.end))
     tags = _Tags(project, path.package)
@@ -83,23 +108,25 @@ class _Tags:
     def without_notes(self, low: Version, high: Version) -> list[Tag]:
         return [tag for version, tag in self._tags.items() if low < version < high and version not in self._known]
 
-    def newest_without_notes(self, low: Version | None) -> Iterator[Gap]:
+    def newest_without_notes(self, low: Version | None) -> Iterator[_Lack]:
         for version, tag in list(self._tags.items())[-1:]:
             if version not in self._known and not (low and version <= low):
                 name = version_label(tag.version, tag.package)
-                text = f"The newest tag, {tag.name}, has no notes. Add them, or end the range before it with --to."
-                yield Gap(f"no notes for {name}", text, tag.version)
+                fact = f"The newest tag, {tag.name}, has no notes."
+                yield _Lack(
+                    f"no notes for {name}", fact, "Add them, or end the range before it with --to.", tag.version
+                )
 
-    def series_without_notes(self, low: Version | None, high: Version | None) -> Iterator[Gap]:
+    def series_without_notes(self, low: Version | None, high: Version | None) -> Iterator[_Lack]:
         covered = {version.series for version in self._known}
         between = [version for version in self._tags if low and high and low.series < version.series < high.series]
         if missing := [
             _name(series) for series, _ in groupby(between, lambda one: one.series) if series not in covered
         ]:
-            text = f"The series {_some(missing)} is tagged, but has no notes. Add them as another source."
-            yield Gap(f"no notes for the series {' '.join(missing)}", text)
+            fact = f"The series {_some(missing)} is tagged, but has no notes."
+            yield _Lack(f"no notes for the series {' '.join(missing)}", fact, "Add them as another source.")
 
-    def large_steps_with_only_commits(self, low: Version | None, high: Version | None) -> Iterator[Gap]:
+    def large_steps_with_only_commits(self, low: Version | None, high: Version | None) -> Iterator[_Lack]:
         """Commits seldom say what breaks, so they cannot stand in for the notes of a release that may."""
         within = [version for version in self._tags if (not low or low < version) and (not high or version <= high)]
         steps = pairwise([low, *within] if low else within)
@@ -107,8 +134,8 @@ class _Tags:
             if version in self._from_commits and (step := self._large_step(before, version)):
                 tag = self._tags[version]
                 name = version_label(tag.version, tag.package)
-                text = f"{name} is a {step}, and only its commits were found. Look for its notes, and add them."
-                yield Gap(f"only commits for {name}", text, tag.version)
+                fact = f"{name} is a {step}, and only its commits were found."
+                yield _Lack(f"only commits for {name}", fact, "Look for its notes, and add them.", tag.version)
 
     def _large_step(self, before: Version, version: Version) -> str | None:
         (major, minor), (old_major, old_minor) = version.series, before.series
@@ -132,20 +159,27 @@ def _concerns(gap: Gap, path: UpgradePath) -> bool:
     return not is_older and not (end and version.series > end.version.series)
 
 
-def _missing_end(path: UpgradePath, tags: _Tags) -> Iterator[Gap]:
+def _missing_end(path: UpgradePath, tags: _Tags) -> Iterator[_Lack]:
     start, end = path.start, path.end
     if not end or path.line.has(end.version) or tags.is_filled(end.version):
         return
     newest_version, newest = path.line.listed()[-1]
     if not start or start.version != end.version:
-        text = f"{end.written} is not in these notes, so its own changes are missing. Add its notes, or check --to."
-        yield Gap(f"no notes for {version_label(end.written, path.package)}", text, end.written)
+        fact = f"{end.written} is not in these notes, so its own changes are missing."
+        yield _Lack(
+            f"no notes for {version_label(end.written, path.package)}",
+            fact,
+            "Add its notes, or check --to.",
+            end.written,
+        )
     elif end.version > newest_version:
-        text = f"These notes end at {newest.version}, before {end.written}. Add newer ones, or check the version."
-        yield Gap(f"notes end at {version_label(newest.version, path.package)}", text)
+        fact = f"These notes end at {newest.version}, before {end.written}."
+        yield _Lack(
+            f"notes end at {version_label(newest.version, path.package)}", fact, "Add newer ones, or check the version."
+        )
 
 
-def _late_beginning(path: UpgradePath) -> Iterator[Gap]:
+def _late_beginning(path: UpgradePath) -> Iterator[_Lack]:
     first_version, first = path.line.listed()[0]
     if not path.start or first_version.series <= path.start.version.series:
         return
@@ -153,11 +187,11 @@ def _late_beginning(path: UpgradePath) -> Iterator[Gap]:
     following = [(major, minor + 1), (major + 1, 0), (major + 1, int(major > _FIRST_YEAR))]
     since = parse_version(first.since or "", path.line.scheme)
     if first_version.series not in following and not (since and since.series <= path.start.version.series):
-        text = f"The notes begin at {first.version}, so those after {path.start.written} are missing. Add older notes."
-        yield Gap(f"notes begin at {version_label(first.version, path.package)}", text)
+        fact = f"The notes begin at {first.version}, so those after {path.start.written} are missing."
+        yield _Lack(f"notes begin at {version_label(first.version, path.package)}", fact, "Add older notes.")
 
 
-def _holes(catalog: Catalog, path: UpgradePath, tags: _Tags) -> Iterator[Gap]:
+def _holes(catalog: Catalog, path: UpgradePath, tags: _Tags) -> Iterator[_Lack]:
     """A release that is named as a predecessor is missing, or a series between two files."""
     line = path.line
     for before, index in pairwise(path.indexes if path.start else ()):
@@ -174,8 +208,8 @@ def _holes(catalog: Catalog, path: UpgradePath, tags: _Tags) -> Iterator[Gap]:
             is_doubtful = skipped and not tags.has(path.start.version)
             missing = skipped if is_doubtful and _starts_a_file(catalog, release, line.releases[before]) else []
         if names := ", ".join(dict.fromkeys(missing)):
-            text = f"The path has a hole before {release.version}: the sources lack {names}. Add those notes."
-            yield Gap(f"hole before {release.label}", text, release.version)
+            fact = f"The path has a hole before {release.version}: the sources lack {names}."
+            yield _Lack(f"hole before {release.label}", fact, "Add those notes.", release.version)
 
 
 def _starts_a_file(catalog: Catalog, release: ReleaseSpan, previous: ReleaseSpan | None) -> bool:

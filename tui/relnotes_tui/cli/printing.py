@@ -38,12 +38,13 @@ def print_view(options: Options, config: Config, format_name: str | None, output
     if is_gate:
         checking.check_gate_query(options.query, workspace)
     focus = Focus(options.query, opening.starts, opening.targets, show_hidden=options.show_hidden)
-    overview = Overview(workspace, focus)
+    format_name = format_name or format_of(Path(output or ""), "text")
+    overview = Overview(workspace, focus, by_urgency=workspace.is_bump and format_name in ("text", "markdown"))
 
     if output and output not in ("-", "/dev/stdout"):
-        export_to(Path(output), overview, FORMATS[format_name or format_of(Path(output), "text")])
+        export_to(Path(output), overview, FORMATS[format_name])
     else:
-        _print(FORMATS[format_name or "text"](overview))
+        _print(FORMATS[format_name](overview))
     for warning in (*overview.warnings, *config.problems):
         print(f"{NAME}: warning: {clean(warning)}", file=sys.stderr)
 
