@@ -4,8 +4,11 @@ from functools import partial
 from pathlib import Path
 
 from relnotes.sources.packages import disk
+from relnotes.sources.packages.clients import Client
 from relnotes.sources.packages.ecosystem import Ecosystem, Links, Lookup
 from relnotes.sources.sharing import shared
+
+_COMPOSER = Client("composer", {}, says_unknown=r'Package "?\S+ not found', complaint=r"^In \S+ line \d+:\s+(.+)")
 
 
 def _locked(lookup: Lookup) -> Links | None:
@@ -21,6 +24,14 @@ def _packages_in(path: Path) -> dict[str, Links]:
     return {disk.text_at(package, "name").lower(): _links(package) for package in packages}
 
 
+def _shown(lookup: Lookup) -> Links:
+    options = ("--all", "--format=json", "--no-plugins", "--no-scripts", "--no-interaction")
+    package = disk.parsed_json(_COMPOSER.ask(["show", *options, "--", lookup.name], lookup))
+    if not isinstance(package, dict):
+        raise _COMPOSER.failure("its answer is not JSON")
+    return _links(package)
+
+
 def _links(package: object) -> Links:
     return Links(
         repositories=disk.texts_at(package, "source.url", "support.source"),
@@ -28,4 +39,4 @@ def _links(package: object) -> Links:
     )
 
 
-COMPOSER = Ecosystem(r"\w[\w.-]*/\w[\w.-]*", "VENDOR/NAME", _locked)
+COMPOSER = Ecosystem(r"\w[\w.-]*/\w[\w.-]*", "VENDOR/NAME", _locked, _shown)

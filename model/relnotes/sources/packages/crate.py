@@ -6,8 +6,17 @@ import tomllib
 from pathlib import Path
 
 from relnotes.sources.packages import disk
+from relnotes.sources.packages.clients import Client
 from relnotes.sources.packages.ecosystem import Ecosystem, Links, Lookup
 from relnotes.storage.locations import typed_path
+
+_CARGO = Client(
+    "cargo",
+    {"RUSTUP_AUTO_INSTALL": "0", "CARGO_TERM_COLOR": "never", "CARGO_NET_RETRY": "1"},
+    says_unknown=r"could not find `\S+` in registry",
+    complaint=r"^error: (.+)",
+)
+_FIELD = re.compile(r"^(repository|homepage): (\S+)$", re.MULTILINE)
 
 
 def _normalised(name: str) -> str:
@@ -37,4 +46,10 @@ def _links_in(folder: Path, name: str) -> Links | None:
     )
 
 
-CRATE = Ecosystem(r"\w[\w-]*", "NAME", _unpacked, normalised=_normalised)
+def _asked(lookup: Lookup) -> Links:
+    """To answer, cargo unpacks the crate in its cache, which tells more than it prints."""
+    fields = dict(_FIELD.findall(_CARGO.ask(["info", "--", lookup.name], lookup)))
+    return _unpacked(lookup) or Links(disk.texts_at(fields, "repository"), disk.texts_at(fields, "homepage"))
+
+
+CRATE = Ecosystem(r"\w[\w-]*", "NAME", _unpacked, _asked, normalised=_normalised)

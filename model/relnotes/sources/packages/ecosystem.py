@@ -16,6 +16,7 @@ class Links(NamedTuple):
     changelog: str = ""
     folder: str = ""
     import_names: tuple[str, ...] = ()
+    is_guess: bool = False  # so the next run asks again
 
 
 class Lookup(NamedTuple):
@@ -30,13 +31,13 @@ class UnknownPackageError(Exception):
     """Nothing failed, but there is no metadata to be had. The text says why, as in "npm knows no such package"."""
 
 
-def _nothing(lookup: Lookup) -> None:
-    return None
+def _nothing(lookup: Lookup) -> Links:
+    return Links()
 
 
 class Ecosystem(NamedTuple):
     name_pattern: str
     example: str  # of a name
     on_disk: Callable[[Lookup], Links | None]  # starts no program and asks no server
-    ask: Callable[[Lookup], Links | None] = _nothing  # a client or an index; raises `SourceError` if that fails
+    ask: Callable[[Lookup], Links] = _nothing  # a client or an index; raises `SourceError` if that fails
     normalised: Callable[[str], str] = str.lower  # the same for all spellings of one name

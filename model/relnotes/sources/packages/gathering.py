@@ -90,8 +90,6 @@ def _asked(package: Package, ecosystem: Ecosystem, lookup: Lookup, gathered: Gat
         raise
     except SourceError as error:
         raise SourceError(f"Cannot look up {package.name}. {error} {_remedy(package, 'Or name')}") from None
-    if links is None:
-        raise UnknownPackageError("its name does not tell")
     gathered.import_names = gathered.import_names or links.import_names
     return links
 

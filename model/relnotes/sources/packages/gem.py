@@ -3,9 +3,17 @@
 import re
 
 from relnotes.sources.packages import disk
+from relnotes.sources.packages.clients import Client
 from relnotes.sources.packages.ecosystem import Ecosystem, Links, Lookup
 from relnotes.storage.locations import typed_path
 
+_GEM = Client(
+    "gem",
+    {},
+    says_unknown="No gem matching|Unknown gem",
+    says_unreachable="Unable to download|FetchError",
+    complaint=r"^(?:ERROR|WARNING): +(.+(?:\n +.+)?)",
+)
 _IN_A_PROJECT = ("vendor/bundle/*/*", ".bundle/*/*")
 _IN_THE_HOME = (".gem/*/*", ".local/share/gem/*/*", ".rbenv/versions/*/lib/ruby/gems/*")
 _KEY = r"source_code_uri|changelog_uri|homepage_uri|bug_tracker_uri|homepage"
@@ -29,6 +37,11 @@ def _installed(lookup: Lookup) -> Links | None:
     return None
 
 
+def _asked(lookup: Lookup) -> Links:
+    """gem takes what follows `--` for a compiler's options, so only the name's pattern keeps it from being one."""
+    return _links(_GEM.ask(["specification", lookup.name, "--remote", "--yaml"], lookup))
+
+
 def _links(specification: str) -> Links:
     addresses = dict(_ADDRESS.findall(specification))
     return Links(
@@ -38,4 +51,4 @@ def _links(specification: str) -> Links:
     )
 
 
-GEM = Ecosystem(r"\w[\w.-]*", "NAME", _installed, normalised=str)
+GEM = Ecosystem(r"\w[\w.-]*", "NAME", _installed, _asked, normalised=str)

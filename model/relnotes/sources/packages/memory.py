@@ -8,6 +8,7 @@ from typing import NamedTuple
 from relnotes.errors import SourceError
 from relnotes.sources.packages import disk
 from relnotes.sources.packages.addresses import place_in
+from relnotes.sources.packages.clients import NoClientError
 from relnotes.sources.packages.ecosystem import Ecosystem, Links, Lookup, UnknownPackageError
 from relnotes.storage import cache
 
@@ -23,34 +24,44 @@ class NeverAskedError(SourceError):
 class _Answer(NamedTuple):
     links: Links
     asked: float
+    why_none: str = ""  # the registry has no such package, say
 
 
-def asked_links(kind: str, ecosystem: Ecosystem, lookup: Lookup) -> Links | None:
+def asked_links(kind: str, ecosystem: Ecosystem, lookup: Lookup) -> Links:
     """The remembered answer while it is fresh, or if asking is not possible. Otherwise a new one."""
     slot = cache.slot("package", kind, ecosystem.normalised(lookup.name), Links._fields, any_version=True)
-    last, request = _read(slot), lookup.request
-    is_placed = bool(last and place_in(last.links, lookup.name))
-    if last and (request.offline or (_is_fresh(last, is_placed) and not request.refresh)):
-        return last.links
-    if request.offline:
+    answer, request = _read(slot), lookup.request
+    is_placed = bool(answer and place_in(answer.links, lookup.name))
+    if not request.offline and (request.refresh or not answer or not _is_fresh(answer, is_placed)):
+        try:
+            answer = _ask(ecosystem, lookup)
+            cache.write(slot, json.dumps(answer).encode())
+        except (SourceError, NoClientError):
+            if request.refresh or not is_placed:
+                raise
+    if not answer:
         raise NeverAskedError
+    if answer.why_none:
+        raise UnknownPackageError(answer.why_none)
+    return answer.links
+
+
+def _ask(ecosystem: Ecosystem, lookup: Lookup) -> _Answer:
     try:
-        links = ecosystem.ask(lookup)
-    except (SourceError, UnknownPackageError):
-        if last and is_placed and not request.refresh:
-            return last.links
+        return _Answer(ecosystem.ask(lookup), time.time())
+    except NoClientError:
         raise
-    if links is not None:
-        cache.write(slot, json.dumps(_Answer(links, time.time())).encode())
-    return links
+    except UnknownPackageError as why:
+        return _Answer(Links(), time.time(), str(why))
 
 
 def _is_fresh(answer: _Answer, is_placed: bool) -> bool:
-    return 0 <= time.time() - answer.asked < (_KEPT_IF_PLACED if is_placed else _KEPT_OTHERWISE)
+    kept = _KEPT_IF_PLACED if is_placed else _KEPT_OTHERWISE
+    return not answer.links.is_guess and 0 <= time.time() - answer.asked < kept
 
 
 def _read(slot: Path) -> _Answer | None:
     match disk.parsed_json(cache.read(slot) or b""):
-        case [list(fields), float(asked)]:
-            return _Answer(Links._make(tuple(one) if isinstance(one, list) else one for one in fields), asked)
+        case [list(fields), float(asked), str(why_none)]:
+            return _Answer(Links._make(tuple(one) if isinstance(one, list) else one for one in fields), asked, why_none)
     return None

@@ -2,9 +2,16 @@
 
 from relnotes.sources.packages import disk
 from relnotes.sources.packages.addresses import expanded
+from relnotes.sources.packages.clients import Client
 from relnotes.sources.packages.ecosystem import Ecosystem, Links, Lookup
 
 _PART = r"[A-Za-z0-9_~][\w.~-]*"
+_NPM = Client(
+    "npm",
+    {"npm_config_update_notifier": "false", "npm_config_ignore_scripts": "true", "npm_config_logs_max": "0"},
+    says_unknown=r"\bE404\b",
+    complaint=r"^npm (?:error|ERR!) (?!code|errno|syscall)(.+)",
+)
 
 
 def _installed(lookup: Lookup) -> Links | None:
@@ -18,6 +25,17 @@ def _installed(lookup: Lookup) -> Links | None:
     return None
 
 
+def _viewed(lookup: Lookup) -> Links:
+    """With `@latest`, npm cannot take a name such as `ferry.tgz` for a file."""
+    options = ("--json", "--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--fetch-timeout=20000")
+    fields = ("name", "version", "repository", "homepage", "bugs")  # of a single field, npm prints only the value
+    printed = _NPM.ask(["view", *options, "--", f"{lookup.name}@latest", *fields], lookup)
+    manifest = disk.parsed_json(printed.strip() or "{}")
+    if not isinstance(manifest, dict | list):
+        raise _NPM.failure("its answer is not JSON")
+    return _links(manifest[-1] if isinstance(manifest, list) and manifest else manifest)
+
+
 def _links(manifest: object) -> Links:
     repository = next(iter(disk.list_at(manifest, "repository")), None) or disk.value_at(manifest, "repository")
     address = repository if isinstance(repository, str) else disk.text_at(repository, "url")
@@ -28,4 +46,4 @@ def _links(manifest: object) -> Links:
     )
 
 
-NPM = Ecosystem(rf"(?:@{_PART}/)?{_PART}", "@lamps/wick", _installed, normalised=str)
+NPM = Ecosystem(rf"(?:@{_PART}/)?{_PART}", "@lamps/wick", _installed, _viewed, normalised=str)

@@ -19,7 +19,7 @@ _MOST_ADDRESSES = 200
 _NO_IMPORTS = ("tests", "test", "docs", "examples", "__pycache__")
 
 
-def links_of(labelled: Iterable[tuple[str, str]], description: str = "") -> Links:
+def _links_of(labelled: Iterable[tuple[str, str]], description: str = "") -> Links:
     """`labelled` holds pairs such as ("Bug Tracker", address)."""
     pairs = [(re.sub(r"[^a-z]", "", label.lower()), address.strip()) for label, address in labelled if address]
 
@@ -35,13 +35,22 @@ def links_of(labelled: Iterable[tuple[str, str]], description: str = "") -> Link
     )
 
 
-def links_in_file(metadata: str) -> Links:
-    """From the text of METADATA or PKG-INFO."""
+def links_in_file(metadata: str, files: Iterable[str] = ()) -> Links:
+    """From the text of METADATA or PKG-INFO, and the paths of the files that the package installs."""
     fields = HeaderParser().parsestr(metadata)
     labelled = [str(value).partition(",")[::2] for value in fields.get_all("Project-URL", [])]
     labelled += [("home", str(fields.get("Home-page", ""))), ("download", str(fields.get("Download-URL", "")))]
     declared = (str(value).partition(";")[0].strip() for value in fields.get_all("Import-Name", []))
-    return links_of(labelled, metadata)._replace(import_names=tuple(filter(None, declared)))
+    return _links_of(labelled, metadata)._replace(import_names=tuple(filter(None, declared)) or _import_names(files))
+
+
+def links_in_json(fields: object) -> Links:
+    """From an index, which has a table `project_urls`, or from pip's report, which has a list `project_url`."""
+    table = disk.value_at(fields, "project_urls")
+    labelled = [(label, disk.text_at(table, label)) for label in table] if isinstance(table, dict) else []
+    labelled += [str(value).partition(",")[::2] for value in disk.list_at(fields, "project_url")]
+    labelled += [("home", disk.text_at(fields, "home_page")), ("download", disk.text_at(fields, "download_url"))]
+    return _links_of(labelled, disk.text_at(fields, "description"))
 
 
 def links_in_folder(info: Path) -> Links | None:
@@ -49,13 +58,12 @@ def links_in_folder(info: Path) -> Links | None:
     metadata = disk.text_of(info / "METADATA") or disk.text_of(info / "PKG-INFO") or disk.text_of(info)
     if not metadata:
         return None
-    links = links_in_file(metadata)
     files = (line.partition(",")[0] for line in disk.text_of(info / "RECORD").splitlines())
-    names = links.import_names or import_names(files) or disk.text_of(info / "top_level.txt").split()
-    return links._replace(import_names=tuple(names))
+    links = links_in_file(metadata, files)
+    return links._replace(import_names=links.import_names or tuple(disk.text_of(info / "top_level.txt").split()))
 
 
-def import_names(files: Iterable[str]) -> tuple[str, ...]:
+def _import_names(files: Iterable[str]) -> tuple[str, ...]:
     """The outermost modules among a package's files. In a shared namespace they have dots: `google.protobuf`."""
     modules = [path.split("/") for path in files if path.endswith((".py", ".pyi", ".so", ".pyd"))]
     packages = {tuple(parts[:-1]) for parts in modules if parts[-1].startswith("__init__.")}
