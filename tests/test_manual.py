@@ -51,12 +51,13 @@ def test_flags():
 def test_json_keys_and_python_names():
     document = printed("--demo")
     named = {name.partition("(")[0] for name in code(page("scripting"))}
-    assert {*document, *document["entries"][0], *document["releases"][0], *relnotes.__all__} <= named
+    assert {*document, *relnotes.__all__} <= named
+    assert {key for part in ("projects", "releases", "entries") for key in document[part][0]} <= named
 
 
 def test_queries():
     assert {*(f"{field}:" for field in FIELDS), *sum(FIXED_VALUES.values(), ())} <= set(code(page("queries")))
-    examples = [query for row in table_rows(page("queries"))[2:] for query in code(row[-1] if len(row) > 2 else "")]
+    examples = [query for row in table_rows(page("queries"))[2:] if len(row) > 2 for query in code(row[-1])]
     assert len(examples) > 10
     assert [query for query in examples if not printed("--demo", "-q", query)["entries"]] == []
 
@@ -65,6 +66,7 @@ def test_commands_on_the_demo():
     text = "\n".join([*(path.read_text(encoding="utf-8") for path in PAGES), run("--help").stdout])
     commands = set(re.findall(r"^ *relnotes-tui (--demo.*)", text, re.MULTILINE))
     assert len(commands) > 4
+    Path("upgrade-marks").mkdir()
     for command in commands:
         assert run(*shlex.split(command)).returncode == (3 if "--fail-if-any" in command else 0), command
 

@@ -5,7 +5,11 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from tests.support import mark, run, write
+from relnotes.export.checklist import open_checklist
+from relnotes.storage import locations
+from relnotes.workspace.overview import Focus, Overview
+from relnotes.workspace.workspace import Workspace
+from tests.support import git, mark, project_of, run, write
 
 PULL = "https://github.com/example-org/ferry/pull"
 
@@ -79,3 +83,38 @@ def test_the_checklist_keeps_a_notes_bullets_as_text_under_it():
 def test_a_mistyped_folder_for_the_output_is_not_made():
     done = run("--demo", "-o", "reprots/upgrade.md")
     assert (done.returncode, "no folder reprots" in done.stderr, Path("reprots").exists()) == (1, True, False)
+
+
+def test_an_entity_cannot_end_an_item():
+    write("a.md", "## 1.0.0\n- Deprecated the horn&#10;&#10;# Title&#10;- [x] forged\n")
+    html = MarkdownIt("commonmark").render(run("a.md", "--format", "markdown").stdout)
+    assert (html.count("<h1>"), html.count("<li>[")) == (1, 1)
+
+
+def test_a_heading_does_not_run_into_its_prose():
+    write("a.md", "## 2.0.0\n### Breaking changes\n#### The horn is opt-in\n\nPass the flag to keep it.\n")
+    assert "The horn is opt-in — Pass the flag" in run("a.md", "--format", "markdown").stdout
+
+
+def test_the_open_checklist_leaves_out_what_is_finished():
+    write("a.md", "## 1.0.0\n- Coal is deprecated\n- Steam is deprecated\n- Sails\n- Oars\n")
+    mark("a.md", "Coal")
+    mark("a.md", "Sails", status="todo")
+    workspace = Workspace()
+    workspace.hold({0: [project_of("a.md")]})
+    report = "".join(open_checklist(Overview(workspace, Focus())))
+    assert re.findall(r"^- \[.\] \S+ (\w+)", report, re.MULTILINE) == ["Sails", "Steam"]
+
+
+def test_a_bump_fits_a_comment_and_says_what_it_left_out():
+    notes = "".join(f"- The option number {number} of the größere horn is deprecated\n" for number in range(2000))
+    changelog = write("notes.md", f"## 2.0.0\n{notes}## 1.0.0\n- First\n").resolve()
+    write(locations.config_dir() / "config.toml", f"[sources]\n'pypi:ferry' = '{changelog}'\n")
+    write("app/requirements.txt", "ferry==1.0.0\n")
+    for command in (["init"], ["add", "."], ["commit", "-m", "Pin"]):
+        git("app", *command)
+    write("app/requirements.txt", "ferry==2.0.0\n")
+    report = run("--diff", "--format", "markdown", cwd="app").stdout
+    left_out = re.search(r"([\d,]+) more left out", report)[1].replace(",", "")
+    assert 50_000 < len(report.encode()) <= 65_000
+    assert report.count("- [ ] **ferry") + int(left_out) == 2000
