@@ -23,7 +23,7 @@ MOST_AT_ONCE = 3  # npm and pip take 60 to 100 MB each
 LONGEST_SILENCE = 60  # seconds
 
 _turns = threading.Semaphore(MOST_AT_ONCE)
-_INSTALLED_FOLDERS = (".venv", "venv", "node_modules", "vendor")
+_INSTALLED_FOLDERS = (".venv", "venv", "env", "node_modules", "vendor")
 _SEPARATORS = re.compile(rf"""[\s="'{os.pathsep}]+|file://""")  # in NODE_OPTIONS="--require /app/.pnp.cjs"
 _SECRETS = re.compile(r"(?<=://)[^/\s]*@|(?<=\w)\?\w+=\S*")  # a login, and a query
 

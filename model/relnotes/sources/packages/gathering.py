@@ -5,10 +5,11 @@ import re
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.sources.document import Gathered
 from relnotes.sources.gathering import gather_into
+from relnotes.sources.last_copy import NoCopyError
 from relnotes.sources.packages import disk
 from relnotes.sources.packages.addresses import Place, checked_folder, expanded, place_in, repository_at
 from relnotes.sources.packages.ecosystem import Ecosystem, Links, Lookup, UnknownPackageError
-from relnotes.sources.packages.memory import NeverAskedError, asked_links
+from relnotes.sources.packages.memory import asked_links
 from relnotes.sources.packages.table import ECOSYSTEMS
 from relnotes.sources.repository import gather_repository
 from relnotes.sources.request import Package, Request
@@ -27,9 +28,6 @@ def gather_package(source: str, request: Request, gathered: Gathered) -> None:
     except UnknownPackageError as reason:
         text = f"No repository is known for {one_line(name, 120)}: {reason}. {_remedy(package)}"
         gathered.gaps.append(Gap("no repository", text))
-    except NeverAskedError:
-        text = f"There is no copy of the notes of {name} yet. Run once without --offline."
-        gathered.gaps.append(Gap("no copy", text, is_acceptable=False))
 
 
 def _gather(package: Package, request: Request, gathered: Gathered) -> None:
@@ -77,19 +75,15 @@ def _locked_place(address: str, installed: Links | None) -> Place:
     place = repository_at(expanded(address), is_declared=True)
     if not place:
         raise UnknownPackageError("the lockfile's address for it is not that of a repository on https or ssh")
-    subdirectory = re.search(r"[?#&](?:subdirectory=|path:)([^&#]+)", address)
-    folder = subdirectory[1] if subdirectory else installed.folder if installed else ""
-    return place._replace(folder=checked_folder(folder) or place.folder)
+    return place._replace(folder=checked_folder(installed.folder)) if installed else place
 
 
 def _asked(package: Package, ecosystem: Ecosystem, lookup: Lookup, gathered: Gathered) -> Links:
     gathered.report(f"Looking up {package.name}")
     try:
         links = asked_links(package.ecosystem, ecosystem, lookup)
-    except (NeverAskedError, TooLargeError):
-        raise
     except SourceError as error:
-        raise SourceError(f"Cannot look up {package.name}. {error} {_remedy(package, 'Or name')}") from None
+        raise _with_remedy(error, package, f"Cannot look up {package.name}. ") from None
     gathered.import_names = gathered.import_names or links.import_names
     return links
 
@@ -110,16 +104,22 @@ def _gather_linked(links: Links, package: Package, request: Request, gathered: G
 
 def _gather_place(place: Place, package: Package, request: Request, gathered: Gathered) -> None:
     """Https needs no key for a public repository, so it is tried before the ssh address that the metadata gave."""
-    package = package._replace(folder=place.folder or None)
-    try:
-        gather_repository(place.url, request, gathered, package)
-    except SourceError as error:
-        if not place.ssh_url or gathered.documents or isinstance(error, TooLargeError):
-            raise
+    errors = []
+    for url in filter(None, (place.url, place.ssh_url)):
         try:
-            gather_repository(place.ssh_url, request, gathered, package)
-        except SourceError:
-            raise error from None
+            return gather_repository(url, request, gathered, package._replace(folder=place.folder or None))
+        except SourceError as error:
+            if gathered.documents or isinstance(error, TooLargeError):
+                raise
+            errors.append(error)
+    raise _with_remedy(errors[0], package)
+
+
+def _with_remedy(error: SourceError, package: Package, start: str = "") -> SourceError:
+    """The address in a package's metadata may be dead or wrong for good."""
+    if isinstance(error, NoCopyError | TooLargeError):
+        return error
+    return SourceError(f"{start}{error} {_remedy(package, 'Or name')}")
 
 
 def _remedy(package: Package, verb: str = "Name") -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from relnotes.errors import SourceError
+from relnotes.sources.last_copy import NoCopyError
 from relnotes.sources.packages import disk
 from relnotes.sources.packages.addresses import place_in
 from relnotes.sources.packages.clients import NoClientError
@@ -15,10 +16,6 @@ from relnotes.storage import cache
 _DAY = 24 * 3600
 _KEPT_IF_PLACED = 30 * _DAY  # repositories seldom move, and forges redirect when they do
 _KEPT_OTHERWISE = _DAY
-
-
-class NeverAskedError(SourceError):
-    """Offline, and nothing is remembered."""
 
 
 class _Answer(NamedTuple):
@@ -40,7 +37,7 @@ def asked_links(kind: str, ecosystem: Ecosystem, lookup: Lookup) -> Links:
             if request.refresh or not is_placed:
                 raise
     if not answer:
-        raise NeverAskedError
+        raise NoCopyError(f"the metadata of {lookup.name}")
     if answer.why_none:
         raise UnknownPackageError(answer.why_none)
     return answer.links

@@ -17,7 +17,8 @@ _NPM = Client(
 def _installed(lookup: Lookup) -> Links | None:
     """A package is at the top of node_modules, in pnpm's store, or below the one package that needs it."""
     modules = [folder / "node_modules" for folder in lookup.folders]
-    for pattern in ("", f".pnpm/{lookup.name.replace('/', '+')}@*/node_modules/"):
+    in_store = f".pnpm/{lookup.name.replace('/', '+')}@*/node_modules/"
+    for pattern in ("", in_store, "*/node_modules/", "@*/*/node_modules/"):
         for path in disk.matching(modules, f"{pattern}{lookup.name}/package.json"):
             manifest = disk.parsed_json(disk.text_of(path))
             if disk.text_at(manifest, "name") == lookup.name:  # under an alias, the folder holds another package

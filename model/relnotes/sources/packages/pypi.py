@@ -44,9 +44,10 @@ def _normalised(name: str) -> str:
 
 def _installed(lookup: Lookup) -> Links | None:
     """An environment is only read: its interpreter may be the checkout's."""
-    own = [folder / name for folder in lookup.folders for name in (".venv", "venv")]
+    own = [folder / name for folder in lookup.folders for name in (".venv", "venv", "env")]
     active = [*disk.folders_in_variable("VIRTUAL_ENV"), *disk.folders_in_variable("CONDA_PREFIX")]
-    for environment in [*own, *active] if lookup.request.lockfile_folder else [*active, *own]:
+    environments = [*own, *active] if lookup.request.lockfile_folder else [*active, *own]
+    for environment in (*environments, Path(sys.prefix)):  # a CI job often installs the project and us side by side
         infos = shared(("environment", environment), partial(_infos_in, environment))
         if (info := infos.get(_normalised(lookup.name))) and (links := python_metadata.links_in_folder(info)):
             return links

@@ -73,5 +73,5 @@ def _import_names(files: Iterable[str]) -> tuple[str, ...]:
         parts = next(outermost, [*folders, file.partition(".")[0]])
         if all(map(str.isidentifier, parts)) and parts[0] not in _NO_IMPORTS:
             names.add(".".join(parts))
-    public = {name for name in names if not name.startswith("_")}
+    public = {name for name in names if not name.startswith("_") and "__" not in name}
     return tuple(sorted(public or names))
