@@ -364,3 +364,74 @@ def test_an_alert_quotes_its_reason():
 )
 def test_the_heading_of_a_topic_adds_alerts_and_cancels_none(markup, alerts):
     assert alerts_of(markup) == alerts
+
+
+@pytest.mark.parametrize(
+    ("markup", "alerts"),
+    [
+        ("- Remove old banner", []),
+        ("- Switch to diesel", []),
+        ("- Move ropes into own folder", []),
+        ("- Remove `banner`", ["removal"]),
+        ("- Remove Deck.banner", ["removal"]),
+        ("- Removed old banner", ["removal"]),
+        ("- Remove horn since nobody sounds it", ["removal"]),
+        ("- Switch to --diesel", ["change"]),
+        ("- e2e: Move the gate to the pier", []),
+        ("### Internal changes\n\n- Remove DeckWatcher", []),
+        ("### Chores\n\n- Drop support for Python 3.8", ["removal", "change"]),
+        ("### Fixed\n\n- Remove wet tickets via the paper backend", []),
+        ("### Fixed\n\n- Removed DeckWatcher", ["removal"]),
+    ],
+)
+def test_the_title_of_a_commit_alerts_only_if_it_names_something(markup, alerts):
+    assert alerts_of(markup) == alerts
+
+
+@pytest.mark.parametrize(
+    ("text", "alerts"),
+    [
+        ("Fix a Rope deprecation notice.", []),
+        ("Fix the ramp and deprecate the plank.", ["deprecation"]),
+        ("Lint for @deprecated tags.", []),
+        ("oars() is deprecated. Use sails() instead.", ["deprecation"]),
+        ("The tally will be removed from the log in 4.0.", ["deprecation"]),
+        ("Halve directory traversal time.", []),
+        ("Fix a directory traversal.", ["security"]),
+        ("Prevent an SQL injection.", ["security"]),
+        ("The gate is no longer vulnerable to forgery.", ["security"]),
+        ("This is not a security issue.", []),
+        ("Plank class removed", ["removal"]),
+        ("The plank has gone through a refit.", []),
+        ("Update the ropes and require Go 1.25 or newer.", ["change"]),
+    ],
+)
+def test_words_are_read_in_their_context(text, alerts):
+    assert alerts_of(f"- {text}") == alerts
+
+
+@pytest.mark.parametrize(
+    ("markup", "kind"),
+    [
+        ("- Enh #7: Quieter horn", "feature"),
+        ("- feature #7 [Deck] Quieter horn", "feature"),
+        (f"- [#7]({PULL}/7) feat(deck)!: quieter horn", "breaking"),
+        ("- `ferry-deck` - Add a horn", "feature"),
+        ("- Upgrade: Rope 2.1.0.", "dependency"),
+        ("Ferry 2.0 is now available.", "other"),
+        ("### :bug:\n\n- The horn is quiet.", "fix"),
+        ("### Tests\n\n- Add a case for low tide", "other"),
+        ("### Deprecations and removals\n\n- Removed the plank.", "removal"),
+        ("### Deprecations and removals\n\n- The plank warns.", "deprecation"),
+    ],
+)
+def test_kind_from_less_usual_labels_and_sections(markup, kind):
+    assert entry_of(markup).kind == kind
+
+
+def test_a_heading_that_tells_of_a_repair_is_no_removal():
+    assert alerts_of("### Deck: Fix unexpected removal of ropes (#7 by @ada)\n\nThey stay.") == []
+
+
+def test_an_emphasised_cve_is_found():
+    assert entry_of("- __CVE-2099-1234__: the gate opens.").cves == ("CVE-2099-1234",)

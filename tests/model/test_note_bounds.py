@@ -224,3 +224,31 @@ def test_restructuredtext_leaves_no_markup():
              The deck tilts.
         """
     assert [note.text for note in notes(text, "a.rst")] == ["Ferry turns by 90°.\nHold on\nThe deck tilts."]
+
+
+@pytest.mark.parametrize("label", ["\n Engine fixes (port side):\n", "Security\n"])
+def test_a_label_in_plain_text_heads_its_bullets(label):
+    text = f"Version 2.0.0 (2031-06-01)\n{label}   * Oil the shaft\n   * Tighten the belt\n"
+    (run,) = read_changelog(text, "ChangeLog").runs
+    assert [(note.text, len(note.section)) for note in run.notes] == [("Oil the shaft", 1), ("Tighten the belt", 1)]
+
+
+def test_a_label_may_name_many_packages():
+    packages = ", ".join(f"`ferry-plugin-number-{number}`" for number in range(40))
+    assert rows(f"- {packages}\n  - Oil the shaft\n  - Tighten the belt\n") == ["Oil the shaft", "Tighten the belt"]
+
+
+@pytest.mark.parametrize(
+    "aside", ["The following sections list what is new.", "Release highlights: https://example.org/2.0"]
+)
+def test_words_about_the_page_go_last(aside):
+    assert rows(f"{aside}\n\n- Oil the shaft\n") == ["Oil the shaft", aside]
+
+
+def test_a_link_to_the_release_is_no_note():
+    assert rows("[GitHub release](https://example.org/2.0)\n\n- Oil the shaft\n") == ["Oil the shaft"]
+
+
+def test_the_default_role_shortens_a_name():
+    (note,) = notes("- `~ferry.Deck.load()` is quick (:tickets:`#7, #8`).\n", "NEWS.rst")
+    assert (note.text, note.refs) == ("load() is quick", (7, 8))

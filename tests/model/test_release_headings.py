@@ -123,3 +123,14 @@ def test_days_written_as_numbers_head_releases():
 
 def test_the_next_patch_is_unreleased():
     assert versions(changelog("## Version 4.8.next", "## Version 4.8.2")) == ["unreleased", "4.8.2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("# TBD\n\n- Oil the shaft\n\n# 1.8.0 (2031-06-01)\n\n- Add a horn\n", "unreleased"),
+        ("# Changelog for v1.9\n\n## Fixes\n\n- Oil the shaft\n\n## v1.8\n\n- Add a horn\n", "1.9.0"),
+    ],
+)
+def test_the_notes_of_the_release_under_way_have_a_release(text, first):
+    assert read_changelog(text, "CHANGELOG.md").runs[0].release.version == first

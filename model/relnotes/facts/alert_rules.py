@@ -1,4 +1,4 @@
-"""The words that raise `action`, `security`, `removal`, `deprecation` and `known-issue`."""
+"""The words that raise `action`, `removal`, `deprecation` and `known-issue`."""
 
 from relnotes.facts.phrases import (
     ABOUT_INTERNALS,
@@ -50,6 +50,7 @@ _ACTION = (
     ),
     Rule("action", "This is technically breaking.", "breaking", r"is (?:\w+ly )?breaking(?=[.,;)]|$| for| if)"),
     Rule("action", "This may break old tickets.", "break", r"(?:may|might|will|could|known to) break\b"),
+    Rule("action", "This may cause breakage.", "breakage", r"(?:may|might|will|could|can) cause (?:\w+ )?breakage"),
     Rule("action", "This change breaks old tickets.", "breaks", r"this (?:change )?breaks\b"),
     Rule("action", "⚠️ Fares are in cents.", "⚠ 💥", r"⚠|💥", after=_OPENS_LABEL),
     Rule(
@@ -78,55 +79,10 @@ _ACTION = (
     Rule("action", "这是破坏性变更", "破 兼容", r"破坏性|不兼容|非兼容|破壊的", unless_after=r"(?:没有|无|不是|非)$"),
 )
 
-_SECURITY = (
-    Rule(
-        "security",
-        "Mend CVE-2099-1234.",
-        "cve ghsa rustsec",
-        r"cve-\d{4}-\d+|ghsa(?:-\w{4}){3}|rustsec-\d+-\d+",
-        unless_after=r"(?:not |n't |un)(?:affected|impacted) by $",
-    ),
-    Rule(
-        "security",
-        "The gate was vulnerable to forged tickets.",
-        "vulnerability vulnerabilities vulnerable 漏洞 脆弱性",
-        r"vulnerab(?:ility|ilities|le to)|漏洞|脆弱性",
-    ),
-    Rule(
-        "security",
-        "This is a security release.",
-        "security",
-        r"security (?:issue|fix|flaw|hole|bug|advisor|patch|release|update|problem|risk)\w*",
-    ),
-    Rule(
-        "security",
-        "Tickets allowed remote code execution.",
-        "escalation execution",
-        r"privilege escalation|(?:remote|arbitrary) code execution",
-    ),
-    Rule(
-        "security",
-        "Mend an SQL injection.",
-        "injection traversal",
-        r"(?:sql|command|header|shell) injection|(?:path|directory) traversal",
-    ),
-    Rule(
-        "security",
-        "An attacker could board.",
-        "xss scripting denial attacker attackers",
-        r"xss\b|cross-site scripting|denial.of.service|attackers?",
-    ),
-    Rule(
-        "security",
-        "Mend a ReDoS.",
-        "redos pollution smuggling",
-        r"redos\b|prototype pollution|request smuggling",
-    ),
-)
-
 _REMOVE = r"(?:remov(?:e[sd]?|ing|al of)|drop(?:s|ped)?|renam(?:e[sd]?|ing))\b"
 _REMOVE_CUES = "remove removes removed removing removal drop drops dropped dropping rename renames renamed renaming"
 _GONE = r"(?:removed|renamed|dropped|replaced (?:by|with)|superseded|retired|discontinued)"
+_OBJECT = rf"(?:(?! (?:via|when|while|during|if|after|before|because|so) ){CLAUSE}){{0,90}}?"
 _ON_PURPOSE = r"(?!accident|mistaken|inadvert|unintention|erroneous|incorrect|wrong|correct|proper|automatic)\w+ly "
 
 _REMOVAL = (
@@ -134,7 +90,7 @@ _REMOVAL = (
         "removal",
         "Removed the coal option.",
         _REMOVE_CUES,
-        rf"{_REMOVE}(?! {HOUSEKEEPING})(?={CLAUSE}{{0,90}}?{THING})",
+        rf"{_REMOVE}(?! {HOUSEKEEPING})(?={_OBJECT}{THING}(?! (?:workaround|hack|usage)))",
         after=CLAUSE_START,
     ),
     Rule(
@@ -143,6 +99,7 @@ _REMOVAL = (
         _REMOVE_CUES,
         rf"{_REMOVE}(?= \S)(?! {HOUSEKEEPING}| down| shadow|{ABOUT_INTERNALS})",
         after=SENTENCE_START,
+        needs_name=True,
         is_hint=True,
     ),
     Rule("removal", "Deleted the deprecated horn.", "delete deleted", r"deleted?(?= (?:the )?deprecated)"),
@@ -164,8 +121,10 @@ _REMOVAL = (
     Rule(
         "removal",
         "The horn is gone.",
-        "gone removed renamed",
-        r"(?:is|are|was|were) (?:now )?(?:gone|removed|renamed)\b|renamed (?:from|to)\b",
+        "gone removed renamed defunct",
+        r"(?:is|are|was|were|has|have) (?:now )?(?:gone|removed|renamed|defunct)\b"
+        r"(?! by (?:accident|mistake)|(?<=gone) (?:through|into|to|from|on)\b)"
+        r"|renamed (?:from|to)\b|(?<=\w )(?<!be )(?<!always )(?:removed|renamed)(?=\.?$)",
         unless_after=f"{REPAIR}|{DENIAL}",
         is_hint=True,
     ),
@@ -205,7 +164,9 @@ _REMOVAL = (
     Rule("removal", "移除汽笛", "除 廃止", r"移除|削除しま|廃止"),
 )
 
-_OWN_USE = r"\b(?:(?:fix|replac|remov|avoid)\w* (?:the )?(?:uses?|usages?) of|stop(?:ped)? using) (?:an? |the )?$"
+_STOPS_USING = r"(?:fix|replac|remov|avoid)\w* (?:the )?(?:uses?|usages?) of|stop(?:ped)? using|avoid (?:call|us)ing"
+_QUIETENS = r"(?:fix|silenc|suppress)\w*(?: (?!and |is |are |was |now |to )[\w.]+){0,3}"  # Fix a Rope deprecation
+_OWN_USE = rf"\b(?:{_STOPS_USING}|{_QUIETENS}) (?:an? |the )?$|[@/]$"
 _LATER_RELEASE = r"(?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|(?:\w+ )?v?\d|rel|ver)"
 
 _DEPRECATION = (
@@ -213,7 +174,7 @@ _DEPRECATION = (
         "deprecation",
         "The horn is deprecated.",
         "deprecate deprecates deprecated deprecating deprecation 弃 非推奨",
-        r"deprecat(?:e[sd]?|ing|ion(?! warning))\b|弃用|废弃|非推奨",
+        r"deprecat(?:e[sd]?|ing|ion(?! warning|-\w))\b(?!\.md)|弃用|废弃|非推奨",
         unless_after=f"{DENIAL}|{_OWN_USE}",
     ),
     Rule(
@@ -225,9 +186,9 @@ _DEPRECATION = (
     Rule(
         "deprecation",
         "The horn will be removed in 3.0.",
-        "removed",
-        rf"(?:will|would|to|may) be removed(?= {_LATER_RELEASE})",
-        needs=("be removed",),
+        "removed dropped",
+        rf"(?:will|would|to|may) be (?:removed|dropped)(?= (?:from (?:\S+ ){{1,2}})?{_LATER_RELEASE})",
+        needs=("be removed", "be dropped"),
     ),
 )
 
@@ -258,7 +219,7 @@ _KNOWN_ISSUE = (
         "The ramp is known to fail at low tide.",
         "known",
         r"(?:is|are) known (?:to (?:lose|fail|crash|hang|leak|corrupt|not work|be (?:broken|faulty|buggy))"
-        r"|not to work)",
+        r"|not to work|to have (?:issues|problems))",
         unless_after=rf"{REPAIR}|\b(?:which|that) $",
     ),
     Rule(
@@ -277,4 +238,4 @@ _KNOWN_ISSUE = (
     ),
 )
 
-RULES = (*_ACTION, *_SECURITY, *_REMOVAL, *_DEPRECATION, *_KNOWN_ISSUE)
+RULES = (*_ACTION, *_REMOVAL, *_DEPRECATION, *_KNOWN_ISSUE)

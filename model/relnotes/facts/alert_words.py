@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from string import ascii_lowercase
 
-from relnotes.facts import alert_rules, change_rules
-from relnotes.facts.phrases import CLAUSE, CLAUSE_START, DENIAL, SENTENCE_START, Rule
+from relnotes.facts import alert_rules, change_rules, requirement_rules, security_rules
+from relnotes.facts.phrases import CLAUSE, CLAUSE_START, DENIAL, SENTENCE_START, THING, Rule
 from relnotes.facts.words import word_set, words_in
 from relnotes.text.cleaning import one_line
 
-RULES = (*alert_rules.RULES, *change_rules.RULES)
+RULES = (*alert_rules.RULES, *security_rules.RULES, *requirement_rules.RULES, *change_rules.RULES)
 
 _LONGEST_TEXT = 20_000
 _CONTEXT = 150
@@ -20,6 +20,10 @@ _LONGEST_QUOTE = 60
 # "Removed FooBar" needs no noun: a flag, or a name with dots, brackets or humps, is one. This needs the capitals.
 _NAME_IN_CODE = r"--\w|\w+[._][a-z]\w+|\w+\(\)|[A-Za-z][a-z]+[A-Z]\w+"
 _NAMED_REMOVAL = re.compile(rf"(Remove[sd]?|Renamed?|Replaced?|Drop(?:ped)?) (?:the )?(?:{_NAME_IN_CODE})")
+# A commit's title such as "Remove old banner" tells users nothing, unless it names a thing or gives a reason.
+_ORDERS = ("remove", "drop", "rename", "change", "switch", "move", "replace", "stop")
+_NAME = re.compile(r"--\w|\w[._:/#]+[A-Za-z]|\d\.\d|\w\(|[a-z][A-Z]|[\"“]")
+_NOUN = re.compile(rf"{THING}|^\w+ (?:\w+ing )?the | (?:since|because|as the|in favou?r) ")
 _SHOUTED_BREAKING = re.compile(r"^\W*(BREAKING)\b(?! CHANGES? [a-z])", re.MULTILINE)
 
 _PUT_BACK = r"restor(?:e[sd]?|ing)|reinstate[sd]?|re-?add(?:s|ed)?|(?:add|bring|brought|put|roll)\w* back"
@@ -48,21 +52,33 @@ _OTHER_CUES = tuple(cue.decode() for cue in _CUE_WORDS if not cue.isascii())
 
 
 @lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
-def alerting_words(text: str, with_hints: bool = True) -> Mapping[str, str]:
-    """Each alert that the text raises, with the words that raise it."""
+def alerting_words(text: str, with_hints: bool = True, has_code: bool = False) -> Mapping[str, str]:
+    """Each alert that the text raises, with the words that raise it. `has_code` says that its markup quoted a name."""
     text = text[:_LONGEST_TEXT]
     lowered = text.lower()
     rules = _cued_rules(lowered)
     if not rules:
         return {}
     shown = text if len(text) == len(lowered) else lowered
-    found = _by_capitals(text, lowered)
+    found = _by_capitals(text, lowered, with_hints)
     for rule in rules:
-        # A removal is a change too, and a mere hint of that would tell nobody anything.
-        is_needless = rule.alert in found or (rule.is_hint and (not with_hints or "removal" in found))
-        if not is_needless and (match := first_match(rule, lowered)):
+        if rule.alert in found or (rule.is_hint and (not with_hints or _is_implied(rule.alert, found))):
+            continue
+        match = first_match(rule, lowered)
+        if match and not (rule.needs_name and not has_code and _is_vague_order(match, shown)):
             found[rule.alert] = one_line(shown[match.start() : match.end()].strip("*[] "), _LONGEST_QUOTE)
     return found
+
+
+def _is_implied(alert: str, found: Mapping[str, str]) -> bool:
+    """A removal or a deprecation is a change too, and a mere hint of that would tell nobody anything."""
+    return alert == "change" and ("removal" in found or "deprecation" in found)
+
+
+def _is_vague_order(match: re.Match[str], text: str) -> bool:
+    clause = text[match.start() : match.start() + _CONTEXT].partition("\n")[0]
+    lowered = clause.lower()
+    return lowered.partition(" ")[0] in _ORDERS and not (_NAME.search(clause) or _NOUN.search(lowered))
 
 
 def first_match(rule: Rule, lowered: str) -> re.Match[str] | None:
@@ -102,13 +118,14 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
-def _by_capitals(text: str, lowered: str) -> dict[str, str]:
+def _by_capitals(text: str, lowered: str, with_hints: bool) -> dict[str, str]:
     """The two alerts that the lower-case text would not show."""
     found = {}
     if "BREAKING" in text and (shouted := _SHOUTED_BREAKING.search(text)):
         found["action"] = shouted[1]
-    if (named := _NAMED_REMOVAL.search(text)) and not _is_undone(lowered, named.start()):
-        found["removal"] = named[1]
+    named = _NAMED_REMOVAL.search(text)
+    if named and (with_hints or named[1].endswith("d")) and not _is_undone(lowered, named.start()):
+        found["removal"] = named[1]  # in a fix, "Removed" still tells of a loss, and "Remove" only of the means
     return found
 
 

@@ -33,9 +33,9 @@ _CHANGED_BEHAVIOUR_SECTION = re.compile(
     r"behaviou?r(?:al)? changes?|change[sd]? (?:in |of |to )?(?:default )?behaviou?r|(?:changed|new) defaults"
 )
 _DOCS_SECTION = re.compile(r"\W*(?:docs?|documentation)\W*")
-_CHORE_SECTION = re.compile(
-    r"\W*(?:code |miscellaneous )?(?:chores?|ci|tests?|testing|internals?|refactor(?:ing|s)?|housekeeping)\W*"
-)
+_CHORE = r"(?:chores?|ci|e2e|tests?|testing|internals?|refactor(?:ing|s)?|housekeeping|automation|meta)"
+_CHORE_SECTION = re.compile(rf"\W*(?:code |miscellaneous |build and )?{_CHORE}(?: changes)?\W*")
+_CHORE_SCOPE = re.compile(rf"refactor|[\[(]?{_CHORE}[\]):]", re.IGNORECASE)  # "e2e: Move the gate"
 # "Fixed an incompatibility with Windows" is no list of incompatible changes.
 _MENDS_OR_ADDS = re.compile(r"(?:fix|resolv|revert|restor|add|detect|document|avoid|prevent)(?:e|s|es|ed)? ")
 _REVERTED_REMOVAL = re.compile(
@@ -44,13 +44,19 @@ _REVERTED_REMOVAL = re.compile(
 
 
 def find_alerts(
-    text: str, section: tuple[str, ...], kind: str, label: Label, lead_in: str
+    text: str,
+    section: tuple[str, ...],
+    kind: str,
+    label: Label,
+    lead_in: str = "",
+    topic: str = "",
+    *,
+    has_code: bool = False,
 ) -> tuple[tuple[str, str], ...]:
-    """Each alert with its reason, the most pressing first."""
-    is_topic = bool(section) and text.startswith(f"{section[-1]}\n")
-    from_section = _topic_alerts(section) if is_topic else _section_alerts(section)
-    is_chore = label.kind == "other" or text.startswith("refactor") or _is_chore_section(section)
-    words = alerting_words(text, kind not in _HARMLESS_KINDS and not is_chore)
+    """Each alert with its reason, the most pressing first. `topic` is the note's own heading, if it has one."""
+    from_section = _topic_alerts(section, topic) if topic else _section_alerts(section)
+    with_hints = kind not in _HARMLESS_KINDS and not _is_chore(text, section, label)
+    words = alerting_words(text, with_hints, has_code)
     from_words = _word_alerts(words, text, kind) if words else {}
     if lead_in:
         from_words = _lead_in_alerts(lead_in) | from_words
@@ -97,17 +103,21 @@ def _lead_in_alerts(lead_in: str) -> dict[str, str]:
     return {alert: f'its list is introduced with "{words}"' for alert, words in found.items()}
 
 
+def _is_chore(text: str, section: tuple[str, ...], label: Label) -> bool:
+    return label.kind == "other" or _is_chore_section(section) or bool(_CHORE_SCOPE.match(text))
+
+
 @lru_cache(maxsize=4096)
 def _is_chore_section(section: tuple[str, ...]) -> bool:
-    return bool(section and _CHORE_SECTION.fullmatch(plain_title(section[-1])))
+    return any(_CHORE_SECTION.fullmatch(plain_title(title)) for title in section)
 
 
-def _topic_alerts(titles: tuple[str, ...]) -> dict[str, str]:
-    """The last title is the note's own heading. It can add an alert, but not cancel that of a section."""
-    from_section = _section_alerts(titles[:-1])
-    if _MENDS_OR_ADDS.match(opening_of(titles[-1])):
+def _topic_alerts(section: tuple[str, ...], topic: str) -> dict[str, str]:
+    """A note's own heading can add an alert, but not cancel that of a section."""
+    from_section = _section_alerts(section)
+    if _MENDS_OR_ADDS.match(opening_of(topic)):
         return from_section
-    return _section_alerts(titles) | from_section
+    return _section_alerts((*section, topic)) | from_section
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from relnotes.facts.trailers import Credits, take_trailer
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w.'’-]{0,30}"
 _PARTICLE = r"(?:van|von|de[nlr]?|d[aiu]|dos|l[ae])"
 _FULL_NAME = rf"{_CAPITALISED}(?: (?:{_PARTICLE} ){{0,2}}{_CAPITALISED}){{1,3}}"  # Bo van Lind
-_NICKNAME = r"[^\W\d][\w-]{1,38}"  # cleo
+_NICKNAME = r"[^\W\d][\w-]{1,38}(?:\[bot\])?"  # cleo
 _NAME = rf"(?:{_FULL_NAME}|{_NICKNAME})"
 _BETWEEN_NAMES = r", | and | & "
 _NAMES = rf"(?P<names>{_NAME}(?:\*?(?:{_BETWEEN_NAMES})\*?{_NAME}){{0,9}})"  # Ada Moor and cleo

@@ -3,11 +3,16 @@
 from functools import partial
 
 from relnotes.facts.phrases import (
+    ABOUT_INTERNALS,
+    ALTER,
+    ALTERED,
     CLAUSE,
     CLAUSE_START,
     DENIAL,
+    FAR,
     FAULT,
     HOUSEKEEPING,
+    NEAR,
     REPAIR,
     REPAIR_OR_DENIAL,
     SENTENCE_START,
@@ -15,11 +20,7 @@ from relnotes.facts.phrases import (
     Rule,
 )
 
-_NEAR = rf"{CLAUSE}{{0,60}}?"
-_FAR = rf"{CLAUSE}{{0,120}}?"
-_ALTER = r"(?:chang|updat|switch|increas|decreas|reduc|rais|lower|bump|upgrad|flip|adjust)(?:e|es|s|ed|ing)?"
-_ALTERED = r"(?:changed|updated|switched|increased|decreased|reduced|raised|lowered|bumped|upgraded)"
-_SWITCH = r"(?:enable|disable|turn|use|make|set|output|stop|do not|don't)[ds]?(?:ed)?"
+_SWITCH = r"(?:enable|disable|turn|use|make|set|output|start|stop|do not|don't)[ds]?(?:ed)?"
 
 # "Added a horn, which is off by default" describes something new.
 _ADDING = rf"\b(?:add(?:s|ed|ing)?|new|introduc\w+|allow\w*|can|able|options? to|support for)\b{CLAUSE}*$"
@@ -32,12 +33,12 @@ _default = partial(_change, unless_after=_NOT_NEW, survives_revert=True)  # to r
 
 _DEFAULTS = (
     _default(
-        "Changed the default fare.", "default defaults", rf"(?:{_ALTER}|revert(?:s|ed)?) (?:\S+ ){{0,3}}defaults?\b"
+        "Changed the default fare.", "default defaults", rf"(?:{ALTER}|revert(?:s|ed)?) (?:\S+ ){{0,3}}defaults?\b"
     ),
     _default(
         "The default fare is now 3.",
         "default defaults",
-        rf"defaults?\b{_FAR}\b(?:(?:is|are) now|will (?:now )?(?:be|change)|{_ALTERED}|becomes?)\b(?<!not changed)"
+        rf"defaults?\b{FAR}\b(?:(?:is|are) now|will (?:now )?(?:be|change)|{ALTERED}|becomes?)\b(?<!not changed)"
         r"(?! (?:correctly|properly|documented|shown|displayed|configurable))",
     ),
     _default(
@@ -50,94 +51,30 @@ _DEFAULTS = (
     _default(
         "The horn is now off by default.",
         "default defaults",
-        rf"(?:now(?<!can now)(?! supports)|no longer|been (?:enabled|disabled|turned))\b{_FAR}\b(?:by|as) default"
-        rf"|by default{_FAR}\bnow\b",
+        rf"(?:now(?<!can now)(?! supports)|no longer|been (?:enabled|disabled|turned))\b{FAR}\b(?:by|as) default"
+        rf"|by default{FAR}\bnow\b",
         needs=("by default", "as default"),
     ),
     _default(
         "Enable the horn by default.",
         "default defaults",
-        rf"{_SWITCH} {_NEAR}\b(?:by|as|as the) default",
+        rf"{_SWITCH} {NEAR}\b(?:by|as|as the) default",
         after=CLAUSE_START,
         needs=("by default", "as default", "as the default"),
     ),
     _default(
         "Make the night ferry the default.",
         "default defaults",
-        rf"(?:makes?|made) {_NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ )?to\b",
+        rf"(?:makes?|made) {NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ )?to\b",
         after=CLAUSE_START,
     ),
-)
-
-_LANGUAGE = r"python|pypy|node(?:\.?js)?|typescript|ruby|php|java|jdk|go(?:lang)?|rust|perl|\.net|swift|kotlin|scala"
-_FRAMEWORK = r"rails|django|react|angular|kubernetes"
-_SYSTEM = r"windows|macos|os x|linux|ubuntu|debian|centos|rhel|freebsd|solaris|android|ios|platforms?"
-_BROWSER = r"ie|internet explorer|safari|firefox|chrome|browsers?"
-_PROCESSOR = r"32-bit|i[36]86|x86|arm|architectures?"
-_PLATFORM = rf"(?:{_LANGUAGE}|{_FRAMEWORK}|{_SYSTEM}|{_BROWSER}|{_PROCESSOR})"
-_PLATFORM_OR_VERSION = rf"(?:(?<!\w){_PLATFORM}(?![a-z_-])|\b[a-z]+ (?:versions? )?(?:<=? ?)?v?\d+[.x\d]*\b(?!-))"
-_VERSION = r"(?:version )?(?:>= ?|\^)?v?\d+(?:\.\d+)*"
-_BUILDS = r"(?:\w+ )?(?:support|builds?|wheels?|binaries|targets?)"
-_MINIMUM = r"(?:minimum|minimal|min|lowest|oldest|required|msrv)"
-
-_REQUIREMENTS = (
-    _change(
-        "Raised the minimum Python version.",
-        "minimum minimal min lowest oldest required msrv requirement requirements",
-        rf"(?:{_ALTER}|set) (?:\S+ ){{0,3}}(?:msrv|{_MINIMUM}\b(?={_NEAR}(?:version|\d))|requirements?(?= to \W*\d))",
-    ),
-    _change(
-        "The minimum Python version is now 3.12.",
-        "minimum minimal min lowest oldest msrv",
-        rf"{_MINIMUM}\b{_NEAR}\b(?:(?:is|are|versions?) now|{_ALTERED})\b|now the {_MINIMUM}|msrv (?:is|to) \d",
-    ),
-    _change(
-        "Minimum Python version: 3.12",
-        "minimum msrv",
-        r"(?:minimum (?:\S+ ){0,3}version|msrv)(?=(?::| is) v?\d)",
-        after=SENTENCE_START,
-    ),
-    _change(
-        "Ferry now needs Python 3.12.",
-        "require requires needs",
-        rf"now (?:requires?|needs) (?:at least |(?:a )?minimum (?:of )?)?(?:\S+ ){{1,2}}{_VERSION}",
-    ),
-    _change(
-        "Require Python 3.12.",
-        "require requires",
-        rf"requires? (?:at least )?(?:\S+ ){{1,2}}{_VERSION}",
-        after=SENTENCE_START,
-    ),
-    _change("Python 3.12 or later is required.", "required", r"\d(?:\+| or \w+) is (?:now )?required"),
-    _change(
-        "Dropped support for Windows 7.",
-        "support supporting",
-        rf"(?:remov|drop|end|stop|discontinu)\w* (?:\w+ )?support(?:ing)?\b(?={_NEAR}{_PLATFORM_OR_VERSION})",
-        needs=("remov", "drop", "end", "stop", "discontinu"),
-    ),
-    _change(
-        "Drop Python 3.8.",
-        "drop drops dropped dropping remove removes removed",
-        rf"(?:drop(?:s|ped|ping)?|remove[sd]?) (?:eol )?{_PLATFORM}(?: ?v?\d[\d.]*(?<!\.)| {_BUILDS})",
-    ),
-    _change(
-        "Python 3.8 is no longer supported.",
-        "supported dropped removed",
-        r"no longer supported|not supported any ?more|\b(?:is|are|was|were|been) (?:now )?(?:dropped|removed)",
-        after=rf"(?:\b{_PLATFORM}(?: ?v?\d| is | are | support )|support for {_NEAR}{_PLATFORM_OR_VERSION}).{{0,40}}$",
-        needs=("support", "dropped"),
-    ),
-    _change(
-        "Ferry no longer runs on Windows 7.",
-        "longer",
-        rf"no longer (?:supports?|(?:runs?|works?|builds?) (?:on|with))(?={_NEAR}{_PLATFORM_OR_VERSION})",
-    ),
+    _default("Set default fare to 3.", "default", r"set (?:the )?default (?:\S+ ){1,3}to\b", after=CLAUSE_START),
 )
 
 _NOW = r"now(?<!can now) (?:will |be |always |only |also )?"
 _REFUSES = r"(?:reject|refuse|disallow|forbid|prohibit)(?:s|e?d|den)?"
 _ERROR = r"(?:an? )?(?:\w+ )?\w*(?:error|exception)s?"
-_STRICT = r"required|mandatory|enforce[sd]?|invalid|illegal|stricter"
+_STRICT = r"required|mandatory|enforce[sd]?|invalid|illegal|stricter|mutually exclusive|unsafe"
 _LIMIT = r"(?:max(?:imum)?|limits?|timeout)\b"
 _FAILS = r"(?:raise|throw|fail|error|panic|exit|abort)s?|raised|thrown"
 _MORE_KINDLY = r"(?:more|clear|better|helpful|proper|descriptive|meaningful|gracefully|correctly|cleanly)"
@@ -172,7 +109,7 @@ _STRICTNESS = (
     _hint(
         "Lowered the maximum load.",
         "maximum max limit limits timeout",
-        rf"(?:lower|reduc|decreas|shorten)\w* (?:\S+ ){{0,3}}{_LIMIT}|{_LIMIT}{_NEAR} {_ALTERED} (?:from|to) \d",
+        rf"(?:lower|reduc|decreas|shorten)\w* (?:\S+ ){{0,3}}{_LIMIT}|{_LIMIT}{NEAR} {ALTERED} (?:from|to) \d",
     ),
     _hint(
         "Reject wet tickets.",
@@ -187,9 +124,24 @@ _STRICTNESS = (
         after=SENTENCE_START,
     ),
     _hint(
+        "A wet ticket will raise an error.",
+        "will",
+        rf"will (?:raise|throw) {_ERROR}",
+        needs=("will raise", "will throw"),
+        unless_after=_NOT_NEW,
+    ),
+    _hint(
+        "The gate only accepts dry tickets.",
+        "only",
+        r"only (?:accept|support|allow)s?\b|(?:accept|support|allow)s only\b",
+        needs=("only accept", "only support", "only allow", "s only"),
+        unless_after=_NOT_NEW,
+    ),
+    _hint("The gate is stricter.", "stricter strictly", r"(?:is|are) stricter|more strictly"),
+    _hint(
         "Make the ticket argument required.",
         "required mandatory private only stricter",
-        rf"(?:makes?|made|making|becomes?)\b{_NEAR} (?:required|mandatory|private|(?:keyword|read)-only|stricter)\b",
+        rf"(?:makes?|made|making|becomes?)\b{NEAR} (?:required|mandatory|private|(?:keyword|read)-only|stricter)\b",
     ),
 )
 
@@ -203,27 +155,33 @@ _MENDED = r"fixed|handled|respected|honou?red|recogni[sz]ed|detected|preserved|c
 _TOLD = r"shown|listed|displayed|highlighted|logged|reported|printed|emitted|issued|surfaced"
 _HAS_OWN_ALERT = r"deprecated|removed|renamed"
 _NO_CHANGE = rf"(?:(?:\w+ly )?(?:{_OFFERED}|{_MENDED}|{_TOLD}|{_HAS_OWN_ALERT})|correctly|properly)\b"
-_PROMOTED = rf"{_NEAR}\b(?:to|from) (?:alpha|beta|ga|stable)\b"  # "moved to beta" is still where it was
+_PROMOTED = rf"{NEAR}\b(?:to|from) (?:alpha|beta|ga|stable)\b"  # "moved to beta" is still where it was
 _OPERATES = (
     r"(?:return|take|require|expect|receive|use|yield|treat|follow|write|resolve|ignore|override|overwrite|convert"
-    r"|interpret|set|run|appl(?:y|ie)|behave|match|sort|store|produce|emit|depend|live|inherit|strip|merge)(?:s|es)?"
+    r"|interpret|set|run|appl(?:y|ie)|behave|match|sort|store|produce|emit|depend|live|inherit|strip|merge"
+    r"|start|separate|send|print|evaluate|parse)(?:s|es)?"
 )
-_STATE = r"(?:\w+ed|set|run|written|sent|always|only|on|off|an?|private|case)"  # rounded, off, case-sensitive
+_STATE = (
+    r"(?:\w+ed|set|run|written|sent|always|only|on|off|an?|private|case|equivalent)"  # rounded, off, case-sensitive
+)
 _INSTEAD = rf"\b(?:instead of|rather than)\b(?! {FAULT})"  # "instead of crashing" is a repair
-_HAS_CHANGED = r"(?:has|have|is|are|was|were) (?:now |also )?(?:been )?(?:changed|moved|switched(?= from))\b"
+_HAS_CHANGED = (
+    r"(?:has|have|is|are|was|were|got) (?:now |also )?(?:been )?(?:changed|moved|migrated|switched(?= from))\b"
+)
 _CHANGED_TO = r"(?<=\w )(?:(?:changed|moved)(?= from | to | into )|changed(?=\.|$)|replaced (?:by|with))"
+_YOU_WANT = r"you (?:prefer|want|need|rel(?:y|ied) on)"
 _GO_BACK = r"(?:restore|keep|get|retain|preserve|revert to|return to|go back to)"
 
 _RESULTS = (
     _change(
         "fare() now returns cents instead of euros.",
         "instead rather",
-        rf"now(?<!can now)\b(?! (?:correctly|properly|possible|supports?|allows?)){_FAR}{_INSTEAD}",
+        rf"now(?<!can now)\b(?! (?:correctly|properly|possible|supports?|allows?)){FAR}{_INSTEAD}",
     ),
     _change(
         "Set legacy_fares to restore the old behaviour.",
         "behavior behaviour",
-        rf"to {_GO_BACK} (?:back )?the (?:old|previous|original|former|prior) {_BEHAVIOUR}",
+        rf"(?:to {_GO_BACK}|{_YOU_WANT}) (?:back )?the (?:old|previous|original|former|prior) {_BEHAVIOUR}",
         unless_after=DENIAL,
     ),
     _change(
@@ -241,20 +199,23 @@ _RESULTS = (
     _hint(
         "Change the ramp to fold inwards.",
         "change changed switch switched",
-        rf"(?:changed?|switch(?:ed)?) (?!log|to using)(?={_FAR}(?:\b(?:to|from)\b|{THING}))",
+        rf"(?:changed?|switch(?:ed)?) (?!log|to using|{ABOUT_INTERNALS})(?={FAR}(?:\b(?:to|from)\b|{THING}))",
         after=SENTENCE_START,
+        needs_name=True,
     ),
     _hint(
         "The order of stops has changed.",
-        "changed moved switched replaced",
+        "changed moved migrated switched replaced",
         rf"(?:{_HAS_CHANGED}|{_CHANGED_TO})(?!{_PROMOTED})",
         unless_after=f"{REPAIR}|{DENIAL}",
     ),
     _hint(
         "Move the fare class to ferry.money.",
         "move moved moves replace replaced replaces",
-        rf"(?:move[sd]?|replace[sd]?)(?! {HOUSEKEEPING}|{_PROMOTED})(?= {_FAR} (?:to|into|with|by) )",
+        rf"(?:move[sd]?|replace[sd]?)(?! {HOUSEKEEPING}|{_PROMOTED}|{ABOUT_INTERNALS})"
+        rf"(?= {FAR} (?:to|into|with|by) )",
         after=SENTENCE_START,
+        needs_name=True,
     ),
     _hint("fare() now returns cents.", "now", rf"{_NOW}{_OPERATES}\b(?! (?:the )?(?:correct|proper|right|less))"),
     _hint(
@@ -266,26 +227,38 @@ _RESULTS = (
     _hint(
         "The ramp no longer folds by itself.",
         "longer",
-        rf"no[- ]longer (?!{FAULT}|deprecated|experimental|requir|relie|depend|display|show)\w+",
+        rf"no[- ]longer (?!{FAULT}|deprecated|experimental|requir|rel[iy]|depend|display|show|necessary|an? depend)\w+",
     ),
     _hint(
         "The ramp does not fold any more.",
         "anymore more longer",
-        rf"(?:\bnot|n['’]t) (?!{FAULT}){_FAR}\bany ?(?:more(?! \w)|longer)",
+        rf"(?:\bnot|n['’]t) (?!{FAULT}){FAR}\bany ?(?:more(?! \w)|longer)",
     ),
-    _hint("Stop sounding the horn.", "stop stopped", rf"stop(?:ped)? (?!{FAULT}|using)\w+ing\b", after=SENTENCE_START),
+    _hint(
+        "Stop sounding the horn.",
+        "stop stopped",
+        rf"stop(?:ped)? (?!{FAULT}|using|importing)\w+ing\b",
+        after=SENTENCE_START,
+        needs_name=True,
+    ),
+    _hint(
+        "fare() now gives cents. Previously it gave euros.",
+        "previously",
+        rf"previously\b(?!{NEAR}\b(?:{FAULT}|only|not|could))",
+        after=r"(?<!can) now\b.*\. +$",
+    ),
     _hint(
         "fare() returns cents instead of euros.",
         "instead rather",
-        rf"(?:returns?|accepts?|takes?|outputs?)\b{_NEAR}{_INSTEAD}",
+        rf"(?:returns?|accepts?|takes?|outputs?)\b{NEAR}{_INSTEAD}",
         unless_after=_NOT_NEW,
     ),
     _hint(
         "Calls to fare() should be replaced.",
         "should instead",
         r"should (?:be (?:replaced|updated|changed|migrated)|switch|migrate|change|instead)\b"
-        rf"|use {_NEAR} instead\b(?! of)",
+        rf"|use {NEAR} instead\b(?! of)",
     ),
 )
 
-RULES = (*_DEFAULTS, *_REQUIREMENTS, *_STRICTNESS, *_RESULTS)
+RULES = (*_DEFAULTS, *_STRICTNESS, *_RESULTS)

@@ -12,10 +12,12 @@ _OPENING_WORDS = TRANSLATED_KINDS | by_name(
         "fix": """fix, fixes, fixed, fixing, bugfix, hotfix, resolve, resolves, resolved, correct, corrects, corrected,
             repair, repaired, solve, solved, addressed, prevent, prevents, prevented, avoid, avoids, avoided, ensure,
             ensures, ensured, handle, handled, don't, correctly, properly, gracefully, workaround, restore, restored,
-            guard, preserve, respect, honor, honour, tolerate, catch, escape, ignore, skip""",
+            guard, preserve, respect, retain, recover, unbreak, silence, always, only, normalize, honor, honour,
+            tolerate, catch, escape, ignore, skip""",
         "feature": """add, adds, added, adding, new, introduce, introduces, introduced, introducing, implement,
             implements, implemented, support, supports, allow, allows, allowed, expose, exposes, exposed, provide,
-            provides, provided, impl, initial, ability, option""",
+            provides, provided, accept, extend, integrate, let, stabilize, stabilise, promote, impl, initial, ability,
+            option""",
         "removal": "remove, removes, removed, drop, drops, dropped",
         "deprecation": "deprecate, deprecates, deprecated, deprecating",
         "change": """change, changed, rename, renames, renamed, replace, replaces, replaced, improve, improves,
@@ -30,7 +32,7 @@ _DOCS = r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?|man ?pages?|tutori
 _END_OF_NOUN = r"(?=\.?$|[,:] | \(| (?:for|of|on|about|to|in|with|regarding|that|around)\b)"  # not "the docs flag"
 _EDIT = r"(?:add|updat|improv|fix|correct|clarif|expand|rewr[io]t|remov|revis|reword|tweak)\w*"
 _DOCS_ONLY = re.compile(
-    r"document(?:ed|s)? (?:the|that|how|an?|why|when|all|missing|new)\b"  # Document the ramp
+    r"document(?:ed|s)? (?:the|that|how|an?|why|when|all|missing|new|\w+[_(.]\w*)\b"  # Document the ramp
     rf"|{_EDIT} (?:(?!(?:and|to|for|from|with|in|of)\b)[\w'-]+ ){{0,3}}{_DOCS}{_END_OF_NOUN}"  # Update the ramp docs
     rf"|{_EDIT} (?:\w+ ){{0,3}}(?:typos?|links?|examples?|notes?|sections?|wording|mentions?)\b"  # Fix a typo
     rf".{{0,80}} (?:in|to|from) (?:\w+ ){{0,2}}{_DOCS}\.?$"  # … in the README
@@ -43,8 +45,10 @@ _ANOTHER_SENTENCE = re.compile(r"[.;] +\w|\n| (?:and|but) (?:also )?(?:remov|dro
 _NEW_VERSION = r"(?:to|from|->|→) (?:version )?[v^~]?\d"
 _BUMP = re.compile(
     r"(?!.{0,40}\b(?:minim|min\b|msrv|required|default|limit|timeout|size))"  # these concern the user
-    r"(?:bump(?:ed|s)?\b|(?:update|upgrade)[ds]? "
-    rf"(?:(?:\w+ )?dependenc(?:y|ies)\b|deps\b|(?:\S+ ){{1,3}}{_NEW_VERSION}(?:\d*\.\d|(?<=v\d))))"
+    r"(?:bump(?:ed|s)?\b"
+    r"|(?:update|upgrade)[ds]? (?:(?:\w+ )?dependenc(?:y|ies)|deps)\b"  # Update dev dependencies
+    rf"|(?:update|upgrade)[ds]? (?:\S+ ){{1,3}}{_NEW_VERSION}(?:\d*\.\d|(?<=v\d))"  # Update rope to 2.1
+    r"|upgraded?(?::| to) (?:\S+ ){1,2}v?\d+\.\d)"  # Upgrade: Rope 2.1
 )
 _TIDYING = re.compile(rf"\w+\b(?: {HOUSEKEEPING}|{ABOUT_INTERNALS})")  # "Remove unused code" takes nothing from users
 # "Add a missing lock" and "Add a timeout to avoid a hang" mend something.
@@ -61,7 +65,9 @@ _FAULT_WORDS = word_set(
 _SYMPTOM_WORDS = word_set(
     "fails failed failing causes caused causing hang hangs panics race missing invalid would could"
 )
-_SYMPTOM = re.compile(r"(?:was|were|did)(?: not|n't)|(?:not|n't) work|error is raised|^do not |^make sure |once again")
+_SYMPTOM = re.compile(
+    r"(?:was|were|did)(?: not|n't)|(?:not|n't) work|error is raised|^do not |^make sure |once again|\bagain\.?$"
+)
 _SYMPTOM_CUES = word_set("not t raised sure again")  # "t" is the end of "didn't"
 _NOT_A_REPAIR = re.compile(r"\bfixed[- ](?:width|size|length|point|number)|\bfix-|\bbug (?:report|track)|crash report")
 _OFFERS = r"(?:also|can|has|have|(?:support|allow|offer|provide|accept|include|ship|show|display|list|expose)s?)"
@@ -70,12 +76,12 @@ _PHRASES = (
     ("removal", word_set("removed dropped"), re.compile(r"(?:been|is now|are now) (?:removed|dropped)\b")),
     ("deprecation", word_set("deprecated"), re.compile(r"\b(?:is|are|been) (?:now )?deprecated")),
     ("fix", word_set("longer"), re.compile(rf"no longer {FAULT}")),
+    ("feature", word_set("now"), re.compile(rf"(?:can|may) now|now {_OFFERS}\b")),
     (
         "feature",
         word_set("now"),
-        re.compile(rf"(?:can|may) now|now {_OFFERS}\b"),
+        re.compile(r"(?<!\d is )now (?:\w+able|possible|supported|allowed|exported|exposed)\b"),
     ),
-    ("feature", word_set("now"), re.compile(r"now (?:\w+able|possible|supported)\b")),
     ("feature", word_set("added adds"), re.compile(r"(?:been|was|were|is|are|support) added|^\S+ adds ")),
     (
         "feature",
@@ -83,6 +89,7 @@ _PHRASES = (
         re.compile(r"^(?:an? |the |two |there is an? )new |(?:has|gains|gained|accepts) (?:an? )?new "),
     ),
     ("feature", word_set("support"), re.compile(r"^(?:\S+ ){1,3}support(?: for |\.?$)")),
+    ("feature", word_set("translation"), re.compile(r"^\S+ translation(?: from | by |\.?$)")),
     ("performance", word_set("faster"), re.compile(r"faster")),
 )
 _TELLING_WORDS = _FAULT_WORDS.union(_SYMPTOM_WORDS, _SYMPTOM_CUES, *(cues for _, cues, _ in _PHRASES))

@@ -22,6 +22,7 @@ _END_OF_LABEL = r"(?P<colon>[:：])|(?<=\*\*) ?-| - |(?<=\) )(?=\w)"  # a colon,
 _COMMIT_TYPE = re.compile(
     rf"{_EMPHASIS}{_TYPE}(?P<early_bang>!)?(?:{_SCOPE})?(?P<bang>!)?{_EMPHASIS} ?(?:{_END_OF_LABEL})"
 )
+_NUMBERED_TYPE = re.compile(r"(?P<word>[A-Za-z]{3,12}) #\d{1,9}(?::| \[)")  # Enh #7: or feature #7 [Deck]
 _BOLD_NAME = r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)"  # **deck:**
 _ITALIC_NAME = r"\*\((?P<short>[\w@./, -]{1,40})\)\*"  # *(deck)*
 _BOLD_SCOPE = re.compile(f"{_BOLD_NAME}|{_ITALIC_NAME}")
@@ -64,6 +65,8 @@ def find_kind(section: tuple[str, ...], label: Label, text: str) -> str:
         return "dependency"
     if kind is None:
         return kind_from_words(text) or "other"
+    if kind == "deprecation" and "remov" in section[-1].lower() and kind_from_words(text) == "removal":
+        return "removal"  # under "Deprecations and removals"
     return "dependency" if kind == "other" and is_bump(opening_of(text)) else kind
 
 
@@ -81,6 +84,8 @@ def _worded_label(start: str) -> Label:
         return label._replace(kind=tagged) if tagged and label.kind != "breaking" else label
     if _BOLD_BREAKING.match(rest):
         return Label("breaking")
+    if numbered := _NUMBERED_TYPE.match(rest):
+        return Label(LABEL_KINDS.get(numbered["word"].lower()))
     return Label(tagged, is_tag=bool(_CAPITAL_TAG.match(start))) if tag else _NO_LABEL
 
 

@@ -4,6 +4,11 @@ from typing import NamedTuple
 
 # One character of a clause. The dot in "os.path" does not end it.
 CLAUSE = r"(?:[^.;\n]|\.(?=\S))"
+NEAR = rf"{CLAUSE}{{0,60}}?"
+FAR = rf"{CLAUSE}{{0,120}}?"
+
+ALTER = r"(?:chang|updat|switch|increas|decreas|reduc|rais|lower|bump|upgrad|flip|adjust)(?:e|es|s|ed|ing)?"
+ALTERED = r"(?:changed|updated|switched|increased|decreased|reduced|raised|lowered|bumped|upgraded)"
 
 # These end in `$`: they are tried on the text before a match.
 DENIAL = r"(?:\b(?:no|not|non|un|without|never|any|nothing|avoids?|prevents?)|n['’]t)(?:[ -]+\w+){0,2}(?: n?or)?[ -]*$"
@@ -33,12 +38,13 @@ HOUSEKEEPING = (
 )
 _UPKEEP = r"tests?|testing|ci|lint\w*|workflows?|comments?|todos?|debug\w*|logs?|logging|whitespace|typos?|imports?"
 _PAPERWORK = r"docs?|documentation|readme|examples?|badges?|mentions?|references? to"
-_INSIDES = r"internal|private|unused|code|workarounds?|hacks?|dependenc\w+|limit\w*|restrictions?"
+_INSIDES = r"internal|private|unused|code|workarounds?|hacks?|usages?|dependenc\w+|limit\w*|restrictions?"
 ABOUT_INTERNALS = rf"{CLAUSE}{{0,60}}?\b(?:{_UPKEEP}|{_PAPERWORK}|{_INSIDES})\b"  # Remove the old CI job
 
 # What a program stops doing when it is repaired, as in "no longer hangs".
 _FAILING = (
     r"crash|hang|fail|panic|leak|freez|segfault|deadlock|break|los[et]|corrupt|block|flicker|overflow|stall|mask|confus"
+    r"|dumps? core|runs? out|infinite|subject to"
 )
 _COMPLAINING = r"rais|throw|error|warn|complain|report|flag|trigger|caus|result|lead|produc|log(?:s|ged)?\b|spam"
 _MISHANDLING = r"ignor|miss|skip|drop|swallow|duplicat|truncat|tr(?:y|ies)\b|attempt|gets?\b|need|prevent"
@@ -60,5 +66,6 @@ class Rule(NamedTuple):
     after: str = ""  # what must come just before
     unless_after: str = DENIAL  # what must not
     needs: tuple[str, ...] = ()  # where the cues are common words: the note must also hold one of these strings
+    needs_name: bool = False  # as an order, it counts only if it names something: not "Remove old banner"
     is_hint: bool = False  # ordinary wording for a fix or a feature, so it does not count in those
     survives_revert: bool = False  # counts even in a sentence that starts with "Revert"

@@ -9,6 +9,7 @@ _START = r"^\W*"
 _BREAKING = r"breaking|incompatib|\b(?:a[bp]i|bc) breaks?\b|compatibility notes"
 _NOT_BREAKING = r"\b(?:non?|not)[- ](?:\w+[- ])?(?:breaking|incompatib)|(?:line|word|circuit|tie)[- ]breaking"
 _SECURITY_ALONE = rf"{_START}(?:important |critical )?security\b(?! (?:context|group|polic))"
+_UPKEEP = r"(?:miscellaneous )?chores?|ci|continuous integration|tests|testing|automation|housekeeping"
 _REMOVED_ALONE = rf"{_START}(?:removed|removals?|dropped|deleted)\b(?! (?:and|&) deprec)"
 
 # The first match wins, so "Security fixes" is security and "Removed deprecated flags" is a removal.
@@ -16,6 +17,7 @@ _REMOVED_ALONE = rf"{_START}(?:removed|removals?|dropped|deleted)\b(?! (?:and|&)
 _TITLES = (
     ("fix", rf"{_START}(?:fixed|resolved) known|known \w+ (?:fixed|resolved)", ""),
     ("known-issue", r"known[- ](?:issue|bug|problem|limitation|regression)", "已知问题 既知の"),
+    ("other", rf"{_START}(?:{_UPKEEP})(?:(?:,| and| &|/) ?(?:{_UPKEEP}))*(?: changes)?\W*$", ""),
     ("other", rf"^other \(|contributor|committers|^thanks|acknowledg|{_NOT_BREAKING}", ""),
     ("breaking", rf"{_BREAKING}|^major changes$", "破坏性 破壞性 非兼容 不兼容 不相容 破壊的 非互換"),
     (

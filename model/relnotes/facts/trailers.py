@@ -26,7 +26,7 @@ _TRACKER_PREFIX = r"(?P<tracker>bpo-|gh-(?:issue-)?)"  # gh-7:
 _LEADING_REFERENCE = re.compile(rf"(?:{_REFERENCE_WORD}|{_TRACKER_PREFIX})(?P<number>\d{{1,9}}): +(?=\S)")
 _LEADING_COMMIT = re.compile(rf"{COMMIT_LINK} (?=[\w*`])(?!Thanks)")
 _LEADING_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")  # has both digits and letters
-_OPENS_NOTE = re.compile(r" [A-Z`\[*]")
+_OPENS_NOTE = re.compile(r" (?:[A-Z`\[*]|[a-z]{2,10}(?:\([^()]{1,40}\))?!?: )")  # a capital, markup or "fix: "
 
 _CLOSES_ISSUE = frozenset({"closes", "close", "fixes", "resolves", "issue", "issues", "bug", "lp", "refs", "ref"})
 _JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pull", "request", "contributed", "gh"}
@@ -176,10 +176,9 @@ def _may_lead(token: Token) -> bool:
 
 def _is_delimiter(token: Token) -> bool:
     """Whether the note's own words can begin after this token."""
-    following = token.string[token.end() : token.end() + 2]
     if token["linked"]:
-        return bool(_OPENS_NOTE.match(following))
-    return token[0] in (":", "-", "–", "—", *CLOSERS) and following.startswith(" ")
+        return bool(_OPENS_NOTE.match(token.string, token.end()))
+    return token[0] in (":", "-", "–", "—", *CLOSERS) and token.string.startswith(" ", token.end())
 
 
 def _trailer_start(tokens: list[Token]) -> int | None:

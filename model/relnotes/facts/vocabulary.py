@@ -58,7 +58,7 @@ TRANSLATED_KINDS = by_name(
 
 LABEL_KINDS = TRANSLATED_KINDS | by_name(
     {
-        "breaking": """breaking, breaking change, breaking changes, breaking-change, incompatible, bc break,
+        "breaking": """breaking, breaking change, breaking changes, breaking-change, incompatible, bc break, api-break,
             backwards incompatible, backward incompatible, backwards-incompatible, semver-major""",
         "security": "security, security fix, sec",
         "deprecation": "deprecated, deprecation, deprecations, deprecate",
@@ -66,10 +66,10 @@ LABEL_KINDS = TRANSLATED_KINDS | by_name(
         "api": "api change, api-change",
         "feature": """feat, feature, features, new, new feature, new features, add, added, enhancement, enhancements,
             enh, semver-minor""",
-        "change": "change, changed, improvement, improvements, improved, refactor, revert, update, updated",
+        "change": "change, changed, chg, improvement, improvements, improved, refactor, revert, update, updated",
         "fix": "fix, fixed, fixes, bug, bugfix, bugfixes, bug fix, bug fixes, hotfix, workaround",
         "performance": "perf, performance",
-        "docs": "doc, docs, documentation",
+        "docs": "doc, docs, documentation, documented",
         "dependency": "deps, deps-dev, dev deps, dependency, dependencies",
         "known-issue": "known issue, known issues, known-issue, known bug, known problem, known limitation",
         "other": "chore, ci, build, test, tests, style, misc",

@@ -45,9 +45,13 @@ _CHECKSUM = re.compile(f"{_HASH}|{_HASH_AND_FILE}", re.IGNORECASE)
 _SCRIPT = re.compile(r"function ?\w*\(|=>|\b(?:var|window|document)[ .]|[\w-]:[^;{} ]{1,40};")
 
 _SEE = r"(?:(?:please|also) )?(?:see|read|refer to|check out)\b|for (?:more|full|further|details|information)\b"
-_POINTER = re.compile(
-    rf"\W*(?:{_SEE}|more (?:information|details)\b)|.*\bcan be found (?:in|at|on|here)\b", re.IGNORECASE
+_POINTERS = (
+    rf"\W*(?:{_SEE}|more (?:information|details)\b)",  # "See the wiki."
+    r".*\b(?:can be found (?:in|at|on|here)|please refer to)\b",
+    r"(?:the following sections|the (?:log|list) below|this change ?log) \w",  # about the page, not the product
+    r"(?:\w+ ){0,3}(?:highlights|notes|post|announcement): https?://\S+$",
 )
+_POINTER = re.compile("|".join(_POINTERS), re.IGNORECASE)
 _RELEASE_KIND = r"(?:new |small )?(?:major|minor|patch|maintenance|bug[ -]?fix|beta|feature) (?:version )?release"
 _ANNOUNCEMENTS = (
     rf"(?:\S+ ){{1,3}}is a {_RELEASE_KIND}(?: (?:of|in) [^,]{{1,40}})?",  # "Ferry 2.0 is a new major release."

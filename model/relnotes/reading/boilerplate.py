@@ -11,7 +11,7 @@ _VERSION_BUMP = r"(?:note )?version (?:bump|update) only(?: for package .*)?"
 _PLACEHOLDER = re.compile(rf"(?:{_NOTHING_TO_SAY})?|{_VERSION_BUMP}|release notes")
 
 _LINK = re.compile(r"!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?P<target>[^()]*)\)(?:\([^()]*\))?|https?://\S+")
-_ABOUT_HISTORY = r"full|complete|changelog|change|log|changes|diff|commits|compare|git|tag|head|all|list"
+_ABOUT_HISTORY = r"full|complete|changelog|change|log|changes|diff|commits|compare|git|github|release|tag|head|all|list"
 _ABOUT_PAGES = r"documentation|docs|examples|source|code|rust|back|to|top|read|more|details|see|of|and"
 _VERSION_OR_HASH = r"v?\d\S*|[0-9a-f]{7,40}"
 _NAVIGATION = re.compile(rf"(?:{_ABOUT_HISTORY}|{_ABOUT_PAGES}|{_VERSION_OR_HASH})*")

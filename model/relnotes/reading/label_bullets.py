@@ -26,7 +26,7 @@ def read_label_bullet(lines: list[str], item: Block) -> LabelBullet | None:
     """The label and its children, or None if the bullet has none or says something itself."""
     first = lines[item.start]
     bullet = _NESTED_STARS.match(first) or BULLET.match(first)
-    if not bullet or len(first) > 400:
+    if not bullet or len(first) > 4000:
         return None
     words = first[bullet.end() :].strip()
     if not words or not _is_label(words, is_step=bullet[0].strip()[0].isdigit()):

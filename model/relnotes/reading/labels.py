@@ -27,7 +27,8 @@ def line_label(lines: list[str], block: Block, following: Block | None, literal:
     elif line.endswith((":", "：")):
         is_label = _is_label_before_colon(title, heads_list or line.isupper(), literal)
     else:
-        is_label = _stands_apart(lines, block, heads_list) and _is_bare_label(title, heads_list)
+        is_apart = _stands_apart(lines, block, heads_list) or (heads_list and phrasing.is_stock_name(title))
+        is_label = is_apart and _is_bare_label(title, heads_list)
     return title if is_label else None
 
 
@@ -45,7 +46,7 @@ def _is_a_statement(line: str, title: str) -> bool:
 def _is_label_before_colon(title: str, looks_like_heading: bool, literal: bool) -> bool:
     """Plain text has no other way to write a heading, so more of its lines count."""
     words = len(title.split())
-    if words <= 3 and (looks_like_heading or literal):
+    if (words <= 3 or (literal and phrasing.is_short_label(title))) and (looks_like_heading or literal):
         return True
     return words <= 7 and (phrasing.ends_in_stock_name(title) if literal else phrasing.is_stock_name(title))
 

@@ -19,7 +19,7 @@ from relnotes.values import Note
 
 _Value = TypeVar("_Value")
 
-_CVE = re.compile(r"\bCVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
+_CVE = re.compile(r"(?<![^\W_])CVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
 _HEADING_MARK = "### "
 _ANCHOR = re.compile(r"\{#[^{}]*\}")  # {#horn}
 _BULLET_AND_LINK = re.compile(r" *[-*+] +(?=\[#)")
@@ -42,7 +42,7 @@ def make_note(
         return None
 
     label = completed(read_label(body.removeprefix(_HEADING_MARK)), passage.label)
-    kind, alerts = _kind_and_alerts(text, label, passage, source)
+    kind, alerts = _kind_and_alerts(text, body, label, passage, source)
     return Note(
         text=text,
         body=body,
@@ -69,18 +69,15 @@ def _shown(body: str, literal: bool) -> tuple[str, str, list[str]]:
 
 
 def _kind_and_alerts(
-    text: str, label: Label, passage: Passage, source: list[str]
+    text: str, body: str, label: Label, passage: Passage, source: list[str]
 ) -> tuple[str, tuple[tuple[str, str], ...]]:
     """A topic's heading raises alerts as a section's does. Unless it is a sentence, it can give the kind too."""
-    kind_titles = alert_titles = passage.section
-    if passage.headings:
-        title = plain_title(passage.headings[0].title)
-        alert_titles += (title,)
-        if not kind_of_sections(passage.section) and not states_a_change(title):
-            kind_titles = alert_titles
-    kind = find_kind(kind_titles, label, text)
+    titles, topic = passage.section, plain_title(passage.headings[0].title) if passage.headings else ""
+    if topic and not kind_of_sections(titles) and not states_a_change(topic):
+        titles += (topic,)
+    kind = find_kind(titles, label, text)
     lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
-    return kind, find_alerts(text, alert_titles, kind, label, lead_in)
+    return kind, find_alerts(text, passage.section, kind, label, lead_in, topic, has_code="`" in body)
 
 
 def _cves(markdown: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from relnotes.reading import asides, boilerplate, labels, phrasing
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, block_at
 from relnotes.reading.headings import inline_notes
 from relnotes.reading.headings.choosing import Pattern
-from relnotes.reading.headings.titles import Title, date_line, named_predecessor, plain_title
+from relnotes.reading.headings.titles import Title, date_line, named_predecessor, plain_title, section_title
 from relnotes.reading.label_bullets import read_label_bullet
 from relnotes.reading.passages import Aside, Passage, completed, continues, ends_in_colon
 from relnotes.reading.preamble import read_preamble
@@ -70,7 +70,7 @@ class Outline:
         elif block.start == self._used_line:
             self._take_rest_of_date_block(block)
         elif block.shape is Shape.HEADING:
-            self._take_heading(index, plain_title(block.title), block.level)
+            self._take_heading(index, section_title(block.title), block.level)
         elif block.shape is Shape.TABLE:
             self._take_table(block)
         else:

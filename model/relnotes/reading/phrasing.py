@@ -48,6 +48,12 @@ def has_verb(text: str) -> bool:
     return bool(_OPENS_WITH_VERB.match(text) or _HAS_VERB.search(text))
 
 
+def is_short_label(text: str) -> bool:
+    """Up to four words and no verb, less any remark: "Engine fixes (port side):"."""
+    name = text.partition(" (")[0]
+    return len(name.split()) <= 4 and not has_verb(name)
+
+
 def has_reference(markup: str) -> bool:
     """Whether it names an issue or a pull request, as single changes do and sections do not."""
     return bool(_REFERENCE.search(markup))

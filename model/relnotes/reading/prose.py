@@ -109,7 +109,9 @@ def notes_of(
 def _may_be_preface(note: Note) -> bool:
     """Prose above the first release that speaks of releases is more often about the file, so it goes last."""
     is_plain_prose = not (note.section or note.refs or note.alerts or BULLET.match(note.markup))
-    return is_plain_prose and bool(re.search(r"\b(?:versions|releases|change ?logs?)\b", note.text, re.IGNORECASE))
+    return is_plain_prose and bool(
+        re.search(r"\b(?:versions|major version|releases|change ?logs?)\b", note.text, re.IGNORECASE)
+    )
 
 
 def _is_introduction(note: Note) -> bool:

@@ -17,9 +17,14 @@ class Overviews:
 
     def title_of(self, chapter: Chapter) -> Title | None:
         if chapter.series and (about := parse_version(chapter.series)):
-            is_own = not self._series or about.series in self._series
+            is_own = not self._series or about.series in self._series or self._comes_next(about.series)
             return Title(chapter.series + ".0" * is_series(chapter.series)) if is_own else None
         return self._opener if len(self._series) == 1 else None
+
+    def _comes_next(self, series: tuple[int, int]) -> bool:
+        """The title names the series under way, and the only releases below are earlier ones."""
+        major, minor = max(self._series)
+        return series in ((major, minor + 1), (major + 1, 0))
 
     @cached_property
     def _series(self) -> set[tuple[int, int]]:
@@ -29,10 +34,6 @@ class Overviews:
     def _opener(self) -> Title | None:
         openers = (title for title in self._titles if (one := parse_version(title.version)) and one.opens_series)
         return next((Title(title.version, title.package) for title in openers), None)
-
-
-def overview_title(chapter: Chapter, titles: list[Title]) -> Title | None:
-    return Overviews(titles).title_of(chapter)
 
 
 def settled_dates(titles: list[Title], name: str) -> tuple[dict[WrittenDate, str | None], list[str]]:

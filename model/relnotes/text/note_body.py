@@ -45,9 +45,6 @@ class BodyLine(NamedTuple):
     role: str = "text"  # or "code", "row"
 
 
-Line = BodyLine
-
-
 def render(body: str, literal: bool = False) -> list[BodyLine]:
     """Lay out a body. An empty line stands for the space between two blocks."""
     if "\n" not in body and not _BLOCK_START.match(body):

@@ -30,7 +30,7 @@ _NOT_OUT = r"unreleased|not (?:yet )?released(?: yet)?|(?:yet )?to be released|i
 _NEXT_RELEASE = r"vnext|(?:next|future) release|(?:next|development) version|upcoming(?: release| version)?"
 _BRANCH = r"latest changes|next|main|master|trunk|head|dev"
 _UNRELEASED = re.compile(
-    rf"\b(?:{_NOT_OUT}|{_NEXT_RELEASE}|{_BRANCH})\b|\?\.\?|未发布|未發布|未リリース", re.IGNORECASE
+    rf"\b(?:{_NOT_OUT}|{_NEXT_RELEASE}|{_BRANCH})\b|^tb[ad]$|\?\.\?|未发布|未發布|未リリース", re.IGNORECASE
 )
 # What stands in place of a date: "1.3.0 (in progress)", "2031-??-??", "YYYY-MM-DD".
 _UNDER_WAY = r"(?:work )?in progress|under development|in preparation|wip|upcoming|forthcoming|coming soon"
@@ -82,6 +82,11 @@ def plain_title(markup: str) -> str:
         text = re.sub(r"!\[[^\[\]]*\]\([^()]*\)", "", text)
         text = re.sub(r"\[([^\[\]]*)(?=\]\()", r"\1", text)
     return one_line(html.unescape(_MARKUP.sub("", text))).strip("#: ")
+
+
+def section_title(markup: str) -> str:
+    """As `plain_title`, but an emoji's short code stays if it is all that the heading has."""
+    return plain_title(markup) or " ".join(re.findall(_EMOJI_CODE, markup[:LONGEST_TITLE]))
 
 
 def named_predecessor(text: str) -> str | None:

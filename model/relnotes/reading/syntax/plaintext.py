@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from relnotes.reading.blocks import BULLET, FENCE, RULE, Block, Reading, Shape, front_matter_end, indent_of
+from relnotes.reading.phrasing import is_short_label
 
 _OUTLINE = re.compile(r"(\*{2,4}) +(\S.*)")  # ** Bug fixes
 _BANNER_HEADING = re.compile(r"([-=*#~])\1{1,40} *(\w.{0,100}?) *\1{2,} *$")  # === Bug fixes ===
@@ -93,9 +94,12 @@ class Scanner:
         return [Block(Shape.PROSE, number, end)]
 
     def _starts_list(self, number: int, passage: int) -> bool:
-        """Bullets right under an indented note are its details; under one at the margin they are notes."""
-        margin = indent_of(self.lines[passage])
-        return bool(BULLET.match(self.lines[number])) and not 0 < margin < indent_of(self.lines[number])
+        """Bullets right under an indented note are its details; under a label, or at the margin, they are notes."""
+        if not BULLET.match(self.lines[number]):
+            return False
+        first = self.lines[passage]
+        is_label = number == passage + 1 and first.rstrip().endswith(":") and is_short_label(first)
+        return is_label or not 0 < indent_of(first) < indent_of(self.lines[number])
 
     def _interrupts(self, number: int) -> bool:
         line = self.lines[number]

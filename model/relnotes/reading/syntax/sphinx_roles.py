@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 
 _LABELLED = re.compile(r"(.*?)\s*<([^<>]*)>$", re.DOTALL)
+_SHORTENED_NAME = re.compile(r"[~!][A-Za-z_][\w.]*(?:\(\))?")  # ~ferry.Deck.load, under a default role
 # What Sphinx projects commonly make of a role. The link tells an issue from a pull request.
 _ROLES = {
-    **dict.fromkeys(("pr", "pull", "ghpull"), "#{}"),
-    **dict.fromkeys(("issue", "gh", "ghissue", "ticket", "bug", "bpo"), "[#{0}](/issues/{0})"),
+    **dict.fromkeys(("pr", "prs", "pull", "ghpull"), "#{}"),
+    **dict.fromkeys(("issue", "issues", "gh", "ghissue", "ticket", "tickets", "bug", "bpo"), "[#{0}](/issues/{0})"),
     **dict.fromkeys(("user", "ghuser"), "@{}"),
     **dict.fromkeys(("ref", "doc", "term", "abbr", "guilabel"), "{}"),
     "pep": "PEP {}",
@@ -28,7 +29,7 @@ def interpreted(
     if is_link:
         return _link(label, target, definitions)
     if not role:
-        return f"`{text}`"
+        return _object_name(text) if _SHORTENED_NAME.fullmatch(text) else f"`{text}`"
     if role in _KIND_ROLES and opens_note:
         return _kind_and_issue(role, text)
     if role not in _ROLES:
