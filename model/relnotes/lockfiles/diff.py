@@ -119,14 +119,19 @@ def _size(ecosystem: str, old: str | None, new: str | None) -> str:
 
 
 def _merged(changes: Iterable[Change]) -> list[Change]:
-    """Steps in one direction to one version are one change. The longest stands for them, as it has all their notes."""
+    """Steps in one direction to one version are one change. The longest stands for them, as it has all their notes.
+
+    That another lockfile adds the same version says nothing more.
+    """
     alike: dict[tuple[object, ...], list[Change]] = {}
     for change in changes:
         is_measured = change.old and change.new and parse_version(change.old)
         start = change.size == "downgrade" if is_measured else change.old
         key = (change.ecosystem, package_key(change.ecosystem, change.package), change.new, start)
         alike.setdefault(key, []).append(change)
-    return [_longest(group) for group in alike.values()]
+    merged = [_longest(group) for group in alike.values()]
+    reached = {(one.ecosystem, one.package, one.new) for one in merged if one.old and one.new}
+    return [one for one in merged if one.old or (one.ecosystem, one.package, one.new) not in reached]
 
 
 def _longest(group: list[Change]) -> Change:

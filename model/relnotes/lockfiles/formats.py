@@ -80,17 +80,17 @@ def lockfile_at(path: str) -> Lockfile | None:
     return Lockfile(path, FORMATS[match.lastindex - 1], path[: match.start()]) if match and match.lastindex else None
 
 
-def read_pins(lockfile: Lockfile, data: bytes, manifest: bytes | None = None, shown_as: str = "") -> list[Pin]:
-    """Raises SourceError, which names the file, rather than give a part of it."""
+def read_pins(lockfile: Lockfile, data: bytes, manifest: bytes | None = None, revision: str | None = None) -> list[Pin]:
+    """Raises SourceError rather than give a part of the file. `revision` is where it is from, if not from disk."""
     try:
-        pins = [_checked(pin) for pin in lockfile.format.read(as_text(data), _manifest_text(manifest))]
+        return [_checked(pin) for pin in lockfile.format.read(as_text(data), _manifest_text(manifest))]
     except UnreadableError as error:
-        problem = str(error)
+        fault = error
     except WRONG_SHAPE:
-        problem = "is not laid out as its name promises. Restore it, or lock again."
-    else:
-        return pins
-    raise SourceError(one_line(f"{shown_as or lockfile.path} {problem}", 600))
+        fault = UnreadableError("is not laid out like a file of that name")
+    place = f"{lockfile.path} at {revision}" if revision else lockfile.path
+    remedy = "Compare another revision, or name the paths of the other lockfiles." if revision else fault.remedy
+    raise SourceError(f"{one_line(f'{place} {fault.problem}', 500)}. {remedy}")
 
 
 def _manifest_text(manifest: bytes | None) -> str | None:
@@ -103,5 +103,5 @@ def _checked(pin: Pin) -> Pin:
     """Names and versions go into one-line rows and into commands."""
     for word in (pin.name, pin.version):
         if not word.isprintable() or not 0 < len(word) <= _LONGEST_NAME:
-            raise UnreadableError("holds a name or a version that no package can have. Restore it, or lock again.")
+            raise UnreadableError("holds a name or a version that no package can have")
     return Pin(str(pin.name), str(pin.version), pin.direct, pin.source and str(pin.source))

@@ -25,10 +25,10 @@ def as_text(data: bytes) -> str:
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
-        raise UnreadableError("is not text. Restore it, or save it as UTF-8.")
+        raise UnreadableError("is not text", "Restore it, or save it as UTF-8.")
     if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT_MARKER.search(text)):
         line = text.count("\n", 0, marker.start()) + 1
-        raise UnreadableError(f"has a conflict marker at line {line}. Resolve the conflict first.")
+        raise UnreadableError(f"has a conflict marker at line {line}", "Resolve the conflict first.")
     return text
 
 
@@ -104,4 +104,4 @@ def _placed(event: Any) -> YamlText:
 
 
 def _invalid(language: str, place: str) -> UnreadableError:
-    return UnreadableError(f"is not valid {language} at {place}. Restore it, or lock again.")
+    return UnreadableError(f"is not valid {language} at {place}")

@@ -37,19 +37,32 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
         # Among other paths, a misspelt one would leave its lockfile out unnoticed.
         if not os.path.lexists(root / place) and not any(_is_under(one.path, place) for one in lockfiles):
             raise _no_lockfile(root, [typed])
-    changed = [lockfile for lockfile in lockfiles if not new.has_same(lockfile.path, old.files.get(lockfile.path))]
-    before, after = _pins(old, changed), _pins(new, changed)
-    compared = [Compared(lockfile, before.get(lockfile), after.get(lockfile)) for lockfile in changed]
-    _refuse_emptied(compared, new)
-    unchanged = [lockfile for lockfile in lockfiles if lockfile not in after and lockfile not in before]
-    has_pins = any(file.before or file.after for file in compared)
-    if not has_pins and all(one.format.is_part for one in lockfiles) and not _as_they_stay(new, unchanged):
+    unchanged = {one for one in lockfiles if new.has_same(one.path, old.files.get(one.path))}
+    compared = _compare(old, new, [one for one in lockfiles if one not in unchanged])
+    parts = [one for one in lockfiles if one.format.is_part and one in unchanged]
+    # Requirements without pins lock nothing, and "no change" would be a false comfort.
+    is_locked = any(not one.format.is_part for one in lockfiles) or any(one.before or one.after for one in compared)
+    if not is_locked and not _as_they_stay(new, parts):
         raise _no_lockfile(root, paths)
+    return Bump(str(root), _changes(compared, new, parts))
+
+
+def _compare(old: Side, new: Side, lockfiles: list[Lockfile]) -> list[Compared]:
+    after, before = _pins(new, lockfiles), _pins(old, lockfiles)
+    for one in lockfiles:
+        # No tool leaves a lockfile blank when it removes the last package, but a failed write does.
+        has_lost_all = before.get(one) and after.get(one) == [] and not one.format.is_part
+        if has_lost_all and not new.read([one.path])[one.path].strip():
+            raise SourceError(f"{one_line(new.shown(one.path))} is empty. Restore it, or lock again.")
+    return [Compared(one, before.get(one), after.get(one)) for one in lockfiles]
+
+
+def _changes(compared: list[Compared], new: Side, unchanged_parts: list[Lockfile]) -> list[Change]:
+    """What one workflow gains or loses, the others may have had all along. Only then are those parsed too."""
     changes = list_changes(compared)
-    # What one workflow gains or loses, the project's other workflows may have had all along.
     projects = {(change.ecosystem, change.lockfile_folder) for change in changes if not (change.old and change.new)}
-    siblings = [one for one in unchanged if one.format.is_part and (one.format.ecosystem, one.folder) in projects]
-    return Bump(str(root), list_changes(compared + _as_they_stay(new, siblings)) if siblings else changes)
+    siblings = [one for one in unchanged_parts if (one.format.ecosystem, one.folder) in projects]
+    return list_changes(compared + _as_they_stay(new, siblings)) if siblings else changes
 
 
 def _locate(paths: Sequence[str]) -> tuple[Path, list[str]]:
@@ -58,11 +71,15 @@ def _locate(paths: Sequence[str]) -> tuple[Path, list[str]]:
         targets = [Path(os.path.realpath(typed_path(path))) for path in paths or (".",)]
     except OSError as error:
         raise SourceError(f"Cannot read the current folder: {reason(error)}.") from None
-    folders = {next(folder for folder in (target, *target.parents) if os.path.isdir(folder)) for target in targets}  # noqa: PTH112 - Path's own can raise
-    root, *others = {_root_of(folder) for folder in folders}
+    root, *others = {_root_of(folder) for folder in set(map(_nearest_folder, targets))}
     if others or not all(target.is_relative_to(root) for target in targets):
         raise UsageError("The paths are in several repositories. Run --diff once for each.")
     return root, ["/".join(target.relative_to(root).parts) for target in targets] if paths else [""]
+
+
+def _nearest_folder(target: Path) -> Path:
+    """A path may name a file, or something that the bump deletes."""
+    return next(filter(os.path.isdir, (target, *target.parents)))
 
 
 def _root_of(folder: Path) -> Path:
@@ -90,7 +107,7 @@ def _pins(side: Side, lockfiles: list[Lockfile]) -> dict[Lockfile, list[Pin]]:
     """What each of those that the side has pins."""
     contents = side.read(path for lockfile in lockfiles for path in (lockfile.path, lockfile.manifest_path) if path)
     return {
-        one: read_pins(one, contents[one.path], contents.get(one.manifest_path or ""), side.shown(one.path))
+        one: read_pins(one, contents[one.path], contents.get(one.manifest_path or ""), side.revision_name)
         for one in lockfiles
         if one.path in contents
     }
@@ -104,14 +121,6 @@ def _as_they_stay(side: Side, lockfiles: list[Lockfile]) -> list[Compared]:
         with suppress(SourceError):
             staying += [Compared(lockfile, pins, pins) for pins in _pins(side, [lockfile]).values() if pins]
     return staying
-
-
-def _refuse_emptied(compared: list[Compared], new: Side) -> None:
-    """No tool leaves a lockfile blank when it removes the last package, but a failed write does."""
-    for lockfile, before, after in compared:
-        has_lost_all = before and after == [] and not lockfile.format.is_part
-        if has_lost_all and not new.read([lockfile.path])[lockfile.path].strip():
-            raise SourceError(f"{one_line(new.shown(lockfile.path))} is empty. Restore it, or lock again.")
 
 
 def _no_lockfile(root: Path, paths: Sequence[str]) -> SourceError:

@@ -25,19 +25,22 @@ class Side:
     """The plain files that have one of some endings. With no revision, those of the working tree."""
 
     def __init__(self, root: Path, revision: Revision | None, endings: tuple[str, ...]) -> None:
-        self._root, self._revision = root, revision
+        self._root = root
+        self.revision_name = revision.name if revision else None
         self._endings = tuple(map(os.fsencode, endings))
         self._contents: dict[str, bytes] = {}
         # Each path's object, or None if it is to be read from disk.
         self.files: dict[str, str | None] = dict(self._committed(revision) if revision else self._working())
 
     def shown(self, path: str) -> str:
-        return f"{path} at {self._revision.name}" if self._revision else path
+        return f"{path} at {self.revision_name}" if self.revision_name else path
 
     def has_same(self, path: str, object_id: str | None) -> bool:
         """Whether the file is that object, byte for byte."""
-        if not object_id or path not in self.files or self.files[path]:
-            return self.files.get(path, "") == object_id
+        if not object_id or path not in self.files:
+            return False
+        if self.files[path]:
+            return self.files[path] == object_id
         data = self.read([path])[path]
         algorithm = "sha1" if len(object_id) == 40 else "sha256"
         return (

@@ -16,4 +16,5 @@ def read(text: str, manifest: str | None) -> Iterator[Pin]:
             name, address = python_name(written), package.get("git")
             version = package.get("version", "").lstrip("=") or version_of_ref(package.get("ref", ""))
             if version and "path" not in package:
-                yield Pin(name, version, is_among(name, direct), address and repository_address(address))
+                source = address and repository_address(address, package.get("subdirectory"))
+                yield Pin(name, version, is_among(name, direct), source)

@@ -16,5 +16,6 @@ def read(text: str, manifest: str | None) -> Iterator[Pin]:
     for package in lock.get("package", ()):
         name, source = python_name(package["name"]), package.get("source", {})
         if source.get("type") != "directory":
-            address = repository_address(source["url"]) if source.get("type") == "git" else None
+            is_git = source.get("type") == "git"
+            address = repository_address(source["url"], source.get("subdirectory")) if is_git else None
             yield Pin(name, package["version"], is_among(name, direct), address)

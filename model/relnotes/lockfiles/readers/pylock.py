@@ -15,5 +15,6 @@ def read(text: str, manifest: str | None) -> Iterator[Pin]:
         name, vcs = python_name(package["name"]), package.get("vcs", {})
         version = package.get("version") or version_of_ref(vcs.get("commit-id", ""))
         if version and "directory" not in package:
-            address = repository_address(vcs["url"]) if vcs.get("type") == "git" and "url" in vcs else None
+            is_git = vcs.get("type") == "git" and "url" in vcs
+            address = repository_address(vcs["url"], vcs.get("subdirectory")) if is_git else None
             yield Pin(name, version, is_among(name, direct), address)

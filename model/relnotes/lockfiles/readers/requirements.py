@@ -58,7 +58,8 @@ def _pin(statement: _Statement) -> Pin | None:
     for pattern in _FROM_GIT:
         if match := pattern.match(code):
             version = version_of_ref(match["ref"], " ".join(statement.comments[:1]))
-            return Pin(python_name(match["name"]), version, source=repository_address(match["address"]))
+            address = match["address"] + code[match.end("ref") :]
+            return Pin(python_name(match["name"]), version, source=repository_address(re.split("[ ;]", address)[0]))
     if not _MAY_BE_PIN.match(code[:400]):
         return None
     from packaging.requirements import InvalidRequirement, Requirement

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from relnotes.lockfiles.pins import Pin, bad_line, cut_short
 
-_PROVIDER = re.compile(r'provider\s+"(?:[^"/]+/)?([^"/]+/[^"/]+)"\s*\{')
+_PROVIDER = re.compile(r'provider\s+"((?:[^"/]+/)?[^"/]+/[^"/]+)"\s*\{')
+_PUBLIC_REGISTRY = re.compile(r"registry\.(?:terraform|opentofu)\.\w+/")
 _VERSION = re.compile(r'version\s*=\s*"([^"]+)"')
 
 
@@ -23,7 +24,14 @@ def read(text: str, _manifest: str | None) -> Iterator[Pin]:
         elif line.startswith("}"):
             if not version:
                 raise bad_line(number)
-            yield Pin(provider, version)
+            yield _pin(provider, version)
             provider = None
     if provider:
         raise cut_short(f"the block of {provider} is not closed")
+
+
+def _pin(address: str, version: str) -> Pin:
+    """A provider from a private registry keeps its address, so that no public namesake stands in."""
+    *host, namespace, kind = address.split("/")
+    is_private = host and not _PUBLIC_REGISTRY.match(address)
+    return Pin(f"{namespace}/{kind}", version, source=address if is_private else None)
