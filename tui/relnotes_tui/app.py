@@ -17,7 +17,7 @@ from relnotes_tui.screens.browser import Browser
 from relnotes_tui.settings.config import read_config
 from relnotes_tui.settings.keymap import ACTIONS, Keymap
 from relnotes_tui.settings.options import Options
-from relnotes_tui.state import last_visit
+from relnotes_tui.state import memory
 from relnotes_tui.widgets.canvas import Canvas
 from relnotes_tui.widgets.textual_compat import BaseApp, tolerate_bad_key_bytes
 
@@ -40,7 +40,7 @@ class RelnotesApp(BaseApp):
         super().__init__()
         tolerate_bad_key_bytes()
         self._config = read_config(self.available_themes)
-        if (theme := last_visit.chosen_theme(self._config.theme)) in self.available_themes:
+        if (theme := memory.chosen_theme(self._config.theme)) in self.available_themes:
             self.theme = theme
         self._first_theme = self.theme
         self.browser = Browser(options, loader, Keymap(self._config.keys), self._config.problems)
@@ -94,7 +94,7 @@ class RelnotesApp(BaseApp):
             canvas.redraw()
         if self.theme != self._first_theme:
             self._first_theme = ""
-            last_visit.remember_theme(self.theme, self._config.theme)
+            memory.remember_theme(self.theme, self._config.theme)
 
 
 def _once(run: Callable[[], object]) -> Callable[[], object]:

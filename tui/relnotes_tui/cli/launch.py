@@ -10,6 +10,7 @@ from contextlib import suppress
 from relnotes.errors import DamagedCacheError
 from relnotes.loading.loader import Loader
 from relnotes_tui.settings.options import Options
+from relnotes_tui.state.visits import with_last_match
 
 _SECONDS_TO_LEAVE = 5
 
@@ -17,6 +18,7 @@ _SECONDS_TO_LEAVE = 5
 def browse(options: Options) -> int:
     """Returns the exit status."""
     _reconnect_keyboard()
+    options = with_last_match(options)
     try:
         return _run(options)
     except DamagedCacheError:  # it has been removed, so this time the sources are read
@@ -38,7 +40,7 @@ def _run(options: Options) -> int:
     app = RelnotesApp(options, loader)
     _leave_on_signals(app.exit, app.browser.close)
     try:
-        error = app.run()
+        error = app.run(mouse=options.has_mouse)
     finally:
         app.browser.close()
     if error:

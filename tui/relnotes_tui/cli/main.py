@@ -4,6 +4,7 @@ import codecs
 import os
 import stat
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +81,7 @@ class _Command(click.Command):
 @click.option("--encoding", metavar="NAME", callback=_known_encoding, help="The encoding of the sources.")
 @click.option("--offline", is_flag=True, help="Use the last copy of remote sources.")
 @click.option("--refresh", is_flag=True, help="Fetch and read everything again.")
+@click.option("--no-mouse", is_flag=True, help="Leave the mouse to the terminal, for selecting text.")
 @click.version_option(__version__, "--version", message="%(prog)s %(version)s", prog_name=NAME)
 def main(format_name: str | None, output: str | None, fail_if_any: bool, **flags: Any) -> None:
     """Browse, search and triage release notes.
@@ -122,9 +124,8 @@ def _options(config: Config, **flags: Any) -> Options:
     else:
         opening, sources = opening._replace(diff=Diff(flags["diff"], sources)), ()
     team_folder = Path(flags["state"]) if flags["state"] else None
-    return Options(opening, flags["query"], flags["show_hidden"], not flags["no_fold"], team_folder).with_sources(
-        sources
-    )
+    options = Options(opening, flags["query"], flags["show_hidden"], not flags["no_fold"], team_folder, config.watch)
+    return replace(options, has_mouse=config.mouse and not flags["no_mouse"]).with_sources(sources)
 
 
 def _expanded(sources: tuple[str, ...]) -> tuple[str, ...]:

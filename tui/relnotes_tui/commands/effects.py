@@ -66,7 +66,7 @@ class Question(NamedTuple):
 
 
 class Show(NamedTuple):
-    what: Literal["help", "warnings", "palette"]
+    what: Literal["help", "warnings", "palette", "library"]
 
 
 class ShowText(NamedTuple):

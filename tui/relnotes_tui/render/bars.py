@@ -59,12 +59,12 @@ def _extent(session: Session) -> Iterator[Piece]:
 
 
 def _loading_meter(progress: Progress) -> StyledLine:
-    return [Piece(f"{one_line(progress.label, 30)} ", "muted"), *_meter(progress.fraction or 0, "primary")]
+    return [Piece(f"{one_line(progress.label, 30)} ", "muted"), *meter(progress.fraction or 0, "primary")]
 
 
 def _triage_meter(triaged: int, total: int) -> StyledLine:
     label = Piece(f"{triaged:,}/{total:,} triaged ", "muted", "next_untriaged")
-    return [label, *_meter(triaged / max(1, total), "success")]
+    return [label, *meter(triaged / max(1, total), "success")]
 
 
 def banner(warnings: list[str], keymap: Keymap) -> BarContent:
@@ -92,7 +92,7 @@ def footer(session: Session | None, focus: str, keymap: Keymap, notice: str) -> 
         ]
 
     if focus == "dialog":
-        return _fixed_hints(("↑↓", "move"), ("Enter", "accept"), ("Esc", "close")), []
+        return fixed_hints(("↑↓", "move"), ("Enter", "accept"), ("Esc", "close")), []
     if focus == "search":
         return _while_typing(session), []
     help_hint = [piece for hint in hints(("help", "help"), ("quit", "quit")) for piece in (Piece("  "), *hint)]
@@ -120,7 +120,7 @@ def _actions_that_matter(session: Session | None, focus: str) -> Hints:
         turning = [("next_release", "next release"), *_MARKING, *undo, ("page_down", "page"), ("go_to", "go to")]
         return [("read", "back"), *finding, *turning, _COMMENT, *_USING[:3]]
     if focus == "tree":
-        return _in_tree(session.tree.node.role, undo)
+        return _in_tree(session, undo)
     if session.row is None:
         return [*back, _SEARCH, *_FINDING]
     if session.tree.node is ORPHANS:
@@ -133,7 +133,10 @@ def _actions_that_matter(session: Session | None, focus: str) -> Hints:
     return [*first, *_FINDING, _EXPORT, ("attention", "attention"), ("sort", "sort"), _COMMENT, *_USING]
 
 
-def _in_tree(role: str, undo: Hints) -> Hints:
+def _in_tree(session: Session, undo: Hints) -> Hints:
+    role = session.tree.node.role
+    if role == "all" and not session.workspace.has_several:
+        return [("enter", "notes"), _READ, _SEARCH, ("done", "upgrade done"), *undo, *_FINDING, _EXPORT]
     if role in ("project", "gaps"):
         whole = "accept" if role == "gaps" else "all done"
         return [("enter", "notes"), ("done", whole), _READ, *undo, _EXPORT, _COMMENT, _SEARCH, *_FINDING]
@@ -148,17 +151,17 @@ def _while_typing(session: Session | None) -> list[StyledLine]:
             *([Piece(one_line(one), "muted")] for one in options[1:]),
         ]
     arrows = ("↑↓", "move") if session and session.search else ("↑", "earlier searches")
-    return _fixed_hints(
+    return fixed_hints(
         arrows, ("Enter", "to the page" if session and session.reading else "to the list"), ("Esc", "clear")
     )
 
 
-def _fixed_hints(*pairs: tuple[str, str]) -> list[StyledLine]:
+def fixed_hints(*pairs: tuple[str, str]) -> list[StyledLine]:
     """Keys that cannot be remapped, because a text field takes all the others."""
     targets = {"Enter": "key:enter", "Esc": "key:escape"}
     return [[Piece(key, "key", targets.get(key)), Piece(f" {words}", "", targets.get(key))] for key, words in pairs]
 
 
-def _meter(fraction: float, style: str) -> StyledLine:
+def meter(fraction: float, style: str) -> StyledLine:
     filled = max(int(fraction * _METER_WIDTH), fraction > 0)
     return [Piece("■" * filled, style), Piece("□" * (_METER_WIDTH - filled), "track")]

@@ -9,6 +9,25 @@ from relnotes_tui.render import signs
 from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet
 from relnotes_tui.settings.keymap import ACTIONS, Keymap
 
+_COLUMNS = (
+    ("Five keys to start", "Find", "Mark", "Use", "General", "Signs"),
+    ("In the reader", "Queries", "Move"),
+)
+# By the actions whose keys are shown.
+_FIRST_KEYS = {
+    "down up": "Move through the notes",
+    "search": "Search them",
+    "read": "Read the release as a page",
+    "done": "Mark a note as done",
+    "quit": "Quit. Marks and your place are saved.",
+}
+_READER_KEYS = {
+    "down up": "Next or previous note. Marking keys work as in the list.",
+    "detail_down detail_up": "Scroll by a line",
+    "next_release previous_release": "Next or previous release",
+    "search next_untriaged previous_untriaged": "Search; next or previous hit",
+    "read back": "Back to the list, on this note",
+}
 _QUERIES = {
     "word": "The word, its continuations, or a near miss",
     '"a phrase"': "Exactly that text",
@@ -20,10 +39,11 @@ _QUERIES = {
     "is:alert": "Also action, security, removal, deprecation, change, known-issue, bookmarked, mentioned",
     "status:none": "Also todo, done, skip",
     "name:Foo-Bar": "A name, whatever its case and separators",
+    "↑": "In an empty field, the searches before",
 }
 _SIGNS = {
     **{look.sign: f"Alert {name}: {look.meaning}" for name, look in signs.ALERT_LOOKS.items()},
-    signs.MENTION_SIGN: "Mentions a name in your files (--match)",
+    signs.MENTION_SIGN: "Names something in your code or files",
     signs.GAP_SIGN: "A gap: notes may be missing",
     signs.BOOKMARK_SIGN: "Bookmarked",
     signs.COMMENT_SIGN: "Has a comment",
@@ -33,15 +53,17 @@ _SIGNS = {
 
 def help_text(keymap: Keymap) -> Sheet:
     """Moving comes late, because those keys are the ones that people guess."""
+
+    def keyed(meanings: dict[str, str]) -> list[tuple[str, str]]:
+        return [(" ".join(map(keymap.label, actions.split())), meaning) for actions, meaning in meanings.items()]
+
     tables = {
         group: [(" ".join(keymap.labels(action.id)) or "no key", action.description) for action in actions]
         for group, actions in groupby(ACTIONS, lambda action: action.group)
     }
-    tables |= {"Queries": list(_QUERIES.items()), "Signs in the list": list(_SIGNS.items())}
-    first, second = (
-        [paragraph for title in titles for paragraph in _table(title, tables[title])]
-        for titles in (("Find", "Mark", "Use", "General", "Signs in the list"), ("Queries", "Move"))
-    )
+    tables |= {"Five keys to start": keyed(_FIRST_KEYS), "In the reader": keyed(_READER_KEYS)}
+    tables |= {"Queries": list(_QUERIES.items()), "Signs": list(_SIGNS.items())}
+    first, second = ([line for title in titles for line in _table(title, tables[title])] for titles in _COLUMNS)
     return Sheet(first, rest=second[:-1], has_columns=True)
 
 
@@ -59,5 +81,5 @@ def warnings_text(warnings: list[str]) -> Sheet:
 
 def _table(title: str, lines: list[tuple[str, str]]) -> Iterator[Paragraph]:
     yield Paragraph([Piece(title, "primary strong")])
-    yield from (Paragraph([Piece(meaning)], Piece(f"  {keys:<13} ", "key")) for keys, meaning in lines)
+    yield from (Paragraph([Piece(meaning)], Piece(f"  {keys:<17} ", "key")) for keys, meaning in lines)
     yield BLANK

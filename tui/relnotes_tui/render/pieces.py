@@ -36,6 +36,15 @@ class Figure(Protocol):
 Block = Paragraph | Figure
 
 
+class OneLine(NamedTuple):
+    """Cut where a paragraph would wrap."""
+
+    pieces: StyledLine
+
+    def lines(self, width: int) -> list[StyledLine]:
+        return [fitted(self.pieces, width)]
+
+
 class Sheet(NamedTuple):
     """A page in three parts. The signals follow the text, or go before it if they would be out of sight.
 

@@ -1,19 +1,23 @@
 """What the summary says of a project: what may be missing, how its upgrade stands, and what was read."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from relnotes.catalog import masks
 from relnotes.export.phrases import range_name
 from relnotes.text.cleaning import one_line, plural
+from relnotes.values import ALERTS
 from relnotes.views.standing import Standing
+from relnotes.workspace.rows import NoteRow
 from relnotes_tui.render.details import fact, mark_lines
-from relnotes_tui.render.pieces import BLANK, Paragraph, Piece
-from relnotes_tui.render.signs import ALERT_SIGN, GAP_SIGN, MENTION_SIGN, STATUS_SIGNS
+from relnotes_tui.render.pieces import BLANK, Block, OneLine, Paragraph, Piece
+from relnotes_tui.render.rows import SIGNS_WIDTH, short_version, signs_of
+from relnotes_tui.render.signs import GAP_SIGN
 from relnotes_tui.settings.keymap import Keymap
 
 _SOURCES_LISTED = 40
-_NOTES_LISTED = 5
+_NOTES_LISTED = 8
+_FINISHED = ("done", "skip")
 
 
 def gap_lines(standing: Standing) -> Iterator[Paragraph]:
@@ -37,15 +41,31 @@ def top(standing: Standing, keymap: Keymap) -> Iterator[Paragraph]:
         yield fact("Range", Piece(span, "accent strong", "range"), Piece(f"  {', '.join(remarks)}", "muted"))
 
 
-def first_to_read(standing: Standing) -> Iterator[Paragraph]:
-    """The notes that mention the user's files, and then those with an alert."""
-    catalog, viewer = standing.project.catalog, standing.selection.viewer
-    groups = ((MENTION_SIGN, "accent", standing.mentions), (ALERT_SIGN, "error", standing.alerts & ~standing.mentions))
-    notes = ((sign, style, one) for sign, style, mask in groups for one in masks.Listing(mask, catalog.size))
-    for sign, style, position in islice(notes, _NOTES_LISTED):
-        status = viewer.mark(position).status
-        lead = Piece(f"{STATUS_SIGNS[status]} ", status) if status else Piece(f"{sign} ", style)
-        yield Paragraph([Piece(one_line(catalog.note(position).text, 150))], lead)
+def first_to_read(standing: Standing) -> Iterator[Block]:
+    """The notes with an alert or a mention, a line each."""
+    selection, pressing = standing.selection, standing.alerts | standing.mentions
+    rows = [NoteRow(selection, position) for position in islice(_most_pressing_first(standing), _NOTES_LISTED)]
+    versions = [short_version(selection.catalog.release_at(row.position).version) for row in rows]
+    for row, version in zip(rows, versions, strict=True):
+        text = Piece(one_line(row.note.text, 300), "muted" if row.mark.status in _FINISHED else "")
+        yield OneLine([*signs_of(row), Piece(f"{version:<{max(map(len, versions))}} ", "muted"), text])
+    if more := pressing.bit_count() - len(rows):
+        yield OneLine([Piece(f"{'':<{SIGNS_WIDTH}}and {more:,} more with an alert or a mention", "muted")])
+
+
+def _most_pressing_first(standing: Standing) -> Iterator[int]:
+    """In the order of the list's own sort, except that what is finished comes last."""
+    selection, mentions, left = standing.selection, standing.mentions, standing.alerts | standing.mentions
+    if not left:
+        return
+    shown = selection.viewer.representatives(selection.state.ranges, False, None)
+    alerts = [selection.having("is", name) for name in ALERTS]
+    finished = masks.union(selection.flags.get(status, 0) for status in _FINISHED)
+    for part in (left & ~finished, left & finished):
+        for tier in chain((mentions & alert for alert in alerts), alerts, [mentions]):
+            if own := left & part & tier:
+                left &= ~own
+                yield from masks.Listing(shown.notes_for(own), selection.catalog.size)
 
 
 def origin(standing: Standing) -> Iterator[Paragraph]:

@@ -53,7 +53,7 @@ class EntryRows:
             head.append(Piece("(hidden) ", "warning"))
         if release.package and len(selection.catalog.packages) > 1:
             head.append(Piece(f"{release.package} ", "muted"))
-        text = _around_first_match(note.text[:5000], selection.spellings, width - width_of(head))
+        text = around_first_match(note.text[:5000], selection.spellings, width - width_of(head))
         style = "muted" if mark.status in ("done", "skip") else ""
         return [*head, *highlighted(Piece(text, style), selection.spellings)]
 
@@ -123,7 +123,7 @@ def short_version(version: str) -> str:
     return version.replace("-alpha.", "a").replace("-beta.", "b").replace("-rc.", "rc")
 
 
-def _around_first_match(text: str, spellings: tuple[str, ...], width: int) -> str:
+def around_first_match(text: str, spellings: tuple[str, ...], width: int) -> str:
     """The start of the text, unless that would cut off the reason why it matched."""
     match = matches_of(spellings).search(text) if spellings else None
     if match and match.end() >= width and match.start() > width // 3:

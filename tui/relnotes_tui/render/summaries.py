@@ -12,7 +12,7 @@ from relnotes.workspace.overview import Overview
 from relnotes.workspace.tree import ALL, ORPHANS, Node
 from relnotes_tui.render import project_summary
 from relnotes_tui.render.details import fact
-from relnotes_tui.render.pieces import BLANK, Paragraph, Piece
+from relnotes_tui.render.pieces import BLANK, Block, Paragraph, Piece
 from relnotes_tui.render.signs import ALERT_LOOKS, GAP_SIGN, MENTION_SIGN
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.session import Session
@@ -20,7 +20,7 @@ from relnotes_tui.state.session import Session
 _BAR_WIDTH = 16
 
 
-def of_node(session: Session) -> list[Paragraph]:
+def of_node(session: Session) -> list[Block]:
     overview, node = session.overview, session.tree.node
     if node is ORPHANS:
         return [Paragraph([Piece("These marks are on notes that are not here. They are kept until you clear them.")])]
@@ -35,8 +35,7 @@ def of_node(session: Session) -> list[Paragraph]:
     )
     if not standing:
         return [title, *_facts(overview, node), *_of_all_projects(session), BLANK, *_chart(overview)]
-    pressing = project_summary.first_to_read(standing) if node.role == "project" else ()
-    top = [title, *project_summary.top(standing, session.keymap), *pressing]
+    top = [title, *project_summary.top(standing, session.keymap), *project_summary.first_to_read(standing)]
     return [*top, *_facts(overview, node), BLANK, *_chart(overview), *project_summary.origin(standing)]
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,16 +10,14 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
 
-from relnotes.errors import DamagedCacheError, RelnotesError, UsageError
+from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes.loading.loader import Loader
-from relnotes.loading.messages import Arrived, Matched
 from relnotes.loading.opening import Opening
-from relnotes.search.completion import completed
 from relnotes_tui.screens.panes import Panes
+from relnotes_tui.screens.search_keys import SearchKeys
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import Options
-from relnotes_tui.state import last_visit
-from relnotes_tui.state.layout import Layout
+from relnotes_tui.state.desk import Desk, NotOpenedError
 from relnotes_tui.state.load_status import LoadStatus
 from relnotes_tui.state.session import Session
 from relnotes_tui.widgets.canvas import Canvas
@@ -29,9 +26,10 @@ from relnotes_tui.widgets.textual_compat import QuietScreen
 
 if TYPE_CHECKING:  # commands, effects and dialogs are imported on use, since the first frame needs none of them
     from relnotes_tui.commands.effects import Effect
+    from relnotes_tui.screens.library import LibraryScreen
+    from relnotes_tui.state.library_search import Item
     from relnotes_tui.widgets.dialogs import Dialog
 
-_WHILE_TYPING = {"up": "up", "down": "down", "pageup": "page_up", "pagedown": "page_down", "escape": "back"}
 _SECONDS_BETWEEN_LOOKS_AT_MARKS = 1.0
 
 
@@ -48,27 +46,30 @@ class Browser(QuietScreen):
 
     def __init__(self, options: Options, loader: Loader | None, keymap: Keymap, problems: list[str]) -> None:
         super().__init__()
-        self.options = options
         self.keymap = keymap
-        self.pane_layout = Layout()
-        self.session: Session | None = None
+        self.desk = Desk(options, loader, keymap, lambda: self.post_message(self.Woken()))
+        self.pane_layout = self.desk.layout
         self.dialog: Dialog | None = None
         self.panes = Panes(self.pane_layout, keymap, self._query_typed)
-        self.load_status = LoadStatus(loader)
         self.load_status.wait_briefly()
+        self._search_keys = SearchKeys(self.panes.search, self.pane_layout, keymap)
         self._problems = problems  # lasting warnings that are not about the notes
-        self._load_problems: list[str] = []
         self._notice = ""  # stands in the footer until the next key
-        self._starts_empty = loader is None
+        self._typed_in_library = ""
         self._holds_click = False
 
     @property
+    def session(self) -> Session | None:
+        return self.desk.opened.session
+
+    @property
+    def load_status(self) -> LoadStatus:
+        return self.desk.opened.load_status
+
+    @property
     def warnings(self) -> list[str]:
-        return [
-            *(self.session.overview.open_gaps + self.session.overview.remarks if self.session else ()),
-            *self._load_problems,
-            *self._problems,
-        ]
+        of_notes = self.session.overview.open_gaps + self.session.overview.remarks if self.session else []
+        return [*filter(None, [self.desk.opened.problem]), *of_notes, *self._problems]
 
     def compose(self) -> ComposeResult:
         self.pane_layout.width = self.app.size.width
@@ -76,10 +77,10 @@ class Browser(QuietScreen):
 
     async def on_mount(self) -> None:
         self.set_interval(_SECONDS_BETWEEN_LOOKS_AT_MARKS, self._look_at_marks)
-        self.load_status.wake_with(self._wake)
+        self.desk.listen()
         await self._take_news()
-        if self._starts_empty:
-            await self._ask_for_source("")
+        if self.desk.opened.options.opening.is_empty and not self.dialog:
+            await self._open(self.library())
 
     async def on_idle(self) -> None:
         """Let every widget report its change before the frame is drawn, or the last would need a frame of its own."""
@@ -131,7 +132,7 @@ class Browser(QuietScreen):
 
     def show(self) -> None:
         """Bring the widgets up to date with the state."""
-        self.panes.arrange()
+        self.panes.arrange_for(self.session)
         if not self.dialog:
             self.panes.focus_active()
         progress = self.load_status.progress
@@ -142,40 +143,38 @@ class Browser(QuietScreen):
         self._notice = notice
         self.show()
 
-    def load(self, options: Options) -> None:
-        self.options = options
-        self.load_status.switch_to(Loader(options.opening))
-        self.load_status.wake_with(self._wake)
-        self._wake()
-
     def load_more(self, opening: Opening) -> None:
-        self.load(replace(self.options, opening=opening))
+        self.desk.opened.load_again(opening)
+        self.desk.listen()
+
+    def library(self) -> "LibraryScreen":
+        from relnotes_tui.commands.library import open_item
+        from relnotes_tui.screens.library import LibraryScreen
+        from relnotes_tui.state.library import read_library
+
+        def choose(item: "Item") -> None:
+            self._typed_in_library = screen.typed
+            self._notice = open_item(self.desk, item).text
+
+        opened = self.desk.opened
+        opened.remember()
+        screen = LibraryScreen(read_library(opened.options.team_folder), choose, opened.options.opening.is_empty)
+        return screen
 
     def close(self) -> None:
-        self.load_status.stop()
-        if self.session:
-            last_visit.remember_view(self.options, self.session.view_to_return_to)
+        self.desk.close()
 
     async def _press_in_search(self, key: str) -> None:
-        search, action = self.panes.search, self.keymap.action(key)
-        if key in _WHILE_TYPING:
-            await self.perform(_WHILE_TYPING[key])
-        elif key == "tab" and self.session and (query := completed(search.value, self.session.workspace.projects)):
-            search.enter(query)
-        elif key in ("enter", "tab"):
-            self.pane_layout.activate("entries")
-            self.show()
-        elif action in ("quit", "palette", "previous_pane") and len(key) > 1:
+        if action := await self._search_keys.press(key, self.session):
             await self.perform(action)
-        else:
-            await search.press(key)
+        elif not self.pane_layout.is_searching:
+            self.show()
 
     async def _attempt(self, command: Callable[[], "Effect | None"]) -> None:
         """Run a command and carry out its effect, or show its error."""
         from relnotes_tui.screens.effects import carry_out
 
-        if self.session:
-            self.session.wanted = None
+        self.desk.opened.stay()
         self.panes.measure()
         dialog = None
         try:
@@ -226,41 +225,22 @@ class Browser(QuietScreen):
         else:
             await self._attempt(partial(click_entry, self.session, click.index))
 
-    def _wake(self) -> None:
-        self.post_message(self.Woken())
-
     @on(Woken)
     async def _take_news(self) -> None:
-        news: list[Arrived | Matched] = []
         try:
-            try:
-                news.extend(self.load_status.news())
-            finally:
-                self._adopt(news)
-            if self.session and not self.load_status.is_loading and self.session.end_reload(has_failed=False):
-                self._notice, self._load_problems = "Reloaded.", []
+            self._notice = self.desk.take_news() or self._notice
+        except NotOpenedError as error:
+            await self._back_to_library(str(error))
         except RelnotesError as error:
-            if self.session:
-                self.session.end_reload(has_failed=True)
-            if self.session and self.session.workspace.is_complete and not isinstance(error, UsageError):
-                self._load_problems = [str(error)]
-            elif self._starts_empty and not self.session:
-                await self._ask_for_source(str(error))
-            else:
-                self.app.exit(error)
-                return
+            self.app.exit(error)
+            return
         self.show()
 
-    def _adopt(self, news: list[Arrived | Matched]) -> None:
-        if news and self.session:
-            self.session.adopt(news)
-        elif news:
-            self._begin_session(news)
-
-    def _begin_session(self, news: list[Arrived | Matched]) -> None:
-        view = last_visit.first_view(self.options, self.pane_layout.early_query)
-        self.session = Session(self.options, news, view, self.pane_layout, self.load_status, self.keymap)
-        self._notice = last_visit.forgotten_match(self.options)
+    async def _back_to_library(self, error: str) -> None:
+        if self.dialog:
+            self.dialog.on_closed()
+        await self._open(library := self.library())
+        library.report(error, self._typed_in_library)
 
     def _query_typed(self, query: str) -> None:
         if not self.session:
@@ -280,10 +260,3 @@ class Browser(QuietScreen):
         if self.session and not self.session.cursor.is_selecting and self.session.workspace.take_up_marks():
             self.session.use_marks()
             self.show()
-
-    async def _ask_for_source(self, error: str) -> None:
-        from relnotes_tui.screens.start import start_screen
-
-        if self.dialog:
-            self.dialog.cancel()
-        await self._open(start_screen(self.options, error, self.load))

@@ -43,6 +43,8 @@ class Host(Protocol):
 
     def say(self, notice: str) -> None: ...
 
+    def library(self) -> Dialog: ...
+
     def load_more(self, opening: Opening) -> None: ...
 
     def call_after_refresh(self, callback: Callable[[], object]) -> bool: ...
@@ -99,6 +101,8 @@ def _show(effect: Show, host: Host) -> Dialog | None:
         return TextDialog("Help", help_text(host.keymap), host.keymap)
     if effect.what == "warnings":
         return TextDialog("Warnings", warnings_text(host.warnings), host.keymap)
+    if effect.what == "library":
+        return host.library()
     host.app.action_command_palette()
     return None
 

@@ -24,6 +24,8 @@ from relnotes_tui.widgets.textual_compat import QuietContainer
 if TYPE_CHECKING:
     from relnotes_tui.screens.reader import Reader
 
+_FEW_NODES = 6  # and the frame make the 8 lines below
+
 
 class Grid(QuietContainer):
     DEFAULT_CSS = """
@@ -45,6 +47,7 @@ class Grid(QuietContainer):
         &.board.medium { grid-columns: 68 1fr; }
         &.board.wide { grid-columns: 76 3fr 2fr; }
         &.board.compact.in-tree { grid-size: 1 2; grid-columns: 1fr; grid-rows: 3fr 2fr; }
+        &.board.compact.in-tree.few { grid-rows: 8 1fr; }
         &.board.compact #tree { row-span: 1; }
         &.narrow, &.zoomed { layout: vertical; }
     }
@@ -86,6 +89,10 @@ class Panes:
             self._reader.display = False
             await self._grid.screen.mount(self._reader, before=self._footer)
 
+    def arrange_for(self, session: Session | None) -> None:
+        self._layout.has_few_nodes = session is not None and len(session.tree.rows) <= _FEW_NODES
+        self.arrange()
+
     def arrange(self) -> None:
         layout = self._layout
         if self._reader and (self._reader.display, self._grid.display) != (layout.is_reading, not layout.is_reading):
@@ -95,6 +102,7 @@ class Panes:
         if layout.is_reading:
             return
         states = {"zoomed": layout.is_zoomed, "projects": layout.has_projects, "board": layout.is_board}
+        states["few"] = layout.is_board and layout.has_few_nodes
         classes = {layout.arrangement, *(name for name, is_on in states.items() if is_on)}
         if layout.arrangement == "compact":
             classes.add(f"in-{layout.active}")

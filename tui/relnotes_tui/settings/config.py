@@ -15,6 +15,7 @@ _ERROR_LINE = re.compile(r"at line (\d+)")  # "Invalid value (at line 3, column 
 @dataclass(slots=True)
 class Config:
     theme: str | None = None
+    mouse: bool = True
     keys: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by action
     watch: tuple[str, ...] = ()  # words to look for in every project's notes
     sources: dict[str, str] = field(default_factory=dict)  # such as "pypi:quill" to "github:ink/quill"
@@ -34,6 +35,8 @@ def read_config(themes: Collection[str] | None = None) -> Config:
                 _set_theme(value, themes, config)
             case "watch", _:
                 _set_watch(value, config)
+            case "mouse", _:
+                _set_mouse(value, config)
             case "keys", dict():
                 for action, keys in value.items():
                     _bind(action, keys, config)
@@ -41,7 +44,9 @@ def read_config(themes: Collection[str] | None = None) -> Config:
                 for package, source in value.items():
                     _set_source(package, source, config)
             case _:
-                config.complain(f"{name} is not a setting. Use theme, watch, a [keys] table or a [sources] table.")
+                config.complain(
+                    f"{name} is not a setting. Use theme, mouse, watch, a [keys] table or a [sources] table."
+                )
     return config
 
 
@@ -90,6 +95,13 @@ def _set_theme(value: object, themes: Collection[str] | None, config: Config) ->
     config.theme = next((theme for theme in (name, f"textual-{name}") if theme in themes), None)
     if not config.theme:
         config.complain(f"theme {value!r} is unknown. Use one of {', '.join(sorted(themes))}.")
+
+
+def _set_mouse(value: object, config: Config) -> None:
+    if isinstance(value, bool):
+        config.mouse = value
+    else:
+        config.complain(f"mouse = {value!r} is neither true nor false. Write it like mouse = false.")
 
 
 def _set_watch(value: object, config: Config) -> None:

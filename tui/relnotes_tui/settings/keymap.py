@@ -50,6 +50,7 @@ ACTIONS = (
         ("sort", "s", "Change the sort order"),
         ("attention", "a", "Show only what needs attention"),
         ("back", "escape", "Go back, or clear the search"),
+        ("library", "L", "Library of projects, bookmarks, to-dos"),
     ),
     *_group(
         "Mark",

@@ -17,6 +17,15 @@ class Options:
     show_hidden: bool = False
     fold: bool = True
     team_folder: Path | None = None
+    standing_watch: tuple[str, ...] = ()  # those of the watched words that `config.toml` gives to every project
+    has_mouse: bool = True
+    notice: str = ""  # for the footer, once the notes have arrived
+
+    def for_another(self) -> "Options":
+        """Without all that was said about these sources in particular."""
+        own = self.opening
+        opening = Opening(offline=own.offline, watch=self.standing_watch, package_sources=own.package_sources)
+        return Options(opening, standing_watch=self.standing_watch, has_mouse=self.has_mouse)
 
     def with_sources(self, sources: tuple[str, ...]) -> "Options":
         """The same options for other sources. The demo brings files of its own to match."""

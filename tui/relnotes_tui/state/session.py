@@ -102,6 +102,11 @@ class Session:
         return SavedView(focus, self.reading.origin.node, self.entry_id or self.reading.origin.entry)
 
     @property
+    def overview_within_ranges(self) -> Overview:
+        """Also during a trace."""
+        return self._overview_of(replace(self.focus, ignores_ranges=False))
+
+    @property
     def search(self) -> str:
         """What the search field holds."""
         return self.reading.search if self.reading else self.focus.query

@@ -22,6 +22,8 @@ from relnotes_tui.widgets.rows import Rows
 from relnotes_tui.widgets.scroller import TextPane
 from relnotes_tui.widgets.text_field import Field
 
+LIST_KEYS = {"up": "up", "down": "down", "pageup": "page_up", "pagedown": "page_down"}  # beside a text field
+
 
 class Dialog(Vertical):
     DEFAULT_CSS = "Dialog { layer: dialog; max-width: 100%; max-height: 100%; }"
@@ -73,13 +75,11 @@ class Prompt(Dialog):
         *,
         text: str = "",
         choices: Callable[[str], list[Choice]] | None = None,
-        error: str = "",
-        quits: bool = False,
     ) -> None:
         self._field = Field(self._typed, text)
         super().__init__(self._field)
         self.border_title = Content(one_line(title))
-        self._hint, self._accept, self._offer, self._error, self._quits = hint, accept, choices, error, quits
+        self._hint, self._accept, self._offer = hint, accept, choices
         self._message, self._said = Static(), ""
         self._rows = Rows(id="choices")
         self._rows.can_focus = False
@@ -97,27 +97,18 @@ class Prompt(Dialog):
         if self._offer:  # here the text is a suggestion; elsewhere it is the user's own, to be added to
             self._field.select_all()
         self._rows.styles.height = min(14, self.app.size.height // 2, max(5, len(self._choices) + 2))
-        if self._error:
-            self._say(self._error, is_error=True)
 
     async def press(self, key: str | None) -> None:
-        steps = {"up": "up", "down": "down", "pageup": "page_up", "pagedown": "page_down"}
         if key in ("escape", "ctrl+c"):
             self.cancel()
         elif key == "enter":
             self._submit()
-        elif key in steps:
-            self._show(destination(steps[key], self._rows.cursor, len(self._choices), self._rows.page))
+        elif key in LIST_KEYS:
+            self._show(destination(LIST_KEYS[key], self._rows.cursor, len(self._choices), self._rows.page))
         elif key == "tab":
             self._complete()
         else:
             await self._field.press(key)
-
-    def cancel(self) -> None:
-        if self._quits:
-            self.app.exit()
-        else:
-            super().cancel()
 
     @on(Rows.Picked)
     def _picked(self, message: Rows.Picked) -> None:

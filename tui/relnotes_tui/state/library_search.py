@@ -1,0 +1,75 @@
+"""The library's lines for what has been typed: the things that match it, and the sources that it could name."""
+
+import os
+import re
+from typing import NamedTuple
+
+from relnotes.sources.spelling import is_remote
+from relnotes.storage.locations import typed_path
+from relnotes.text.terms import folded
+from relnotes_tui.settings.options import DEMO_NOTES
+from relnotes_tui.state.library import Kept, KnownProject, Library
+
+_PACKAGE_NAME = re.compile(r"\w[\w.-]*")  # httpx
+_SCOPED_NAME = re.compile(r"@[\w.-]+/[\w.-]+")  # @babel/core
+_REPOSITORY = re.compile(r"\w[\w-]*/[\w.-]+")  # encode/httpx
+_GO_MODULE = re.compile(r"[\w-]+(?:\.[\w-]+)+/[\w./-]+")  # golang.org/x/net
+_FILE_NAME = re.compile(r".*\.(?:md|rst|txt|adoc|html?|ya?ml|json|gz)", re.IGNORECASE)
+_READINGS = (
+    (_PACKAGE_NAME, "pypi:", "a Python package"),
+    (_PACKAGE_NAME, "npm:", "an npm package"),
+    (_PACKAGE_NAME, "crate:", "a Rust crate"),
+    (_PACKAGE_NAME, "gem:", "a Ruby gem"),
+    (_SCOPED_NAME, "npm:", "an npm package"),
+    (_REPOSITORY, "github:", "a repository on GitHub"),
+    (_GO_MODULE, "go:", "a Go module"),
+)
+
+
+class NewSource(NamedTuple):
+    source: str
+    meaning: str
+
+
+class Heading(NamedTuple):
+    title: str
+    size: int | None = None
+
+
+Item = KnownProject | Kept | NewSource
+Line = Item | Heading
+
+
+class LibrarySearch:
+    def __init__(self, library: Library) -> None:
+        self._projects = [(one, folded(" ".join((one.name, one.range, *one.places)))) for one in library.projects]
+        self._kept = [(one, folded(_words_of(one))) for one in library.kept]
+        self._has_demo = any(DEMO_NOTES in one.places for one in library.projects)
+
+    def lines(self, typed: str) -> list[Line]:
+        """Every word must occur. What is surely a source comes first, and what only may be one comes last."""
+        text, words = typed.strip(), folded(typed).split()
+        projects = [one for one, own in self._projects if all(word in own for word in words)]
+        kept = [one for one, own in self._kept if all(word in own for word in words)]
+        known: list[Line] = [Heading("Projects", len(projects)), *projects] if projects else []
+        known += [Heading("Bookmarks and to-dos", len(kept)), *kept] if kept else []
+        is_sure = bool(text) and (is_remote(text) or os.path.lexists(typed_path(text)))
+        new: list[Line] = [NewSource(text, "")] if is_sure else [*_guesses(text)]
+        if not self._has_demo and all(word in "demo" for word in words):
+            new.insert(is_sure, NewSource(DEMO_NOTES, "the notes of an invented product"))
+        new = [Heading("Open"), *new] if new else []
+        is_plain_word = _PACKAGE_NAME.fullmatch(text) and not _FILE_NAME.fullmatch(text)
+        return [*new, *known] if is_sure and not (is_plain_word and known) else [*known, *new]
+
+
+def _guesses(text: str) -> list[NewSource]:
+    """Each names its index, so that nothing is looked up where the user did not choose."""
+    readings = () if _FILE_NAME.fullmatch(text) else _READINGS
+    guesses = [NewSource(prefix + text, meaning) for pattern, prefix, meaning in readings if pattern.fullmatch(text)]
+    return guesses or ([NewSource(text, "")] if text else [])
+
+
+def _words_of(kept: Kept) -> str:
+    note = kept.note
+    marks = ("is:bookmarked" * note.bookmarked, "status:todo" * (note.status == "todo"))
+    return " ".join(filter(None, (kept.project.name, note.package, note.version, note.text, note.comment, *marks)))

@@ -1,0 +1,106 @@
+"""One thing that the user has opened: its loader and, once the first notes have arrived, its session."""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from relnotes.errors import RelnotesError, UsageError
+from relnotes.export.phrases import range_name
+from relnotes.loading.loader import Loader
+from relnotes.loading.messages import Arrived, Matched
+from relnotes.loading.opening import Opening
+from relnotes.text.cleaning import plural
+from relnotes_tui.settings.keymap import Keymap
+from relnotes_tui.settings.options import Options
+from relnotes_tui.state import last_visit, visits
+from relnotes_tui.state.landing import Landing, land
+from relnotes_tui.state.layout import Layout
+from relnotes_tui.state.load_status import LoadStatus
+from relnotes_tui.state.session import Session
+
+
+class Opened:
+    def __init__(self, options: Options, loader: Loader | None, layout: Layout, keymap: Keymap) -> None:
+        self.options = options
+        self.load_status = LoadStatus(loader)
+        self.session: Session | None = None
+        self.landing: Landing | None = None  # where to go once all has loaded, unless the user moves first
+        self.problem = ""  # why loading more has failed
+        self._layout = layout
+        self._keymap = keymap
+
+    def take_news(self) -> str:
+        """Returns what the user should be told. Raises the loader's error, unless whole notes are on screen."""
+        news: list[Arrived | Matched] = []
+        try:
+            try:
+                news.extend(self.load_status.news())
+            finally:
+                notice = self._adopt(news)
+        except RelnotesError as error:
+            if not (self.session and self.session.workspace.is_complete) or isinstance(error, UsageError):
+                raise
+            self.session.end_reload(has_failed=True)
+            self.problem = str(error)
+            return ""
+        return self._finish(self.session) or notice if self.session and not self.load_status.is_loading else notice
+
+    def load_again(self, opening: Opening) -> None:
+        self.options = replace(self.options, opening=opening)
+        self.load_status.switch_to(Loader(opening))
+
+    def stay(self) -> None:
+        """The user has acted, so notes that arrive later must not move the cursor."""
+        self.landing = None
+        if self.session:
+            self.session.wanted = None
+
+    def remember(self) -> None:
+        if session := self.session:
+            details = session.view_to_return_to.stored_form | {"date": date.today().isoformat()}
+            summary = {"projects": _summaries(session)} if session.workspace.is_complete else {}
+            visits.remember(self.options, details | summary)
+
+    def _adopt(self, news: list[Arrived | Matched]) -> str:
+        if news and self.session:
+            self.session.adopt(news)
+        elif news:
+            view = last_visit.first_view(self.options, self._layout.early_query)
+            self.session = Session(self.options, news, view, self._layout, self.load_status, self._keymap)
+            return self.options.notice
+        return ""
+
+    def _finish(self, session: Session) -> str:
+        if session.end_reload(has_failed=False):
+            self.problem = ""
+            return "Reloaded. Piped input stays as it was." if session.opening.piped else "Reloaded."
+        if landing := self.landing:
+            self.stay()
+            return land(session, landing)
+        return ""
+
+
+def _summaries(session: Session) -> list[dict[str, object]]:
+    """What the library shows of each project without opening it. A diff counts as one."""
+    standings = session.overview_within_ranges.standings.values()
+    if (subject := visits.subject_of(session.opening)) and subject.diff:
+        return [
+            {
+                "name": Path(subject.diff.paths[0]).name,
+                "range": f"{plural(len(standings), 'package')} since {subject.diff.revision}",
+                "triaged": sum(one.triaged_count for one in standings),
+                "total": sum(one.note_count for one in standings),
+                "gaps": sum(len(one.open_gaps) for one in standings),
+            }
+        ]
+    return [
+        {
+            "name": one.project.name,
+            "sources": one.project.identity.sources,
+            "range": range_name(one),
+            "triaged": one.triaged_count,
+            "total": one.note_count,
+            "gaps": len(one.open_gaps),
+        }
+        for one in standings
+    ]

@@ -1,0 +1,128 @@
+"""What was opened before, and how to open it again from any folder."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from relnotes.loading.opening import Diff, Opening
+from relnotes.storage.locations import typed_path
+from relnotes.text.cleaning import one_line
+from relnotes_tui.settings.options import Options
+from relnotes_tui.state import memory
+from relnotes_tui.state.memory import strings
+
+_MOST_VISITS = 50
+_PIPES = ("/dev/", "/proc/")  # as in /dev/fd/63, which holds something else each time
+
+
+class Subject(NamedTuple):
+    """What a visit was to. There is one visit for each, the last."""
+
+    sources: tuple[str, ...]
+    diff: Diff | None = None
+
+
+class Visit(NamedTuple):
+    stored: dict[str, Any]
+
+    @property
+    def subject(self) -> Subject:
+        diff = strings(self.stored.get("diff"))  # the revision, then the paths
+        return Subject(strings(self.stored.get("sources")), Diff(diff[0], diff[1:]) if diff else None)
+
+    @property
+    def team_folder(self) -> Path | None:
+        return Path(folder) if (folder := self.text("state")) else None
+
+    def text(self, name: str) -> str:
+        return "".join(strings(self.stored.get(name)))
+
+    def reopened(self, base: Options) -> Options:
+        """The options that it had, where `base` gives no others."""
+        given = base.opening
+        opening = given._replace(
+            sources=self.subject.sources,
+            diff=self.subject.diff,
+            encoding=given.encoding or self.text("encoding") or None,
+            mark_set=given.mark_set or self.text("project") or None,
+            watch=tuple(dict.fromkeys([*strings(self.stored.get("watch")), *given.watch])),
+        )
+        fold, team_folder = base.fold and self.stored.get("fold") is not False, base.team_folder or self.team_folder
+        return with_last_match(replace(base, opening=opening, fold=fold, team_folder=team_folder))
+
+
+def all_visits() -> list[Visit]:
+    """The last first."""
+    visits = map(Visit, memory.records(memory.read().get("visits")))
+    return [visit for visit in visits if any(visit.subject)]
+
+
+def last_visit(opening: Opening) -> Visit:
+    visits = all_visits()
+    subject = subject_of(opening) if visits else None
+    return next((visit for visit in visits if visit.subject == subject), Visit({}))
+
+
+def subject_of(opening: Opening) -> Subject | None:
+    """None for piped input, which cannot be opened again."""
+    from relnotes.loading.jobs import lasting_name, split_name
+
+    if diff := opening.diff:
+        paths = tuple(map(_absolute, diff.paths)) or (_repository_root(),)
+        return Subject((), Diff(diff.revision or "HEAD", paths))
+    names = [split_name(source)[1] for source in opening.sources]
+    if not names or any(name == "-" or name.startswith(_PIPES) for name in names):
+        return None
+    return Subject(tuple(map(lasting_name, opening.sources)))
+
+
+def with_last_match(options: Options) -> Options:
+    """Without --match, the paths of the last visit that are still there. `--match ''` forgets them."""
+    opening = options.opening
+    if opening.match:
+        return replace(options, opening=opening._replace(match=tuple(filter(None, opening.match))))
+    if not any(visit.stored.get("match") for visit in all_visits()):  # comparing sources would delay the loader
+        return options
+    paths = strings(last_visit(opening).stored.get("match"))
+    # Release 0.1 stored them as typed, so nobody knows which folder they start from.
+    usable = [path for path in paths if Path(path).is_absolute() and os.path.lexists(path)]
+    if lost := [f"--match {one_line(path)}" for path in paths if path not in usable]:
+        notice = f"Last time you passed {' '.join(lost)}, which is not matched now."
+    else:
+        notice = f"Matching {', '.join(one_line(_short(path)) for path in usable)}, as last time." * bool(usable)
+    return replace(options, opening=opening._replace(match=tuple(map(_short, usable))), notice=notice)
+
+
+def remember(options: Options, details: dict[str, object]) -> None:
+    """What `details` lacks stays as the visit before left it."""
+    if not (subject := subject_of(opening := options.opening)):
+        return
+    visit = last_visit(opening).stored | details
+    visit |= {
+        "sources": subject.sources,
+        "diff": subject.diff and [subject.diff.revision, *subject.diff.paths],
+        "match": list(map(_absolute, opening.match)),
+        "watch": [word for word in opening.watch if word not in options.standing_watch],
+        "project": opening.mark_set,
+        "encoding": opening.encoding,
+        "fold": options.fold,
+        "state": options.team_folder and _absolute(str(options.team_folder)),
+    }
+    others = [other.stored for other in all_visits() if other.subject != subject]
+    memory.update(visits=[visit, *others][:_MOST_VISITS])
+
+
+def _absolute(path: str) -> str:
+    return os.path.realpath(typed_path(path))
+
+
+def _short(path: str) -> str:
+    """From the current folder, if it lies there, as the user would type it."""
+    here = _absolute(".")
+    return str(Path(path).relative_to(here)) if Path(path).is_relative_to(here) else path
+
+
+def _repository_root() -> str:
+    here = Path(_absolute("."))
+    return str(next((folder for folder in (here, *here.parents) if os.path.lexists(folder / ".git")), here))
