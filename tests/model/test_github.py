@@ -10,6 +10,7 @@ import relnotes
 from relnotes.sources.connections import PARALLEL_FETCHES
 from relnotes.sources.github.tokens import token_for
 from tests.github import GitHub, Link, Submodule
+from tests.repositories import gaps, notes
 from tests.support import printed, run, texts, write
 
 FERRY = "github:org/ferry"
@@ -19,14 +20,6 @@ NOTES = "## 1.0.0\n- Return tickets are sold\n- Dogs travel free\n"
 
 def read(source=FERRY, **options):
     return relnotes.view(relnotes.load(source, **options))
-
-
-def notes(document):
-    return [(entry["version"], entry["text"]) for entry in document["entries"]]
-
-
-def gaps(document):
-    return " ".join(document["projects"][0]["gaps"])
 
 
 def gate(*arguments):

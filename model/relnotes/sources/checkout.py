@@ -37,7 +37,7 @@ def gather_checkout(source: str, request: Request, gathered: Gathered) -> None:
     gathered.repository = origin.repository if origin else gathered.repository
     forge = forge_of(origin, request, gathered) if origin else None
     name = one_line(gathered.repository or root.name)
-    site = f"https://{origin.host}/{origin.path}" if origin else root.as_uri()
+    site = origin.site if origin else root.as_uri()
     repository = Repository(name, site, DiskTree(root, []), checkout, forge, is_checkout=True)
     gathered.fill = Filling(repository, request, gathered).fill
 
@@ -62,6 +62,9 @@ class _Checkout:
 
     def leading_to_ref(self, tags: Sequence[VersionTag]) -> Collection[VersionTag]:
         return tags
+
+    def leads_to(self, earlier: VersionTag, later: VersionTag) -> bool:
+        return commits.is_ancestor(self._git, earlier.object_id, later.object_id)
 
     def additions(self, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
         return commits.cached_additions(lambda: self._git, line, wanted, folder)

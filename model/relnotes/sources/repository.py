@@ -1,26 +1,21 @@
 """A repository on any forge, through the user's own git."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TypeVar
+import re
+from contextlib import suppress
 
 from relnotes.errors import SourceError
 from relnotes.sources.collecting import gather_tree
 from relnotes.sources.document import Gathered
 from relnotes.sources.forges import forge_of
-from relnotes.sources.git import commits
-from relnotes.sources.git.clones import remote_key
-from relnotes.sources.git.remote import Remote, Told
-from relnotes.sources.last_copy import report_last_copy
-from relnotes.sources.listed_tree import Item, ListedTree
+from relnotes.sources.git.tree import GitTree
 from relnotes.sources.request import Package, Request
-from relnotes.sources.sharing import shared
 from relnotes.sources.spelling import GitAddress, github_place, is_github_short, parse_git_url
 from relnotes.sources.tags.filling import Filling, Repository
-from relnotes.sources.tags.history import Additions, VersionTag
+from relnotes.sources.tags.lines import package_lines
+from relnotes.sources.tags.needs import span_of
 from relnotes.storage.locations import typed_path
-from relnotes.text.cleaning import one_line, plural
-
-T = TypeVar("T")
+from relnotes.text.cleaning import one_line
+from relnotes.text.versions import Version
 
 
 def gather_repository(url: str, request: Request, gathered: Gathered, package: Package | None = None) -> None:
@@ -31,16 +26,47 @@ def gather_repository(url: str, request: Request, gathered: Gathered, package: P
     address = _address(url)
     gathered.repository = address.repository
     gathered.is_one_project = True
-    site = f"https://{address.host}/{address.path}" if address.host else f"file:///{address.path}"
-    tree = _GitRepository(address, site, request, gathered)
-    gather_tree(tree, request, gathered, is_root=True, package=package)
+    tree = GitTree(address, request, gathered)
+    if package:
+        _gather_package(tree, package, request, gathered)
+    else:
+        gather_tree(tree, request, gathered, is_root=True)
     forge = forge_of(address, request, gathered)
-    repository = Repository(one_line(address.repository), site, tree, tree, forge, address.ref)
+    repository = Repository(one_line(address.repository), address.site, tree, tree, forge, address.ref)
     gathered.fill = Filling(repository, request, gathered, package).fill
 
 
 def gather_bare_repository(source: str, request: Request, gathered: Gathered) -> None:
     gather_repository(typed_path(source).resolve().as_uri(), request, gathered)
+
+
+def _gather_package(tree: GitTree, package: Package, request: Request, gathered: Gathered) -> None:
+    """Many projects keep a release's notes on its own branch alone. Then the files at its tag are read instead."""
+
+    def notes_in(files: GitTree) -> Gathered:
+        found = Gathered(gathered.report, gathered.size_before, repository=gathered.repository)
+        gather_tree(files, request, found, is_root=True, package=package)
+        return found
+
+    found, span = notes_in(tree), span_of(request)
+    if span.high and found.documents and not tree.address.ref and not _names(found, span.high):
+        with suppress(SourceError):  # filling meets the same failure, and reports it
+            placed = package._replace(folder=package.folder or found.folder)
+            lines = package_lines(tree.tags(), frozenset(), tree.address.repository, placed, span.ends)
+            for tag in (tag for line in lines for tag in line.tags if tag.version == span.high):
+                at_tag = notes_in(GitTree(tree.address._replace(ref=tag.name), request, gathered))
+                found = at_tag if _names(at_tag, tag.version) else found
+    gathered.documents += found.documents
+    gathered.gaps += found.gaps
+    gathered.folder = found.folder or gathered.folder
+    gathered.range_only |= found.range_only
+
+
+def _names(found: Gathered, version: Version) -> bool:
+    """Whether the version's number stands in a file's name, or in a line as short as a heading."""
+    number = re.escape(".".join(map(str, version.numbers[:2])) + "".join(f".{n}" for n in version.numbers[2:] if n))
+    heading = re.compile(rf"^(?![ \t]*[-*] ).{{0,60}}(?<![\d.]){number}(?:\.0)?(?!\.?\d)".encode(), re.MULTILINE)
+    return any(heading.search(f"{one.version}\n{one.name}\n".encode() + one.read()) for one in found.documents)
 
 
 def _address(url: str) -> GitAddress:
@@ -49,52 +75,3 @@ def _address(url: str) -> GitAddress:
     if address := parse_git_url(url):
         return address
     raise SourceError(f"{one_line(url, 120)} is no git address. Write it like https://HOST/OWNER/REPO.git.")
-
-
-class _GitRepository(ListedTree):
-    """One source's view of a remote, at its ref: a `FileTree` and a `History`."""
-
-    def __init__(self, address: GitAddress, site: str, request: Request, gathered: Gathered) -> None:
-        super().__init__(f"{site}/blob/{address.ref or 'HEAD'}")
-        self._name = one_line(address.repository)
-        self._gathered = gathered
-        self._remote = shared(("remote", remote_key(address.url)), lambda: Remote(address.url, request))
-        self._tip = self._heeded(self._remote.tip(address.ref, self._announce(self._name)))
-        self._folders = self._remote.folders(self._tip)
-
-    def _items(self, folder: str) -> Mapping[str, Item]:
-        return self._folders.get(folder, {})
-
-    def _fetch(self, ids: Sequence[str]) -> Mapping[str, bytes | SourceError]:
-        return self._remote.blobs(ids, self._announce(f"{plural(len(ids), 'file')} of {self._name}"))
-
-    def first_releases(self, paths: Sequence[str]) -> Mapping[str, str]:
-        if not paths or not (tags := self.tags()):
-            return {}
-        git = self._remote.history(True, self._announce(f"the history of {self._name}"), self._tip)
-        return commits.first_releases(git, tags, self._tip, paths)
-
-    def tags(self) -> Mapping[str, str]:
-        self._announce(f"the tags of {self._name}")
-        return self._heeded(self._remote.tags())
-
-    def leading_to_ref(self, tags: Sequence[VersionTag]) -> Collection[VersionTag]:
-        git = self._remote.history(False, self._announce(f"the history of {self._name}"), self._tip)
-        leading = commits.tags_leading_to(git, self._tip)
-        return [tag for tag in tags if tag.name in leading]
-
-    def additions(self, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
-        what = f"the history of {self._name}"
-        return commits.cached_additions(
-            lambda: self._remote.history(bool(folder), self._announce(what)), line, wanted, folder
-        )
-
-    def _announce(self, what: str) -> Callable[[str], None]:
-        """Say what is being fetched, and return a function that adds git's own progress."""
-        self._gathered.report(f"Fetching {what}")
-        return lambda progress: self._gathered.report(f"Fetching {what}: {progress}")
-
-    def _heeded(self, told: Told[T]) -> T:
-        if told.copied is not None:
-            report_last_copy(self._gathered, self._name, told.copied, told.outage)
-        return told.value

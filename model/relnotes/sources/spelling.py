@@ -31,6 +31,11 @@ class GitAddress(NamedTuple):
     def repository(self) -> str:
         return "/".join(self.path.lower().split("/")[-2:])
 
+    @property
+    def site(self) -> str:
+        """What the locations of its notes start with, however it is fetched."""
+        return f"https://{self.host}/{self.path}" if self.host else f"file:///{self.path}"
+
 
 class GitHubPlace(NamedTuple):
     host: str

@@ -17,7 +17,8 @@ from typing import Any
 from filelock import FileLock
 
 from relnotes.errors import reason
-from relnotes.sources.git.running import GitError, run_git
+from relnotes.sources.git.objects import as_lines
+from relnotes.sources.git.running import GitError, as_options, run_git
 from relnotes.sources.programs import LONGEST_RUN
 from relnotes.sources.sharing import after_the_load
 from relnotes.storage import locations
@@ -39,7 +40,7 @@ class Clone:
         self.folder = _home() / f"{hashlib.blake2b(remote_key(url).encode(), digest_size=12).hexdigest()}-{purpose}"
         # The address may hold a password, so it is given to each fetch and never stored.
         self._remote = {"url": url, "promisor": "true", "partialCloneFilter": left_out}
-        self._must_renew = refresh
+        self._must_renew = refresh or len(list(self.folder.glob("objects/pack/*.pack"))) > _MOST_PACKS
         self._thread_lock = threading.Lock()
         with suppress(OSError):
             os.utime(self.folder)
@@ -88,7 +89,7 @@ class Clone:
         return self.folder / f"{hashlib.blake2b(ascii(key).encode(), digest_size=8).hexdigest()}.json"
 
     def _settings(self) -> list[str]:
-        return [word for name, value in self._remote.items() for word in ("-c", f"remote.origin.{name}={value}")]
+        return as_options([f"remote.origin.{name}={value}" for name, value in self._remote.items()])
 
     def _fetch_anew(self, object_format: str, options: Sequence[str], names: Sequence[str], report: Report) -> str:
         draft = self.folder.with_suffix(".draft")
@@ -109,7 +110,7 @@ class Clone:
         # Asking for bare objects needs no haggling over what we have.
         plain = ["-c", "fetch.negotiationAlgorithm=noop"] if ":" not in names[0] else []
         command = [*_QUIET_FETCH, f"--filter={self._remote['partialCloneFilter']}", *options, "--stdin", "origin"]
-        given = os.fsencode("".join(f"{name}\n" for name in names))
+        given = as_lines(names)
         run_git([f"--git-dir={folder}", *self._settings(), *plain, *command], given=given, online=True, report=report)
         return (folder / "FETCH_HEAD").read_bytes().partition(b"\t")[0].decode()
 
@@ -134,9 +135,8 @@ def prune_clones(bound: int = SIZE_BOUND) -> None:
     with suppress(OSError):
         clones = [(folder.stat().st_mtime, folder) for folder in _home().iterdir() if folder.is_dir()]
         for used, folder in sorted(clones, reverse=True):
-            files = [path for path in folder.glob("objects/*/*") if path.is_file()]
-            size, packs = sum(path.stat().st_size for path in files), sum(path.suffix == ".pack" for path in files)
-            is_unwanted = total + size > bound or packs > _MOST_PACKS or folder.suffix == ".draft"
+            size = sum(path.stat().st_size for path in folder.glob("objects/*/*"))
+            is_unwanted = total + size > bound or folder.suffix == ".draft"
             if is_unwanted and time.time() - used > _IN_USE_FOR:
                 shutil.rmtree(folder, ignore_errors=True)
             else:

@@ -34,6 +34,10 @@ def tags_leading_to(git: Git, commit: str) -> set[str]:
     )
 
 
+def is_ancestor(git: Git, earlier: str, later: str) -> bool:
+    return not git(["rev-list", "--max-count=1", earlier, f"^{later}"])
+
+
 def first_releases(git: Git, tags: Mapping[str, str], commit: str, paths: Sequence[str]) -> dict[str, str]:
     """For each file, the oldest release on the way to `commit` that holds it."""
     leading = tags_leading_to(git, commit)

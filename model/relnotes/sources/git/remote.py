@@ -9,6 +9,7 @@ import os
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from relnotes.errors import SourceError
@@ -52,6 +53,7 @@ class Remote:
         self._wanted_blobs: set[str] = set()
         self._blobs: dict[str, bytes] = {}
         self._blob_lock = threading.Lock()
+        self._listing_lock = threading.Lock()
 
     def tip(self, ref: str, report: Report) -> Told[str]:
         """The object that a ref names; without one, that of the default branch."""
@@ -61,7 +63,11 @@ class Remote:
         return self._told("tags", lambda: parse_tags(self._online(self._files.ask_remote, ["ls-remote", "--tags"])))
 
     def folders(self, tip: str) -> Folders:
-        return self._once.get(("folders", tip), lambda: self._list_folders(tip))
+        try:
+            with self._listing_lock:
+                return _list_folders(self._files, tip)
+        except GitError as error:
+            raise self._damaged(error.cause) from None
 
     def blobs(self, ids: Sequence[str], report: Report) -> Mapping[str, bytes | SourceError]:
         """The packages of a monorepo ask at about the same time, so whoever comes first fetches for all."""
@@ -125,19 +131,6 @@ class Remote:
         answer = clone.run(["cat-file", "--batch-check"], f"{start}\n".encode()).decode().split()
         return answer[0] if answer[1] == "commit" else None
 
-    def _list_folders(self, tip: str) -> Folders:
-        try:
-            listing = os.fsdecode(self._files.run(["ls-tree", "-r", "-t", "-z", tip]))
-        except GitError as error:
-            raise self._damaged(error.cause) from None
-        folders: Folders = {}
-        for line in listing.split("\0")[:-1]:  # "MODE TYPE ID", a tab, and the path
-            facts, _, path = line.partition("\t")
-            folder, _, name = path.rpartition("/")
-            kind = KIND_OF_MODE.get(facts[:6], "file")
-            folders.setdefault(folder, {})[name] = Item(kind, facts.rpartition(" ")[2])
-        return folders
-
     def _read_blobs(self, ids: Sequence[str]) -> list[str]:
         """Take those that the clone has, and return the rest."""
         for one, data in zip(ids, read_objects(self._files.run, ids) if ids else (), strict=True):
@@ -175,6 +168,16 @@ class Remote:
 
     def _damaged(self, cause: str) -> SourceError:
         return SourceError(f"The copy of {self.shown} cannot be read: {cause}. Run with --refresh.")
+
+
+@lru_cache(maxsize=8)  # the packages of a monorepo share a listing, but hundreds of listings would fill the memory
+def _list_folders(clone: Clone, tip: str) -> Folders:
+    folders: Folders = {}
+    for line in os.fsdecode(clone.run(["ls-tree", "-r", "-t", "-z", tip])).split("\0")[:-1]:
+        facts, _, path = line.partition("\t")  # "MODE TYPE ID", a tab, and the path
+        folder, _, name = path.rpartition("/")
+        folders.setdefault(folder, {})[name] = Item(KIND_OF_MODE.get(facts[:6], "file"), facts.rpartition(" ")[2])
+    return folders
 
 
 def _local_ref(name: str) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from relnotes.errors import SourceError, reason
 from relnotes.sources.programs import LONGEST_RUN, run_program
-from relnotes.sources.programs import stop_all as stop_all  # noqa: PLC0414
 from relnotes.text.cleaning import one_line
 
 LONGEST_SILENCE = 30  # seconds, for a command that talks to a remote

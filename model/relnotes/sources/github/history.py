@@ -39,10 +39,13 @@ class GitHubHistory:
             return [tag for tag in tags if tag <= named[0]]
         for _, group in groupby(reversed(tags), lambda tag: tag.version.series):
             series = sorted(group)
-            if self._leads_to_ref(series[0]):
-                count = bisect_left(series, True, lo=1, key=lambda tag: not self._leads_to_ref(tag))
+            if self._is_ancestor(series[0], self._ref):
+                count = bisect_left(series, True, lo=1, key=lambda tag: not self._is_ancestor(tag, self._ref))
                 return [tag for tag in tags if tag <= series[count - 1]]
         return []
+
+    def leads_to(self, earlier: VersionTag, later: VersionTag) -> bool:
+        return self._is_ancestor(earlier, later.name)
 
     def additions(self, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
         most = _MOST_RELEASES_WITH_A_TOKEN if self._api.token() else _MOST_RELEASES
@@ -61,9 +64,9 @@ class GitHubHistory:
         too_many = f"They are too many for GitHub's API. Pass a shorter range, or open {self._api.site}.git."
         return Additions(of_tag, "" if is_whole else too_many)
 
-    def _leads_to_ref(self, tag: VersionTag) -> bool:
+    def _is_ancestor(self, tag: VersionTag, ref: str) -> bool:
         try:
-            comparison = self._api.record(f"compare/{quote(tag.name)}...{quote(self._ref)}?per_page=1")
+            comparison = self._api.record(f"compare/{quote(tag.name)}...{quote(ref)}?per_page=1")
         except SourceError as error:
             if is_absent(error):  # they share no history
                 return False

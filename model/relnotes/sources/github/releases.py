@@ -25,7 +25,7 @@ class GitHubReleases:
         except TooLargeError:
             raise
         except SourceError as error:
-            return Listing(found, None if is_absent(error) and not found else error)
+            return Listing(found, error, is_absent(error) and not found)
         return Listing(found)
 
     def _page_through(

@@ -12,7 +12,7 @@ from relnotes.sources.file_tree import FileTree
 from relnotes.sources.request import Package, Request
 from relnotes.sources.tags.history import Forge, History, Published, VersionTag
 from relnotes.sources.tags.lines import Line, folder_of, package_lines, repository_lines
-from relnotes.sources.tags.needs import Needs, Span, is_nightly, lines_in, needs_of, span_of, start_of
+from relnotes.sources.tags.needs import Needs, Span, is_nightly, is_year, lines_in, needs_of, span_of, start_of
 from relnotes.sources.tags.wording import notes_of, says_something
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import Gap, Tag, version_label
@@ -45,7 +45,7 @@ class Filling:
         span = span_of(self.request)
         lines: list[Line] = []
         with self._or_gap("tags"):
-            lines = [self._counting(line, span) for line in self._lines(releases)]
+            lines = [self._up_to_ref(self._without_old_years(line, span), span) for line in self._lines(releases, span)]
         all_needs = [needs_of(line, span) for line in lines_in(span, lines)]
         published = self._published(all_needs, span)
         for needs in all_needs:
@@ -57,13 +57,23 @@ class Filling:
         if not self.gathered.documents:
             self._report_nothing_found(bool(lines))
 
-    def _lines(self, releases: Releases) -> list[Line]:
+    def _lines(self, releases: Releases, span: Span) -> list[Line]:
         tags, name = self.repository.history.tags(), self.repository.name
         if self.package:
-            return package_lines(tags, releases, name, self.package)
+            package = self.package._replace(folder=self._package_folder())
+            return package_lines(tags, releases, name, package, span.ends)
         return repository_lines(tags, releases, name)
 
-    def _counting(self, line: Line, span: Span) -> Line:
+    def _without_old_years(self, line: Line, span: Span) -> Line:
+        """Where 2015.1 was followed by 8.0, the years are no newer releases, and would end every range."""
+        years = [tag for tag in line.tags if is_year(tag.version)]
+        others = line.tags[: -len(years)]
+        is_in_doubt = others and any(span.holds(tag.version) for tag in years) and years[-1].version not in line.noted
+        if not is_in_doubt or any(map(is_year, span.ends)):
+            return line
+        return line._replace(tags=others) if self.repository.history.leads_to(years[0], others[-1]) else line
+
+    def _up_to_ref(self, line: Line, span: Span) -> Line:
         """With @REF, only the tags that lead to it count. Those that its files describe need no asking."""
         start = start_of(line, span)
         unsure = [tag for tag in line.tags if tag.version not in line.noted and not (start and tag < start)]
@@ -83,10 +93,10 @@ class Filling:
             return {}  # a checkout whose changelog is current opens without the network
         older = {tag.name for needs in all_needs for tag in needs.line.tags if needs.start and tag <= needs.start}
         listing = self.repository.forge().releases(wanted, older)
-        if listing.error and any(tag.name not in listing.of_tag for tag in required):
+        if listing.error and not listing.is_absent and any(tag.name not in listing.of_tag for tag in required):
             self._add_gap("Releases", listing.error)
         elif listing.error:
-            self.gathered.warnings.append(f"Some Releases of {self.repository.name} were not read. {listing.error}")
+            self.gathered.warnings.append(f"The Releases of {self.repository.name} were not all read. {listing.error}")
         return listing.of_tag
 
     def _fill_line(self, needs: Needs, published: Mapping[str, Published]) -> None:
@@ -99,7 +109,8 @@ class Filling:
         with self._or_gap("commits"):
             self._fill_from_commits(needs, published)
         if start and lacks_start and start.name not in self._filled and (needs.required or not self.gathered.documents):
-            self._records["commits"].append({"tag_name": version_label(start.text, line.package), "body": ""})
+            self._add("commits", line, start, Published("", "", "", False))  # only to show where the range starts
+            self.gathered.range_only = True
         if ancient := [tag for tag in needs.ancient if tag.name not in self._filled and not line.package]:
             self.gathered.warnings.append(
                 f"The notes of {self.repository.name} lack {plural(len(ancient), 'early release')}, up to "
@@ -130,11 +141,13 @@ class Filling:
             self._add_gap("commits", SourceError(additions.shortfall))
 
     def _folder(self, line: Line) -> str:
-        tree = self.repository.tree
-        if not self.package:
-            return folder_of(line.package, tree) if line.package else ""
-        folder = (self.package.folder or self.gathered.folder).removeprefix("./").strip("/")
-        return folder if folder and tree.listing(folder) else ""
+        if self.package:
+            return self._package_folder()
+        return folder_of(line.package, self.repository.tree) if line.package else ""
+
+    def _package_folder(self) -> str:
+        folder = ((self.package and self.package.folder) or self.gathered.folder).removeprefix("./").strip("/")
+        return folder if folder and self.repository.tree.listing(folder) else ""
 
     def _take_every_release(self) -> None:
         """Tags such as build-a7 name no version, but their Releases are still the project's notes."""
@@ -142,7 +155,7 @@ class Filling:
             return
         listing = self.repository.forge().releases(None)
         self._records["releases"] += [record(name, release) for name, release in reversed(listing.of_tag.items())]
-        if listing.error:
+        if listing.error and not listing.is_absent:
             self._add_gap("Releases", listing.error)
 
     def _add(self, origin: _Origin, line: Line, tag: VersionTag, release: Published) -> None:

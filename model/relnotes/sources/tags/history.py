@@ -34,6 +34,9 @@ class History(Protocol):
     def leading_to_ref(self, tags: Sequence[VersionTag]) -> Collection[VersionTag]:
         """Those of one package's tags, oldest first, that lead to the source's @REF."""
 
+    def leads_to(self, earlier: VersionTag, later: VersionTag) -> bool:
+        """Whether the one is an ancestor of the other."""
+
     def additions(self, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
         """What the wanted tags add to the earlier tags of `line`, counting only commits that touch `folder`."""
 
@@ -50,6 +53,7 @@ class Published(NamedTuple):
 class Listing(NamedTuple):
     of_tag: dict[str, Published]
     error: SourceError | None = None  # why it stopped early
+    is_absent: bool = False  # the forge does not know the repository, or hides it; that is no gap
 
 
 class Forge(Protocol):

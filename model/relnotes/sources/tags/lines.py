@@ -1,7 +1,7 @@
 """Sort a repository's tags into lines of releases: one for the product, and one for each package of a monorepo."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from relnotes.sources.document import Releases
@@ -13,6 +13,7 @@ from relnotes.text.versions import Version, parse_version, split_tag
 _DEEPEST_PACKAGE = 3  # packages/group/name
 _MOST_FOLDERS_SEARCHED = 60
 _HOLDS_NO_PACKAGES = re.compile(r"\..*|node_modules|vendor|third.party|tests?|testdata|fixtures|examples?|docs?")
+_NO_RELEASE = re.compile(r"(?:\.x|-eol|-eom|-em)$")  # 1.2.x moves with its branch; 1.2-eol marks a branch's end
 
 _ByPrefix = dict[str | None, list[VersionTag]]  # by what stands before the version, as "deck" in deck-v1.2.3
 
@@ -26,29 +27,30 @@ class Line(NamedTuple):
 
 def repository_lines(tags: Mapping[str, str], releases: Releases, repository: str) -> list[Line]:
     by_prefix, packages = _by_prefix(tags), {package for package, _ in releases if package}
+    # If the root has no notes, v1.2.3 is a release of the package that is called like the repository.
+    main = None if _noted_by(releases, None) else _package_called(repository, packages)
     of_package: _ByPrefix = {}
     for prefix, group in by_prefix.items():
-        package = prefix and _package_called(prefix, packages)
+        package = _package_called(prefix, packages) if prefix else None
         is_product = not package and _is_product(prefix, by_prefix, releases, repository)
-        of_package.setdefault(None if is_product else package or prefix, []).extend(group)
-    has_own = any(not tag.version.is_prerelease for tag in of_package.get(None, ()))
+        of_package.setdefault(main if is_product else package or prefix, []).extend(group)
+    has_own = any(not tag.version.is_prerelease for tag in of_package.get(main, ()))
     doubtful = of_package.keys() - {None, *packages} if has_own else set()
-    return [
-        Line(name, _in_order(group), _noted(releases, name), name in doubtful) for name, group in of_package.items()
-    ]
+    return [Line(name, _in_order(own), _noted(releases, name), name in doubtful) for name, own in of_package.items()]
 
 
-def package_lines(tags: Mapping[str, str], releases: Releases, repository: str, package: Package) -> list[Line]:
-    """The package's own tags or, if it has none, the repository's."""
+def package_lines(
+    tags: Mapping[str, str], releases: Releases, repository: str, package: Package, ends: Collection[Version]
+) -> list[Line]:
+    """The package's own tags or, if it has none, the repository's. `ends` are versions that it is known to have."""
     by_prefix = _by_prefix(tags)
-    names = {_plain(package.name), _plain(package.folder or "")}
-    for wanted in (names, {_last_part(name) for name in names}):
-        if own := [tag for prefix, group in by_prefix.items() if prefix and _plain(prefix) in wanted for tag in group]:
-            break
-    else:
-        prefixes = [prefix for prefix in by_prefix if _is_product(prefix, by_prefix, releases, repository)]
-        own = [tag for prefix in prefixes if not (prefix and package.folder) for tag in by_prefix[prefix]]
-    return [Line(None, _in_order(own), _noted(releases, None))] if own else []
+    own, plain = _in_order(_own_tags(by_prefix, package)), by_prefix.get(None, [])
+    if len(own) == 1 and _holds(plain, ends) and not _holds(own, [max(ends)]):
+        own = []  # released on its own once, and otherwise with the rest
+    if own and not _holds(own, ends) and _holds([*plain, *own], ends):  # it went from v1.2.3 to wick@1.2.4
+        own += [tag for tag in plain if tag < own[0]]
+    chosen = own or _borrowed_tags(by_prefix, releases, repository, package, ends)
+    return [Line(None, _in_order(chosen), _noted(releases, None))] if chosen else []
 
 
 def is_same_package(one: str, other: str) -> bool:
@@ -73,10 +75,38 @@ def folder_of(package: str, tree: FileTree) -> str:
     return ""
 
 
+def _own_tags(by_prefix: _ByPrefix, package: Package) -> list[VersionTag]:
+    """Those that start with its name or its folder, whole or else by the last part."""
+    names = {_plain(package.name), _plain(package.folder or "")}
+    for wanted in (names, {_last_part(name) for name in names}):
+        if own := [tag for prefix, group in by_prefix.items() if prefix and _plain(prefix) in wanted for tag in group]:
+            return own
+    return []
+
+
+def _borrowed_tags(
+    by_prefix: _ByPrefix, releases: Releases, repository: str, package: Package, ends: Collection[Version]
+) -> list[VersionTag]:
+    """The repository's, unless only tags with a part of its name have its versions, as core-v2.1 for ferry-core."""
+    prefixes = [prefix for prefix in by_prefix if _is_product(prefix, by_prefix, releases, repository)]
+    product = [tag for prefix in prefixes for tag in by_prefix[prefix]]
+    if _holds(product, ends) or not (ends or package.folder):
+        return product
+    name = _words(package.name)
+    partly_named = (group for prefix, group in by_prefix.items() if prefix and _words(prefix) <= name)
+    otherwise = by_prefix.get(None, []) if package.folder else product  # deck-1.2 says nothing of another package
+    return next((group for group in partly_named if _holds(group, ends)), otherwise)
+
+
+def _holds(tags: Iterable[VersionTag], versions: Collection[Version]) -> bool:
+    """Whether there are versions, and each has a tag."""
+    return bool(versions) and {tag.version for tag in tags}.issuperset(versions)
+
+
 def _by_prefix(tags: Mapping[str, str]) -> _ByPrefix:
     by_prefix: _ByPrefix = {}
     for name, object_id in tags.items():
-        if not name.endswith(".x") and (parts := split_tag(name)) and (version := parse_version(parts[1])):
+        if not _NO_RELEASE.search(name) and (parts := split_tag(name)) and (version := parse_version(parts[1])):
             by_prefix.setdefault(parts[0], []).append(VersionTag(version, parts[1], name, object_id))
     return {prefix: kept for prefix, group in by_prefix.items() if (kept := _without_strays(group, prefix))}
 
@@ -97,11 +127,10 @@ def _is_product(prefix: str | None, by_prefix: _ByPrefix, releases: Releases, re
     """Whether tags such as ferry-1.2.3 are the repository's own releases."""
     if prefix is None or len(by_prefix) == 1 or is_same_package(prefix, repository):
         return True
-    noted, tags = _versions(version for package, version in releases if not package), by_prefix[prefix]
-    shares = {name: sum(tag.version in noted for tag in group) for name, group in by_prefix.items()}
-    return 2 * shares[prefix] > min(len(tags), len(noted)) and shares[prefix] == max(shares.values()) > shares.get(
-        None, 0
-    )
+    noted = _noted_by(releases, None)
+    described = {name: sum(tag.version in noted for tag in group) for name, group in by_prefix.items()}
+    is_mostly_described = 2 * described[prefix] > min(len(by_prefix[prefix]), len(noted))
+    return is_mostly_described and described[prefix] == max(described.values()) > described.get(None, 0)
 
 
 def _package_called(prefix: str, packages: Iterable[str]) -> str | None:
@@ -111,8 +140,12 @@ def _package_called(prefix: str, packages: Iterable[str]) -> str | None:
 
 def _noted(releases: Releases, package: str | None) -> frozenset[Version]:
     """Where packages are released in step under one tag, their changelogs are the notes of that tag."""
-    own = _versions(version for name, version in releases if name == package)
+    own = _noted_by(releases, package)
     return own if own or package else _versions(version for _, version in releases)
+
+
+def _noted_by(releases: Releases, package: str | None) -> frozenset[Version]:
+    return _versions(version for name, version in releases if name == package)
 
 
 def _versions(texts: Iterable[str]) -> frozenset[Version]:
@@ -121,6 +154,10 @@ def _versions(texts: Iterable[str]) -> frozenset[Version]:
 
 def _plain(name: str) -> str:
     return re.sub("[_.]", "-", name.lower()).strip("@/")
+
+
+def _words(name: str) -> set[str]:
+    return set(re.split("[-/]", _plain(name)))
 
 
 def _last_part(name: str) -> str:

@@ -8,6 +8,7 @@ from relnotes.sources.tags.history import VersionTag
 from relnotes.sources.tags.lines import Line, is_same_package
 from relnotes.text.versions import Version, parse_version
 
+_FIRST_YEAR = 1990
 _NIGHTLY = re.compile(r"nightly|canary|dev|snapshot|insider|experimental|daily|next|\d{8}", re.IGNORECASE)
 
 
@@ -22,6 +23,10 @@ class Span(NamedTuple):
     @property
     def is_range(self) -> bool:
         return bool(self.low or self.high)
+
+    @property
+    def ends(self) -> list[Version]:
+        return [end for end in (self.low, self.high) if end]
 
     def holds(self, version: Version) -> bool:
         return not (self.low and version <= self.low) and not self.ends_before(version)
@@ -80,6 +85,10 @@ def needs_of(line: Line, span: Span) -> Needs:
 def start_of(line: Line, span: Span) -> VersionTag | None:
     earlier = (tag for tag in reversed(line.tags) if span.low and tag.version <= span.low)
     return next((tag for tag in earlier if tag.version == span.low or not tag.version.is_prerelease), None)
+
+
+def is_year(version: Version) -> bool:
+    return version.numbers[0] >= _FIRST_YEAR
 
 
 def is_nightly(tag: VersionTag) -> bool:

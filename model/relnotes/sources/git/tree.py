@@ -1,0 +1,72 @@
+"""One source's view of a remote repository, at its ref."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TypeVar
+
+from relnotes.errors import SourceError
+from relnotes.sources.document import Gathered
+from relnotes.sources.git import commits
+from relnotes.sources.git.clones import remote_key
+from relnotes.sources.git.objects import Git
+from relnotes.sources.git.remote import Remote, Told
+from relnotes.sources.last_copy import report_last_copy
+from relnotes.sources.listed_tree import Item, ListedTree
+from relnotes.sources.request import Request
+from relnotes.sources.sharing import shared
+from relnotes.sources.spelling import GitAddress, is_url
+from relnotes.sources.tags.history import Additions, VersionTag
+from relnotes.text.cleaning import one_line, plural
+
+T = TypeVar("T")
+
+
+class GitTree(ListedTree):
+    """A `FileTree` and a `History`."""
+
+    def __init__(self, address: GitAddress, request: Request, gathered: Gathered) -> None:
+        super().__init__(f"{address.site}/blob/{address.ref or 'HEAD'}")
+        self.address = address
+        self._name = one_line(address.repository)
+        self._gathered = gathered
+        key = ("remote", remote_key(address.url), is_url(address.url))  # ssh may work where https has failed
+        self._remote = shared(key, lambda: Remote(address.url, request))
+        self._tip = self._heeded(self._remote.tip(address.ref, self._announce(self._name)))
+        self._folders = self._remote.folders(self._tip)
+
+    def _items(self, folder: str) -> Mapping[str, Item]:
+        return self._folders.get(folder, {})
+
+    def _fetch(self, ids: Sequence[str]) -> Mapping[str, bytes | SourceError]:
+        return self._remote.blobs(ids, self._announce(f"{plural(len(ids), 'file')} of {self._name}"))
+
+    def first_releases(self, paths: Sequence[str]) -> Mapping[str, str]:
+        if not paths or not (tags := self.tags()):
+            return {}
+        return commits.first_releases(self._history(with_trees=True, also=self._tip), tags, self._tip, paths)
+
+    def tags(self) -> Mapping[str, str]:
+        self._announce(f"the tags of {self._name}")
+        return self._heeded(self._remote.tags())
+
+    def leading_to_ref(self, tags: Sequence[VersionTag]) -> Collection[VersionTag]:
+        leading = commits.tags_leading_to(self._history(also=self._tip), self._tip)
+        return [tag for tag in tags if tag.name in leading]
+
+    def leads_to(self, earlier: VersionTag, later: VersionTag) -> bool:
+        return commits.is_ancestor(self._history(), earlier.object_id, later.object_id)
+
+    def additions(self, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
+        return commits.cached_additions(lambda: self._history(with_trees=bool(folder)), line, wanted, folder)
+
+    def _history(self, with_trees: bool = False, also: str = "") -> Git:
+        return self._remote.history(with_trees, self._announce(f"the history of {self._name}"), also)
+
+    def _announce(self, what: str) -> Callable[[str], None]:
+        """Say what is being fetched, and return a function that adds git's own progress."""
+        self._gathered.report(f"Fetching {what}")
+        return lambda progress: self._gathered.report(f"Fetching {what}: {progress}")
+
+    def _heeded(self, told: Told[T]) -> T:
+        if told.copied is not None:
+            report_last_copy(self._gathered, self._name, told.copied, told.outage)
+        return told.value
