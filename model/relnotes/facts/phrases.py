@@ -44,7 +44,7 @@ ABOUT_INTERNALS = rf"{CLAUSE}{{0,60}}?\b(?:{_UPKEEP}|{_PAPERWORK}|{_INSIDES})\b"
 # What a program stops doing when it is repaired, as in "no longer hangs".
 _FAILING = (
     r"crash|hang|fail|panic|leak|freez|segfault|deadlock|break|los[et]|corrupt|block|flicker|overflow|stall|mask|confus"
-    r"|dumps? core|runs? out|infinite|subject to"
+    r"|dumps? core|runs? out|infinite|subject to|vulnerable"
 )
 _COMPLAINING = r"rais|throw|error|warn|complain|report|flag|trigger|caus|result|lead|produc|log(?:s|ged)?\b|spam"
 _MISHANDLING = r"ignor|miss|skip|drop|swallow|duplicat|truncat|tr(?:y|ies)\b|attempt|gets?\b|need|prevent"
