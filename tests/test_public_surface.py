@@ -12,7 +12,7 @@ from tests.support import printed, run, write
 def test_flags():
     assert " ".join(name for parameter in main.params for name in parameter.opts) == (
         "sources --demo --from --to --diff -q --query --match --watch --all --no-fold --format -o --output "
-        "--fail-if-any --state --project --encoding --offline --refresh --version"
+        "--fail-if-any --state --project --encoding --offline --refresh --no-mouse --version"
     )
     assert run("--version").stdout == f"relnotes-tui {relnotes.__version__}\n"
 
@@ -50,8 +50,9 @@ def test_value_types():
 def test_action_names_of_config_files():
     assert " ".join(action.id for action in ACTIONS) == (
         "down up top bottom page_down page_up left right enter next_pane previous_pane next_release previous_release "
-        "next_untriaged previous_untriaged zoom search filter range trace hidden sort attention back bookmark "
-        "bookmarks todo done skip clear comment select undo open copy edit export help warnings palette quit"
+        "next_untriaged previous_untriaged zoom detail_down detail_up go_to read search filter range trace hidden sort "
+        "attention back library bookmark bookmarks todo done skip clear comment select undo open copy copy_link edit "
+        "export help warnings palette reload suspend quit"
     )
 
 

@@ -128,3 +128,29 @@ def test_settings_that_cannot_be_read_fail_the_gate(notes):
 )
 def test_or_binds_tighter_than_the_space(notes, query, expected):
     assert [entry.text for entry in relnotes.view(relnotes.load(notes), query).entries] == expected
+
+
+def monorepo(**versions):
+    write("ferry/package.json", "{}")
+    for package, own in versions.items():
+        write(f"ferry/packages/{package}/package.json", f'{{"name": "{package}"}}')
+        changelog({one: [f"{package} sails"] for one in own}, f"ferry/packages/{package}/CHANGELOG.md")
+    return relnotes.view(relnotes.load("ferry"), from_version="1.0.0", to_version="2.0.0")
+
+
+@pytest.mark.parametrize(
+    ("versions", "meant"),
+    [
+        ({"deck": ["2.0.0", "1.0.0"], "ferry": ["2.0.0", "1.1.0"]}, "ferry"),
+        ({"deck": ["2.0.0", "1.1.0"], "horn": ["2.0.0", "1.0.0"]}, "horn"),
+        ({"ferry": ["7.0.0"], "horn": ["2.0.0", "1.0.0"]}, "horn"),
+    ],
+)
+def test_a_bare_range_goes_to_the_package_that_it_fits_best(versions, meant):
+    view = monorepo(**versions)
+    assert ({entry.package for entry in view.entries}, view.projects[0].gaps) == ({meant}, ())
+
+
+def test_a_bare_range_that_fits_several_packages_is_a_gap():
+    (gap,) = monorepo(deck=["2.0.0", "1.0.0"], horn=["2.0.0", "1.0.0"]).projects[0].gaps
+    assert "deck" in gap and "horn" in gap

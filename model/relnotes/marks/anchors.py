@@ -1,4 +1,4 @@
-"""Tie a record to its note, even after the note has changed; and never to another note."""
+"""Where a record's note is now, and what has become of it."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -22,16 +22,6 @@ class Anchor(NamedTuple):
     positions: tuple[int, ...] = ()
 
 
-def find(lookup: Lookup, record: Record) -> Anchor:
-    """Most notes are found by id, which reads none of them. For the rest, see `following`."""
-    releases = lookup.releases_of(record)
-    if _id_is_reliable(record) and (position := position_by_id(lookup, record, releases)) is not None:
-        return Anchor(Fit.WHOLE, (position,))
-    from relnotes.marks.following import follow  # slow to import
-
-    return follow(lookup, record, releases)
-
-
 def position_by_id(lookup: Lookup, record: Record, releases: list[ReleaseSpan]) -> int | None:
     near = lookup.catalog.find_id(note_id(record), releases[0].span) if releases else None
     knows_its_package = releases and "after" not in record and ("directory" in record or record.get("package"))
@@ -44,11 +34,3 @@ def is_expected(lookup: Lookup, record: Record) -> bool:
     if version and version.is_prerelease:  # the final release may leave out what its pre-releases said
         releases = [release for release in releases if lookup.version(release.version) == version]
     return bool(releases) or raw_text_of(record, "source") in lookup.file_names
-
-
-def _id_is_reliable(record: Record) -> bool:
-    """An id can pass to another note: to the same words under a new Unreleased, or to a twin in another section.
-
-    Only short notes get twins, since longer ones are folded into one change.
-    """
-    return "after" not in record and not record.get("has_twin") and raw_text_of(record, "text").count(" ") >= 3

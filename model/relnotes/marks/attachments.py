@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from relnotes.marks import anchors
 from relnotes.marks.anchors import Anchor, Fit
 from relnotes.marks.combining import Signed, combine
+from relnotes.marks.locating import locate
 from relnotes.marks.lookup import Lookup
 from relnotes.marks.records import Mark, Record, UpgradeKey, note_id, raw_text_of, text_of
 from relnotes.marks.snapshot import Marks, Orphan
@@ -83,7 +84,7 @@ class Attachments:
         if "upgrade" not in record:
             if self._lookup.package_of(record) is None:
                 return
-            anchor = self._anchors[slot] = anchors.find(self._lookup, record)
+            anchor = self._anchors[slot] = locate(self._lookup, record)
         signed = Signed(record, person, note_id(record) if anchor and anchor.fit is Fit.PART else "")
         for key in self._keys(record, anchor):
             self._on[key][slot] = signed

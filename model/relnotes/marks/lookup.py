@@ -15,10 +15,9 @@ Releases = dict[Version | str, ReleaseSpan]
 
 _SCANS_WORTH_AN_INDEX = 300
 _NOTES_SEARCHED_FOR_LINKS = 100
-_STOCK_NAME = re.compile(
-    r"change ?logs?|changes|history|news|rel(?:ease)?[-_ ]?notes?|releases?|notes|index|readme|what'?s[-_]?new"
-    r"|upgrad\w*|migrat\w*|unreleased|stdin|standard input|alpha|beta"
-)
+_CHANGELOG = r"change ?logs?|changes|history|news|rel(?:ease)?[-_ ]?notes?|releases?|notes|what'?s[-_]?new"
+_GUIDE = r"upgrad\w*|migrat\w*"  # UPGRADING, migration
+_STOCK_NAME = re.compile(rf"{_CHANGELOG}|{_GUIDE}|index|readme|unreleased|stdin|standard input|alpha|beta")
 
 
 def file_name(source: Source) -> str:

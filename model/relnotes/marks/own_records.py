@@ -12,6 +12,7 @@ from pathlib import Path
 
 from relnotes.marks import anchors
 from relnotes.marks.header import Owner
+from relnotes.marks.locating import locate
 from relnotes.marks.lookup import Lookup, is_telling_name
 from relnotes.marks.records import Record, note_id, numbers_of, raw_text_of, strings_of
 from relnotes.projects.project import Project
@@ -69,7 +70,7 @@ class _Traces:
 
     @cached_property
     def anchor(self) -> anchors.Anchor:
-        return anchors.find(self.lookup, self.record)
+        return locate(self.lookup, self.record)
 
     @property
     def has_note(self) -> bool:

@@ -13,12 +13,11 @@ if TYPE_CHECKING:
     from relnotes.projects.grouping import Candidate
 
 # Files and folders that are named for what they hold, and not for whose it is.
-_GENERIC = re.compile(
-    r"\.?(?:\d+-)?(?:change[-_ ]?logs?|changes|history|news|releases?|(?:release[-_ ]?)?notes|docs?"
-    r"|raw|blob|head|main|master)?"  # parts of a forge's addresses
-    r"[-_ ]*(?:v?\d[\w.-]*)?",
-    re.IGNORECASE,
-)
+_NOTES = r"change[-_ ]?logs?|changes|history|news|releases?|(?:release[-_ ]?)?notes|docs?"
+_PART_OF_AN_ADDRESS = r"raw|blob|head|main|master"
+_ORDER = r"\.?(?:\d+-)?"  # "02-changelog"
+_VERSION = r"[-_ ]*(?:v?\d[\w.-]*)?"  # "changelog-1.2"
+_GENERIC = re.compile(rf"{_ORDER}(?:{_NOTES}|{_PART_OF_AN_ADDRESS})?{_VERSION}", re.IGNORECASE)
 
 
 def identify(documents: Sequence["Candidate"], root: str | None, shares_folder: bool) -> Identity:

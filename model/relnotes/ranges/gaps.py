@@ -8,7 +8,7 @@ from relnotes.catalog.catalog import Catalog, ReleaseSpan
 from relnotes.projects.project import Project
 from relnotes.ranges.path import UpgradePath
 from relnotes.text.versions import Version, is_series, parse_version
-from relnotes.values import Gap, Tag, version_label
+from relnotes.values import UNRELEASED, Gap, Tag, version_label
 
 _REMEDY_IN_A_BUMP = "Read them elsewhere and accept the gap, or name a source under [sources] in config.toml."
 _MOST_NAMED = 9
@@ -57,6 +57,9 @@ def _lacks_of_path(project: Project, path: UpgradePath) -> Iterator[_Lack]:
         return
     low, high = (bound.version if bound else None for bound in (path.start, path.end))
     tags = _Tags(project, path.package)
+    if path.as_likely:
+        fact = f"The range covers only {path.package}, but fits {_some(list(map(str, path.as_likely)))} as well."
+        yield _Lack("which package", fact, "Write PACKAGE@VERSION for each that you use.")
     yield from _missing_end(path, tags)
     if not path.bounds.target:
         yield from tags.newest_without_notes(low)
@@ -70,7 +73,7 @@ def remarks_on_path(project: Project, path: UpgradePath) -> Iterator[str]:
     """What is worth a warning, but is no gap."""
     start, end, listed = path.start, path.end, path.line.listed()
     tags = _Tags(project, path.package)
-    if not path.bounds.package and len(project.catalog.packages) > 1:
+    if not (path.bounds.package or path.as_likely) and len(project.catalog.packages) > 1:
         yield f"The range covers only {path.package or 'the main package'}. For another, write PACKAGE@VERSION."
     if (
         start
@@ -135,7 +138,8 @@ class _Tags:
                 tag = self._tags[version]
                 name = version_label(tag.version, tag.package)
                 fact = f"{name} is a {step}, and only its commits were found."
-                yield _Lack(f"only commits for {name}", fact, "Look for its notes, and add them.", tag.version)
+                remedy = f"Add its notes. They may be on its own branch: try the repository at @{tag.name}."
+                yield _Lack(f"only commits for {name}", fact, remedy, tag.version)
 
     def _large_step(self, before: Version, version: Version) -> str | None:
         (major, minor), (old_major, old_minor) = version.series, before.series
@@ -149,6 +153,8 @@ class _Tags:
 
 def _concerns(gap: Gap, path: UpgradePath) -> bool:
     """Without `--to`, the notes that could not be read may be the very ones where the range should end."""
+    if gap.version == UNRELEASED and not gap.is_failure:
+        return path.target == UNRELEASED
     version = parse_version(gap.version or "", path.line.scheme)
     if not version or gap.is_failure:
         return True

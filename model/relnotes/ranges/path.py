@@ -1,12 +1,14 @@
 """The way from one release of a package to another, through its branches."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
 from relnotes.catalog.ancestry import Step, parents, way_to
 from relnotes.catalog.catalog import Catalog, ReleaseSpan
 from relnotes.errors import UsageError
+from relnotes.projects.project import answers_to
 from relnotes.ranges.bounds import Bound, Bounds, is_unreleased, read_bound
 from relnotes.text.versions import Scheme, Version, parse_version, without_vendor
 from relnotes.values import UNRELEASED
@@ -47,9 +49,11 @@ class ReleaseLine:
 class UpgradePath:
     """Where a range's two ends fall among the releases, and which releases lie between them."""
 
-    def __init__(self, catalog: Catalog, bounds: Bounds) -> None:
+    def __init__(self, catalog: Catalog, bounds: Bounds, project_name: str = "") -> None:
         self.bounds = bounds
-        self.package = bounds.package or _package_meant(catalog, bounds)
+        meant = _packages_meant(catalog, bounds, project_name)
+        self.package = meant[0]
+        self.as_likely = meant[1:]  # other packages that the range fits as well
         self.line = line = ReleaseLine(catalog, self.package)
         self.start = _start(line, bounds.start) if bounds.start else None
         self.end = _end(line, bounds.target, self.start)
@@ -97,13 +101,23 @@ def _steps(releases: tuple[ReleaseSpan, ...], scheme: Scheme) -> list[Step]:
 _parents = lru_cache(maxsize=1)(parents)
 
 
-def _package_meant(catalog: Catalog, bounds: Bounds) -> str | None:
-    """The first package that lists one of the two versions, else the first of all."""
+def _packages_meant(catalog: Catalog, bounds: Bounds, project_name: str) -> list[str | None]:
+    """The packages that a bare range fits best: the repository's own, else those that list most of its versions."""
+    if bounds.package:
+        return [bounds.package]
     numbered = [release for release in catalog.releases if release.version not in ("", UNRELEASED)]
-    if len(catalog.packages) > 1:
-        wanted = {parse_version(text, catalog.scheme) for text in (bounds.start, bounds.target) if text}
-        numbered.sort(key=lambda release: parse_version(release.version, catalog.scheme) not in wanted)
-    return numbered[0].package if numbered else None
+    packages = list(dict.fromkeys(release.package for release in numbered))
+    if len(packages) < 2:
+        return packages or [None]
+    wanted = {parse_version(text, catalog.scheme) for text in (bounds.start, bounds.target) if text}
+    listed = Counter(one.package for one in numbered if wanted and parse_version(one.version, catalog.scheme) in wanted)
+
+    def fit(package: str | None) -> tuple[int, ...]:
+        is_own = package is None or answers_to(project_name, package)
+        return bool(listed[package]), is_own, listed[package], package is None
+
+    best = max(map(fit, packages))
+    return [package for package in packages if fit(package) == best]
 
 
 def _upstream(line: ReleaseLine, text: str) -> Bound:

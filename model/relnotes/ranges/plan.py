@@ -38,7 +38,7 @@ class Upgrade:
 
 def plan(project: Project, ranges: Sequence[Bounds], fold: bool) -> Upgrade:
     catalog = project.catalog
-    paths = [UpgradePath(catalog, bounds) for bounds in ranges]
+    paths = [UpgradePath(catalog, bounds, project.identity.name) for bounds in ranges]
     unversioned = _notes_of(catalog, [release for release in catalog.releases[-1:] if not release.version])
     shown = unversioned & _having(catalog, "alert", "") if unversioned else 0
     hidden = {"installed": 0, "other_branches": 0, "unversioned": unversioned & ~shown}

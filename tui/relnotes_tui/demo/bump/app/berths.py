@@ -7,7 +7,9 @@ router = Router(strict_slashes=False)
 database = connect("berths.db", pool_size=8)
 
 
-@router.get("/berths/{number}/chart")
-def chart(number):
+def chart(number: int) -> object:
     row = database.fetch_one("SELECT chart FROM berths WHERE number = ?", number)
     return send_file(row.chart, cache_timeout=3600)
+
+
+router.add("/berths/{number}/chart", chart)
