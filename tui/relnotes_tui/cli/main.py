@@ -16,6 +16,7 @@ from relnotes.loading.opening import Diff, Opening
 from relnotes.sources.request import SIZE_LIMIT
 from relnotes.text.cleaning import clean
 from relnotes_tui.settings.config import Config, read_config
+from relnotes_tui.settings.demo_bump import with_demo_bump
 from relnotes_tui.settings.options import DEMO_NOTES, Options
 
 _EXAMPLES = """\b
@@ -123,6 +124,7 @@ def _options(config: Config, **flags: Any) -> Options:
         opening = opening._replace(piped=piped)
     else:
         opening, sources = opening._replace(diff=Diff(flags["diff"], sources)), ()
+        opening = with_demo_bump(opening) if flags["demo"] else opening
     team_folder = Path(flags["state"]) if flags["state"] else None
     options = Options(opening, flags["query"], flags["show_hidden"], not flags["no_fold"], team_folder, config.watch)
     return replace(options, has_mouse=config.mouse and not flags["no_mouse"]).with_sources(sources)

@@ -5,7 +5,7 @@ from relnotes_tui.commands.effects import Notice
 from relnotes_tui.state.desk import Desk
 from relnotes_tui.state.library import Kept
 from relnotes_tui.state.library_search import Item, NewSource
-from relnotes_tui.state.visits import with_last_match
+from relnotes_tui.state.visits import for_sources
 
 
 def open_item(desk: Desk, item: Item) -> Notice:
@@ -15,7 +15,7 @@ def open_item(desk: Desk, item: Item) -> Notice:
     # At the start screen, flags such as --from are still waiting for a source.
     base = current if current.opening.is_empty else current.for_another()
     if isinstance(item, NewSource):
-        return Notice(desk.open(with_last_match(base.with_sources((item.source,))), None))
+        return Notice(desk.open(for_sources(base, (item.source,)), None))
     if desk.go_to_open_note(item.landing):
         return Notice("")
     project = item.project if isinstance(item, Kept) else item

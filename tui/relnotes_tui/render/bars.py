@@ -98,7 +98,9 @@ def footer(session: Session | None, focus: str, keymap: Keymap, notice: str) -> 
     help_hint = [piece for hint in hints(("help", "help"), ("quit", "quit")) for piece in (Piece("  "), *hint)]
     if notice:
         return [[Piece(one_line(notice), "success")]], help_hint
-    return hints(*_actions_that_matter(session, focus)), help_hint
+    is_starting = session and focus == "entries" and session.row and not (session.history or session.reading)
+    moving = [[Piece(f"{keymap.label('down')} {keymap.label('up')}", "key"), Piece(" move")]] if is_starting else []
+    return [*moving, *hints(*_actions_that_matter(session, focus))], help_hint
 
 
 _MARKING = [("done", "done"), ("todo", "to do"), ("skip", "n/a"), ("bookmark", "bookmark")]

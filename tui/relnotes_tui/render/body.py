@@ -4,17 +4,28 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
 from relnotes.text import note_body
 from relnotes.text.note_body import BodyLine, Span
 from relnotes.values import Note
-from relnotes_tui.render.pieces import Block, Paragraph, Piece, StyledLine, highlighted
+from relnotes_tui.render.pieces import Block, Paragraph, Piece, StyledLine, fitted, highlighted, wrapped
 
 _LONGEST_BODY = 100_000
 _BETWEEN_CELLS = re.compile(" +│ ")  # as `note_body` joins the cells of a row
 
 
 Colouring = Callable[[str, list[str]], list[StyledLine]]  # from a note's body and some lines of code in it
+
+
+class _Code(NamedTuple):
+    """Lines on a ground of their own, right of their lead."""
+
+    paragraphs: list[Paragraph]
+
+    def lines(self, width: int) -> list[StyledLine]:
+        lines = (fitted(line, width) for line in wrapped(self.paragraphs, width))
+        return [[*line[:1], *(one._replace(style=f"{one.style} panel") for one in line[1:])] for line in lines]
 
 
 def _in_one_colour(body: str, lines: list[str]) -> list[StyledLine]:
@@ -27,7 +38,7 @@ def blocks_of(note: Note, spellings: tuple[str, ...], colouring: Colouring = _in
     blocks: list[Block] = []
     for role, run in groupby(lines, lambda line: line.role):
         if role == "code":
-            blocks += _code(list(run), partial(colouring, body), spellings)
+            blocks.append(_Code(list(_code(list(run), partial(colouring, body), spellings))))
         elif role == "row":
             blocks.append(_table(list(run), spellings))
         else:

@@ -81,5 +81,6 @@ def warnings_text(warnings: list[str]) -> Sheet:
 
 def _table(title: str, lines: list[tuple[str, str]]) -> Iterator[Paragraph]:
     yield Paragraph([Piece(title, "primary strong")])
-    yield from (Paragraph([Piece(meaning)], Piece(f"  {keys:<17} ", "key")) for keys, meaning in lines)
+    width = max(13, *(len(keys) for keys, _ in lines))
+    yield from (Paragraph([Piece(meaning)], Piece(f"  {keys:<{width}} ", "key")) for keys, meaning in lines)
     yield BLANK

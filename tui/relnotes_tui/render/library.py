@@ -10,7 +10,7 @@ from relnotes_tui.render.details import fact
 from relnotes_tui.render.pieces import Paragraph, Piece, StyledLine, fitted, highlighted, width_of
 from relnotes_tui.render.rows import around_first_match, short_name, short_version
 from relnotes_tui.render.signs import BOOKMARK_SIGN, COMMENT_SIGN, GAP_SIGN, STATUS_SIGNS
-from relnotes_tui.settings.options import DEMO_NOTES
+from relnotes_tui.settings.options import DEMOS
 from relnotes_tui.state.library import Kept, KnownProject
 from relnotes_tui.state.library_search import Heading, Line, NewSource
 from relnotes_tui.state.memory import strings
@@ -30,7 +30,7 @@ class LibraryRows:
             count = "" if line.size is None else f"  {line.size:,}"
             return [Piece(line.title, "primary strong"), Piece(count, "muted")]
         if isinstance(line, NewSource):
-            name = "Demo" if line.source == DEMO_NOTES else one_line(line.source)
+            name = DEMOS.get(line.source) or one_line(line.source)
             return [Piece(f"   {name}", "strong"), Piece(f"  {line.meaning}", "muted")]
         return self._note(line, width) if isinstance(line, Kept) else self._project(line, width)
 
@@ -107,7 +107,7 @@ def _facts(project: KnownProject) -> list[Paragraph]:
         "Source": ", ".join(map(_place, project.places)),
         "Beside": ", ".join(map(_place, project.beside)),
         "Gaps": f"{project.gaps:,}, so notes may be missing" * bool(project.gaps),
-        "Matches": ", ".join(map(_place, strings(stored.get("match")))) * (DEMO_NOTES not in project.places),
+        "Matches": ", ".join(map(_place, strings(stored.get("match")))) * DEMOS.keys().isdisjoint(project.places),
         "Marks in": _place(project.visit.text("state")),
         "Search": one_line(project.visit.text("query")),
     }
@@ -123,8 +123,8 @@ def _fraction(project: KnownProject) -> str:
 
 
 def _place(place: str) -> str:
-    if place == DEMO_NOTES:
-        return "the invented demo"
+    if place in DEMOS:
+        return "invented"
     home = Path("~").expanduser()
     is_at_home = len(home.parts) > 1 and Path(place).is_relative_to(home)
     return one_line(str("~" / Path(place).relative_to(home)) if is_at_home else place)

@@ -11,7 +11,7 @@ from relnotes.views.standing import Standing
 from relnotes.workspace.rows import NoteRow
 from relnotes_tui.render.details import fact, mark_lines
 from relnotes_tui.render.pieces import BLANK, Block, OneLine, Paragraph, Piece
-from relnotes_tui.render.rows import SIGNS_WIDTH, short_version, signs_of
+from relnotes_tui.render.rows import SIGNS_WIDTH, around_first_match, short_version, signs_of
 from relnotes_tui.render.signs import GAP_SIGN
 from relnotes_tui.settings.keymap import Keymap
 
@@ -47,7 +47,7 @@ def first_to_read(standing: Standing) -> Iterator[Block]:
     rows = [NoteRow(selection, position) for position in islice(_most_pressing_first(standing), _NOTES_LISTED)]
     versions = [short_version(selection.catalog.release_at(row.position).version) for row in rows]
     for row, version in zip(rows, versions, strict=True):
-        text = Piece(one_line(row.note.text, 300), "muted" if row.mark.status in _FINISHED else "")
+        text = Piece(around_first_match(row.note.text[:1000], (), 300), "muted" if row.mark.status in _FINISHED else "")
         yield OneLine([*signs_of(row), Piece(f"{version:<{max(map(len, versions))}} ", "muted"), text])
     if more := pressing.bit_count() - len(rows):
         yield OneLine([Piece(f"{'':<{SIGNS_WIDTH}}and {more:,} more with an alert or a mention", "muted")])

@@ -1,5 +1,6 @@
 """One line for an entry."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import islice
@@ -24,6 +25,7 @@ _KIND_LABELS = {
     "dependency": "deps",
 }
 _ROOMY_KIND_LABELS = {"deprecation": "deprec.", "known-issue": "known", "performance": "perf", "dependency": "deps"}
+_END_OF_TITLE = re.compile(r"(?<=[\w)])\n(?!\s*•)")  # a line that ends with no punctuation, before no bullet
 SIGNS_WIDTH = 6
 _ROOMY = 70  # the least width for the longer labels
 
@@ -125,6 +127,7 @@ def short_version(version: str) -> str:
 
 def around_first_match(text: str, spellings: tuple[str, ...], width: int) -> str:
     """The start of the text, unless that would cut off the reason why it matched."""
+    text = _END_OF_TITLE.sub(" · ", text) if "\n" in text else text
     match = matches_of(spellings).search(text) if spellings else None
     if match and match.end() >= width and match.start() > width // 3:
         start = text.rfind(" ", 0, match.start() - width // 4) + 1

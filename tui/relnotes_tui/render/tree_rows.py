@@ -34,6 +34,11 @@ class TreeRows:
         right = [*_remark(node, room), number]
         return [*fitted([arrow, label], width - width_of(right)), *right]
 
+    @cached_property
+    def table_width(self) -> int:
+        """What a project's line takes with all its columns: its arrow, its status and its name come first."""
+        return 2 + 3 + self._name_width + sum(self._widths.values()) if self._overview.standings else 0
+
     def _label_and_count(self, node: Node) -> tuple[Piece, int]:
         if node is ORPHANS:
             is_expected = any(row.orphan.expected for row in self._overview.orphans)

@@ -92,7 +92,7 @@ class Browser(QuietScreen):
 
     def on_resize(self) -> None:
         self.pane_layout.width = self.size.width
-        self.panes.arrange()
+        self.show()
 
     def watch_focused(self, widget: Widget | None) -> None:
         """Runs at once, unlike a message, so a key right after a click already goes to what was clicked."""
@@ -132,7 +132,7 @@ class Browser(QuietScreen):
 
     def show(self) -> None:
         """Bring the widgets up to date with the state."""
-        self.panes.arrange_for(self.session)
+        self.panes.arrange()
         if not self.dialog:
             self.panes.focus_active()
         progress = self.load_status.progress

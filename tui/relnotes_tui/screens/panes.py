@@ -24,7 +24,7 @@ from relnotes_tui.widgets.textual_compat import QuietContainer
 if TYPE_CHECKING:
     from relnotes_tui.screens.reader import Reader
 
-_FEW_NODES = 6  # and the frame make the 8 lines below
+_NARROWEST_TABLE, _WIDEST_TABLE = 44, 76
 
 
 class Grid(QuietContainer):
@@ -44,10 +44,8 @@ class Grid(QuietContainer):
         &.wide #tree { row-span: 1; }
         &.projects.medium { grid-columns: 44 1fr; }
         &.projects.wide { grid-columns: 44 3fr 2fr; }
-        &.board.medium { grid-columns: 68 1fr; }
-        &.board.wide { grid-columns: 76 3fr 2fr; }
-        &.board.compact.in-tree { grid-size: 1 2; grid-columns: 1fr; grid-rows: 3fr 2fr; }
-        &.board.compact.in-tree.few { grid-rows: 8 1fr; }
+        &.board.medium { grid-rows: 1fr 1fr; }
+        &.board.compact.in-tree { grid-size: 1 2; grid-columns: 1fr; }
         &.board.compact #tree { row-span: 1; }
         &.narrow, &.zoomed { layout: vertical; }
     }
@@ -68,6 +66,8 @@ class Panes:
         self._header, self._banner, self._footer = Bar(id="header"), Bar(id="banner", ground="banner"), Bar(id="footer")
         self._grid = Grid(*self._panes.values())
         self._reader: Reader | None = None
+        self._tree_rows: tuple[object, TreeRows] | None = None  # with what they were made from
+        self._table_room: tuple[str | None, str | None] = (None, None)
         self._drawn: tuple[object, ...] = ()  # the snapshot, overview and subject that the detail pane shows
 
     def compose(self) -> ComposeResult:
@@ -89,10 +89,6 @@ class Panes:
             self._reader.display = False
             await self._grid.screen.mount(self._reader, before=self._footer)
 
-    def arrange_for(self, session: Session | None) -> None:
-        self._layout.has_few_nodes = session is not None and len(session.tree.rows) <= _FEW_NODES
-        self.arrange()
-
     def arrange(self) -> None:
         layout = self._layout
         if self._reader and (self._reader.display, self._grid.display) != (layout.is_reading, not layout.is_reading):
@@ -102,7 +98,6 @@ class Panes:
         if layout.is_reading:
             return
         states = {"zoomed": layout.is_zoomed, "projects": layout.has_projects, "board": layout.is_board}
-        states["few"] = layout.is_board and layout.has_few_nodes
         classes = {layout.arrangement, *(name for name, is_on in states.items() if is_on)}
         if layout.arrangement == "compact":
             classes.add(f"in-{layout.active}")
@@ -181,7 +176,23 @@ class Panes:
             focus.ignores_ranges,
             focus.show_hidden,
         )
-        self.tree.show(len(tree.rows), TreeRows(session.overview, tree.rows), (counted, tree.rows), tree.cursor)
+        if not self._tree_rows or self._tree_rows[0] != (counted, tree.rows):
+            self._tree_rows = (counted, tree.rows), TreeRows(session.overview, tree.rows)
+        made_from, draw = self._tree_rows
+        self.tree.show(len(tree.rows), draw, made_from, tree.cursor)
+        self._fit_table(draw, len(tree.rows))
+
+    def _fit_table(self, table: TreeRows, length: int) -> None:
+        """While the user moves among projects, their table gets the room that it needs, and no more."""
+        layout, columns, lines = self._layout, None, None
+        if layout.is_board and layout.arrangement == "compact":
+            lines = f"{min(length + 2, self._grid.screen.size.height // 2 + 1)} 1fr"
+        elif layout.is_board:
+            width = max(_NARROWEST_TABLE, min(table.table_width + 4, _WIDEST_TABLE, layout.width * 3 // 5))
+            columns = f"{width} {'3fr 2fr' if layout.arrangement == 'wide' else '1fr'}"
+        if (columns, lines) != self._table_room:
+            self._table_room = self._grid.styles.grid_columns, self._grid.styles.grid_rows = columns, lines
+            self._grid.refresh(layout=True)
 
     def _show_entries(self, session: Session, is_loading: bool) -> None:
         self.entries.set_title(*bars.list_titles(session, is_loading))

@@ -8,6 +8,8 @@ from relnotes.loading.opening import Opening
 DEMO = Path(__file__).resolve().parent.parent / "demo"
 DEMO_NOTES = str(DEMO / "notes")
 DEMO_DEPLOYMENT = str(DEMO / "deploy")
+DEMO_BUMP = str(DEMO / "bump")  # stands for `--demo --diff` among the sources that the library knows
+DEMOS = {DEMO_NOTES: "Demo", DEMO_BUMP: "Demo of --diff"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,6 @@ class Layout:
     is_searching: bool = False  # keys go to the search field
     early_query: str = ""  # typed before the first notes arrived
     has_projects: bool = False  # the tree is a table of projects, and needs more room
-    has_few_nodes: bool = False  # the table can leave room to the summary under it
     width: int = 120
     detail_width: int = 0
     detail_top: int = 0  # the first line in sight

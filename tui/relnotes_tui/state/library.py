@@ -12,7 +12,7 @@ from relnotes.marks.folder import MarkFolder
 from relnotes.marks.library import KeptNote, MarkedProject, marked_projects
 from relnotes.sources.spelling import is_remote
 from relnotes.text.cleaning import one_line
-from relnotes_tui.settings.options import DEMO_NOTES, Options
+from relnotes_tui.settings.options import DEMO_BUMP, DEMOS, Options
 from relnotes_tui.state.landing import Landing
 from relnotes_tui.state.memory import records, strings
 from relnotes_tui.state.visits import Visit, all_visits
@@ -88,9 +88,12 @@ def read_library(team_folder: Path | None) -> Library:
         library.problems.extend(filter(None, [folder.error, *(file.problem for file in folder.files.values())]))
         for marked in marked_projects(folder):
             project = _opener(marked, team, opened)
-            # A visit of release 0.1 has no name, so the marks give it theirs.
-            opened = [one if one.progress or one.places != project.places else project for one in opened]
-            opened.append(project)
+            if bump := _bump_with(marked, opened):
+                # The diff may be empty by now, so its package opens alone. Those of the demo exist nowhere else.
+                project = bump._replace(name=marked.name) if DEMO_BUMP in bump.places else project
+            else:  # a visit of release 0.1 has no name, so the marks give it theirs
+                opened = [one if one.progress or one.places != project.places else project for one in opened]
+                opened.append(project)
             library.kept.extend(Kept(project, note) for note in marked.notes)
     newest = {(project.name, project.places): project for project in reversed(opened)}
     library.projects.extend(newest[key] for key in dict.fromkeys((one.name, one.places) for one in opened))
@@ -111,11 +114,17 @@ def _projects_of(visit: Visit) -> Iterator[KnownProject]:
 def _opener(marked: MarkedProject, team: Path | None, opened: list[KnownProject]) -> KnownProject:
     """The project as it was last opened with these marks, so that its range and --match come back too."""
     marks = {"project": marked.mark_set, "state": team and str(team)}
-    candidates = [one for one in opened if one.visit.subject.sources and _is_same(marked, team, one)]
+    candidates = [one for one in opened if not one.visit.subject.diff and _is_same(marked, team, one)]
     if not candidates:
         return KnownProject(marked.name, Visit({"sources": list(marked.sources), **marks}), marked.sources)
     best = max(candidates, key=lambda one: (not one.missing, one.name == marked.name, bool(one.progress)))
     return best._replace(name=best.name if best.progress else marked.name, visit=Visit(best.visit.stored | marks))
+
+
+def _bump_with(marked: MarkedProject, opened: list[KnownProject]) -> KnownProject | None:
+    """The diff whose line stands for this package too."""
+    bumps = (one for one in opened if one.visit.subject.diff or DEMO_BUMP in one.places)
+    return next((one for one in bumps if marked.sources and set(marked.sources) <= set(one.sources)), None)
 
 
 def _is_same(marked: MarkedProject, team: Path | None, project: KnownProject) -> bool:
@@ -136,8 +145,8 @@ def _missing(places: tuple[str, ...]) -> list[str]:
 
 
 def _name_of(source: str) -> str:
-    if source == DEMO_NOTES:
-        return "Demo"
+    if source in DEMOS:
+        return DEMOS[source]
     return one_line(source if is_remote(source) else "/".join(Path(source).parts[-2:]))
 
 

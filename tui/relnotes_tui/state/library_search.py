@@ -7,7 +7,7 @@ from typing import NamedTuple
 from relnotes.sources.spelling import is_remote
 from relnotes.storage.locations import typed_path
 from relnotes.text.terms import folded
-from relnotes_tui.settings.options import DEMO_NOTES
+from relnotes_tui.settings.options import DEMO_BUMP, DEMO_NOTES, DEMOS
 from relnotes_tui.state.library import Kept, KnownProject, Library
 
 _PACKAGE_NAME = re.compile(r"\w[\w.-]*")  # httpx
@@ -36,6 +36,10 @@ class Heading(NamedTuple):
     size: int | None = None
 
 
+_DEMOS = (
+    NewSource(DEMO_NOTES, "the notes of an invented product"),
+    NewSource(DEMO_BUMP, "the review of an invented dependency bump"),
+)
 Item = KnownProject | Kept | NewSource
 Line = Item | Heading
 
@@ -44,7 +48,7 @@ class LibrarySearch:
     def __init__(self, library: Library) -> None:
         self._projects = [(one, folded(" ".join((one.name, one.range, *one.places)))) for one in library.projects]
         self._kept = [(one, folded(_words_of(one))) for one in library.kept]
-        self._has_demo = any(DEMO_NOTES in one.places for one in library.projects)
+        self._demos = [demo for demo in _DEMOS if not any(demo.source in one.places for one in library.projects)]
 
     def lines(self, typed: str) -> list[Line]:
         """Every word must occur. What is surely a source comes first, and what only may be one comes last."""
@@ -55,8 +59,7 @@ class LibrarySearch:
         known += [Heading("Bookmarks and to-dos", len(kept)), *kept] if kept else []
         is_sure = bool(text) and (is_remote(text) or os.path.lexists(typed_path(text)))
         new: list[Line] = [NewSource(text, "")] if is_sure else [*_guesses(text)]
-        if not self._has_demo and all(word in "demo" for word in words):
-            new.insert(is_sure, NewSource(DEMO_NOTES, "the notes of an invented product"))
+        new[is_sure:is_sure] = [one for one in self._demos if all(word in DEMOS[one.source].lower() for word in words)]
         new = [Heading("Open"), *new] if new else []
         is_plain_word = _PACKAGE_NAME.fullmatch(text) and not _FILE_NAME.fullmatch(text)
         return [*new, *known] if is_sure and not (is_plain_word and known) else [*known, *new]

@@ -11,7 +11,7 @@ from relnotes.loading.messages import Arrived, Matched
 from relnotes.loading.opening import Opening
 from relnotes.text.cleaning import plural
 from relnotes_tui.settings.keymap import Keymap
-from relnotes_tui.settings.options import Options
+from relnotes_tui.settings.options import DEMO_BUMP, DEMOS, Options
 from relnotes_tui.state import last_visit, visits
 from relnotes_tui.state.landing import Landing, land
 from relnotes_tui.state.layout import Layout
@@ -83,11 +83,13 @@ class Opened:
 def _summaries(session: Session) -> list[dict[str, object]]:
     """What the library shows of each project without opening it. A diff counts as one."""
     standings = session.overview_within_ranges.standings.values()
-    if (subject := visits.subject_of(session.opening)) and subject.diff:
+    if session.workspace.is_bump and (subject := visits.subject_of(session.opening)):
+        diff = subject.diff
         return [
             {
-                "name": Path(subject.diff.paths[0]).name,
-                "range": f"{plural(len(standings), 'package')} since {subject.diff.revision}",
+                "name": Path(diff.paths[0]).name if diff else DEMOS[DEMO_BUMP],
+                "sources": [source for one in standings for source in one.project.identity.sources],
+                "range": plural(len(standings), "package") + (f" since {diff.revision}" if diff else ""),
                 "triaged": sum(one.triaged_count for one in standings),
                 "total": sum(one.note_count for one in standings),
                 "gaps": sum(len(one.open_gaps) for one in standings),

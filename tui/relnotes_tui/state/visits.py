@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from relnotes.loading.opening import Diff, Opening
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
-from relnotes_tui.settings.options import Options
+from relnotes_tui.settings.demo_bump import with_demo_bump
+from relnotes_tui.settings.options import DEMO_BUMP, Options
 from relnotes_tui.state import memory
 from relnotes_tui.state.memory import strings
 
@@ -42,14 +43,19 @@ class Visit(NamedTuple):
         """The options that it had, where `base` gives no others."""
         given = base.opening
         opening = given._replace(
-            sources=self.subject.sources,
             diff=self.subject.diff,
             encoding=given.encoding or self.text("encoding") or None,
             mark_set=given.mark_set or self.text("project") or None,
             watch=tuple(dict.fromkeys([*strings(self.stored.get("watch")), *given.watch])),
         )
         fold, team_folder = base.fold and self.stored.get("fold") is not False, base.team_folder or self.team_folder
-        return with_last_match(replace(base, opening=opening, fold=fold, team_folder=team_folder))
+        return for_sources(replace(base, opening=opening, fold=fold, team_folder=team_folder), self.subject.sources)
+
+
+def for_sources(options: Options, sources: tuple[str, ...]) -> Options:
+    if sources == (DEMO_BUMP,):
+        return replace(options, opening=with_demo_bump(options.opening))
+    return with_last_match(options.with_sources(sources))
 
 
 def all_visits() -> list[Visit]:
@@ -68,6 +74,8 @@ def subject_of(opening: Opening) -> Subject | None:
     """None for piped input, which cannot be opened again."""
     from relnotes.loading.jobs import lasting_name, split_name
 
+    if opening.diff and opening.diff.requirements:
+        return Subject((DEMO_BUMP,))
     if diff := opening.diff:
         paths = tuple(map(_absolute, diff.paths)) or (_repository_root(),)
         return Subject((), Diff(diff.revision or "HEAD", paths))

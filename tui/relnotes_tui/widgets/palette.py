@@ -46,6 +46,7 @@ class Ink:
             "banner": filled(ground.blend(colour("warning"), 0.25)) + Style(reverse=is_plain),
             "cursor": filled(cursor) + Style(reverse=is_plain),
             "selected": filled(ground.blend(primary, 0.14)) + Style(bold=is_plain),
+            "panel": Style() if is_plain else Style(bgcolor=ground.blend(text, 0.07).rich_color),
             "frame": _frame(text if is_plain else ground.blend(text, 0.3), ground),
             "track": Style(dim=True) if is_plain else Style(color=ground.blend(text, 0.35).rich_color),
             "thumb": _frame(text, ground),
@@ -89,7 +90,7 @@ def ink_for(app: App[Any]) -> Ink:
 @lru_cache(maxsize=1024)
 def _takes_blanks(before: str, own: str, base: str) -> bool:
     """A blank shows only its lines and its background, and a frame's is not the cursor's."""
-    showing = {"link", "match", "s", *(("frame", "focus", "thumb") if base else ())}
+    showing = {"link", "match", "s", "panel", *(("frame", "focus", "thumb") if base else ())}
     return showing.isdisjoint(f"{before} {own}".split())
 
 
