@@ -97,3 +97,4 @@ def test_pins_are_followed_to_a_new_file(new_path):
 def test_pins_are_followed_within_a_project_only():
     assert steps(("requirements.txt", "k 1.0", ""), ("requirements/dev.txt", "", "k 1.1")) == ["k 1.0 1.1"]
     assert steps(("a/uv.lock", "k 1.0", ""), ("b/uv.lock", "", "k 1.1")) == ["k@1.1 None 1.1", "k@1.0 1.0 None"]
+    assert steps(("a/uv.lock", "k 1.0", ""), ("b/uv.lock", "", "k 1.0")) == []

@@ -47,6 +47,7 @@ def list_changes(files: Sequence[Compared]) -> list[Change]:
     steps = _rejoined(steps, lambda file: file.lockfile.folder)
     steps = _rejoined(steps, lambda file: "" if file.before is None or file.after is None else None)
     changes = _merged(_change(step) for step in _without_known(steps, files) if not _is_respelled(step))
+    changes = _without_echoes(changes)
     changes.sort(key=lambda one: (not one.direct, SIZES.index(one.size), one.package.lower(), one.ecosystem))
     return _named_apart(changes)
 
@@ -119,19 +120,23 @@ def _size(ecosystem: str, old: str | None, new: str | None) -> str:
 
 
 def _merged(changes: Iterable[Change]) -> list[Change]:
-    """Steps in one direction to one version are one change. The longest stands for them, as it has all their notes.
-
-    That another lockfile adds the same version says nothing more.
-    """
+    """Steps in one direction to one version are one change. The longest stands for them, as it has all their notes."""
     alike: dict[tuple[object, ...], list[Change]] = {}
     for change in changes:
         is_measured = change.old and change.new and parse_version(change.old)
         start = change.size == "downgrade" if is_measured else change.old
         key = (change.ecosystem, package_key(change.ecosystem, change.package), change.new, start)
         alike.setdefault(key, []).append(change)
-    merged = [_longest(group) for group in alike.values()]
-    reached = {(one.ecosystem, one.package, one.new) for one in merged if one.old and one.new}
-    return [one for one in merged if one.old or (one.ecosystem, one.package, one.new) not in reached]
+    return [_longest(group) for group in alike.values()]
+
+
+def _without_echoes(changes: list[Change]) -> list[Change]:
+    """A version is not new if another lockfile moves to it, and neither new nor gone if it only changes lockfiles."""
+    reached = {(one.ecosystem, one.package, one.new) for one in changes if one.old and one.new}
+    added = {(one.ecosystem, one.package, one.new) for one in changes if not one.old}
+    removed = {(one.ecosystem, one.package, one.old) for one in changes if not one.new}
+    echoes = {"added": reached | removed, "removed": added - reached}
+    return [one for one in changes if (one.ecosystem, one.package, one.new or one.old) not in echoes.get(one.size, ())]
 
 
 def _longest(group: list[Change]) -> Change:
@@ -146,7 +151,7 @@ def _longest(group: list[Change]) -> Change:
 def _named_apart(changes: list[Change]) -> list[Change]:
     endings: tuple[Callable[[Change], str], ...] = (
         lambda change: f"@{change.new or change.old}",
-        lambda change: f" (from {change.old})" if change.old and change.new else f" ({change.size})",
+        lambda change: f" (from {change.old})" if change.new else " (removed)",
     )
     for ending in endings:
         counts = Counter((change.ecosystem, change.name) for change in changes)
