@@ -69,6 +69,10 @@ def read(result):
         "ChangeLog.1",
         "CHANGELOG_ARCHIVE.md",
         "CHANGELOG-2030.md",
+        "CHANGELOG-API.md",
+        "CHANGELOG-v7-prereleases.md",
+        "CHANGES_UP_TO_0.9.md",
+        "release_notes/older_versions.md",
         "changelog-1.x.md",
         "v0.9.0.md",
         "CHANGELOG/0.9.md",
@@ -124,7 +128,8 @@ def test_left_out_beside_a_changelog():
         " newsfragments/README.rst newsfragments/_template.rst changelog/TEMPLATE.md changelog/0.9.0_2030/issue-1"
         " vendor/rope/CHANGELOG.md deps/rope/CHANGELOG.md src/codec/ChangeLog packages/examples/CHANGELOG.md"
         " packages/template-blank/CHANGELOG.md tests/data/CHANGELOG.md libs/zipper/CHANGELOG.md"
-        " packages/nested/CHANGELOG.md packages/nested/.git",
+        " packages/nested/CHANGELOG.md packages/nested/.git website/content/2031-06-01-ferry-1.0.0-release.md"
+        " ChangeLog.d/00README.md releases/rope.DEPRECATED.txt docs/api-changelog.md",
         {".gitattributes": "libs/zipper/** linguist-vendored\n", "NEWS": "", "changes/12.misc": ""},
     )
     result = gathered()
@@ -236,6 +241,39 @@ def test_a_stub_that_points_to_the_forge_is_left_to_the_tags():
     assert (fetched().documents, fetched().gaps, len(gathered().gaps)) == ([], [], 1)
 
 
+@pytest.mark.parametrize(
+    ("heading", "body", "is_a_gap"),
+    [
+        ("2.0.0", "See the [release notes](https://example.org/ahoy).", True),
+        ("2.0.0", "* [Changelog](https://example.org/ahoy)", True),
+        ("2.0.0", "The notes for v2.0 can be found in the [v2.0 branch](https://example.org/ahoy).", True),
+        ("2.0.1", "See the [release notes](https://example.org/ahoy).", False),
+        ("2.0.0", "A louder horn. See the [release notes](https://example.org/ahoy).", False),
+        ("2.0.0", "No changes, see the [blog](https://example.org/ahoy).", False),
+        ("2.0.0", "See the [release notes](https://example.org/ahoy).\n\n### From 1.9\n\n- Repaint.", False),
+        ("2.0.0", "See the [release notes](https://example.org/blog/posted).", False),
+        ("3.0.0", "See the [release notes](https://example.org/ahoy).", False),
+    ],
+)
+def test_a_release_that_only_points_outside_is_a_gap(heading, body, is_a_gap):
+    project("blog/posted.md releases/3.0.md", {"CHANGELOG.md": f"## {heading}\n\n{body}\n\n{NOTE}"})
+    gaps = [(gap.version, "https://example.org/ahoy" in gap.text) for gap in gathered().gaps]
+    assert gaps == [("2.0.0", True)] * is_a_gap
+
+
+def test_passing_the_address_of_a_release_closes_its_gap():
+    project("", {"CHANGELOG.md": f"## 2.0.0\n\nSee the [notes](https://example.org/ahoy).\n\n{NOTE}"})
+    result = Gathered(print)
+    gather_path("ferry", Request(("ferry=ferry", "ferry=https://example.org/ahoy")), result)
+    assert result.gaps == []
+
+
+def test_a_changelog_that_starts_anew_on_each_branch_is_unreleased():
+    text = "- A note\n\nSee [1.x](https://example.org/ada/ferry/blob/1-stable/hull/CHANGELOG.md) for past changes.\n"
+    project("", {"hull/CHANGELOG.md": text})
+    assert read(gathered()) == {"hull/CHANGELOG.md=unreleased@hull"}
+
+
 def test_links_are_followed_only_inside():
     project("site/logbook/1.2.0.md site/old.md")
     Path("ferry/releases").symlink_to("site/logbook")
@@ -304,6 +342,28 @@ def test_one_package(name, given, folder, expected):
     project("CHANGELOG.md", MONOREPO)
     result = fetched(package=Package("npm", name, given))
     assert (result.folder, read(result)) == (folder, set(expected.split()))
+
+
+def test_a_package_may_keep_its_changelog_in_its_docs_or_leave_it_to_the_root():
+    stub = STUB.format("../../CHANGELOG.md")
+    project("CHANGELOG.md python/setup.py python/docs/changelog.md", {"packages/mast/CHANGELOG.md": stub})
+    assert read(gathered()) == {"CHANGELOG.md", "python/docs/changelog.md@python"}
+    assert read(fetched(package=Package("npm", "mast"))) == {"CHANGELOG.md"}
+
+
+def test_a_package_of_another_ecosystem_is_not_taken_for_its_namesake():
+    project("CHANGELOG.md packages/ferry/package.json packages/ferry/CHANGELOG.md")
+    assert read(fetched(package=Package("pypi", "ferry"))) == {"CHANGELOG.md"}
+
+
+@pytest.mark.parametrize(
+    ("start", "target", "expected"),
+    [("3.0.0", "3.1.0", "CHANGELOG.md"), ("1.0.0", "3.1.0", "packages/mast/CHANGELOG.md"),
+     ("2.0.0", "2.1.0", "packages/mast/CHANGELOG.md")],
+)  # fmt: skip
+def test_the_root_stands_in_for_a_changelog_that_was_given_up(start, target, expected):
+    project("packages/mast/CHANGELOG.md", {"CHANGELOG.md": "## 3.1.0\n\n- A note\n"})
+    assert read(fetched(None, start, target, package=Package("npm", "mast"))) == {expected}
 
 
 @pytest.mark.parametrize(

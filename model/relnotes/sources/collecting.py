@@ -8,7 +8,7 @@ from relnotes.sources.file_tree import FileTree
 from relnotes.sources.finding import loose, references
 from relnotes.sources.finding.files import Files, Item
 from relnotes.sources.finding.found import Found
-from relnotes.sources.finding.home import Findings
+from relnotes.sources.finding.home import Findings, Pointer
 from relnotes.sources.finding.project import ProjectSearch
 from relnotes.sources.finding.wanted import Wanted
 from relnotes.sources.request import Package, Request
@@ -49,6 +49,7 @@ def gather_tree(
         gathered.is_one_project &= not findings.notes
     gathered.folder = findings.folder or gathered.folder
     gathered.gaps += [_out_of_reach(files, item) for item in findings.out_of_reach]
+    gathered.gaps += [_pointing_outside(one) for one in findings.pointers if not _is_passed(one.address, request)]
     if findings.is_cut and not package:
         gathered.gaps.append(Gap("too many folders", _TOO_MANY_FOLDERS))
     found = _dated(tree, findings.notes) + _stubs(findings, gathered, is_on_disk)
@@ -94,6 +95,16 @@ def _stubs(findings: Findings, gathered: Gathered, is_on_disk: bool) -> list[Fou
             text = f"{name} has no notes of its own, and points to {shown}. Pass the address of the notes."
             gathered.gaps.append(Gap(f"{name} points to {shown}", text))
     return [Found(path, "changelog") for path in findings.stubs] if is_on_disk and not findings.notes else []
+
+
+def _pointing_outside(pointer: Pointer) -> Gap:
+    name, address = one_line(pointer.path), one_line(pointer.address, 200)
+    text = f"For {pointer.release}, {name} only points to {address}. Read the notes there, or pass that address too."
+    return Gap(f"{name} points to {address}", text, pointer.release)
+
+
+def _is_passed(address: str, request: Request) -> bool:
+    return any(source.endswith(address) for source in request.sources)  # perhaps as NAME=ADDRESS
 
 
 def _out_of_reach(files: Files, item: Item) -> Gap:

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from relnotes.sources.finding import pointers
 from relnotes.sources.finding.files import Files
 from relnotes.text.versions import version_in_name
-from relnotes.values import Note
 
-_LONGEST_STUB, _LONGEST_POINTER, _LONGEST_INDEX_LINE = 3000, 300, 100
+_LONGEST_STUB = 3000
 _SHORT_RELEASE = 700  # a release of at most this many characters may have its notes elsewhere
 _HEAD, _TAIL = 600_000, 20_000  # of a longer file, only these ends are looked at
 _MOST_LINKS = 400
@@ -43,31 +44,28 @@ _TOCTREE = re.compile(
     re.MULTILINE,
 )
 _TOCTREE_PAGE = re.compile(r"^ *(?:[^:<\n][^<\n]{0,200}<)?([\w./*-]{1,200})>? *$", re.MULTILINE)  # "Title <page>"
-_TARGET = r"[^\s<>()\[\]`\"']{1,300}"
-_LINK = re.compile(
-    rf"\]\(<?({_TARGET})"  # [text](target)
-    rf"|^\[[^\]\n]{{1,100}}\]: *<?({_TARGET})"  # [label]: target
-    rf"|<({_TARGET})>`"  # `text <target>`_
-    rf"|:doc:`({_TARGET})`"
-    rf"|(?:link|xref):({_TARGET})\["
-    rf"|(https?://{_TARGET})",
-    re.MULTILINE,
-)
-_NO_PAGE = re.compile(r"^#|^mailto:|/(?:pulls?|issues?|commit|compare|merge_requests|advisories)/")
 _WRITTEN_PATH = re.compile(r"(?<![\w:/.-])(?:\.{0,2}/)?[\w-]{1,60}(?:[./][\w-]{1,60}){1,9}/?|\b[A-Z]{4,12}\b")
-_NAMES_A_FILE = re.compile(r"\w/\w|\.(?:md|rst|txt|html|adoc)\b|\b(?:NEWS|CHANGES|CHANGELOG|HISTORY)\b")
-_PLACED = r"(?:is|are|kept|found|available|maintained|published|documented|now) (?:at|in|on|here)"  # "found here"
-_POINTS = re.compile(rf"\b(?:see|moved|refer to|visit|located|now lives?|{_PLACED})\b", re.IGNORECASE)
-_ABOUT_NOTES = re.compile(r"notes|change|release|history|news", re.IGNORECASE)
+_LEVEL = re.compile(r"^ *[#=]+ |\n.|<h\d")  # "##", the sign that underlines it, or "h2"
+
+Link = tuple[str, str | None, bool]  # a target, the release above it, and whether that release says little else
 
 
 class Contents(NamedTuple):
     title: str
-    releases: int  # how many headings seem to name one
-    steps: int  # how many seem to name an upgrade, as "From 2.x to 3.0" does, or only a version
+    releases: list[str]  # the versions in its headings
+    steps: int  # how many headings seem to name an upgrade, as "From 2.x to 3.0" does, or only a version
     is_stub: bool  # it has no notes, and so at most says where they are
     includes: list[str]  # the files and toctree pages that are part of it
-    links: list[tuple[str, str | None, bool]]  # a target, the release above it, and whether that says little else
+    links: list[Link]
+    pointers: dict[str, str]  # the releases that have nothing but a link to their notes, and its target
+
+
+class _Heading(NamedTuple):
+    start: int
+    end: int
+    words: str
+    level: str
+    version: str  # empty if it names none
 
 
 def contents_of(files: Files, path: str) -> Contents | None:
@@ -77,42 +75,32 @@ def contents_of(files: Files, path: str) -> Contents | None:
 
 
 def _look(whole: str, path: str) -> tuple[Any, ...]:
+    """The fields of `Contents` as a plain tuple, which the cache can hold."""
     text = whole if len(whole) <= _HEAD + _TAIL else f"{whole[:_HEAD]}\n{whole[-_TAIL:]}"
-    headings = [(match.start(), match[match.lastgroup or 0]) for match in _HEADING.finditer(text)]
-    releases = [(start, version) for start, words in headings if (version := _version_in_heading(words))]
+    headings = [_heading(match) for match in _HEADING.finditer(text)]
+    releases = [one for one in headings if one.version]
     is_index = 2 * len(_TOCTREE.sub("", text)) < len(text)
-    is_stub = is_index or (len(text) <= _LONGEST_STUB and not _has_notes(text, path))
-    links = _links(text, releases)
-    if is_stub and not is_index:
-        links += [(written, None, True) for written in _WRITTEN_PATH.findall(text)]
-    steps = sum(bool(_STEP.search(words)) for _, words in headings)
-    title = headings[0][1] if headings else ""
+    is_stub = is_index or (len(text) <= _LONGEST_STUB and not pointers.has_notes(text, path))
+    written_paths = _WRITTEN_PATH.findall(text) if is_stub and not is_index else []
     # A version in one or two headings far down a page is a mere mention.
-    is_mentioned_only = len(releases) < 3 and not any(_version_in_heading(words) for _, words in headings[:4])
-    return tuple(Contents(title, 0 if is_mentioned_only else len(releases), steps, is_stub, _includes(text), links))
+    is_mentioned_only = len(releases) < 3 and not any(one.version for one in headings[:4])
+    contents = Contents(
+        title=headings[0].words if headings else "",
+        releases=[] if is_mentioned_only else [one.version for one in releases],
+        steps=sum(bool(_STEP.search(one.words)) for one in headings),
+        is_stub=is_stub,
+        includes=_includes(text),
+        links=[*_links(text, releases), *((written, None, True) for written in written_paths)],
+        pointers=_pointers(text, releases),
+    )
+    return tuple(contents)
 
 
-def _version_in_heading(words: str) -> str | None:
-    return version_in_name(re.split(r"\]\(|https?:", words)[0].replace("/", " "))
-
-
-def _has_notes(text: str, path: str) -> bool:
-    """A note is anything under a release, or a bullet, unless it only says where to look."""
-    from relnotes.reading.changelog import read_changelog  # a cached start needs no reader
-
-    return any(_is_a_note(note, bool(run.release)) for run in read_changelog(text, path).runs for note in run.notes)
-
-
-def _is_a_note(note: Note, has_release: bool) -> bool:
-    is_bullet = note.markup.lstrip()[:2] in ("- ", "* ", "+ ")
-    if is_bullet == has_release:
-        return is_bullet
-    links = [match[0] for match in _LINK.finditer(note.markup) if not _NO_PAGE.search(match[0])]
-    if not (links or _NAMES_A_FILE.search(note.text)):
-        return True
-    is_an_index_line = is_bullet and len(note.text) <= _LONGEST_INDEX_LINE  # "- [1.2](notes/1.2.md)"
-    points = len(note.text) <= _LONGEST_POINTER and _POINTS.search(note.text) and _ABOUT_NOTES.search(note.text)
-    return not (is_an_index_line or points)
+def _heading(match: re.Match[str]) -> _Heading:
+    words = match[match.lastgroup or 0]
+    level = _LEVEL.search(match[0])
+    version = version_in_name(re.split(r"\]\(|https?:", words)[0].replace("/", " "))
+    return _Heading(match.start(), match.end(), words, level[0] if level else "", version or "")
 
 
 def _includes(text: str) -> list[str]:
@@ -120,18 +108,26 @@ def _includes(text: str) -> list[str]:
     return [*_INCLUDE.findall(text), *(page for body in toctrees for page in _TOCTREE_PAGE.findall(body))]
 
 
-def _links(text: str, releases: list[tuple[int, str]]) -> list[tuple[str, str | None, bool]]:
+def _links(text: str, releases: list[_Heading]) -> list[Link]:
     """Only those that may lead to notes, since a changelog can have thousands."""
-    starts = [*(start for start, _ in releases), len(text)]
-    links: dict[tuple[str, str | None, bool], None] = {}
-    for match in _LINK.finditer(text):
-        target = match[match.lastindex or 0].rstrip(".,;:")
-        if _NO_PAGE.search(target):
-            continue
-        index = bisect(starts, match.start())
-        release = releases[index - 1][1] if index else None
+    starts = [*(one.start for one in releases), len(text)]
+    links: dict[Link, None] = {}
+    for start, target in pointers.links_in(text):
+        index = bisect(starts, start)
+        release = releases[index - 1].version if index else None
         is_short = bool(release) and starts[index] - starts[index - 1] <= _SHORT_RELEASE
-        if is_short or len(text) <= _LONGEST_STUB or _ABOUT_NOTES.search(target) or version_in_name(target):
+        if is_short or len(text) <= _LONGEST_STUB or pointers.ABOUT_NOTES.search(target) or version_in_name(target):
             links[target, release, is_short] = None
     kept = list(links)
     return kept if len(kept) <= 2 * _MOST_LINKS else kept[:_MOST_LINKS] + kept[-_MOST_LINKS:]
+
+
+def _pointers(text: str, releases: list[_Heading]) -> dict[str, str]:
+    """A release ends at the next one of its level. A heading of another level may be a part of it."""
+    found = {}
+    for release, following in zip_longest(releases, releases[1:]):
+        if not following or following.level == release.level:
+            body = text[release.end : following.start if following else None]
+            if target := pointers.pointed_to(body):
+                found[release.version] = target
+    return found

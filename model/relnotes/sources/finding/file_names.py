@@ -4,6 +4,11 @@ import re
 from collections.abc import Set
 from typing import Literal, NamedTuple
 
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 Role = Literal[
     "changelog",  # CHANGELOG.md: the current notes
     "archive",  # CHANGELOG-1.2.md, NEWS.OLD, 1.2.0.md: those of one version, or of past ones
@@ -33,12 +38,14 @@ _GUIDE = r"upgrad(?:e|ing)|migrat(?:e|ing|ion)|breaking(?:.?changes)?|incompatib
 _TOPIC = re.compile(rf"(?<![a-z])(?:(?P<guide>{_GUIDE})|(?P<sure>{_SURE})|(?P<unsure>{_UNSURE}))(?=guide|[^a-z]|$)")
 _PART_OF_A_TOPIC = re.compile(r"change|rel|new|announce|history|upgrad|migrat|breaking|porting")
 # The other words that a name like notes may have.
-_PAST = frozenset(re.findall(r"\w+", "archive archived archives old older past previous legacy historical pre before"))
-_FILLER = _PAST | set(re.findall(r"\w+", "en us debian notes note version versions series current latest in for to"))
-_GUIDE_FILLER = _FILLER | set(re.findall(r"\w+", "guide guides from major api instructions how the backwards"))
+_OLD = _words("archive archived archives old older past prev previous legacy historic historical")
+_UP_TO = _words("pre before prior up until through earlier")  # "CHANGES_UP_TO_1.7.md" is not just for 1.7
+_PAST = _OLD | _UP_TO | _words("prerelease prereleases")
+_FILLER = _PAST | _words("en us debian notes note version versions series current latest in for to and")
+_GUIDE_FILLER = _FILLER | _words("guide guides from major api instructions how the backwards")
 
 _ABOUT_THE_FOLDER = re.compile(
-    r"(?:readme|licen[sc]e|copying|contributing|owners|code_of_conduct|authors|makefile)(?:\.|$|(?-i:-[A-Z]))",
+    r"(?:\d*[-_]?readme|licen[sc]e|copying|contributing|owners|code_of_conduct|authors|makefile)(?:\.|$|(?-i:-[A-Z]))",
     re.IGNORECASE,
 )
 _TEMPLATE = re.compile(
@@ -110,6 +117,17 @@ def read_name(name: str, product: Set[str] = frozenset()) -> FileName | None:
     is_past = bool(words & _PAST) or stem == "onews"
     role: Role = "archive" if is_past or _NUMBER.search(stem) else "changelog"
     return FileName(role, None if is_past else number_in(stem), "sure" in topics)
+
+
+def is_dated(name: str) -> bool:
+    """Whether it is named like a blog's post."""
+    return bool(_DATE_PREFIX.match(name))
+
+
+def names_the_past(name: str) -> bool:
+    """Whether it is like "older_versions.md"."""
+    words = set(words_of(split_ending(name)[0]))
+    return bool(words & _PAST) and words <= _FILLER
 
 
 def is_only_a_version(name: str, product: Set[str] = frozenset()) -> bool:

@@ -10,7 +10,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _CHANGES = r"change[-_]?logs?|changes"
 _NOTES = rf"{_CHANGES}|release[-_ ]?notes?|rel[-_]?notes|whats[-_]?new|news|history|releases?|notes"
-_PAST = r"archives?|archived|old|older|past|previous"
+_PAST = r"archives?|archived|old|older|past|prev|previous"
 NOTES = _any_of(rf"[._]?(?:\d+[-_])?(?:(?:{_PAST})[-_])?(?:{_NOTES})(?:[-_.](?:{_PAST}|d))?")  # "changelog-archive"
 CHANGES = _any_of(rf"\.?(?:{_CHANGES})(?:\.d)?", r"news\.d")  # at a project's top, its other files are fragments
 PAST = _any_of(_PAST)

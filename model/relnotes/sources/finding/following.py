@@ -53,6 +53,9 @@ class Follower:
             if page.number and not is_named_a_changelog(item.name):
                 yield Found(item.path, "archive", page.number, page.number.release)
 
+    def is_in_project(self, found: Found, target: str) -> bool:
+        return bool(self._target(found, target) or self._post_at(target))
+
     def _target(self, found: Found, target: str) -> Item | None:
         item = references.local_target(self._files, target, found.folder, self._repository)
         return None if item is None or item.path == self._top or _is_foreign(item.path) else item

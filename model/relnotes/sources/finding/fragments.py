@@ -48,7 +48,8 @@ def items_in(files: Files, folder: str) -> list[Item]:
 def is_typed(name: str) -> bool:
     """Whether a name has a number or slug and a type, as towncrier's do. That is a fragment wherever it lies."""
     stem, ending = split_ending(name)
-    return ending in PROSE_ENDINGS and bool(_TYPED.fullmatch(stem)) and not _CODE_ENDING.search(stem)
+    is_a_notice = name[: len(stem)].rpartition(".")[2].isupper() and not stem[:1].isdigit()  # "rope.DEPRECATED.txt"
+    return ending in PROSE_ENDINGS and bool(_TYPED.fullmatch(stem)) and not (_CODE_ENDING.search(stem) or is_a_notice)
 
 
 def may_be_a_fragment(name: str) -> bool:

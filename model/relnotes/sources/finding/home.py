@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from relnotes.errors import SourceError
 from relnotes.sources.document import Document
@@ -14,15 +15,27 @@ from relnotes.sources.finding.found import Found, each_once
 from relnotes.sources.finding.places import Places, is_named_a_changelog
 from relnotes.sources.finding.survey import Survey
 from relnotes.sources.finding.wanted import Wanted, most_needed_first
+from relnotes.text.versions import parse_version
+from relnotes.values import UNRELEASED
 
 _MOST_ROUNDS = 6  # of files that point to files
 _SHORT_PAGE = 400  # the page of a release that has at most this many bytes may only point to its notes
+
+
+class Pointer(NamedTuple):
+    """A release of a changelog whose notes are at an address outside the project."""
+
+    path: str
+    release: str
+    address: str
 
 
 @dataclass
 class Findings:
     notes: list[Found] = field(default_factory=list)
     stubs: dict[str, str | None] = field(default_factory=dict)  # changelogs without notes, and where they point to
+    pointers: list[Pointer] = field(default_factory=list)
+    versions: set[str] = field(default_factory=set)  # in the headings of the files that were looked into
     out_of_reach: list[Item] = field(default_factory=list)  # submodules and links that seem to have notes
     folder: str = ""  # of the package that was asked for, if the notes are its own
     is_cut: bool = False  # there were too many folders to look at all
@@ -53,6 +66,7 @@ class Home:
             self._follow(self._places.last_resorts())
         self._follow(list(self._behind_short_pages()))
         self._drop_placeholders()
+        self._findings.pointers = [one for one in self._findings.pointers if self._lacks_notes(one.release)]
         self._findings.out_of_reach = list(dict.fromkeys([*self._places.out_of_reach, *self._follower.submodules]))
         return self._findings
 
@@ -80,8 +94,14 @@ class Home:
         if contents.is_stub and found.role == "changelog" and (found.is_sure or is_named_a_changelog(found.name)):
             self._findings.stubs[found.path] = references.likeliest_address([link for link, _, _ in contents.links])
             further += self._follower.behind_stub(found, contents)
-        elif not contents.is_stub and (found.is_sure or contents.releases >= self._least_releases(found)):
-            notes.append(found)
+        elif not contents.is_stub and (found.is_sure or len(contents.releases) >= self._least_releases(found)):
+            notes.append(found._replace(version=UNRELEASED) if _is_for_this_branch(found, contents) else found)
+            self._findings.versions.update(contents.releases)
+            self._findings.pointers += [
+                Pointer(found.path, release, target)
+                for release, target in contents.pointers.items()
+                if references.is_address(target) and not self._follower.is_in_project(found, target)
+            ]
             further += self._follower.behind_changelog(found, contents)
         return further
 
@@ -109,6 +129,14 @@ class Home:
         if len(empty) < len(changelogs):
             self._findings.notes = [one for one in self._findings.notes if one not in empty]
 
+    def _lacks_notes(self, release: str) -> bool:
+        """Whether a release that only points outside leaves a gap: it is no patch, and has no page of its own."""
+        version = parse_version(release)
+        if not version or version.is_prerelease or any(version.numbers[2:]):
+            return False
+        pages = (one.number.text for one in self._findings.notes if one.number and one.role == "archive")
+        return version not in map(parse_version, pages)
+
     def _size(self, found: Found) -> float:
         document = self._files.known(found.path)
         return document.size if isinstance(document, Document) else math.inf
@@ -120,6 +148,11 @@ def _needs_a_look(found: Found) -> bool:
         return not (found.version or found.is_kept)
     is_data = file_names.split_ending(found.name)[1] in (*file_names.YAML_ENDINGS, "json")
     return not found.is_sure or not (found.number or found.version or is_data)
+
+
+def _is_for_this_branch(found: Found, contents: Contents) -> bool:
+    """A changelog that names no release, and links to itself on another branch for past ones, is for the next."""
+    return not contents.releases and any(references.is_on_a_branch(link, found.path) for link, _, _ in contents.links)
 
 
 def _as_a_guide(found: Found, contents: Contents, is_at_top: bool) -> Found | None:

@@ -133,14 +133,14 @@ def _page_of_a_version(item: Item, folder: Item) -> Iterator[Found]:
 def _is_for_the_next_release(name: str, takes_any: bool) -> bool:
     stem, ending = split_ending(name)
     is_script = not ending and not re.search(r"\d", stem)
-    is_past = folder_names.PAST.fullmatch(stem)
+    is_past = file_names.names_the_past(name)
     return stem in _NEXT_RELEASE or (takes_any and fragments.may_be_a_fragment(name) and not (is_script or is_past))
 
 
 def _is_worth_a_look(item: Item, folder: Item, pages: int, has_versions: bool) -> bool:
-    """An index may be the changelog itself, and a few pages may be named for their releases' code names."""
+    """An index may be the changelog itself, "20.md" may be for 2.0, and a few pages may bear code names."""
     stem, ending = split_ending(item.name)
-    if stem in _INDEX or folder_names.PAST.fullmatch(stem):
+    if stem in _INDEX or stem.isdigit() or file_names.names_the_past(item.name):
         return ending in PROSE_ENDINGS and not (stem == "readme" and has_versions)
     is_named_like_text = is_prose(item) and bool(ending or item.name.isupper())
     return is_named_like_text and not has_versions and pages <= _FEW and bool(_SURE_FOLDER.search(folder.name))
@@ -149,4 +149,4 @@ def _is_worth_a_look(item: Item, folder: Item, pages: int, has_versions: bool) -
 def _is_a_tools_own(found: Found) -> bool:
     """A hidden folder has a copy of each release, headers, and text files that stay once they are in the changelog."""
     is_part = found.name.startswith(("header", "footer", "previous"))
-    return found.role != "fragment" or is_part or bool(re.fullmatch(r"\d+\.txt", found.name))
+    return found.role != "fragment" or is_part or bool(re.fullmatch(r"\d+\W?\.txt", found.name))

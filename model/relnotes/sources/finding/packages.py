@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Set
 
 from relnotes.sources.finding import folder_names
 from relnotes.sources.finding.file_names import read_name, words_of
 from relnotes.sources.finding.files import Files, join
-from relnotes.sources.finding.places import Places
+from relnotes.sources.finding.found import Found
+from relnotes.sources.finding.places import Places, is_named_a_changelog
+from relnotes.sources.finding.survey import Survey
 from relnotes.text.cleaning import one_line
 
 CHART = "Chart.yaml"
@@ -21,6 +24,14 @@ _DECLARED_NAME = {
     "pyproject.toml": r'^\[(?:project|tool\.poetry)\]\n(?:(?!\[).*\n){0,50}?name *= *["\']([^"\'\n]+)',
     "go.mod": r"^module +(\S+)",
 }
+_MANIFEST_ENDINGS = {
+    "npm": ("package.json", "deno.json"),
+    "pypi": ("pyproject.toml", "setup.py", "setup.cfg"),
+    "crate": ("Cargo.toml",),
+    "go": ("go.mod",),
+    "gem": (".gemspec",),
+    "composer": ("composer.json",),
+}
 _BUMPED = re.compile(r"\A---\n+[\"']?([^\"'\n:]{1,200})[\"']? *: *[\"']?(?:major|minor|patch|none)")
 
 
@@ -30,7 +41,8 @@ def has_notes(files: Files, root: str, folder: str) -> bool:
     A bare ChangeLog among the code, with no manifest beside it, is that of a library that was copied in.
     """
     names = files.names(folder)
-    likely = [name for name in names if _LIKE_NOTES.search(name)]
+    docs = docs_of(files, folder)
+    likely = [name for place in (folder, *docs) for name in files.names(place) if _LIKE_NOTES.search(name)]
     if not any(read_name(name) or _NOTES_FOLDER.fullmatch(name) for name in likely):
         return False
     parent, _, name = folder.rpartition("/")
@@ -39,7 +51,26 @@ def has_notes(files: Files, root: str, folder: str) -> bool:
     is_part = parent == root and name not in ("src", "lib", "inst") and "CHANGELOG.md" in names and not has_licence
     if not (is_member or is_part):
         return False
-    return any(one.is_sure and one.role in ("changelog", "archive") for one in Places(files, folder).candidates())
+    return any(one.role in ("changelog", "archive") for one in notes_by_name(files, folder))
+
+
+def notes_by_name(files: Files, folder: str, product: Set[str] = frozenset()) -> list[Found]:
+    """Those of a package's files whose names leave little doubt."""
+    found = Places(files, folder, product, Survey(docs=docs_of(files, folder))).candidates()
+    return [one for one in found if one.is_sure or is_named_a_changelog(one.name)]
+
+
+def docs_of(files: Files, folder: str) -> list[str]:
+    """The top of a package's docs. There may be hundreds of packages, so their docs are not walked whole."""
+    docs = [join(folder, name) for name in ("docs", "doc") if files.names(folder).get(name) == "folder"]
+    return docs + [join(one, "source") for one in docs if files.names(one).get("source") == "folder"]
+
+
+def may_be_of(files: Files, folder: str, ecosystem: str) -> bool:
+    """A monorepo may have a Helm chart or an npm package with the name of its Python package."""
+    manifests = [name for name in files.names(folder) if folder_names.MANIFEST.fullmatch(name)]
+    own = _MANIFEST_ENDINGS.get(ecosystem)
+    return not (own and manifests) or any(name.endswith(own) for name in manifests)
 
 
 def package_names(folders: list[str]) -> dict[str, str]:

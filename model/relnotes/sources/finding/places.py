@@ -6,6 +6,7 @@ from relnotes.sources.finding import folder_names
 from relnotes.sources.finding.file_names import (
     PROSE_ENDINGS,
     FileName,
+    is_dated,
     may_have_a_topic,
     read_name,
     split_ending,
@@ -51,7 +52,7 @@ class Places:
         names = self._files.names(folder)
         for name in sorted(names if is_top else filter(may_have_a_topic, names)):
             kind = names[name]
-            meaning = read_name(name, self._product) or (version_file(name) if is_top else None)
+            meaning = self._at_top(name) if is_top else self._in_docs(name)
             if meaning is None or kind not in ("file", "link"):
                 continue
             item = self._files.followed(Item(name, join(folder, name), kind))
@@ -59,6 +60,14 @@ class Places:
                 yield named_file(item, meaning)._replace(is_sure=_is_trusted(name, meaning, is_top))
             elif item.kind != "folder" and meaning.is_sure and is_top:
                 self.out_of_reach.append(item)
+
+    def _at_top(self, name: str) -> FileName | None:
+        """Here "CHANGELOG-API.md" is for the project's releases. In the docs it is likelier to be for a service's."""
+        return read_name(name, self._product | {"api"}) or version_file(name)
+
+    def _in_docs(self, name: str) -> FileName | None:
+        """A post counts only if a changelog links to it."""
+        return None if is_dated(name) else read_name(name, self._product)
 
     def _folders_in(self, folder: str, folders: NotesFolders) -> Iterator[Found]:
         is_top = folder == self._top

@@ -13,6 +13,8 @@ from relnotes.sources.finding.survey import Survey, survey, without_vendored
 from relnotes.sources.finding.wanted import Wanted
 from relnotes.sources.request import Package
 
+_MOST_LOOKED_INTO = 40  # of more packages than this, the names of their files decide
+
 
 class ProjectSearch:
     """`name` is the project's, as its repository or folder has it; it may be empty."""
@@ -36,24 +38,20 @@ class ProjectSearch:
             return findings
         changesets = self._changesets(findings.notes)
         notes = [one._replace(package=self._owner(one, changesets, names, has_own)) for one in findings.notes]
-        for folder in self._packages:
-            found = Places(self._files, folder, self._product(folder)).candidates()
-            notes += [one._replace(package=names[folder]) for one in found if one.is_sure]
+        for folder, found in self._of_packages(names, has_own).items():
+            notes += [one._replace(package=names[folder]) for one in found]
         notes += [chart._replace(package=names[chart.folder]) for chart in charts]
         # A file that the root points to may be a package's. That comes later, and so counts.
         return replace(findings, notes=list({one.path: one for one in notes}.values()))
 
     def of_package(self, package: Package) -> Findings:
         """Its own notes if it has any, else those of the root."""
-        given = self._files.resolve(package.folder) if package.folder else None
-        is_given = given and given.kind == "folder"
-        folder = given.path if given and is_given else packages.folder_of(self._files, package.name, self._packages)
+        folder = self._folder_of(package)
         if not folder or folder == self._root:
             return self._of_root()
         own = self._search(folder, survey(self._files, folder))
-        if not own.out_of_reach and not any(
-            one.role != "guide" and one.path.startswith(f"{folder}/") for one in own.notes
-        ):
+        has_own = any(one.role != "guide" and one.path.startswith(f"{folder}/") for one in own.notes)
+        if not (has_own or own.out_of_reach) or self._was_given_up(own):
             return self._of_root()
         at_root = Places(self._files, self._root).candidates()
         changesets = self._changesets(at_root)
@@ -61,6 +59,28 @@ class ProjectSearch:
         if words_of(package.name) == words_of(self._name):  # the root's guides are for the main package
             own.notes += [one for one in self._of_root().notes if one.role == "guide"]
         return replace(own, notes=each_once(own.notes), folder=folder)
+
+    def _folder_of(self, package: Package) -> str | None:
+        given = self._files.resolve(package.folder) if package.folder else None
+        if given and given.kind == "folder":
+            return given.path
+        folders = [one for one in self._packages if packages.may_be_of(self._files, one, package.ecosystem)]
+        return packages.folder_of(self._files, package.name, folders)
+
+    def _was_given_up(self, own: Findings) -> bool:
+        """Whether a package's changelog ended a major version ago, and the root's has the range instead."""
+        return self._wanted.starts_after(own.versions) and self._wanted.has_an_end_among(self._of_root().versions)
+
+    def _of_packages(self, names: dict[str, str], root_has_notes: bool) -> dict[str, list[Found]]:
+        """Each folder's notes. Those that the range may need are looked into, unless there are very many."""
+        found = {one: packages.notes_by_name(self._files, one, self._product(one)) for one in self._packages}
+        needed = [one for one in self._packages if self._wanted.may_be_about(names[one], root_has_notes)]
+        if len(needed) <= _MOST_LOOKED_INTO:
+            self._files.fetch(one.path for folder in needed for one in found[folder] if self._wanted.is_needed(one))
+            for folder in needed:
+                own = self._search(folder, Survey(docs=packages.docs_of(self._files, folder)))
+                found[folder] = [one for one in own.notes if one.path.startswith(f"{folder}/")]
+        return found
 
     def _of_root(self) -> Findings:
         inside = tuple(f"{folder}/" for folder in self._packages)

@@ -15,6 +15,7 @@ _FORGE_PAGE = re.compile(
 _MAIN_BRANCHES = ("main", "master", "head", "develop", "dev", "trunk", "next")
 _IMPLIED_ENDINGS = ("", ".rst", ".md", ".txt", ".mdx")  # a toctree or a site leaves them out
 _CONVENTIONS = re.compile(r"keepachangelog|semver|calver|conventionalcommits|licen[sc]e")  # linked by many preambles
+_DOWNLOAD = re.compile(r"\.(?:tar\.\w+|tgz|zip)$")
 _LIKE_NOTES = re.compile(r"change|release|news|history|whats", re.IGNORECASE)
 _FORGE_LISTING = re.compile(r"https?://[^/]+/[^?#]+/(?:releases|tags|commits)(?:[/?#]|$)")
 
@@ -28,9 +29,15 @@ def is_forge_listing(address: str) -> bool:
     return bool(_FORGE_LISTING.match(address))
 
 
+def is_on_a_branch(target: str, path: str) -> bool:
+    """Whether it is a forge's address for that file, on a branch other than the main one."""
+    page = _FORGE_PAGE.match(target)
+    return bool(page and page["ref"].lower() not in _MAIN_BRANCHES and f"/{page['path']}".endswith(f"/{path}"))
+
+
 def likeliest_address(targets: list[str]) -> str | None:
     """Of a stub's links, the address that is most like that of notes."""
-    addresses = [one for one in targets if is_address(one) and not _CONVENTIONS.search(one)]
+    addresses = [one for one in targets if is_address(one) and not (_CONVENTIONS.search(one) or _DOWNLOAD.search(one))]
     return next(filter(_LIKE_NOTES.search, addresses), addresses[0] if addresses else None)
 
 

@@ -33,6 +33,18 @@ class Wanted:
         is_newer = self._high and version.series[:depth] > self._high[0].series[:depth]
         return not (is_older or is_newer)
 
+    def may_be_about(self, package: str, root_has_notes: bool) -> bool:
+        """A range that names no package is for the root's notes, if there are any."""
+        return not (self._low or self._high) or self._is_about(package) or (self._is_for_root and not root_has_notes)
+
+    def starts_after(self, versions: Collection[str]) -> bool:
+        """Whether the range starts in a later major version than all of these."""
+        majors = [version.series[0] for text in versions if (version := parse_version(text))]
+        return bool(self._low and majors and max(majors) < self._low[0].series[0])
+
+    def has_an_end_among(self, versions: Collection[str]) -> bool:
+        return any(end[0] in map(parse_version, versions) for end in (self._low, self._high) if end)
+
     def chosen(self, found: list[Found]) -> list[Found]:
         """Those that are needed, the most needed first."""
         packages = {one.package for one in found if one.role in ("changelog", "archive")}
