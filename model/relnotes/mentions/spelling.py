@@ -10,6 +10,12 @@ _URL = re.compile(r"\b[a-z]{2,9}://\S+")
 _CODE = re.compile(r"(`{1,3})([^`]+)\1")
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z0-9]+")
 _VERSION = re.compile(r"(?<=.)@[^/]*$")  # a package that is locked twice is named "loom@2.0.0"
+_ONLY_NAMES = bytes(byte if re.match(rb"[\w$]", bytes([byte])) else 32 for byte in range(256))
+
+
+def words_in(source: bytes) -> set[bytes]:
+    """Several times as quick as a regular expression."""
+    return set(source.translate(_ONLY_NAMES).split())
 
 
 def package_name(identity: Identity) -> str:

@@ -47,9 +47,9 @@ class Survey:
                 self._unread.append(f"{one_line(file)} ({reason(error)})")
             except RecursionError:
                 self._unread.append(f"{one_line(file)} (nested too deeply)")
-        for file in self._code.handler_files():
+        for file in self._code.files_to_read_again():
             with suppress(OSError, RecursionError):  # it has just been read
-                self._code.read_handlers(file, read_text(file) or b"")
+                self._code.read(file, read_text(file) or b"")
         self._empty_paths = [path for path, own in listed.items() if were_read.isdisjoint(own)]
 
     def _read_file(self, file: str, is_named: bool) -> bool:

@@ -8,6 +8,7 @@ from relnotes.mentions.code.references import Reference
 from relnotes.mentions.code.uses import Use
 from relnotes.mentions.spelling import is_compound
 
+_VAGUE = frozenset({"args", "config", "data", "error", "id", "key", "name", "options", "path", "text", "url", "value"})
 _LONG_FORMS = {"req": "request", "res": "response", "ctx": "context", "httprequest": "request"}
 
 
@@ -36,15 +37,17 @@ def _fits_export(reference: Reference, setting: Setting) -> bool:
 def _fits_member(use: Use, reference: Reference, setting: Setting) -> bool:
     """A method, attribute or option whose name stands alone in the note."""
     name = use.name
-    if not reference.is_code or name in setting.standard or name.startswith("__"):
+    if not reference.is_code or name.startswith("__"):
         return False
-    if use.role != "option" and name in setting.methods:
+    if use.role != "option" and (name in setting.methods or name in setting.standard):
         return False
     subjects = {plain(one) for one in reference.subjects if one not in setting.standard} - setting.roots
     if not use.library:
         return is_compound(name) and (use.role == "handler" or bool(subjects & setting.in_file))
+    if subjects & _owners(use):
+        return True
     # A short name such as `style` belongs to many classes. It counts unless the note is about another one.
-    return is_compound(name) or not subjects or bool(subjects & _owners(use))
+    return is_compound(name) or not (subjects or name in _VAGUE)
 
 
 def _fits_path(use: Use, reference: Reference, setting: Setting) -> bool:
@@ -52,7 +55,13 @@ def _fits_path(use: Use, reference: Reference, setting: Setting) -> bool:
     first, qualifier = reference.path[0], reference.qualifier
     if plain(qualifier) in _owners(use):
         return True
-    if qualifier in setting.standard or first in setting.standard or use.name in setting.methods:
+    if qualifier in setting.standard or first in setting.standard:
+        return False
+    if qualifier[0].isupper() and any(
+        owner.endswith(qualifier) for owner in use.owners
+    ):  # a `ModalScreen` is a `Screen`
+        return True
+    if use.name in setting.methods:
         return False
     if use.role == "export":  # the code imports from the top what the note names by its inner module
         return len(use.owners) == 1 and qualifier.islower() and plain(first) in setting.roots

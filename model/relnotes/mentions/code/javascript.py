@@ -23,6 +23,7 @@ _METHODS = """
     splice split stack startsWith stopPropagation substring then toFixed toISOString toJSON toLowerCase toString
     toUpperCase trim valueOf values"""
 _OWN_MODULE = (".", "/", "@/", "~", "#", "$")  # a relative path, or a bundler's alias for one
+_DEFAULT = "default"  # the name of what a module exports as a whole
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _INSTALLING = frozenset({"use", "route", "listen", "register", "addHook"})  # as in `app.use(cookies())`
 _HTTP_METHODS = frozenset({"get", "post", "put", "patch", "delete", "all"})
@@ -51,27 +52,34 @@ class _JavaScriptTracer(Tracer):
         return self.imported((package, parts[0].lower()), parts[length - 1 :] or parts)
 
     def visit_import_statement(self, node: "Node") -> None:
-        """Also `export { weave } from "loom"`."""
+        """Also `export { weave } from "loom"` and `export default loom`."""
         source = node.child_by_field_name("source")
-        module = self._module(source) if source else None
         for child in node.named_children:
             if source and child != source:
-                self._bind_imports(child, module)
+                self._bind_imports(child, source)
+            elif child == node.child_by_field_name("value"):
+                self.scope[_DEFAULT] = self.visit(child)
             else:
                 self.visit(child)
+        if source:
+            self._module(source)  # `import "loom"` binds nothing, and is an import all the same
 
     visit_export_statement = visit_import_require_clause = visit_import_statement
 
-    def _bind_imports(self, node: "Node", module: Origin | None) -> None:
+    def _bind_imports(self, node: "Node", source: "Node") -> None:
         if node.type == "identifier":
-            self.bind_import(self.text(node), module, node)
+            self.bind_import(self.text(node), self._export(source, _DEFAULT), node)
         elif name := node.child_by_field_name("name"):
-            is_named = module and module.library and self.text(name) != "default"
-            origin = module._replace(path=(*module.path, self.text(name))) if module and is_named else module
-            self.bind_import(self.text(node.child_by_field_name("alias") or name), origin, node)
+            alias = node.child_by_field_name("alias") or name
+            self.bind_import(self.text(alias), self._export(source, self.text(name)), node)
         else:
             for child in node.named_children:
-                self._bind_imports(child, module)
+                self._bind_imports(child, source)
+
+    def _export(self, source: "Node", name: str) -> Origin | None:
+        if (module := self._module(source)) is None:
+            return self.handed_on(self.text(source)[1:-1].rpartition("/")[2].partition(".")[0], name)
+        return module._replace(path=(*module.path, name)) if module.library and name != _DEFAULT else module
 
     visit_type_identifier = visit_shorthand_property_identifier = Tracer.visit_identifier
 
@@ -98,7 +106,7 @@ class _JavaScriptTracer(Tracer):
         listed = node.child_by_field_name("arguments")
         arguments = listed.named_children if listed else []
         if arguments and arguments[0].type == "string" and self._is_loader(function):
-            return self._module(arguments[0])
+            return self._export(arguments[0], _DEFAULT)
         callee = self.visit(function)
         self.field(node, "type_arguments")
         passed = [self._passed(argument, callee) for argument in arguments]
@@ -175,7 +183,9 @@ class _JavaScriptTracer(Tracer):
 
     def visit_assignment_expression(self, node: "Node") -> Origin | None:
         target, origin = node.child_by_field_name("left"), self.field(node, "right")
-        if target and target.type == "member_expression":
+        if self.text(target) == "module.exports":
+            self.scope[_DEFAULT] = origin
+        elif target and target.type == "member_expression":
             self.visit(target)
             if self.text(target.child_by_field_name("object")) == "this":
                 self.define_field(target.child_by_field_name("property"), origin)
@@ -275,6 +285,7 @@ JAVASCRIPT = Language(
     imports=re.compile(rb"""(?:from|import|require)[\s(]{0,40}["'][^"'\n]{1,200}"""),
     spellings=_spellings,
     handlers=re.compile(rb"\b(?:req|res|request|reply|ctx)\s?[,:)]|\bctx =>|\breq =>"),
+    follows_own_imports=True,
     routing=frozenset(map(str.encode, _INSTALLING | _HTTP_METHODS)),
     script_of=_script_of,
 )

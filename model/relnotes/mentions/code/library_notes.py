@@ -12,6 +12,8 @@ from relnotes.mentions.code.uses import Traced, Use
 from relnotes.mentions.config_names import PLACES_PER_NAME
 from relnotes.values import Mention
 
+_THOROUGH_FILES = 25  # after this many files, one place is enough for a name
+
 
 class LibraryNotes:
     def __init__(self, catalog: Catalog, package: str | None, language: Language, libraries: set[str]) -> None:
@@ -19,6 +21,7 @@ class LibraryNotes:
         self.libraries = libraries
         self.is_imported = False
         self.is_framework = False
+        self._files_taken = 0
         self._catalog = catalog
         self._package = package
         self._language = language
@@ -59,19 +62,22 @@ class LibraryNotes:
         is_imported_here = not self.libraries.isdisjoint(traced.libraries)
         self.is_imported |= is_imported_here
         self.is_framework |= not self.libraries.isdisjoint(traced.frameworks)
-        if not self.is_imported:
-            return
         uses = [use for use in traced.uses if self._may_be_ours(use, traced, is_imported_here)]
         exports = {plain(name) for use in uses if use.library for name in (*use.owners, use.name)}
         setting = Setting(self._language.tracer.STANDARD, self._language.tracer.METHODS, self._roots, exports)
         for use in uses:
-            if references := self._wanted.get(word := use.name.encode()):
-                for reference in references:
-                    if fits(use, reference, setting):
-                        self._add(reference, use, file, traced.uses[use])
-                references[:] = [one for one in references if len(self._found.get(one, ())) < PLACES_PER_NAME]
-                if not references:
-                    del self._wanted[word]
+            for reference in self._wanted.get(use.name.encode(), ()):
+                if len(self._found.get(reference, ())) < PLACES_PER_NAME and fits(use, reference, setting):
+                    self._add(reference, use, file, traced.uses[use])
+        self._files_taken += 1
+        is_last_thorough = self._files_taken == _THOROUGH_FILES
+        self._drop_found(list(self._wanted) if is_last_thorough else [use.name.encode() for use in uses])
+
+    def _drop_found(self, words: list[bytes]) -> None:
+        enough = PLACES_PER_NAME if self._files_taken < _THOROUGH_FILES else 1
+        for word in words:
+            if left := [one for one in self._wanted.pop(word, ()) if len(self._found.get(one, ())) < enough]:
+                self._wanted[word] = left
 
     def _may_be_ours(self, use: Use, traced: Traced, is_imported_here: bool) -> bool:
         if use.role == "handler" and self.is_framework:

@@ -41,7 +41,10 @@ class _PythonTracer(Tracer):
         module = self.text(node.child_by_field_name("module_name")).split(".")
         for child in node.children_by_field_name("name"):
             path, alias = self._path_and_alias(child)
-            self.bind_import(alias or path[-1], self._module(module + path), child)
+            origin = self._module(module + path)
+            if not (origin and origin.library) and module[0] not in sys.stdlib_module_names:
+                origin = self.handed_on(module[-1], path[-1]) or origin
+            self.bind_import(alias or path[-1], origin, child)
         if node.named_children[-1].type == "wildcard_import" and (origin := self._module(module)) and origin.library:
             self.wildcards.append(origin)
 
@@ -180,5 +183,6 @@ PYTHON = Language(
     imports=re.compile(rb"from [\w.]{1,200}|import[ \t](?:\([^()]{0,2000}|.*)"),
     spellings=_spellings,
     handlers=re.compile(rb"def \w{1,99}\(\s{0,99}(?:self,\s{0,99})?request\b"),
+    follows_own_imports=True,
     routing=frozenset(map(str.encode, _ROUTING)),
 )

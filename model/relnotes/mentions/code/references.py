@@ -11,9 +11,12 @@ _JOINT = r"(?:\(\))?(?:\.|::|#)"  # "a.b", "a::b", "A#b" and "a().b"
 _PATH = re.compile(rf"(?<![\w$@-]){_NAME}(?:{_JOINT}{_NAME})*+(?!-\w)")
 _SEPARATOR = re.compile(_JOINT)
 _GO_METHOD = re.compile(r"\((?:\w{1,9} )?\*(\w{1,60})\)[ .]")  # "(*Gate).Raise" and "func (g *Gate) Raise"
-_RUST_GROUP = re.compile(r"\b([\w:]{1,80}::)\{([\w, ]{1,200})\}")  # "Gauge::{read, reset}"
+_GROUP = re.compile(
+    r"(?<![\w:])([\w:.]{0,80}+)\{(\w[\w ]{0,60},[\w, ]{1,200})\}([\w:.]{0,80})"
+)  # "Gauge::{read, reset}"
 _TYPE_ARGUMENTS = re.compile(r"(?:::)?<[\w, ']{1,40}>(?=::|\.)")  # "Gauge<T>::read"
 _SENTENCE_START = re.compile(r"(?:^|[.:!?\]•\n])\W*$")
+_PROPER_NAME = re.compile(r"\w [A-Z][a-z]+ $")
 _CALL = re.compile(r"!?\((?!#|s\))")  # but not "fix(#12)" or "file(s)"
 _CLASS = re.compile(r"[A-Z]\w*[a-z]")
 _NO_PART_OF_A_NAME = ("prototype", "__init__", "constructor")
@@ -48,14 +51,17 @@ def references_in(note: Note) -> set[Reference]:
         is_code = is_call or spelled in quoted or not spelled.isalpha() or is_compound(spelled)
         path = tuple(part for part in _SEPARATOR.split(spelled) if part not in _NO_PART_OF_A_NAME)
         is_file = len(path) > 1 and path[-1] in _FILE_SUFFIXES and not is_call
-        if path and not is_file and (is_code or not _starts_sentence(text, found.start())):
+        if path and not is_file and (is_code or not _has_other_reason_for_capital(text, found.start())):
             paths.add((path, is_code))
             subjects.update(part for part in path if is_code and (is_call or _CLASS.match(part)))
     return {Reference(path, is_code, frozenset(subjects - {path[-1]})) for path, is_code in paths}
 
 
-def _starts_sentence(text: str, start: int) -> bool:
-    return _SENTENCE_START.search(text, max(0, start - 6), start) is not None
+def _has_other_reason_for_capital(text: str, start: int) -> bool:
+    """The word starts a sentence, or goes on with a proper name, as in "for Acme App Engine"."""
+    return bool(
+        _SENTENCE_START.search(text, max(0, start - 6), start) or _PROPER_NAME.search(text, max(0, start - 24), start)
+    )
 
 
 def _simplified(text: str) -> str:
@@ -63,6 +69,11 @@ def _simplified(text: str) -> str:
         text = _GO_METHOD.sub(r"\1.", text)
     if "<" in text:
         text = _TYPE_ARGUMENTS.sub("", text)
-    if "::{" in text:
-        text = _RUST_GROUP.sub(lambda found: " ".join(found[1] + one.strip() for one in found[2].split(",")), text)
+    if "{" in text:
+        text = _GROUP.sub(_expanded, _GROUP.sub(_expanded, text))  # twice for "{Gauge,Buoy}::{read,reset}"
     return text
+
+
+def _expanded(group: re.Match[str]) -> str:
+    start, choices, end = group.groups()
+    return " ".join(start + choice.strip() + end for choice in choices.split(","))

@@ -6,12 +6,12 @@ None if that is unknown.
 """
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from relnotes.mentions.code.uses import FOREIGN, Origin, Role, Traced, Use
+from relnotes.mentions.code.uses import FOREIGN, Brief, Origin, Role, Traced, Use
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
@@ -33,19 +33,20 @@ class Tracer:
         cls._visitors = dict.fromkeys(cls.WRAPPERS, cls.unwrap)
         cls._visitors |= {name[6:]: getattr(cls, name) for name in dir(cls) if name.startswith("visit_")}
 
-    def __init__(self, source: bytes, path: str, libraries: Collection[str]) -> None:
+    def __init__(self, source: bytes, path: str, brief: Brief) -> None:
         self.path = path
-        self.found = Traced({}, set(), set(), set())
+        self.found = Traced({}, set(), set(), set(), {})
         self.scope: Scope = {}
         self.fields: Scope = {}  # of all the file's own classes, by name alone
         self.wildcards: list[Origin] = []
         self._source = source
-        self._libraries = libraries
+        self._brief = brief
         self._imported: dict[Use, int] = {}
         self._waiting: deque[tuple[Node, Scope, Scope]] = deque()
 
     def trace(self, grammar: str) -> Traced:
         self.visit(_parser(grammar).parse(self._source).root_node)
+        self.found.handed_on.update((name, one) for name, one in self.scope.items() if one and one.library)
         while self._waiting:
             body, outer, parameters = self._waiting.popleft()
             self.scope = outer | parameters
@@ -75,14 +76,20 @@ class Tracer:
     def imported(self, candidates: Iterable[str], path: Iterable[str]) -> Origin:
         """The origin of an import, which is of the first candidate that is a library under review."""
         for library in candidates:
-            if library in self._libraries:
+            if library in self._brief.libraries:
                 self.found.libraries.add(library)
                 return Origin(library, tuple(path))
         return FOREIGN
 
+    def handed_on(self, module: str, name: str) -> Origin | None:
+        """The origin of a name in one of the user's own modules, as `client` in `from .api import client`."""
+        if origin := self._brief.own_modules.get(module, {}).get(name):
+            self.found.libraries.add(origin.library)
+        return origin
+
     def bind_import(self, name: str, origin: Origin | None, node: "Node") -> None:
         self.scope[name] = origin
-        if origin and origin.library and len(origin.path) > 1:
+        if origin and not origin.is_value and len(origin.path) > 1:
             use = Use(origin.library, "export", origin.path[-1], origin.path[:-1], "")
             self._imported.setdefault(use, node.start_point[0] + 1)
 

@@ -1,5 +1,6 @@
 """What tracing a source file finds."""
 
+from collections.abc import Mapping, Set
 from typing import Literal, NamedTuple
 
 Role = Literal[
@@ -40,3 +41,11 @@ class Traced(NamedTuple):
     libraries: set[str]  # those that it imports
     frameworks: set[str]  # those that it gives web handlers to, or installs as middleware
     defined: set[str]  # the names of its own functions, methods and fields
+    handed_on: dict[str, Origin]  # what other files can import from it that comes from a library
+
+
+class Brief(NamedTuple):
+    """What a tracer is told beside its file."""
+
+    libraries: Set[str]  # those under review
+    own_modules: Mapping[str, Mapping[str, Origin]]  # what each hands on, by the last part of its name
