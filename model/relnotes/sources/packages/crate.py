@@ -47,8 +47,11 @@ def _links_in(folder: Path, name: str) -> Links | None:
 
 
 def _asked(lookup: Lookup) -> Links:
-    """To answer, cargo unpacks the crate in its cache, which tells more than it prints."""
-    fields = dict(_FIELD.findall(_CARGO.ask(["info", "--", lookup.name], lookup)))
+    """To answer, cargo unpacks the crate in its cache, which tells more than it prints.
+
+    Unless the default registry is named, cargo refuses a user who has replaced it with a mirror.
+    """
+    fields = dict(_FIELD.findall(_CARGO.ask(["info", "--registry=crates-io", "--", lookup.name], lookup)))
     return _unpacked(lookup) or Links(disk.texts_at(fields, "repository"), disk.texts_at(fields, "homepage"))
 
 

@@ -75,7 +75,7 @@ def _locked_place(address: str, installed: Links | None) -> Place:
     place = repository_at(expanded(address), is_declared=True)
     if not place:
         raise UnknownPackageError("the lockfile's address for it is not that of a repository on https or ssh")
-    return place._replace(folder=checked_folder(installed.folder)) if installed else place
+    return place._replace(folder=checked_folder(installed.folder)) if installed and installed.folder else place
 
 
 def _asked(package: Package, ecosystem: Ecosystem, lookup: Lookup, gathered: Gathered) -> Links:

@@ -11,8 +11,8 @@ _GEM = Client(
     "gem",
     {},
     says_unknown="No gem matching|Unknown gem",
-    says_unreachable="Unable to download|FetchError",
-    complaint=r"^(?:ERROR|WARNING): +(.+(?:\n +.+)?)",
+    says_unreachable="FetchError|UnknownHostError",
+    complaint=r"(?:(?:FetchError|UnknownHostError)' at \S+ -|^ERROR:) +(.+)",
 )
 _IN_A_PROJECT = ("vendor/bundle/*/*", ".bundle/*/*")
 _IN_THE_HOME = (".gem/*/*", ".local/share/gem/*/*", ".rbenv/versions/*/lib/ruby/gems/*")
@@ -38,8 +38,8 @@ def _installed(lookup: Lookup) -> Links | None:
 
 
 def _asked(lookup: Lookup) -> Links:
-    """gem takes what follows `--` for a compiler's options, so only the name's pattern keeps it from being one."""
-    return _links(_GEM.ask(["specification", lookup.name, "--remote", "--yaml"], lookup))
+    """Only with --debug does gem tell a server that is down from one that lacks the gem."""
+    return _links(_GEM.ask(["specification", lookup.name, "--remote", "--yaml", "--debug"], lookup))
 
 
 def _links(specification: str) -> Links:

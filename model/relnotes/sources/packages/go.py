@@ -58,7 +58,8 @@ def _origin_in(record: str) -> Links | None:
 def _asked(lookup: Lookup) -> Links:
     """Go knows the user's proxy, but records no origin for older versions."""
     with suppress(SourceError, UnknownPackageError):
-        if links := _origin_in(_GO.ask(["list", "-m", "-json", f"{lookup.name}@latest"], lookup)):
+        record = _GO.ask(["list", "-m", "-json", f"{lookup.name}@latest"], lookup)
+        if links := _origin_in(record) or _cached(lookup.name):  # it may store the origin and not print it
             return links
     return _from_page(lookup)
 

@@ -25,7 +25,7 @@ _PIP = Client(
     {"PIP_NO_INPUT": "1", "PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_REQUIRE_VIRTUALENV": "0", "PYTHONUTF8": "1"},
     says_unknown="No matching distribution found",
     says_unreachable=r"Retrying \(|Could not fetch URL \S+ (?!404)",
-    complaint=r"(?:Could not fetch URL \S+|^ERROR:) (.+)",
+    complaint=r"(?:Could not fetch URL \S+ (?!404)(?:.*[>)]: )?|^ERROR: )(.+?)(?:['\")]* - skipping)?$",
     unknown=_NO_WHEEL,
 )
 _UV = Client(

@@ -3,6 +3,7 @@
 import io
 import re
 import tarfile
+import threading
 import zipfile
 import zlib
 from contextlib import suppress
@@ -27,6 +28,8 @@ _HREF = re.compile(r"""\bhref\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 _HAS_METADATA = re.compile(r"""data-(?:core|dist-info)-metadata(?!=["']?false)""")
 _ARCHIVE = re.compile(r".+?-(?P<version>\d[^-]*)(?:-.*\.whl|\.tar\.gz|\.zip)")  # quill_pen-2.0.0-py3-none-any.whl
 _METADATA_IN_ARCHIVE = re.compile(r"[^/]+(?:\.dist-info/METADATA|/PKG-INFO)")
+
+_archive_turns = threading.Semaphore(2)  # each is held in memory
 
 
 class _File(NamedTuple):
@@ -73,7 +76,8 @@ def _from_files(page: str, request: Request) -> Links | None:
     if file.has_metadata:
         return python_metadata.links_in_file(_get(f"{url}.metadata", request).decode(errors="replace"))
     try:
-        return _from_archive(_get(url, request))
+        with _archive_turns:
+            return _from_archive(_get(url, request))
     except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, RuntimeError):
         raise SourceError(f"{one_line(origin_of(url))} is damaged. Try again later.") from None
 

@@ -60,6 +60,10 @@ def links_in_folder(info: Path) -> Links | None:
         return None
     files = (line.partition(",")[0] for line in disk.text_of(info / "RECORD").splitlines())
     links = links_in_file(metadata, files)
+    origin = disk.parsed_json(disk.text_of(info / "direct_url.json"))
+    if disk.text_at(origin, "vcs_info", "vcs") == "git":  # installed from a repository, which may be a fork
+        repositories = (f"git+{disk.text_at(origin, 'url')}", *links.repositories)
+        links = links._replace(repositories=repositories, folder=disk.text_at(origin, "subdirectory"))
     return links._replace(import_names=links.import_names or tuple(disk.text_of(info / "top_level.txt").split()))
 
 

@@ -13,6 +13,8 @@ import platformdirs
 from relnotes.sources.packages import disk
 from relnotes.storage.locations import typed_path
 
+_MACHINE_FOLDERS = (Path("/etc"), platformdirs.site_config_path("pip", appauthor=False))
+
 
 class Indexes(NamedTuple):
     main: str  # empty if the client's own default stands
@@ -48,8 +50,8 @@ def _pip_files(variables: Mapping[str, str]) -> list[Path]:
     if named == os.devnull:
         return []
     own = [_config_home(variables) / "pip", typed_path("~/Library/Application Support/pip"), typed_path("~/.pip")]
-    shared = [Path("/etc"), platformdirs.site_config_path("pip", appauthor=False)]
-    return [*([Path(named)] if named else (folder / name for folder in own)), *(folder / name for folder in shared)]
+    files = [Path(named)] if named else [folder / name for folder in own]
+    return [*files, *(folder / name for folder in _MACHINE_FOLDERS)]
 
 
 def _of_pip(path: Path) -> Indexes:
