@@ -265,3 +265,15 @@ def test_reading_markdown_imports_no_other_parser():
         "print({'yaml', 'lxml', 'packaging'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'kind: BREAKING CHANGES\ncomponent: deck\nbody: Fares are in cents.\ntime: 2031-06-01\ncustom:\n  Issue: "7"\n',
+        "change_type: breaking\ncomponent: deck\nnote: Fares are in cents.\nissues: [7]\nsubtext:\n",
+    ],
+)
+def test_a_fragment_of_changie_or_chloggen_is_one_note(text):
+    [note] = notes_in(text, "fares.yaml")
+    assert (note.text, note.kind, note.refs, note.groups) == ("Fares are in cents.", "breaking", (7,), ("deck",))

@@ -134,3 +134,22 @@ def test_the_next_patch_is_unreleased():
 )
 def test_the_notes_of_the_release_under_way_have_a_release(text, first):
     assert read_changelog(text, "CHANGELOG.md").runs[0].release.version == first
+
+
+def test_releases_may_stand_deep_under_the_heading_of_their_series():
+    text = changelog("## 3.0.1", "## 3.0.0") + "## Older versions\n\n### 1.6.x\n\n" + changelog("#### 1.6.1")
+    assert [run.release.version for run in read_changelog(text, "NEWS.md").runs] == ["3.0.1", "3.0.0", "1.6.1"]
+
+
+@pytest.mark.parametrize(
+    ("top", "alerted"),
+    [
+        ("# Breaking Changes\n\n", [True, True]),
+        ("---\ntitle: Upgrade guide\n---\n\n", [True, True]),
+        ("# Changelog and upgrade guide\n\n", [False, False]),
+        ("## Breaking changes\n\n- Fares are in cents.\n\n", [True, False, False]),
+    ],
+)
+def test_the_title_of_a_document_can_flag_all_its_releases(top, alerted):
+    runs = read_changelog(top + changelog("## 2.0.0", "## 1.0.0"), "notes.md").runs
+    assert [bool(note.alerts) for run in runs for note in run.notes] == alerted

@@ -38,6 +38,8 @@ _CHORE_SECTION = re.compile(rf"\W*(?:code |miscellaneous |build and )?{_CHORE}(?
 _CHORE_SCOPE = re.compile(rf"refactor|[\[(]?{_CHORE}[\]):]", re.IGNORECASE)  # "e2e: Move the gate"
 # "Fixed an incompatibility with Windows" is no list of incompatible changes.
 _MENDS_OR_ADDS = re.compile(r"(?:fix|resolv|revert|restor|add|detect|document|avoid|prevent)(?:e|s|es|ed)? ")
+# "Removed oars(), deprecated in 3.2" only tells the history of a removal.
+_WAS_DEPRECATED = re.compile(r"(?:[,.(] ?|which (?:was|were) )deprecated (?:in|since) (?:\w+ )?v?\d(?!.*deprecat)")
 _REVERTED_REMOVAL = re.compile(
     r"(?:revert(?:s|ed)?|undo|undid)\W+(?!revert)(?:[\w()!:]+ ){0,2}(?:remov|drop|deprecat)|un-?deprecat"
 )
@@ -70,8 +72,15 @@ def find_alerts(
         from_words = {alert: reason for alert, reason in from_words.items() if reason.lower() != first_word}
     elif _REVERTED_REMOVAL.match(opening):
         from_section = _without(from_section, "removal", "deprecation")
+    if "removal" in from_section | from_words and _WAS_DEPRECATED.search(opening):
+        from_words = _without(from_words, "deprecation")
     found = from_words | _label_alerts(label, kind, opening) | from_section  # the last reason for an alert wins
     return tuple((alert, found[alert]) for alert in ALERTS if alert in found)
+
+
+def calls_for_action(title: str) -> bool:
+    """Whether all that stands under this title needs a look, as in an upgrade guide."""
+    return "action" in _section_alerts((title,))
 
 
 def _is_only_about_docs(opening: str, label: Label) -> bool:

@@ -25,7 +25,7 @@ _SIGS = r"\\?\[SIG (?P<sigs>[\w ,-]{1,300})\\?\]"  # [SIG Node and Storage]
 _REFERENCE_URL = (  # <https://example.org/ferry/pull/7>
     r"<?(?P<url>https?://[^\s()]{1,200}/(?:pull|issues|merge_requests)/(?P<numbered>\d{1,9}))/?>?(?![\w/#])"
 )
-_BARE_REFERENCE = r"(?:(?:__)?\\?#|(?:GH|gh|PR)[-#])(?P<bare>\d{1,9})(?:__)?(?!\w)"  # #7, GH-7
+_BARE_REFERENCE = r"(?:(?:__)?\\?(?<!&)#|(?:GH|gh|PR)[-#])(?P<bare>\d{1,9})(?:__)?(?!\w)"  # #7, GH-7, not &#7;
 _BARE_HANDLE = rf"@(?P<author>{_LOGIN})(?![\w/@-]|\.\w)"  # @ada, but not @boat/hull
 _CREDITS = (
     _LINKED_REFERENCE,

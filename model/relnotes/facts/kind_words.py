@@ -22,7 +22,7 @@ _OPENING_WORDS = TRANSLATED_KINDS | by_name(
         "deprecation": "deprecate, deprecates, deprecated, deprecating",
         "change": """change, changed, rename, renames, renamed, replace, replaces, replaced, improve, improves,
             improved, refactor, refactored, revert, reverts, reverted, switch, switched, move, moved""",
-        "performance": "optimize, optimized, optimise, optimised, faster, speedup, speed, sped",
+        "performance": "optimize, optimized, optimise, optimised, faster, performance, speedup, speed, sped",
     }
 )
 _FIRST_WORD = re.compile(r"[^\W\d_]+(?:'t)?(?![\w(-]|\.\w)")  # not "fixed-width" or "add()"
@@ -54,8 +54,14 @@ _TIDYING = re.compile(rf"\w+\b(?: {HOUSEKEEPING}|{ABOUT_INTERNALS})")  # "Remove
 # "Add a missing lock" and "Add a timeout to avoid a hang" mend something.
 _ADDS_A_REPAIR = re.compile(r"\w+ (?:an? |the )?(?:missing|back|guard|workaround)\b|.{0,100} to (?:fix|avoid|prevent) ")
 _SUPPORT_ENDS = re.compile(r"support (?:for|of) .{0,80}\b(?:removed|dropped|deprecated|ended|no longer)")
+_SPEEDS_UP = re.compile(r"improve[sd]? (?:\S+ ){0,3}(?:performance|speed|latency|throughput|memory usage)\b")
 # The kind of the first word, what overrules it, and the kind then.
-_EXCEPTIONS = (("removal", _TIDYING, None), ("feature", _SUPPORT_ENDS, None), ("feature", _ADDS_A_REPAIR, "fix"))
+_EXCEPTIONS = (
+    ("removal", _TIDYING, None),
+    ("feature", _SUPPORT_ENDS, None),
+    ("feature", _ADDS_A_REPAIR, "fix"),
+    ("change", _SPEEDS_UP, "performance"),
+)
 
 _FAULT_WORDS = word_set(
     "fix fixes fixed bug crash crashes crashed crashing regression segfault deadlock leak leaks typo typos incorrect "

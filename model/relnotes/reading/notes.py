@@ -77,7 +77,10 @@ def _kind_and_alerts(
         titles += (topic,)
     kind = find_kind(titles, label, text)
     lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
-    return kind, find_alerts(text, passage.section, kind, label, lead_in, topic, has_code="`" in body)
+    alerts = find_alerts(text, passage.section, kind, label, lead_in, topic, has_code="`" in body)
+    if alerts and kind == "other" and not (label.kind or kind_of_sections(titles)) and "change" in dict(alerts):
+        return "change", alerts  # "fare() now returns cents"
+    return kind, alerts
 
 
 def _cves(markdown: str) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from relnotes.reading.headings.choosing import Pattern
 from relnotes.reading.headings.titles import Title, date_line, named_predecessor, plain_title, section_title
 from relnotes.reading.label_bullets import read_label_bullet
 from relnotes.reading.passages import Aside, Passage, completed, continues, ends_in_colon
-from relnotes.reading.preamble import read_preamble
+from relnotes.reading.preamble import read_preamble, warning_title
 from relnotes.reading.syntax import tables
 from relnotes.reading.topics import TopicFinder, states_a_change
 
@@ -37,9 +37,6 @@ class _Section(NamedTuple):
     aside: Aside | None = None
 
 
-_RELEASE_LEVEL = _Section(-1, ())
-
-
 class Outline:
     """Walks the blocks once, keeping the open release and sections."""
 
@@ -50,7 +47,8 @@ class Outline:
         self._pattern = pattern
         self._literal = literal
         self._topics = TopicFinder(lines, blocks, pattern.releases.keys() | pattern.overviews.keys(), literal)
-        self._sections = [_RELEASE_LEVEL]  # those that are open, the innermost last
+        self._release_level = _Section(-1, warning_title(lines, blocks, bool(pattern.releases)))
+        self._sections = [self._release_level]  # those that are open, the innermost last
         self._open: Passage | None = None  # the note that the next block may continue
         self._used_line: int | None = None  # read ahead as the release's date or status
         self._next = 0  # a rule that takes several blocks moves this on
@@ -84,7 +82,7 @@ class Outline:
         if title:
             title, self._used_line = read_preamble(title, self._lines, self._blocks, index, self._pattern.releases)
         self.chapters.append(Chapter(title, self._pattern.overviews.get(start)))
-        self._sections, self._open = [_RELEASE_LEVEL], None
+        self._sections, self._open = [self._release_level], None
         below = block_at(self._blocks, self._next)
         if below and below.start == self._used_line:
             self._take_rest_of_date_block(below)
@@ -160,7 +158,7 @@ class Outline:
     def _is_document_title(self, index: int, title: str) -> bool:
         if index > 0:
             return False
-        says_so = re.search(r"change ?log|release notes", title, re.IGNORECASE)
+        says_so = re.search(r"change ?log|release notes", title, re.IGNORECASE) or title in self._section
         return bool(says_so or (self._pattern.releases and not section_kind(title)))
 
     def _is_note_itself(self, index: int, title: str, level: int) -> bool:

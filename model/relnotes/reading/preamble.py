@@ -1,14 +1,20 @@
-"""What the lines around a release heading add to it: a date, or that it is yanked or still to come."""
+"""What the lines around a release heading add to it: a date, or that it is yanked or still to come.
+
+A document's title can add something to all its releases: that their notes are breaking changes.
+"""
 
 import re
 from collections.abc import Container
 from typing import NamedTuple
 
-from relnotes.reading.blocks import Block, Shape, block_at
+from relnotes.facts.alerts import calls_for_action
+from relnotes.reading.blocks import Block, Shape, block_at, front_matter_end
 from relnotes.reading.headings.titles import Title, date_line, is_pending_line, opening_date, plain_title
 
 # "Note: This release has been yanked."
 _YANKED_LINE = re.compile(r"\W*(?:note\W*)?(?:this (?:release|version) (?:has been|was|is) )?yanked\b", re.IGNORECASE)
+_TITLE_FIELD = re.compile(r"title *[:=] *[\"']?([^\"']{1,200})")
+_SAYS_CHANGELOG = re.compile(r"change.?log|release|history|news", re.IGNORECASE)
 
 
 class Preamble(NamedTuple):
@@ -26,6 +32,21 @@ def read_preamble(
     if not below or below.start in releases or below.shape in (Shape.CODE, Shape.TABLE):
         return Preamble(title)
     return _from_first_line(title, below, lines) or _from_opening_prose(title, blocks[index + 1 : index + 3], lines)
+
+
+def warning_title(lines: list[str], blocks: list[Block], has_releases: bool) -> tuple[str, ...]:
+    """The document's title, as the section of all its notes, if it is one such as "Breaking changes"."""
+    titles = [field[1] for line in lines[: front_matter_end(lines)] if (field := _TITLE_FIELD.match(line))]
+    if blocks and blocks[0].shape is Shape.HEADING and has_releases and _outranks_the_rest(blocks):
+        titles.insert(0, blocks[0].title)
+    warnings = (title for title in map(plain_title, titles) if calls_for_action(title))
+    return next(((title,) for title in warnings if not _SAYS_CHANGELOG.search(title)), ())
+
+
+def _outranks_the_rest(blocks: list[Block]) -> bool:
+    """Otherwise the first heading is only a section above the first release."""
+    first, *others = blocks
+    return first.level == 1 and not any(block.level == 1 for block in others)
 
 
 def _from_first_line(title: Title, block: Block, lines: list[str]) -> Preamble | None:

@@ -43,7 +43,7 @@ def find_pattern(lines: list[str], blocks: list[Block], name: str, version: str 
     subject = Subject(version) if version else find_subject(lines, blocks, headings, name)
     headings = [one for one in headings if one.line != subject.title_line]
     overviews = {} if version else find_overviews(headings)
-    headings = without_topics([one for one in headings if one.line not in overviews], subject)
+    headings = without_topics([one for one in headings if one.line not in overviews], subject, overviews.values())
     chosen = _among_headings_and_lines(lines, blocks, headings, subject)
     if version:
         chosen = beyond_doubt(chosen, version)

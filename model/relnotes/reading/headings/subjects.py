@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -52,8 +53,12 @@ def find_overviews(headings: list[Candidate]) -> dict[int, str]:
     }
 
 
-def without_topics(headings: list[Candidate], subject: Subject) -> list[Candidate]:
-    """Drop headings that merely mention a version, such as "Notes for users of Postgres 9.6"."""
+def without_topics(headings: list[Candidate], subject: Subject, series: Iterable[str]) -> list[Candidate]:
+    """Drop headings that merely mention a version, such as "Notes for users of Postgres 9.6".
+
+    `series` are those that have a heading such as `1.6.x`, under which their releases may stand at any depth.
+    """
+    grouped = {version.series for name in series if (version := parse_version(name))}
     about = subject.declared
     repeats = Counter((one.level, one.title.before) for one in headings)
     kept: list[Candidate] = []
@@ -61,7 +66,8 @@ def without_topics(headings: list[Candidate], subject: Subject) -> list[Candidat
     for one in headings:
         before = one.title.before
         names_product = repeats[one.level, before] > 9 or (bool(kept) and kept[0].title.before == before)
-        if release and _is_topic_under(release, one):
+        is_grouped = one.is_only_a_version and one.version and one.version.series in grouped
+        if release and not is_grouped and _is_topic_under(release, one):
             continue
         if about and (one.is_numbered_topic or _is_foreign(one, about, names_product)):
             continue

@@ -30,7 +30,7 @@ _LIKELY_OPENINGS = (
     ("JSON", r"\{\s*(?:\}\s*$|\"[^\"\n]{0,99}\"\s*:)|\[\s*(?:\"[^\"\n]{0,99}\"\s*[,\]]|\{\s*\")"),
 )
 _WHAT_IS_READ = {
-    "YAML": "YAML, but not the notes of reno, Ansible, Istio or a chart",
+    "YAML": "YAML, but not the notes of reno, Ansible, Istio, changie, chloggen or a chart",
     "JSON": "JSON, but neither GitHub Releases nor Kubernetes release notes",
 }
 

@@ -1,4 +1,4 @@
-"""Release notes as YAML: reno's and Ansible's fragments, Ansible's changelog, Istio's notes, and a chart's changes."""
+"""Release notes as YAML: the fragments of several tools, Ansible's changelog, and a chart's changes."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -43,7 +43,7 @@ _ISTIO_VERB = re.compile(r"[*_]{2}(Added|Fixed|Removed|Deprecated)[*_]{2}")  # s
 _CHART_CHANGES = "artifacthub.io/changes"
 
 _SECTION_KEY = rf"(?:{'|'.join(_SECTIONS)})(?:_\w+)?|add (?:plugin|object)\.\w+"
-_OTHER_KEY = rf"releases|(?:release|upgrade|security)Notes|{re.escape(_CHART_CHANGES)}"
+_OTHER_KEY = rf"releases|body|change_type|(?:release|upgrade|security)Notes|{re.escape(_CHART_CHANGES)}"
 _NOTES_KEY = rf"(?m)(?:^|[ {{])[\"']?(?:{_SECTION_KEY}|{_OTHER_KEY})[\"']? ?:"
 _OPENS_AS_NOTES = rf"(?:---.*\n|# .*\n|\n){{0,99}}(?:{_SECTION_KEY}|ancestor|releases|apiVersion|annotations):\s"
 _RELEASE_HEADING = r"(?m)^(?:#+ +)?(?:\w+ )?\[?v?\d+\.\d"  # to YAML, "## 1.2.0" is a comment
@@ -151,6 +151,27 @@ def _titled(note: Node) -> list[Text]:
     return [_joined(parts, "\n\n")] if parts else list(_texts(note))
 
 
+def _changie(document: dict[str, Node], name: str) -> list[Run] | None:
+    """One note, whose `kind` is the title of its section."""
+    if not document.keys() >= {"body", "time"}:
+        return None
+    kind, group = _text(document.get("kind")), _text(document.get("component"))
+    issues = tuple(
+        text for key, one in _mapping(document.get("custom")).items() if key.lower() == "issue" for text in _texts(one)
+    )
+    return [Run(None, [Item(text, (kind,) if kind else (), False, issues, group) for text in _texts(document["body"])])]
+
+
+def _chloggen(document: dict[str, Node], name: str) -> list[Run] | None:
+    """A `note` and its `subtext` are one note. The tool's template has the same keys, and gives none."""
+    if not document.keys() >= {"change_type", "note"}:
+        return None
+    parts = [text for key in ("note", "subtext") for text in _texts(document.get(key))]
+    section = _title(_text(document["change_type"]))
+    issues, group = tuple(_texts(document.get("issues"))), _text(document.get("component"))
+    return [Run(None, [Item(_joined(parts, "\n\n"), (section,), False, issues, group)] if parts else [])]
+
+
 def _ansible_changelog(document: dict[str, Node], name: str) -> list[Run] | None:
     releases = _mapping(document.get("releases"))
     if not any(_mapping(record).keys() & {"changes", "release_date"} for record in releases.values()):
@@ -207,6 +228,8 @@ def _sections(changes: dict[str, Node]) -> list[Item]:
 _LAYOUTS: tuple[Callable[[dict[str, Node], str], list[Run] | None], ...] = (
     _chart,
     _istio,
+    _changie,
+    _chloggen,
     _ansible_changelog,
     _fragment,
 )
