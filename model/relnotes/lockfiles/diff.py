@@ -52,12 +52,6 @@ def list_changes(files: Sequence[Compared]) -> list[Change]:
     return _named_apart(changes)
 
 
-def _pin_of(step: _Step) -> Pin:
-    pin = step.pair.new or step.pair.old
-    assert pin
-    return pin
-
-
 def _ecosystem(step: _Step) -> str:
     return step.file.lockfile.format.ecosystem
 
@@ -71,15 +65,14 @@ def _rejoined(steps: list[_Step], group_of: Callable[[Compared], str | None]) ->
         if group is None or all(step.pair):
             done.append(step)
         else:
-            loose.setdefault((_ecosystem(step), group, package_key(_ecosystem(step), _pin_of(step).name)), []).append(
-                step
-            )
+            loose.setdefault(
+                (_ecosystem(step), group, package_key(_ecosystem(step), step.pair.latest.name)), []
+            ).append(step)
     for (ecosystem, _, _), halves in loose.items():
-        lost = {pair.old.version: file for pair, file in halves if pair.old}
-        gained = {pair.new.version: file for pair, file in halves if pair.new}
-        before, after = ([pin for step in halves if (pin := step.pair[side])] for side in (0, 1))
-        for pair in pair_up(ecosystem, before, after):
-            done.append(_Step(pair, gained[pair.new.version] if pair.new else lost[(pair.old or before[0]).version]))
+        file_of = {step.pair.latest.version: step.file for step in halves}
+        before = [step.pair.old for step in halves if step.pair.old]
+        after = [step.pair.new for step in halves if step.pair.new]
+        done += [_Step(pair, file_of[pair.latest.version]) for pair in pair_up(ecosystem, before, after)]
     return done
 
 
@@ -96,7 +89,7 @@ def _without_known(steps: list[_Step], files: Sequence[Compared]) -> list[_Step]
     return [
         step
         for step in steps
-        if all(step.pair) or place(step.file.lockfile, _pin_of(step)) not in (had if step.pair.new else has)
+        if all(step.pair) or place(step.file.lockfile, step.pair.latest) not in (had if step.pair.new else has)
     ]
 
 
@@ -107,7 +100,7 @@ def _is_respelled(step: _Step) -> bool:
 
 
 def _change(step: _Step) -> Change:
-    ecosystem, pin = _ecosystem(step), _pin_of(step)
+    ecosystem, pin = _ecosystem(step), step.pair.latest
     old, new = (half.version if half else None for half in step.pair)
     size = _size(ecosystem, old, new)
     return Change(ecosystem, pin.name, pin.name, old, new, pin.direct, size, step.file.lockfile.folder, pin.source)

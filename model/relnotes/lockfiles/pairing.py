@@ -15,6 +15,12 @@ class Pair(NamedTuple):
     old: Pin | None
     new: Pin | None
 
+    @property
+    def latest(self) -> Pin:
+        pin = self.new or self.old
+        assert pin
+        return pin
+
 
 def scheme_of(ecosystem: str) -> Scheme:
     return "pep440" if ecosystem == "pypi" else "plain"

@@ -33,10 +33,7 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
     root, places = _locate(paths)
     old, new = (Side(root, side, ENDINGS) for side in find_revisions(root, "HEAD" if revision is None else revision))
     lockfiles = _lockfiles(sorted(old.files | new.files), places)
-    for typed, place in zip(paths, places, strict=False):
-        # Among other paths, a misspelt one would leave its lockfile out unnoticed.
-        if not os.path.lexists(root / place) and not any(_is_under(one.path, place) for one in lockfiles):
-            raise _no_lockfile(root, [typed])
+    _require_paths(root, dict(zip(paths, places, strict=False)), lockfiles)
     unchanged = {one for one in lockfiles if new.has_same(one.path, old.files.get(one.path))}
     compared = _compare(old, new, [one for one in lockfiles if one not in unchanged])
     parts = [one for one in lockfiles if one.format.is_part and one in unchanged]
@@ -45,6 +42,13 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
     if not is_locked and not _as_they_stay(new, parts):
         raise _no_lockfile(root, paths)
     return Bump(str(root), _changes(compared, new, parts))
+
+
+def _require_paths(root: Path, places: dict[str, str], lockfiles: list[Lockfile]) -> None:
+    """Among other paths, a misspelt one would leave its lockfile out unnoticed."""
+    for typed, place in places.items():
+        if not os.path.lexists(root / place) and not any(_is_under(one.path, place) for one in lockfiles):
+            raise _no_lockfile(root, [typed])
 
 
 def _compare(old: Side, new: Side, lockfiles: list[Lockfile]) -> list[Compared]:

@@ -24,12 +24,8 @@ def read(text: str, _manifest: str | None) -> Iterator[Pin]:
         raise cut_short("it names no module")
     replacements = dict(_replacement(one) for one in directives if one.verb == "replace")
     tools = [f"{word}/" for one in directives if one.verb == "tool" for word in one.words]
-    for one in directives:
-        if one.verb != "require":
-            continue
-        if len(one.words) != 2 or not _VERSION.fullmatch(one.words[1]):
-            raise bad_line(one.line)
-        path, version = one.words
+    for one in (one for one in directives if one.verb == "require"):
+        path, version = _requirement(one)
         built = replacements.get((path, version)) or replacements.get((path,)) or one.words
         is_direct = not _INDIRECT.match(one.comment) or any(tool.startswith(f"{path}/") for tool in tools)
         if len(built) == 2:  # a folder has no version, and is the repository's own
@@ -53,6 +49,13 @@ def _directives(text: str) -> Iterator[_Directive]:
             yield _Directive(number, verb, rest, comment)
     if block:
         raise cut_short(f"its last {block[0]} block is not closed")
+
+
+def _requirement(directive: _Directive) -> list[str]:
+    """`PATH VERSION`."""
+    if len(directive.words) != 2 or not _VERSION.fullmatch(directive.words[1]):
+        raise bad_line(directive.line)
+    return directive.words
 
 
 def _replacement(directive: _Directive) -> tuple[tuple[str, ...], list[str]]:

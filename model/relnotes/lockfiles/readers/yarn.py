@@ -28,9 +28,7 @@ def read(text: str, manifest: str | None) -> Iterator[Pin]:
     entries = list(_berry(text) if _BERRY.search(text) else _classic(text))
     names = [name for entry in entries for name, _ in entry.asked_as]
     require_whole(names, (name for entry in entries for name in entry.needs))
-    workspaces = [entry for entry in entries if entry.resolved.startswith("workspace:")]
-    asked = {need for workspace in workspaces for need in workspace.needs.items()}
-    project = NodeManifest(asked, has_workspaces=False) if workspaces else read_package_json(manifest)
+    project = _project(entries, manifest)
     wanted = {(name, wish.removeprefix("npm:")) for name, wish in project.wanted} if project else set()
     # A range that `resolutions` or a catalog replaces is in no key, and then the name must do.
     loose_names = {name for name, _ in wanted.difference(*(entry.asked_as for entry in entries))}
@@ -39,6 +37,14 @@ def read(text: str, manifest: str | None) -> Iterator[Pin]:
         if not _OWN.match(entry.resolved):
             is_direct = any((name, wish) in wanted or name in loose_names for name, wish in entry.asked_as)
             yield Pin(entry.name, entry.version, is_direct or otherwise, git_source(entry.resolved))
+
+
+def _project(entries: list[_Entry], manifest: str | None) -> NodeManifest | None:
+    """Berry locks each workspace with what it asks for. Yarn 1 leaves that to `package.json`."""
+    workspaces = [entry for entry in entries if entry.resolved.startswith("workspace:")]
+    if not workspaces:
+        return read_package_json(manifest)
+    return NodeManifest({need for workspace in workspaces for need in workspace.needs.items()}, has_workspaces=False)
 
 
 def _asked_as(key: str) -> list[tuple[str, str]]:
