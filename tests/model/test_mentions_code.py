@@ -155,3 +155,19 @@ def test_broken_and_very_deep_code_does_not_stop_the_rest():
 
 def test_a_project_that_no_file_imports_is_named_in_a_warning():
     assert "No file to match imports kiln" in view(["`Oven` is hotter"], {"a.py": "import pottery\n"}).warnings[0]
+
+
+def test_a_short_option_counts_unless_the_note_is_about_another_function():
+    notes = ["fix(oven): honour `vent` at night", "`dry()` takes `vent`", "Runs on Acme App Oven"]
+    assert texts(view(notes, {"a.py": "import kiln\nkiln.Oven(vent=True)\n"})) == ["fix(oven): honour vent at night"]
+
+
+def test_on_a_value_of_unknown_origin_only_a_compound_name_counts():
+    source = """
+        import json, kiln
+        class Mine:
+            def cool_down(self): ...
+        def fire(oven):
+            oven.open_vent(oven.heat, Mine().cool_down(), json.JSONDecoder().raw_decode())
+        """
+    check({"a.py": source}, ["open_vent()"], ["heat", "cool_down()", "raw_decode()"])

@@ -28,10 +28,10 @@ _FAMILY_SIGNS = ("_*", "-*", "prefix", "starting with", "beginning with")
 
 # Files that set up what runs. The rest is about the repository itself: its CI, its build, its tools, its pages.
 _SETTINGS = re.compile(r"\.(?:ya?ml|json|toml|ini|conf|cfg|env|properties|tf|tfvars|hcl|service|sh)$|(?:^|/)\.env\b")
-_OF_THE_REPOSITORY = re.compile(
-    r"(?:^|/)(?:\.(?!env|\.?/)|docs?/|tests?/|testdata/|fixtures/|locales?/"
-    r"|(?:package|composer|tsconfig[\w.]*)\.json$|(?:pyproject|Cargo)\.toml$|setup\.cfg$|tox\.ini$|mkdocs\.yml$)"
-)
+_HIDDEN = r"\.(?!env|\.?/)"  # ".github/" and ".eslintrc", but not ".env" or "../"
+_ASIDE = r"(?:docs?|tests?|testdata|fixtures|locales?)/"
+_MANIFEST = r"(?:(?:package|composer|tsconfig[\w.]*)\.json|(?:pyproject|Cargo)\.toml|setup\.cfg|tox\.ini)$"
+_OF_THE_REPOSITORY = re.compile(rf"(?:^|/)(?:{_HIDDEN}|{_ASIDE}|{_MANIFEST})")
 
 
 class _File(NamedTuple):
@@ -72,16 +72,17 @@ class ConfigNames:
     def mentions(self, project: Project, is_imported: bool) -> Iterator[tuple[int, Mention]]:
         catalog, identity = project.catalog, project.identity
         words = _words_of(identity)
+
+        def counts(file: _File, name: str, verdicts: dict[bool, bool]) -> bool:
+            """A library is one of many in a repository, so a word that it shares with some file is seldom about it."""
+            is_wary = bool(identity.ecosystem) or (is_imported and not file.is_settings)
+            return verdicts[is_wary] and (not is_wary or _may_configure(file, name, words))
+
         for position, name, is_family in self._candidates(catalog):
             naming = Naming(name, catalog.note(position), identity.ecosystem, is_family)
-            # A library is one of many in a repository, so a word that they share is seldom about it.
             verdicts = {is_wary: is_mention(naming, is_wary) for is_wary in (False, True)}
-            found = (
-                Mention(name, file.path, line)
-                for file, line in (self._places[name] if any(verdicts.values()) else ())
-                for is_wary in [bool(identity.ecosystem) or (is_imported and not file.is_settings)]
-                if verdicts[is_wary] and (not is_wary or _may_configure(file, name, words))
-            )
+            places = self._places[name] if any(verdicts.values()) else ()
+            found = (Mention(name, file.path, line) for file, line in places if counts(file, name, verdicts))
             yield from ((position, mention) for mention in islice(found, PLACES_PER_NAME))
 
     def _candidates(self, catalog: Catalog) -> Iterator[tuple[int, str, bool]]:

@@ -41,13 +41,14 @@ def _fits_member(use: Use, reference: Reference, setting: Setting) -> bool:
         return False
     if use.role != "option" and (name in setting.methods or name in setting.standard):
         return False
-    subjects = {plain(one) for one in reference.subjects if one not in setting.standard} - setting.roots
-    if not use.library:
-        return is_compound(name) and (use.role == "handler" or bool(subjects & setting.in_file))
-    if subjects & _owners(use):
+    if is_compound(name) or not use.library:
+        return is_compound(name)
+    # A short name such as `style` belongs to many classes. It counts unless the note is about another one, or, for an
+    # option, about another function.
+    subjects = {one for one in reference.subjects if one not in setting.standard and plain(one) not in setting.roots}
+    if not _owners(use).isdisjoint(map(plain, subjects)):
         return True
-    # A short name such as `style` belongs to many classes. It counts unless the note is about another one.
-    return is_compound(name) or not (subjects or name in _VAGUE)
+    return name not in _VAGUE and not any(use.role == "option" or one[0].isupper() for one in subjects)
 
 
 def _fits_path(use: Use, reference: Reference, setting: Setting) -> bool:
@@ -69,7 +70,7 @@ def _fits_path(use: Use, reference: Reference, setting: Setting) -> bool:
         return False
     # The value's class is not known for sure: it may be a base class, or what a function returned.
     is_used_class = qualifier[0].isupper() and plain(qualifier) in setting.in_file
-    return is_used_class or (use.role != "untraced" and is_compound(use.name))
+    return is_used_class or is_compound(use.name)
 
 
 def _is_of_a_class(use: Use) -> bool:

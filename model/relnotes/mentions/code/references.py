@@ -1,6 +1,7 @@
 """The names of APIs in a note, such as `Gauge::calibrate` or `req.query`."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from relnotes.mentions.spelling import LONGEST_NOTE, code_in, is_compound, without_urls
@@ -17,7 +18,7 @@ _GROUP = re.compile(
 _TYPE_ARGUMENTS = re.compile(r"(?:::)?<[\w, ']{1,40}>(?=::|\.)")  # "Gauge<T>::read"
 _SENTENCE_START = re.compile(r"(?:^|[.:!?\]•\n])\W*$")
 _PROPER_NAME = re.compile(r"\w [A-Z][a-z]+ $")
-_CALL = re.compile(r"!?\((?!#|s\))")  # but not "fix(#12)" or "file(s)"
+_CALL = re.compile(r"!?\((?!#|s\)|[^()\n]{1,40}\)!?:)")  # but not "fix(#12)", "file(s)" or "fix(parser):"
 _CLASS = re.compile(r"[A-Z]\w*[a-z]")
 _NO_PART_OF_A_NAME = ("prototype", "__init__", "constructor")
 _FILE_SUFFIXES = frozenset({"md", "rst", "txt", "toml", "yml", "yaml", "py", "js", "ts", "go", "rs", "html"})
@@ -38,23 +39,34 @@ class Reference(NamedTuple):
 
 
 def references_in(note: Note) -> set[Reference]:
-    """Plain words are left out, but for those with a capital in mid-sentence, which may be classes."""
+    names = [
+        (path, is_code, is_call) for name, is_code, is_call in _names_in(note) if (path := _path_of(name, is_call))
+    ]
+    subjects = frozenset(
+        part for path, is_code, is_call in names for part in path if is_code and (is_call or _CLASS.match(part))
+    )
+    return {Reference(path, is_code, subjects - {path[-1]}) for path, is_code, _ in names}
+
+
+def _names_in(note: Note) -> Iterator[tuple[str, bool, bool]]:
+    """Each name, whether it is code, and whether it is called.
+
+    Plain words are left out, but for those with a capital in mid-sentence, which may be classes.
+    """
     text = _simplified(without_urls(note.text[:LONGEST_NOTE]))
     quoted = set(_PATH.findall(_simplified(code_in(note))))
-    paths = set()
-    subjects: set[str] = set()
     for found in _PATH.finditer(text):
-        spelled = found[0]
-        is_call = _CALL.match(text, found.end()) is not None
-        if spelled.islower() and spelled.isalpha() and not is_call and spelled not in quoted:
-            continue
-        is_code = is_call or spelled in quoted or not spelled.isalpha() or is_compound(spelled)
-        path = tuple(part for part in _SEPARATOR.split(spelled) if part not in _NO_PART_OF_A_NAME)
-        is_file = len(path) > 1 and path[-1] in _FILE_SUFFIXES and not is_call
-        if path and not is_file and (is_code or not _has_other_reason_for_capital(text, found.start())):
-            paths.add((path, is_code))
-            subjects.update(part for part in path if is_code and (is_call or _CLASS.match(part)))
-    return {Reference(path, is_code, frozenset(subjects - {path[-1]})) for path, is_code in paths}
+        name, is_call = found[0], _CALL.match(text, found.end()) is not None
+        if is_call or name in quoted or not name.isalpha():
+            yield name, True, is_call
+        elif not name.islower() and (is_compound(name) or not _has_other_reason_for_capital(text, found.start())):
+            yield name, is_compound(name), False
+
+
+def _path_of(name: str, is_call: bool) -> tuple[str, ...]:
+    """Nothing for the name of a file."""
+    path = tuple(part for part in _SEPARATOR.split(name) if part not in _NO_PART_OF_A_NAME)
+    return () if len(path) > 1 and path[-1] in _FILE_SUFFIXES and not is_call else path
 
 
 def _has_other_reason_for_capital(text: str, start: int) -> bool:
