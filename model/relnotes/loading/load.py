@@ -84,7 +84,7 @@ class _Load:
             if self._started_pool:
                 self._started_pool.close()
         projects = [project for _, own in sorted(self._results.items()) for project in own]
-        if not self._opening.diff and not any(project.stored for project in projects):
+        if not self._opening.diff and not any(map(_has_something_to_show, projects)):
             problems = "\n".join(dict.fromkeys(gap.text for project in projects for gap in project.gaps))
             raise SourceError(problems or "The folder holds only empty or binary files. Pass a changelog.")
         if len(self._jobs) == 1:
@@ -162,6 +162,11 @@ def _listed(job: Job) -> Loaded:
     """A project before its notes arrive. A package that was added or removed has none to wait for."""
     identity = job.identity._replace(name=job.identity.name or "other sources")
     return Loaded(job.key, b"", not job.request.sources, identity, locked=job.locked)
+
+
+def _has_something_to_show(project: Loaded) -> bool:
+    """A package whose notes cannot be found has its gap to show, unless looking for them failed."""
+    return bool(project.stored or (project.identity.ecosystem and not any(gap.is_failure for gap in project.gaps)))
 
 
 def _has_target(project: Loaded, job: Job) -> bool:

@@ -86,6 +86,14 @@ class UpgradePath:
         self.left_behind = line.at(to_start - to_end)
 
 
+def behind_moving_tag(catalog: Catalog, tag: str, target: str) -> str:
+    """The release that a tag such as v4 stood at before a step to `target`: the newest 4.x, if the step leaves 4.x."""
+    line = ReleaseLine(catalog, next(iter(catalog.packages), None))
+    bound = read_bound(tag, line.scheme)
+    is_left = read_bound(target, line.scheme).version.series[: bound.numbers] > bound.version.series[: bound.numbers]
+    return _named_end(line, bound).written if is_left else tag
+
+
 def prepare(catalog: Catalog) -> None:
     """Do the work that every range has in common, which is most of the work of the first."""
     UpgradePath(catalog, Bounds())

@@ -1,6 +1,6 @@
 """One project with its marks and mentions, and the work that successive views of it have in common."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from relnotes.catalog import masks
 from relnotes.catalog.representatives import Representatives
@@ -9,8 +9,10 @@ from relnotes.marks.records import Mark
 from relnotes.marks.store import MarkStore
 from relnotes.projects.project import Project
 from relnotes.ranges.bounds import Bounds
+from relnotes.ranges.path import behind_moving_tag
 from relnotes.ranges.plan import Upgrade, plan
 from relnotes.search.matching import Flags, Matcher
+from relnotes.text.versions import parse_version
 from relnotes.values import ALERTS, Alert, Entry, Mentions
 
 _UNMARKED = Mark()
@@ -28,6 +30,15 @@ class Viewer:
         self.representatives = lru_cache(maxsize=4)(self._representatives)
         self._members: dict[str, bytes] = {}
         self._set_flags()
+
+    @cached_property
+    def locked_ranges(self) -> tuple[Bounds, ...]:
+        """The range that a lockfile gave, unless one of its ends is no version."""
+        locked, ecosystem, catalog = self.project.loaded.locked, self.project.identity.ecosystem, self.project.catalog
+        low, high = locked.range(ecosystem, catalog.scheme) if locked else (None, None)
+        if not (low and high and parse_version(low) and parse_version(high)):
+            return ()
+        return (Bounds(behind_moving_tag(catalog, low, high) if ecosystem == "actions" else low, high),)
 
     def take_up_marks(self) -> bool:
         """Follow the marks folder. Returns whether this project's marks changed."""

@@ -9,7 +9,6 @@ from relnotes.catalog import masks
 from relnotes.catalog.ids import digest
 from relnotes.catalog.masks import Mask
 from relnotes.ranges.bounds import Bounds, assign
-from relnotes.text.versions import parse_version
 from relnotes.values import Entry, Hidden, Release
 from relnotes.views.selection import Selection
 from relnotes.views.standing import Standing
@@ -150,11 +149,8 @@ class Overview:
 
     def _state_of(self, viewer: Viewer) -> State:
         focus, ranges = self.focus, self._assigned.ranges[viewer.project.name]
-        if locked := viewer.project.loaded.locked:
-            low, high = locked.range(viewer.project.identity.ecosystem, viewer.project.catalog.scheme)
-            own = () if self._is_locked(viewer) else ranges
-            is_placeable = all(parse_version(one or "") for one in (low, high))
-            ranges = own or ((Bounds(low, high),) if is_placeable else ())
+        if self._is_locked(viewer):
+            ranges = viewer.locked_ranges
         scope = focus.scope if focus.project in (None, viewer.key) else Scope()
         return State(focus.query, () if focus.ignores_ranges else ranges, focus.show_hidden, focus.sort, scope)
 

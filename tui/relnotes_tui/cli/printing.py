@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -69,10 +70,12 @@ def _loaded(options: Options) -> Workspace:
     if options.opening.is_empty:
         raise SourceError("Found no changelog here. Pass a file, a folder, a URL or a repository, or try --demo.")
     workspace = Workspace(options.fold, options.team_folder, is_bump=bool(options.opening.diff))
+    for name in ("SIGTERM", "SIGHUP"):  # as when a pipeline is cancelled
+        signal.signal(getattr(signal, name, signal.SIGTERM), lambda number, _: sys.exit(128 + number))
     try:
         workspace.take(load_all(options.opening, _show_progress))
-    except KeyboardInterrupt:
-        stop_commands()  # or the threads that wait for git would hold up the exit
+    except (KeyboardInterrupt, SystemExit):
+        stop_commands()  # or git would run on, and the threads that wait for it would hold up the exit
         raise
     finally:
         _show_progress(Progress(""))
