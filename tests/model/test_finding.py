@@ -84,6 +84,9 @@ def read(result):
         "doc/build/changelog/changelog_09.rst",
         "docs/releases/0.9-NOTES.md",
         "website/whats-new.mdx",
+        "docs/guide/0.9.1-notes.rst",
+        "doc/api/prev_api_changes/api_changes_0.9.0.rst",
+        "doc/api/next_api_changes/removals/12-AB.rst=unreleased",
         "Documentation/RelNotes/0.9.0.adoc",
         "changelogs/0.9/CHANGELOG-0.9.md",
         "changelogs/0.9/index.md=0.9.0",
@@ -136,9 +139,13 @@ def test_left_out_beside_a_changelog():
     assert (read(result), result.gaps, result.is_one_project) == ({"CHANGELOG.md"}, [], True)
 
 
-@pytest.mark.parametrize("name", ["debian/changelog", "RELEASES.md", "docs/history.md", "changelogs/changelog.yaml"])
+@pytest.mark.parametrize(
+    "name",
+    ["debian/changelog", "RELEASES.md", "docs/history.md", "changelogs/changelog.yaml", "etc/NEWS",
+     "Misc/NEWS.d/1.0.0.rst", "src/ferry/CHANGELOG.md", "ferry/docs/ReleaseNotes.rst", "runtime/doc/news.txt"],
+)  # fmt: skip
 def test_read_if_there_is_no_other(name):
-    project(name)
+    project(f"{name} src/rope/ChangeLog src/ferry/history/README.md")
     assert read(gathered()) == {name}
 
 

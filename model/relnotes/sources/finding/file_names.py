@@ -32,11 +32,11 @@ _NUMBER = re.compile(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-_]\d+)*")
 
-_SURE = r"change.?logs?|release.?notes?|rel.?notes|what.?.?s.?new|changes|(?<=\d[-_])announcement"
+_SURE = r"change.?logs?|release.?notes?|rel.?notes|what.?.?s.?new|changes|(?<=\d[-_])(?:announcement|notes)"
 _UNSURE = r"history|o?news|releases?"  # these also name a project's story, its blog, and how to make a release
 _GUIDE = r"upgrad(?:e|ing)|migrat(?:e|ing|ion)|breaking(?:.?changes)?|incompatible.?changes|porting"
 _TOPIC = re.compile(rf"(?<![a-z])(?:(?P<guide>{_GUIDE})|(?P<sure>{_SURE})|(?P<unsure>{_UNSURE}))(?=guide|[^a-z]|$)")
-_PART_OF_A_TOPIC = re.compile(r"change|rel|new|announce|history|upgrad|migrat|breaking|porting")
+_PART_OF_A_TOPIC = re.compile(r"change|rel|new|notes|announce|history|upgrad|migrat|breaking|porting")
 # The other words that a name like notes may have.
 _OLD = _words("archive archived archives old older past prev previous legacy historic historical")
 _UP_TO = _words("pre before prior up until through earlier")  # "CHANGES_UP_TO_1.7.md" is not just for 1.7
@@ -79,6 +79,10 @@ def split_ending(name: str) -> tuple[str, str]:
     name = name.lower().removesuffix(".gz")
     match = _ENDING.search(name)
     return (name[: match.start()], match[1]) if match else (name, "")
+
+
+def has_prose_ending(name: str) -> bool:
+    return split_ending(name)[1] in PROSE_ENDINGS
 
 
 def slug_of(name: str) -> str:

@@ -9,21 +9,26 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 _CHANGES = r"change[-_]?logs?|changes"
-_NOTES = rf"{_CHANGES}|release[-_ ]?notes?|rel[-_]?notes|whats[-_]?new|news|history|releases?|notes"
+_ONLY_NOTES = r"change[-_]?logs?|release[-_ ]?notes?|rel[-_]?notes|whats[-_]?new|api[-_]changes"
+_NOTES = rf"{_ONLY_NOTES}|changes|news|history|releases?|notes"
 _PAST = r"archives?|archived|old|older|past|prev|previous"
 NOTES = _any_of(rf"[._]?(?:\d+[-_])?(?:(?:{_PAST})[-_])?(?:{_NOTES})(?:[-_.](?:{_PAST}|d))?")  # "changelog-archive"
 CHANGES = _any_of(rf"\.?(?:{_CHANGES})(?:\.d)?", r"news\.d")  # at a project's top, its other files are fragments
+ONLY_NOTES = _any_of(_ONLY_NOTES, r"news\.d")  # these mean notes even among the code
 PAST = _any_of(_PAST)
 GUIDES = _any_of(r"(?:\d+[-_])?(?:upgrad(?:e|es|ing)|migrat(?:e|ing|ion)|breaking[-_]?changes)(?:[-_]?guides?)?")
 FRAGMENTS = _any_of(
     r"\.?news[-_]?fragments",  # towncrier
     r"\.?changesets?",
     rf"\.?(?:{_NOTES})[-_.](?:unreleased|fragments|entries)",  # "changelog_unreleased"
-    r"\.?(?:upcoming|unreleased|pending)[-_]changes",
+    r"\.?(?:upcoming|unreleased|pending|next)[-_](?:(?:api[-_])?changes|whats[-_]?new)",
     r"\.unreleased",
 )
 FRAGMENTS_WITHIN_NOTES = _any_of(r"unreleased(?:[-_.].*)?|fragments|next(?:[-_]release)?|upcoming|pending|current")
-DOCS = _any_of(r"docs?|documentation|(?:web|doc|docs)[-_]?site|site|www|guides?|manual|docs?[-_](?:src|source)")
+DOCS = _any_of(
+    r"docs?|documentation|(?:web|doc|docs)[-_]?site|site|www|guides?|manual|book|help|docs?[-_](?:src|source)"
+)
+NOOKS = _any_of(r"debian|\.github|inst|src|source|lib|etc|misc|meta|runtime")  # searched if there is nothing else
 POSTS = _any_of(r"_?(?:blog|posts?)|announce(?:ments)?")
 WORKSPACE = _any_of(r"packages|pkgs|crates|libs|apps|modules|plugins|charts|gems|clients|providers|sdks?|extensions")
 
@@ -48,6 +53,7 @@ _MANIFESTS = (
     r"|pyproject\.toml|setup\.(?:py|cfg)|.+\.gemspec"  # Python, Ruby
     r"|cargo\.toml|go\.mod|package\.swift|.+\.cabal"  # Rust, Go, Swift, Haskell
     r"|pom\.xml|build\.gradle(?:\.kts)?|mix\.exs|pubspec\.yaml"  # Java, Elixir, Dart
+    r"|.+\.(?:[cf]sproj|sln)"  # .NET
     r"|chart\.yaml|galaxy\.yml"  # Helm, Ansible
 )
 MANIFEST = _any_of(_MANIFESTS)

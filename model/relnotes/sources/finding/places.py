@@ -6,6 +6,7 @@ from relnotes.sources.finding import folder_names
 from relnotes.sources.finding.file_names import (
     PROSE_ENDINGS,
     FileName,
+    has_prose_ending,
     is_dated,
     may_have_a_topic,
     read_name,
@@ -16,8 +17,6 @@ from relnotes.sources.finding.files import Files, Item, join
 from relnotes.sources.finding.found import Found, each_once
 from relnotes.sources.finding.notes_folders import NotesFolders, named_file
 from relnotes.sources.finding.survey import Survey
-
-_LAST_RESORTS = ("debian", ".github", "inst", "src", "lib")
 
 
 class Places:
@@ -41,11 +40,26 @@ class Places:
         return _one_format_each(each_once(found))
 
     def last_resorts(self) -> list[Found]:
-        """A packager's changelog, or one that is tucked away, for a project that has no other."""
-        names = self._files.names(self._top)
-        folders = [join(self._top, name) for name in _LAST_RESORTS if names.get(name) == "folder"]
-        found = [one for folder in folders for one in self._files_in(folder)]
-        return [one._replace(is_sure=True) for one in found if is_named_a_changelog(one.name)]
+        """Notes that are tucked away, or a packager's changelog, for a project that has no other."""
+        folders = NotesFolders(self._files, self._product)
+        found: list[Found] = []
+        for place in self._nooks(self._top, depth=3):
+            files = [one for one in self._files_in(place) if one.role != "guide" and has_prose_ending(one.name)]
+            found += [one._replace(is_sure=True) if is_named_a_changelog(one.name) else one for one in files]
+            for item in self._files.items(place):
+                if item.kind == "folder" and folder_names.ONLY_NOTES.fullmatch(item.name):
+                    found += folders.notes(item)
+        return found
+
+    def _nooks(self, folder: str, depth: int) -> Iterator[str]:
+        """Folders such as "etc", "src/ferry" and "runtime/doc". One with a manifest is a package instead."""
+        for name in sorted(name for name, kind in self._files.names(folder).items() if kind == "folder" and depth):
+            is_docs = folder != self._top and folder_names.DOCS.fullmatch(name)
+            if is_docs or folder_names.NOOKS.fullmatch(name) or name.lower() in self._product:
+                path = join(folder, name)
+                if not any(map(folder_names.MANIFEST.fullmatch, self._files.names(path))):
+                    yield path
+                    yield from self._nooks(path, depth - 1)
 
     def _files_in(self, folder: str) -> Iterator[Found]:
         is_top = folder == self._top
@@ -85,12 +99,12 @@ class Places:
 
 
 def is_named_a_changelog(name: str) -> bool:
-    return read_name(name) == FileName("changelog") and split_ending(name)[1] in PROSE_ENDINGS
+    return read_name(name) == FileName("changelog") and has_prose_ending(name)
 
 
 def _is_trusted(name: str, meaning: FileName, is_at_top: bool) -> bool:
     """At the top, NEWS is what it seems, though RELEASE.md may not be. In the docs, a name needs a version too."""
-    if is_at_top and split_ending(name)[1] in PROSE_ENDINGS:
+    if is_at_top and has_prose_ending(name):
         return meaning.is_sure or not name.lower().startswith("release")
     return meaning.is_sure and bool(meaning.number)
 

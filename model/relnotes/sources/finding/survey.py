@@ -3,6 +3,7 @@
 import fnmatch
 import heapq
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -57,6 +58,8 @@ def survey(files: Files, root: str) -> Survey:
             if kind != "folder" or _is_set_aside(stop, name, result):
                 continue
             following, reach = _step(stop, name, is_package)
+            if area == "docs" and name == "api" and _has_api_changes(files.names(join(stop.path, name))):
+                reach = 0
             if reach >= 0:
                 heapq.heappush(stops, _Stop(_ORDER.index(following), stop.depth + 1, join(stop.path, name), reach))
     return result
@@ -78,6 +81,11 @@ def _vendored_patterns(text: str, path: str) -> list[str]:
     """A pattern for everything is there to tune a forge's statistics of languages."""
     lines = "\n".join(line for line in text.split("\n") if len(line) < 300)
     return [pattern for pattern in _VENDORED.findall(lines) if pattern.strip("*/")]
+
+
+def _has_api_changes(names: Iterable[str]) -> bool:
+    """An API's reference is not searched, unless the changes to that API are kept in it."""
+    return any(name.endswith(("api_changes", "api-changes")) for name in names)
 
 
 def _is_set_aside(parent: _Stop, name: str, result: Survey) -> bool:
