@@ -4,10 +4,18 @@ import asyncio
 import queue
 from contextlib import asynccontextmanager
 
+from relnotes.loading.load import load_all
 from relnotes.loading.loader import Loader
 from relnotes.loading.opening import Opening
+from relnotes.workspace.overview import Focus
 from relnotes_tui.app import RelnotesApp
+from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import DEMO_NOTES, Options
+from relnotes_tui.state.last_visit import SavedView
+from relnotes_tui.state.layout import Layout
+from relnotes_tui.state.load_status import LoadStatus
+from relnotes_tui.state.session import Session
+from relnotes_tui.state.visits import for_sources
 
 
 class HandFedLoader:
@@ -27,13 +35,19 @@ class HandFedLoader:
         pass
 
 
-def make_app(*sources, from_version=None, loader=None, match=(), project=None, diff=None, **options):
+def make_app(*sources, from_version=None, loader=None, match=(), project=None, diff=None, piped=None, **options):
     starts = (from_version,) if isinstance(from_version, str) else tuple(from_version or ())
-    opening = Opening(starts=starts, match=match, mark_set=project, diff=diff)
-    options = Options(opening, **options).with_sources(tuple(map(str, sources)))
+    opening = Opening(starts=starts, match=match, mark_set=project, diff=diff, piped=piped)
+    options = for_sources(Options(opening, **options), tuple(map(str, sources)))
     if not (options.opening.is_empty or loader):
         loader = Loader(options.opening)
     return RelnotesApp(options, loader)
+
+
+def session_of(*sources):
+    """For commands with no app."""
+    opening = Opening(tuple(map(str, sources)))
+    return Session(Options(opening), load_all(opening), SavedView(Focus()), Layout(), LoadStatus(None), Keymap({}))
 
 
 class Driver:
@@ -53,6 +67,11 @@ class Driver:
     def row(self):
         """The list's row at the cursor."""
         return next(line for line in self.pane("entries") if line.startswith("▶"))
+
+    @property
+    def being_read(self):
+        """The lines of the reader's page that have the cursor's bar, with their signs."""
+        return " ".join(" ".join(line.partition("▌")[2] for line in self.pane("page")).split())
 
     @property
     def detail(self):

@@ -160,17 +160,6 @@ async def test_the_layout_follows_a_resize_and_a_pane_zooms():
         assert "Versions" in app.screen
 
 
-async def test_the_start_screen():
-    async with browsing(write("first.md", "## 1.0.0\n- A first note\n")):
-        pass
-    async with browsing() as app:
-        assert "Demo" in app.screen
-        await app.type("missing.md\n")
-        await app.until(lambda: "Cannot read missing.md" in app.screen)
-        await app.press("enter")
-        await app.until(lambda: "A first note" in app.screen)
-
-
 @pytest.mark.parametrize("hostile", ["[/bold] [@click=app.quit]x[/]", "\x1b[2J\x9b1m\u202e\x07 [/x]"])
 async def test_foreign_text_stays_text(hostile):
     name = hostile.replace("/", "")

@@ -3,24 +3,15 @@
 import pytest
 
 from relnotes.errors import UsageError
-from relnotes.loading.load import load_all
-from relnotes.loading.opening import Opening
-from relnotes.workspace.overview import Focus
 from relnotes_tui.commands.effects import Copy, Edit, Notice, ScrollDetail
 from relnotes_tui.commands.table import run
-from relnotes_tui.settings.keymap import Keymap
-from relnotes_tui.settings.options import Options
-from relnotes_tui.state.last_visit import SavedView
-from relnotes_tui.state.layout import Layout
-from relnotes_tui.state.load_status import LoadStatus
-from relnotes_tui.state.session import Session
+from tests.driving import session_of
 from tests.support import write
 
 
 @pytest.fixture
 def session():
-    opening = Opening((str(write("a.md", "## 2.0.0\n- Sails\n- Ropes\n## 1.0.0\n- Hull\n- Mast\n")),))
-    return Session(Options(opening), load_all(opening), SavedView(Focus()), Layout(), LoadStatus(None), Keymap({}))
+    return session_of(write("a.md", "## 2.0.0\n- Sails\n- Ropes\n## 1.0.0\n- Hull\n- Mast\n"))
 
 
 def do(session, *actions):
@@ -45,7 +36,12 @@ def test_moves_follow_the_layout(session):
 
 def test_nothing_out_of_sight_is_marked(session):
     with pytest.raises(UsageError, match="No note is in sight"):
-        do(session, "left", "zoom", "done")
+        do(session, "left", "bottom", "zoom", "done")
+
+
+def test_the_tree_marks_a_lone_upgrade_and_none_of_its_notes(session):
+    do(session, "left", "done")
+    assert (session.standing.mark.status, session.overview.progress) == ("done", (0, 4))
 
 
 def test_the_answer_to_a_question_changes_the_session(session):

@@ -1,14 +1,16 @@
 """Real processes and real files."""
 
+import os
 import random
 import re
 import signal
+import sys
 import time
 
 import pytest
 
 from relnotes.storage import locations
-from tests.support import mark, marked, obeying_permissions, write
+from tests.support import ROOT, mark, marked, obeying_permissions, write
 from tests.terminal import COMMAND, Terminal
 
 
@@ -22,20 +24,32 @@ def confirmed(terminal):
     return max(map(int, re.findall(rb"(\d+)/900 triaged", terminal.output)))
 
 
+def next_browser(terminal):
+    """Start the next browser, forget the output of the last, and return the new process's id."""
+    terminal.output.clear()
+    terminal.child.kill(signal.SIGUSR1)
+    terminal.seconds_until(r"browser \d+;")
+    return int(re.search(rb"browser (\d+);", terminal.output)[1])
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_confirmed_marks_survive_25_kills(notes, seed):
     chance, saved = random.Random(seed), 0
-    for _ in range(25):
-        with Terminal(COMMAND, notes, size=(80, 24)) as terminal:
-            terminal.seconds_until(rf"{saved}/900 triaged")
+    with Terminal(
+        sys.executable, "-m", "tests.forking", notes, size=(80, 24), env={"PYTHONPATH": str(ROOT)}
+    ) as terminal:
+        terminal.seconds_until("waiting;")
+        for _ in range(25):
+            browser = next_browser(terminal)
+            terminal.seconds_until(rf"\b{saved}/900 triaged")
             terminal.send("nd" if saved else "d")
-            terminal.seconds_until(rf"{saved + 1}/900 triaged")
+            terminal.seconds_until(rf"\b{saved + 1}/900 triaged")
             deadline = time.monotonic() + chance.uniform(0, 0.08)
             while time.monotonic() < deadline:
                 terminal.send("d" * chance.randint(0, 1))
                 terminal.read(0.01)
-            terminal.child.kill(signal.SIGKILL)
-            terminal.finish()
+            os.kill(browser, signal.SIGKILL)
+            terminal.seconds_until("waiting;")
             saved = len(marked(notes))
             assert saved >= confirmed(terminal)
     assert not list(locations.config_dir().rglob("*.damaged-*"))

@@ -276,3 +276,31 @@ def test_copied_is_said_only_if_the_clipboard_holds_the_text(xclip, notice):
         terminal.wait_for("1 note ━")
         terminal.send("y")
         terminal.wait_for(notice)
+
+
+@pytest.mark.parametrize(
+    ("flags", "config", "has_mouse"), [((), "", True), (("--no-mouse",), "", False), ((), "mouse = false", False)]
+)
+def test_the_mouse_can_be_left_to_the_terminal(flags, config, has_mouse):
+    write(config_dir() / "config.toml", config)
+    with Terminal(COMMAND, write("a.md", "- One\n"), *flags) as terminal:
+        terminal.wait_for("1 note ━")
+        assert (b"\x1b[?1000h" in terminal.output) == has_mouse
+
+
+def test_suspending_returns_to_the_shell_also_under_a_launcher():
+    launcher = script("launcher", f"{COMMAND} a.md; echo ended")
+    write("a.md", "- One\n- Two\n")
+    with Terminal("sh", "-i", env={"PS1": "prompt> ", "ENV": ""}) as terminal:
+        terminal.send(f"{launcher}\r")
+        terminal.wait_for("2 notes ━")
+        terminal.send("\x1a")
+        terminal.seconds_until("Stopped", timeout=60)
+        while not is_restored(terminal):
+            assert terminal.read(30)
+        terminal.settled_screen()
+        terminal.send("fg\r")
+        while is_restored(terminal):
+            assert terminal.read(30)
+        terminal.send("d")
+        terminal.wait_for("1/2 triaged")

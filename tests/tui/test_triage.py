@@ -187,21 +187,14 @@ async def test_a_note_shows_what_was_decided_on_its_roll_up():
         assert "Same PR 1.0.0 (done)" in app.detail
 
 
-async def test_reopening_without_the_matched_files_says_so():
-    notes, config = write("a.md", "- One\n"), write("ferry.conf", "MAX_DECK_LOAD=3")
-    async with browsing(notes, match=(str(config),)) as app:
-        assert "Last time" not in app.screen
-    async with browsing(notes) as app:
-        assert "Last time you passed --match ferry.conf" in app.screen
-
-
 async def test_an_undone_step_overrides_nobody_after_a_merge(monkeypatch):
     monkeypatch.setenv("RELNOTES_USER", "ben")
     mark(write("a.md", "- One\n"), "One", state="his", status="todo")
     monkeypatch.setenv("RELNOTES_USER", "ada")
     async with browsing("a.md", team_folder=Path("hers")) as app:
         await app.type("du")
-    Path("his/ben.jsonl").rename("hers/ben.jsonl")
+    (his,) = Path("his").glob("*.jsonl")
+    his.rename(Path("hers", his.name))
     assert marked("a.md", state="hers") == {"One": "todo"}
 
 

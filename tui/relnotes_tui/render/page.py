@@ -67,16 +67,23 @@ def _headings(row: NoteRow, before: NoteRow | None, room: int) -> Iterator[Parag
     if earlier != section and not titles:  # back from a subsection
         titles = list(enumerate(section))[-1:]
     for depth, title in titles:
-        yield BLANK
-        yield Paragraph([Piece(one_line(title), _HEADING_STYLES[min(depth, len(_HEADING_STYLES) - 1)])])
+        if not (before and is_same_release and before.note.text.startswith(f"{title}\n")):  # that note is the heading
+            yield from (BLANK, Paragraph([Piece(one_line(title), _heading_style(depth))]))
     if earlier != section or not is_same_release or any("\n" in one.note.body for one in (row, before) if one):
         yield BLANK
+
+
+def _heading_style(depth: int) -> str:
+    return _HEADING_STYLES[min(depth, len(_HEADING_STYLES) - 1)]
 
 
 @lru_cache(maxsize=256)
 def _text(note: Note, spellings: tuple[str, ...], room: int) -> list[StyledLine]:
     """Kept, because a mark changes only the margin."""
     blocks = body.blocks_of(note, spellings, code.coloured) or [BLANK]
+    if note.body.startswith("### ") and isinstance(title := blocks[0], Paragraph):
+        style = _heading_style(len(note.section))
+        blocks[0] = title._replace(pieces=[one._replace(style=f"{style} {one.style}") for one in title.pieces])
     if credit := [part for piece in _credit(note) for part in highlighted(piece, spellings)]:
         if len(blocks) == 1 and isinstance(only := blocks[0], Paragraph):
             blocks = [only._replace(pieces=[*only.pieces, Piece(" "), *credit])]

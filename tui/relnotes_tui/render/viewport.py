@@ -54,7 +54,7 @@ class Viewport:
 
     def keep_to(self, index: int) -> None:
         """As `go_to`, but the page stays where it is if that note is already being read."""
-        if index != self.cursor or not self._is_in_sight(index):
+        if index != self.cursor or index not in self._notes_in_sight():
             self.go_to(index)
 
     def move(self, move: str) -> None:
@@ -75,6 +75,8 @@ class Viewport:
 
     def scroll(self, lines: int) -> None:
         self._set_top(self._shifted(self._top, lines))
+        while lines < 0 and self._top != (0, 0) and not self._notes_in_sight():  # a tiny screen, full of headings
+            self._set_top(self._shifted(self._top, -1))
         self._pull_cursor_along()
 
     @property
@@ -113,14 +115,13 @@ class Viewport:
 
     def _pull_cursor_along(self) -> None:
         """If its note has left the screen, to the nearest one that has not."""
-        in_sight = [index for index, line in self.places if line in self.passage(index).own]
-        if not in_sight:  # a tiny screen shows only headings
+        if not (in_sight := self._notes_in_sight()):
             self.go_to(self._top[0])
         elif self.cursor not in in_sight:
             self.cursor = in_sight[0 if self.cursor < in_sight[0] else -1]
 
-    def _is_in_sight(self, index: int) -> bool:
-        return any(one == index and line in self.passage(index).own for one, line in self.places)
+    def _notes_in_sight(self) -> list[int]:
+        return [index for index, line in self.places if line in self.passage(index).own]
 
     def _set_top(self, top: Place) -> None:
         index = min(top[0], self._last)
