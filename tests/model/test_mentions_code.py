@@ -171,3 +171,8 @@ def test_on_a_value_of_unknown_origin_only_a_compound_name_counts():
             oven.open_vent(oven.heat, Mine().cool_down(), json.JSONDecoder().raw_decode())
         """
     check({"a.py": source}, ["open_vent()"], ["heat", "cool_down()", "raw_decode()"])
+
+
+def test_a_decorator_is_a_name_but_a_handle_is_not():
+    found = view(["`@fired` keeps the docstring", "Thanks to @fired for this"], {"a.py": "from kiln import fired\n"})
+    assert texts(found) == ["@fired keeps the docstring"]

@@ -19,6 +19,7 @@ _TYPE_ARGUMENTS = re.compile(r"(?:::)?<[\w, ']{1,40}>(?=::|\.)")  # "Gauge<T>::r
 _SENTENCE_START = re.compile(r"(?:^|[.:!?\]•\n])\W*$")
 _PROPER_NAME = re.compile(r"\w [A-Z][a-z]+ $")
 _CALL = re.compile(r"!?\((?!#|s\)|[^()\n]{1,40}\)!?:)")  # but not "fix(#12)", "file(s)" or "fix(parser):"
+_DECORATOR = re.compile(rf"(?<!\w)@({_NAME})(?![/-])")  # "@fired", but not "@loomery/core"
 _CLASS = re.compile(r"[A-Z]\w*[a-z]")
 _NO_PART_OF_A_NAME = ("prototype", "__init__", "constructor")
 _FILE_SUFFIXES = frozenset({"md", "rst", "txt", "toml", "yml", "yaml", "py", "js", "ts", "go", "rs", "html"})
@@ -54,7 +55,12 @@ def _names_in(note: Note) -> Iterator[tuple[str, bool, bool]]:
     Plain words are left out, but for those with a capital in mid-sentence, which may be classes.
     """
     text = _simplified(without_urls(note.text[:LONGEST_NOTE]))
-    quoted = set(_PATH.findall(_simplified(code_in(note))))
+    code = code_in(note)
+    if "@" in code:  # outside code, "@name" is a person
+        decorators = set(_DECORATOR.findall(code))
+        text = _DECORATOR.sub(lambda found: found[1] if found[1] in decorators else found[0], text)
+        code = _DECORATOR.sub(r"\1", code)
+    quoted = set(_PATH.findall(_simplified(code)))
     for found in _PATH.finditer(text):
         name, is_call = found[0], _CALL.match(text, found.end()) is not None
         if is_call or name in quoted or not name.isalpha():
