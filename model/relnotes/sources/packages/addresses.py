@@ -9,13 +9,14 @@ from relnotes.sources.packages.ecosystem import Links
 from relnotes.sources.spelling import GITHUB, github_host
 
 _SHORTHANDS = {"github": GITHUB, "gitlab": "gitlab.com", "bitbucket": "bitbucket.org"}
-_FORGES = (*_SHORTHANDS.values(), "codeberg.org", "git.sr.ht", "gitee.com", "opendev.org", "salsa.debian.org")
+_FORGE_WITHOUT_ENDING = "git.sr.ht"  # its addresses do not end in .git
+_FORGES = (*_SHORTHANDS.values(), _FORGE_WITHOUT_ENDING, "codeberg.org", "gitee.com", "opendev.org", "salsa.debian.org")
 _LONGEST_ADDRESS = 500
 
 _HOST = r"(?P<host>[a-z0-9][a-z0-9.-]*)"
 _USER = r"(?P<user>\w[\w.-]*)"
 _SPELLINGS = (
-    rf"(?P<scheme>https?|git)(?:://)(?:[^/@]*@)?{_HOST}(?P<port>:\d+)?[/:](?P<path>.*)",  # https://host/org/ferry
+    rf"(?P<scheme>https?|git)://(?:[^/@]*@)?{_HOST}(?P<port>:\d+)?[/:](?P<path>.*)",  # https://host/org/ferry
     rf"(?P<scheme>ssh)://(?:{_USER}@)?{_HOST}(?P<port>:\d+)?[/:](?P<path>.*)",  # ssh://git@host:22/org/ferry
     rf"{_USER}@{_HOST}:(?P<path>.*)",  # git@host:org/ferry.git
 )
@@ -42,6 +43,15 @@ class Place(NamedTuple):
         return self.url.rpartition("/")[2].removesuffix(".git")
 
 
+class _Address(NamedTuple):
+    scheme: str  # empty for git@host:path
+    user: str  # only for ssh
+    host: str
+    port: str  # with its colon
+    path: str  # of the repository
+    page: str  # the rest, such as tree/main/docs
+
+
 def place_in(links: Links, package: str) -> Place | None:
     """The first repository that the links name. Any link to that repository may give the package's folder."""
     places = list(_places(links, package))
@@ -64,26 +74,40 @@ def expanded(address: str) -> str:
 
 def repository_at(address: str, is_declared: bool = False) -> Place | None:
     """The repository that an address leads to. On an unknown host it must end in .git, or be declared to be one."""
-    found = _parsed(address)
-    if not found:
+    parsed = _parsed(address)
+    if not parsed:
         return None
-    host, scheme = found["host"].lower().removeprefix("www."), found.get("scheme", "ssh").lower()
-    parts = [unquote(part) for part in found["path"].split("/") if part]
-    length = _repository_length(host, parts)
-    path = "/".join(parts[:length]).removesuffix(".git")
-    if not path or not all(map(_PATH_PART.fullmatch, parts[:length])):
-        return None
-    ending = ".git" if parts[length - 1].endswith(".git") else ""
-    folder, server = _folder_in("/".join(parts[length:])), found["host"].lower() + found.get("port", "")
-    ssh_url = _ssh_url(found, server, path + ending) if scheme == "ssh" else ""
-    if is_forge(host) and "port" not in found:  # every forge serves https, also for an old git:// or http:// address
-        url = f"git+https://{host}/{path}" if host == "git.sr.ht" else f"https://{host}/{path}.git"
-        return Place(url, folder, ssh_url) if length > 1 and parts[0].lower() not in _NO_OWNERS else None
-    if ssh_url:
-        return Place(ssh_url, folder)
-    if scheme == "https" and (ending or is_declared or parts[length : length + 1] == ["-"]):
-        return Place(f"{'' if ending else 'git+'}https://{server}/{path}{ending}", folder)
-    return None
+    folder, ssh_url = _folder_in(parsed.page), _ssh_url(parsed)
+    if is_forge(parsed.host) and not parsed.port:
+        url = _url_on_forge(parsed)
+        return Place(url, folder, ssh_url) if url else None
+    url = ssh_url or _url_elsewhere(parsed, is_declared)
+    return Place(url, folder) if url else None
+
+
+def _url_on_forge(address: _Address) -> str:
+    """Every forge serves https, also for a repository whose metadata has an old git:// or http:// address."""
+    owner, _, name = address.path.removesuffix(".git").partition("/")
+    if not name or owner.lower() in _NO_OWNERS:
+        return ""
+    url = f"https://{address.host}/{owner}/{name}"
+    return f"git+{url}" if address.host == _FORGE_WITHOUT_ENDING else f"{url}.git"
+
+
+def _url_elsewhere(address: _Address, is_declared: bool) -> str:
+    url = f"https://{address.host}{address.port}/{address.path}"
+    if address.scheme != "https":
+        return ""
+    if url.endswith(".git"):
+        return url
+    return f"git+{url}" if is_declared or address.page.startswith("-/") else ""  # /-/ shows a GitLab
+
+
+def _ssh_url(address: _Address) -> str:
+    """`git@host:path` keeps its form, since there the path starts at the user's home."""
+    server = f"{address.user}@{address.host}" if address.user else address.host
+    forms = {"ssh": f"ssh://{server}{address.port}/{address.path}", "": f"{server}:{address.path}"}
+    return forms.get(address.scheme, "")
 
 
 def _places(links: Links, package: str) -> Iterator[Place]:
@@ -99,7 +123,7 @@ def _places(links: Links, package: str) -> Iterator[Place]:
             yield place._replace(folder="")
 
 
-def _parsed(address: str) -> dict[str, str] | None:
+def _parsed(address: str) -> _Address | None:
     if len(address) > _LONGEST_ADDRESS:
         return None
     text = re.split(r"[?#]", address.strip().removeprefix("git+"))[0]
@@ -108,8 +132,16 @@ def _parsed(address: str) -> dict[str, str] | None:
     matches = (re.fullmatch(spelling, text, re.IGNORECASE | re.ASCII) for spelling in _SPELLINGS)
     if not (match := next(filter(None, matches), None)):
         return None
-    found = {name: value for name, value in match.groupdict().items() if value is not None}
-    return found | {"path": re.sub(r"(?<=[^/])@.*", "", found["path"])}  # pip's ferry.git@v1.2
+    found = match.groupdict("")
+    host = found["host"].lower()
+    host = host.removeprefix("www.") if is_forge(host.removeprefix("www.")) else host
+    without_ref = re.sub(r"(?<=[^/])@.*", "", found["path"])  # pip's ferry.git@v1.2
+    parts = [unquote(part) for part in without_ref.split("/") if part]
+    length = _repository_length(host, parts)
+    if not parts or not all(map(_PATH_PART.fullmatch, parts[:length])):
+        return None
+    path, page = "/".join(parts[:length]), "/".join(parts[length:])
+    return _Address(found.get("scheme", "").lower(), found.get("user", ""), host, found.get("port", ""), path, page)
 
 
 def _repository_length(host: str, parts: list[str]) -> int:
@@ -122,12 +154,6 @@ def _repository_length(host: str, parts: list[str]) -> int:
         if index > 1 and part in _VIEWS:
             return index
     return len(parts)
-
-
-def _ssh_url(found: dict[str, str], server: str, path: str) -> str:
-    """`git@host:path` keeps its form, since there the path starts at the user's home."""
-    user = f"{found['user']}@" if "user" in found else ""
-    return f"ssh://{user}{server}/{path}" if "scheme" in found else f"{user}{server}:{path}"
 
 
 def _folder_in(page: str) -> str:
