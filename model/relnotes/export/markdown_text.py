@@ -4,10 +4,10 @@ import re
 from itertools import groupby
 from urllib.parse import quote
 
-from relnotes.export.phrases import short_path
+from relnotes.export.phrases import places_by_name
 from relnotes.text import note_body
 from relnotes.text.cleaning import one_line
-from relnotes.values import Entry, Mention, Note, version_label
+from relnotes.values import Entry, Note, version_label
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _NOTIFIES = re.compile(r"((?<![\w/])@[\w/-]+|(?<![\w&])#\d+)")
@@ -25,10 +25,11 @@ def item(entry: Entry, note: Note, box: str, with_project: bool) -> str:
         code(f"#{ref}") for ref in entry.refs if not any(url.rstrip("/").endswith(f"/{ref}") for url in entry.links)
     ]
     alerts = "; ".join(f"{alert.name}, {alert.reason}" for alert in entry.alerts)
+    mentions = list(places_by_name(entry.mentions).items())
     details = [
         *([f"Alerts: {escaped(alerts)}"] if alerts else []),
-        *map(_mention, entry.mentions[:_MENTIONS_SHOWN]),
-        *([f"And {more} more mentions"] if (more := len(entry.mentions[_MENTIONS_SHOWN:])) else []),
+        *(_mention(name, places) for name, places in mentions[:_MENTIONS_SHOWN]),
+        *([f"And {more} more mentions"] if (more := len(mentions[_MENTIONS_SHOWN:])) else []),
         *([f"Comment: {escaped(entry.comment)}"] if entry.comment else []),
         *([f"Marked by {escaped(entry.marked_by)}"] if entry.marked_by else []),
     ]
@@ -37,9 +38,8 @@ def item(entry: Entry, note: Note, box: str, with_project: bool) -> str:
     return f"{box} **{version}** {text}{sources}\n" + "".join(points + [f"  - {detail}\n" for detail in details])
 
 
-def _mention(mention: Mention) -> str:
-    place = f" at {code(f'{short_path(mention.file)}:{mention.line}')}" if mention.file else ""
-    return f"Mentions {code(mention.name)}{place}"
+def _mention(name: str, places: list[str]) -> str:
+    return f"Mentions {code(name)}{' at ' * bool(places)}{', '.join(map(code, places))}"
 
 
 def _points(note: Note) -> tuple[str, list[str]]:

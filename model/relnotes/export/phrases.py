@@ -1,6 +1,7 @@
 """Phrases that the exports and the browser share."""
 
 import os
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from relnotes.ranges.bounds import Bounds
@@ -30,6 +31,14 @@ def hidden_summary(hidden: Hidden) -> str:
 def mention_text(mention: Mention) -> str:
     """A watched word has no place."""
     return f"{mention.name} at {mention.file}:{mention.line}" if mention.file else mention.name
+
+
+def places_by_name(mentions: Iterable[Mention]) -> dict[str, list[str]]:
+    places: dict[str, list[str]] = {}
+    for mention in mentions:
+        own = places.setdefault(mention.name, [])
+        own += [f"{short_path(mention.file)}:{mention.line}"] if mention.file else []
+    return places
 
 
 def short_path(file: str) -> str:

@@ -1,9 +1,8 @@
 """Plain text, for reading in a pager or searching with grep."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from relnotes.export.phrases import hidden_summary, mention_text, range_name, short_path
+from relnotes.export.phrases import hidden_summary, places_by_name, range_name
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import STATUS_NAMES, Entry, version_label
 from relnotes.views.standing import Standing
@@ -21,13 +20,16 @@ def listing(overview: Overview) -> Iterator[str]:
     if overview.focus.scope_name:
         yield f"Only: {one_line(overview.focus.scope_name)}\n\n"
     width = min(_WIDEST_NAME, max(len(one.project.name) for one in standings)) + 1 if has_several and standings else 0
-    for entry in (row.entry for row in overview.rows):
-        first, *rest = [*entry.text.split("\n"), *_remarks(entry)]
-        credits = " ".join([*(f"#{ref}" for ref in entry.refs), *(f"@{author}" for author in entry.authors)])
-        yield f"{entry.project} ".ljust(width) if width else ""
-        yield f"{version_label(entry.version, entry.package):<14} {entry.kind:<11} {first}"
-        yield f"  ({credits})\n" if credits else "\n"
-        yield from (f"{'':<{27 + width}}{line}\n" for line in rest)
+    for row in overview.rows:
+        yield _item(row.entry, width)
+
+
+def _item(entry: Entry, name_width: int) -> str:
+    first, *rest = [*entry.text.split("\n"), *_remarks(entry)]
+    name = f"{entry.project} ".ljust(name_width) if name_width else ""
+    credits = " ".join([*(f"#{ref}" for ref in entry.refs), *(f"@{author}" for author in entry.authors)])
+    top = f"{name}{version_label(entry.version, entry.package):<14} {entry.kind:<11} {first}"
+    return top + (f"  ({credits})\n" if credits else "\n") + "".join(f"{'':<{27 + name_width}}{one}\n" for one in rest)
 
 
 def _header(standing: Standing, overview: Overview) -> str:
@@ -45,7 +47,8 @@ def _header(standing: Standing, overview: Overview) -> str:
 
 def _remarks(entry: Entry) -> Iterator[str]:
     yield from (f"! {alert.name}: {alert.reason}" for alert in entry.alerts)
-    yield from (f"> mentions {mention_text(replace(one, file=short_path(one.file)))}" for one in entry.mentions)
+    for name, places in places_by_name(entry.mentions).items():
+        yield f"> mentions {name}{' at ' * bool(places)}{', '.join(places)}"
     if entry.also_in:
         yield f"= also in {', '.join(entry.also_in)}"
     marks = ["bookmarked" * entry.bookmarked, STATUS_NAMES.get(entry.status or ""), entry.comment]

@@ -132,14 +132,15 @@ class _Tags:
     def large_steps_with_only_commits(self, low: Version | None, high: Version | None) -> Iterator[_Lack]:
         """Commits seldom say what breaks, so they cannot stand in for the notes of a release that may."""
         within = [version for version in self._tags if (not low or low < version) and (not high or version <= high)]
-        steps = pairwise([low, *within] if low else within)
-        for before, version in steps:
+        by_step: dict[str, list[Tag]] = {}
+        for before, version in pairwise([low, *within] if low else within):
             if version in self._from_commits and (step := self._large_step(before, version)):
-                tag = self._tags[version]
-                name = version_label(tag.version, tag.package)
-                fact = f"{name} is a {step}, and only its commits were found."
-                remedy = f"Add its notes. They may be on its own branch: try the repository at @{tag.name}."
-                yield _Lack(f"only commits for {name}", fact, remedy, tag.version)
+                by_step.setdefault(step, []).append(self._tags[version])
+        for step, tags in by_step.items():
+            names = [version_label(tag.version, tag.package) for tag in tags]
+            fact = f"Only commits were found for {_some(names)}, {'each ' * bool(names[1:])}a {step}."
+            remedy = f"Add the notes. They may be on a branch: try the repository at @{tags[-1].name}."
+            yield _Lack(f"only commits for {' '.join(names)}", fact, remedy, tags[-1].version)
 
     def _large_step(self, before: Version, version: Version) -> str | None:
         (major, minor), (old_major, old_minor) = version.series, before.series
@@ -171,7 +172,8 @@ def _missing_end(path: UpgradePath, tags: _Tags) -> Iterator[_Lack]:
         return
     newest_version, newest = path.line.listed()[-1]
     if not start or start.version != end.version:
-        fact = f"{end.written} is not in these notes, so its own changes are missing."
+        extent = f"which end at {newest.version}" if newest_version < end.version else "so its own changes are missing"
+        fact = f"{end.written} is not in these notes, {extent}."
         yield _Lack(
             f"no notes for {version_label(end.written, path.package)}",
             fact,
