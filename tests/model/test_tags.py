@@ -132,6 +132,13 @@ def test_a_package_gets_only_the_commits_of_its_folder():
     assert notes(printed(ferry.url, "--from", "deck@1.0.0")) == [("1.0.1", "Add chairs")]
 
 
+def test_a_package_keeps_the_commits_from_before_its_folder_moved():
+    ferry = Repository().commit("Start", {"old/a.js": "", "horn/a.js": ""}, "deck@1.0.0 horn@1.0.0")
+    ferry.commit("Add chairs", {"old/b.js": ""}, "deck@1.0.1").git("mv", "old", "deck")
+    ferry.commit("Move the deck", tags="deck@1.0.2")
+    assert notes(printed(ferry.url, "--from", "deck@1.0.0")) == [("1.0.2", "Move the deck"), ("1.0.1", "Add chairs")]
+
+
 def test_a_copy_of_a_tag_for_a_distribution_is_no_package(ferry):
     document = printed(ferry.commit("Package it", tags="debian/1.0.0-1 debian/2.0.0-1").url)
     assert (len(document["releases"]), gaps(document)) == (1, "")

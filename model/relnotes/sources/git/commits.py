@@ -60,18 +60,13 @@ def _additions(git: Git, line: Sequence[VersionTag], wanted: Sequence[VersionTag
     parents = {commit: rest for commit, *rest in map(str.split, graph)}
     added = _assign(parents, walked)
     is_cut = not _cut_ends(git, parents).isdisjoint(commit for tag in wanted for commit in added[tag])
-    counting = {commit for commit, rest in parents.items() if len(rest) < 2}
-    if folder:
-        touching = git(["--literal-pathspecs", "rev-list", "--full-history", "--stdin", "--", folder], revisions)
-        counting.intersection_update(touching.decode().split())
+    touching = _touching(git, folder, revisions) if folder else set()
+    in_folder = _with_folder(git, line, folder) if folder else set()
 
-    chosen: dict[VersionTag, list[str]] = {}
-    room = MOST_COMMITS
-    for tag in reversed(wanted):
-        commits = [commit for commit in added[tag] if commit in counting]
-        if room > 0:
-            chosen[tag] = commits[:room]
-        room -= len(commits)
+    def counts(commit: str, tag: VersionTag) -> bool:
+        return len(parents[commit]) < 2 and (commit in touching or tag not in in_folder)
+
+    chosen, is_whole = _newest({tag: [commit for commit in added[tag] if counts(commit, tag)] for tag in wanted})
     messages, labels = _messages(git, [commit for commits in chosen.values() for commit in commits]), _labels(git)
     of_tag = {
         tag.name: Addition(*labels.get(tag.name, ("", "")), [messages[commit] for commit in commits])
@@ -79,8 +74,28 @@ def _additions(git: Git, line: Sequence[VersionTag], wanted: Sequence[VersionTag
     }
     if is_cut:
         return Additions(of_tag, "The clone is shallow. Run git fetch --unshallow --tags.")
-    is_whole = room >= 0 and len(chosen) == len(wanted)
     return Additions(of_tag, "" if is_whole else f"Only the newest {MOST_COMMITS:,} are shown. Pass a shorter range.")
+
+
+def _newest(commits: Mapping[VersionTag, list[str]]) -> tuple[dict[VersionTag, list[str]], bool]:
+    """As many of the newest commits as the limit allows, and whether they are all."""
+    chosen, room = {}, MOST_COMMITS
+    for tag in sorted(commits, reverse=True):
+        if room > 0:
+            chosen[tag] = commits[tag][:room]
+        room -= len(commits[tag])
+    return chosen, room >= 0 and len(chosen) == len(commits)
+
+
+def _touching(git: Git, folder: str, revisions: bytes) -> set[str]:
+    listing = git(["--literal-pathspecs", "rev-list", "--full-history", "--stdin", "--", folder], revisions)
+    return set(listing.decode().split())
+
+
+def _with_folder(git: Git, line: Sequence[VersionTag], folder: str) -> set[VersionTag]:
+    """The tags that have the folder, as the tag before them did. Until it moved there, any commit may count."""
+    trees = list(read_objects(git, [f"{tag.object_id}:{folder}" for tag in line]))
+    return {tag for tag, tree, before in zip(line, trees, [trees[0], *trees], strict=False) if tree and before}
 
 
 def _assign(parents: Mapping[str, Sequence[str]], tags: Sequence[VersionTag]) -> dict[VersionTag, list[str]]:

@@ -27,11 +27,15 @@ class GitTree(ListedTree):
         super().__init__(f"{address.site}/blob/{address.ref or 'HEAD'}")
         self.address = address
         self._name = one_line(address.repository)
+        self._request = request
         self._gathered = gathered
         key = ("remote", remote_key(address.url), is_url(address.url))  # ssh may work where https has failed
         self._remote = shared(key, lambda: Remote(address.url, request))
         self._tip = self._heeded(self._remote.tip(address.ref, self._announce(self._name)))
         self._folders = self._remote.folders(self._tip)
+
+    def at(self, ref: str) -> "GitTree":
+        return GitTree(self.address._replace(ref=ref), self._request, self._gathered)
 
     def _items(self, folder: str) -> Mapping[str, Item]:
         return self._folders.get(folder, {})

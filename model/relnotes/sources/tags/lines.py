@@ -53,6 +53,14 @@ def package_lines(
     return [Line(None, _in_order(chosen), _noted(releases, None))] if chosen else []
 
 
+def is_numbered_apart(line: Line, tags: Mapping[str, str], repository: str) -> bool:
+    """Whether a package's 1.2.0 is another release than the repository's 1.2.0. In step, they tag the same commit."""
+    by_prefix = _by_prefix(tags)
+    prefixes = [prefix for prefix in by_prefix if not prefix or is_same_package(prefix, repository)]
+    product = {(tag.version, tag.object_id) for prefix in prefixes for tag in by_prefix[prefix]}
+    return bool(product) and product.isdisjoint((tag.version, tag.object_id) for tag in line.tags)
+
+
 def is_same_package(one: str, other: str) -> bool:
     """`@lamps/wick`, `packages/wick` and `Wick` are all the same."""
     return _last_part(_plain(one)) == _last_part(_plain(other))

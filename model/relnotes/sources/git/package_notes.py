@@ -1,0 +1,56 @@
+"""The files that hold one package's notes. They are usually on the default branch, but tags tell of two exceptions."""
+
+import re
+from contextlib import suppress
+
+from relnotes.errors import SourceError
+from relnotes.sources.collecting import gather_tree
+from relnotes.sources.document import Gathered
+from relnotes.sources.git.tree import GitTree
+from relnotes.sources.request import Package, Request
+from relnotes.sources.tags.lines import folder_of, is_numbered_apart, is_same_package, package_lines
+from relnotes.sources.tags.needs import span_of
+from relnotes.text.versions import Version
+
+_HEADING_START = r"^(?![ \t]*[-*] ).{0,60}(?<![\d.])"  # a few words or signs, and no bullet: "## [Rails "
+
+
+def gather_package_notes(tree: GitTree, package: Package, request: Request, gathered: Gathered) -> None:
+    found = _search(tree, package, request, gathered.repository)
+    with suppress(SourceError):  # filling asks for the tags too, and reports a failure
+        found = _corrected(found, tree, package, request)
+    gathered.documents += found.documents
+    gathered.gaps += found.gaps
+    gathered.folder = found.folder or gathered.folder
+    gathered.range_only |= found.range_only
+
+
+def _search(tree: GitTree, package: Package, request: Request, repository: str | None) -> Gathered:
+    found = Gathered(lambda _: None, repository=repository)
+    gather_tree(tree, request, found, is_root=True, package=package)
+    return found
+
+
+def _corrected(found: Gathered, tree: GitTree, package: Package, request: Request) -> Gathered:
+    span, repository = span_of(request), tree.address.repository
+    is_borrowed = not found.folder and not is_same_package(package.name, repository)
+    lacks_end = span.high and found.documents and not tree.address.ref and not _names(found, span.high)
+    if not (is_borrowed or lacks_end):
+        return found
+    placed = package._replace(folder=package.folder or found.folder)
+    for line in package_lines(tree.tags(), frozenset(), repository, placed, span.ends):
+        # The root's changelog is about other releases, even where their numbers are the same.
+        if is_borrowed and is_numbered_apart(line, tree.tags(), repository):
+            return Gathered(found.report, folder=package.folder or folder_of(package.name, tree))
+        # Many projects keep a release's notes only on the branch that it was made from.
+        if lacks_end and (end := next((tag for tag in line.tags if tag.version == span.high), None)):
+            at_tag = _search(tree.at(end.name), package, request, found.repository)
+            return at_tag if _names(at_tag, end.version) else found
+    return found
+
+
+def _names(found: Gathered, version: Version) -> bool:
+    """Whether the version's number stands in a file's name, or in a line that may be a heading."""
+    number = re.escape(".".join(map(str, version.numbers)))
+    heading = re.compile(rf"{_HEADING_START}{number}(?:\.0)?(?!\.?\d)".encode(), re.MULTILINE)
+    return any(heading.search(f"{one.version}\n{one.name}\n".encode() + one.read()) for one in found.documents)

@@ -1,0 +1,87 @@
+"""The packages of a dependency bump, each from its repository."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.repositories import Repository, gaps, notes, record_git, wrap_git
+from tests.support import git, printed, write
+
+OLD = "## 1.0.0\n- Sell return tickets\n"
+
+
+def bump(repositories, new="1.1.0"):
+    """Move each npm package from 1.0.0 to `new`, in an app that has them installed, and review that."""
+
+    def lock(version):
+        packages = {f"node_modules/{name}": {"version": version} for name in repositories}
+        write("app/package-lock.json", json.dumps({"lockfileVersion": 3, "packages": {"": {}, **packages}}))
+
+    if not Path("app").exists():
+        lock("1.0.0")
+        for command in (["init"], ["add", "--all"], ["commit", "--message", "Start"]):
+            git("app", *command)
+    lock(new)
+    for name, repository in repositories.items():
+        manifest = {"name": name, "version": new, "repository": repository.url}
+        write(f"app/node_modules/{name}/package.json", json.dumps(manifest))
+    return printed("--diff", cwd="app")
+
+
+def released(name):
+    repository = Repository(name).commit("Start", {"CHANGELOG.md": OLD}, "v1.0.0")
+    return repository.commit("Write", {"CHANGELOG.md": f"## 1.1.0\n- Paint the {name}\n{OLD}"}, "v1.1.0")
+
+
+def by_project(document):
+    return {(entry["project"], entry["text"]) for entry in document["entries"]}
+
+
+def test_repositories_are_fetched_side_by_side(monkeypatch):
+    repositories = {name: released(name) for name in ("deck", "horn", "ramp")}
+    here = Path.cwd()
+    wait_for_all = f'touch "{here}/asked.$$"; until [ $(ls "{here}" | grep -c asked) = 3 ]; do sleep 0.05; done'
+    wrap_git(monkeypatch, f'case "$*" in *--depth=1*) {wait_for_all};; esac')
+    assert by_project(bump(repositories)) == {(name, f"Paint the {name}") for name in repositories}
+
+
+def test_a_monorepo_is_fetched_once_and_each_package_takes_its_own_notes_or_the_root_s(monkeypatch):
+    files = {f"packages/{name}/package.json": json.dumps({"name": name}) for name in ("deck", "horn", "ramp")}
+    files |= {f"packages/{name}/CHANGELOG.md": f"## 1.1.0\n- Oil the {name}\n{OLD}" for name in ("deck", "horn")}
+    ferry = released("ferry").commit("Split", files)
+    commands = record_git(monkeypatch)
+    document = bump(dict.fromkeys(("deck", "horn", "ramp"), ferry))
+    assert by_project(document) == {("deck", "Oil the deck"), ("horn", "Oil the horn"), ("ramp", "Paint the ferry")}
+    assert [len(commands(words)) for words in (" init ", "--depth=1", " ls-remote ")] == [1, 1, 1]
+
+
+def test_a_second_run_starts_no_git_for_a_package(monkeypatch):
+    repositories = {"deck": released("deck"), "horn": Repository("horn").commit("Start", tags="v1.0.0")}
+    repositories["horn"].commit("Sound twice", tags="v1.1.0")
+    first = bump(repositories)
+    commands = record_git(monkeypatch)
+    assert (notes(bump(repositories)), commands("clones")) == (notes(first), [])
+
+
+def test_a_copy_that_lacks_the_end_of_the_range_is_refreshed():
+    deck = released("deck")
+    assert "1.2.0" in gaps(bump({"deck": deck}, "1.2.0"))
+    deck.commit("Write", {"CHANGELOG.md": f"## 1.2.0\n- Add chairs\n## 1.1.0\n- Paint it\n{OLD}"}, "v1.2.0")
+    document = bump({"deck": deck}, "1.2.0")
+    assert (notes(document), gaps(document)) == ([("1.2.0", "Add chairs"), ("1.1.0", "Paint it")], "")
+
+
+def test_notes_that_only_the_release_s_branch_has_are_read_at_its_tag():
+    deck = released("deck").commit("Start afresh", {"CHANGELOG.md": "## 2.0.0\n- Undo what 1.1.0 did\n"}, "v2.0.0")
+    document = bump({"deck": deck})
+    assert (notes(document), gaps(document)) == ([("1.1.0", "Paint the deck")], "")
+
+
+@pytest.mark.parametrize(("is_in_step", "text"), [(True, "Paint the ferry"), (False, "Add chairs")])
+def test_the_root_s_changelog_counts_only_for_a_package_that_is_released_with_it(is_in_step, text):
+    ferry = released("ferry").commit("Start a deck", {"packages/deck/a.js": ""}, "deck@1.0.0")
+    ferry.commit("Mend the hull", {"hull.c": ""}).commit("Add chairs", {"packages/deck/b.js": ""}, "deck@1.1.0")
+    if is_in_step:
+        ferry.git("tag", "--force", "v1.1.0")
+    assert notes(bump({"deck": ferry})) == [("1.1.0", text)]
