@@ -72,7 +72,7 @@ def test_every_line_is_in_an_entry_or_is_boilerplate(lines, name):
 @given(
     st.lists(
         st.sampled_from(
-            ["a", " ", "_", "*", "`", "`b`", "[c](https://example.org/d)", "[", "]", "!", "<", "&", "(", "."]
+            ["a", " ", "_", "*", "**ef**", "`", "`b`", "[c](https://example.org/d)", "[", "]", "!", "<", "&", "(", "."]
         )
     ).map("".join)
 )
@@ -81,6 +81,7 @@ def test_the_quick_inline_reader_agrees_with_the_parser(source):
         return "".join(span.text for span in spans).split()
 
     assert words(note_body.spans(source)) == words(note_body.parsed_spans(source))
+    assert note_body.text_and_links(f"A{source}")[0] == note_body.plain_text(note_body.render(f"A{source}"))
 
 
 @given(
@@ -106,10 +107,11 @@ def test_the_quick_inline_reader_agrees_with_the_parser(source):
                 "---",
             ]
         )
-    ).map("\n".join)
+    ).map("\n".join),
+    st.sampled_from(["First", "### First\n"]),
 )
-def test_the_quick_layout_agrees_with_the_parser(lines):
-    body = f"First\n{lines}"
+def test_the_quick_layout_agrees_with_the_parser(lines, first):
+    body = f"{first}\n{lines}"
     assert note_body.render(body) == note_body.parsed_lines(body)
 
 

@@ -133,7 +133,7 @@ _REMOVAL = (
         "End of support for steam.",
         "support",
         r"(?:remov(?:e[sd]?|ing)|drop\w*|end(?:s|ed| of)) (?:\w+ )?support (?:for|of)",
-        needs=("remov", "drop", "end"),
+        needs=f"{_REMOVE_CUES} end ends ended",
     ),
     Rule(
         "removal",
@@ -188,7 +188,6 @@ _DEPRECATION = (
         "The horn will be removed in 3.0.",
         "removed dropped",
         rf"(?:will|would|to|may) be (?:removed|dropped)(?= (?:from (?:\S+ ){{1,2}})?{_LATER_RELEASE})",
-        needs=("be removed", "be dropped"),
     ),
 )
 
@@ -227,14 +226,14 @@ _KNOWN_ISSUE = (
         "This release has a serious bug.",
         "release version build",
         rf"{_THIS_RELEASE} (?:{_IS_FAULTY}|{_WAS_WITHDRAWN}|{_HAS_A_BUG})",
-        needs=("this ",),
+        needs="this",
     ),
     Rule(
         "known-issue",
         "Do not use this release.",
         "release version build",
         rf"(?:do not|don['’]t) (?:use|install|upgrade to) {_THIS_RELEASE}|{_THIS_RELEASE} should not be used",
-        needs=("this ",),
+        needs="this",
     ),
 )
 

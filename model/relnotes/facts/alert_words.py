@@ -1,6 +1,7 @@
 """Try the rules for alerts on a note's text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from string import ascii_lowercase
@@ -26,6 +27,8 @@ _NAME = re.compile(r"--\w|\w[._:/#]+[A-Za-z]|\d\.\d|\w\(|[a-z][A-Z]|[\"“]")
 _NOUN = re.compile(rf"{THING}|^\w+ (?:\w+ing )?the | (?:since|because|as the|in favou?r) ")
 _SHOUTED_BREAKING = re.compile(r"^\W*(BREAKING)\b(?! CHANGES? [a-z])", re.MULTILINE)
 
+_CAPITALS_CUES = word_set("breaking remove removes removed rename renamed replace replaced drop dropped")
+
 _PUT_BACK = r"restor(?:e[sd]?|ing)|reinstate[sd]?|re-?add(?:s|ed)?|(?:add|bring|brought|put|roll)\w* back"
 _UNDO = rf"revert(?:s|ed|ing)?|undo|undid|{_PUT_BACK}"
 _UNDO_OPENS_SENTENCE = rf"(?:^\W*|[.:;\])•] +|\n|\b(?:we|this|partially|temporarily) )(?:{_UNDO})\b"
@@ -38,16 +41,19 @@ _CAN_BE_UNDONE = ("removal", "deprecation", "change")
 _UNDO_STEMS = ("revert", "restor", "reinstat", "re-add", "readd", "undo", "undid", " back")
 
 
-def _rule_numbers_by_cue() -> dict[bytes, list[int]]:
-    numbers: dict[bytes, list[int]] = {}
+def _rules_by_word() -> dict[bytes, int]:
+    """Each rule has two bits: one that its cues set, and a higher one that the words it needs set."""
+    bits: dict[bytes, int] = defaultdict(int)
     for number, rule in enumerate(RULES):
-        for cue in word_set(rule.cues):
-            numbers.setdefault(cue, []).append(number)
-    return numbers
+        for word in word_set(rule.cues):
+            bits[word] |= 1 << number
+        for word in word_set(rule.needs or rule.cues):
+            bits[word] |= 1 << number + len(RULES)
+    return dict(bits)
 
 
-_RULE_NUMBERS = _rule_numbers_by_cue()
-_CUE_WORDS = frozenset(_RULE_NUMBERS)
+_BITS = _rules_by_word()
+_CUE_WORDS = frozenset(_BITS)
 _OTHER_CUES = tuple(cue.decode() for cue in _CUE_WORDS if not cue.isascii())
 
 
@@ -56,13 +62,13 @@ def alerting_words(text: str, with_hints: bool = True, has_code: bool = False) -
     """Each alert that the text raises, with the words that raise it. `has_code` says that its markup quoted a name."""
     text = text[:_LONGEST_TEXT]
     lowered = text.lower()
-    rules = _cued_rules(lowered)
-    if not rules:
+    cues = _cues_in(lowered)
+    if not cues:
         return {}
     shown = text if len(text) == len(lowered) else lowered
-    found = _by_capitals(text, lowered, with_hints)
-    for rule in rules:
-        if rule.alert in found or (rule.is_hint and (not with_hints or _is_implied(rule.alert, found))):
+    found = {} if cues.isdisjoint(_CAPITALS_CUES) else _by_capitals(text, lowered, with_hints)
+    for rule in _cued_rules(cues, with_hints):
+        if rule.alert in found or (found and rule.is_hint and _is_implied(rule.alert, found)):
             continue
         match = first_match(rule, lowered)
         if match and not (rule.needs_name and not has_code and _is_vague_order(match, shown)):
@@ -83,8 +89,6 @@ def _is_vague_order(match: re.Match[str], text: str) -> bool:
 
 def first_match(rule: Rule, lowered: str) -> re.Match[str] | None:
     """The first place where the rule's words stand in the right context."""
-    if rule.needs and not any(map(lowered.__contains__, rule.needs)):
-        return None
     search = _compiled(rule.says).search
     match = search(lowered)
     while match and not _fits_context(rule, match):
@@ -129,18 +133,22 @@ def _by_capitals(text: str, lowered: str, with_hints: bool) -> dict[str, str]:
     return found
 
 
-def _cued_rules(lowered: str) -> tuple[Rule, ...]:
-    """The rules worth trying, in the order of the tables."""
+def _cues_in(lowered: str) -> frozenset[bytes]:
     cues = _CUE_WORDS.intersection(words_in(lowered))
-    if not lowered.isascii():
-        cues = cues.union(cue.encode() for cue in _OTHER_CUES if cue in lowered)
-    return _rules_with(cues)
+    return cues if lowered.isascii() else cues.union(cue.encode() for cue in _OTHER_CUES if cue in lowered)
+
+
+def _cued_rules(cues: frozenset[bytes], with_hints: bool) -> tuple[Rule, ...]:
+    """The rules worth trying, in the order of the tables."""
+    bits = 0
+    for cue in cues:
+        bits |= _BITS[cue]
+    return _rules_in(bits & bits >> len(RULES), with_hints)
 
 
 @lru_cache(maxsize=4096)
-def _rules_with(cues: frozenset[bytes]) -> tuple[Rule, ...]:
-    numbers = {number for cue in cues for number in _RULE_NUMBERS[cue]}
-    return tuple(RULES[number] for number in sorted(numbers))
+def _rules_in(bits: int, with_hints: bool) -> tuple[Rule, ...]:
+    return tuple([rule for number, rule in enumerate(RULES) if bits >> number & 1 and (with_hints or not rule.is_hint)])
 
 
 def _is_undone(lowered: str, position: int) -> bool:

@@ -35,5 +35,5 @@ def take_signed_trailer(line: str, credits: Credits) -> str:
     signature = _AT_END.search(line, max(0, len(line) - _LONGEST))
     if not signature:
         return line
-    credits.authors += re.split(_BETWEEN_NAMES, signature["names"].replace("*", ""))
+    credits.authors |= dict.fromkeys(re.split(_BETWEEN_NAMES, signature["names"].replace("*", "")))
     return take_trailer(line[: signature.start()].rstrip(), credits)

@@ -46,21 +46,21 @@ _DEFAULTS = (
         "default defaults",
         r"now (?:\w+ )?default(?:s|ed)?\b|(?:now|becomes?) (?:the |an? )(?:new )?default\b|new default\b",
         unless_after=REPAIR_OR_DENIAL,
-        needs=("now", "become", "new default"),
+        needs="now become becomes new",
     ),
     _default(
         "The horn is now off by default.",
         "default defaults",
         rf"(?:now(?<!can now)(?! supports)|no longer|been (?:enabled|disabled|turned))\b{FAR}\b(?:by|as) default"
         rf"|by default{FAR}\bnow\b",
-        needs=("by default", "as default"),
+        needs="now longer been",
     ),
     _default(
         "Enable the horn by default.",
         "default defaults",
         rf"{_SWITCH} {NEAR}\b(?:by|as|as the) default",
         after=CLAUSE_START,
-        needs=("by default", "as default", "as the default"),
+        needs="by as",
     ),
     _default(
         "Make the night ferry the default.",
@@ -99,7 +99,7 @@ _STRICTNESS = (
         "Tickets must now be dry.",
         "now",
         r"must now\b|should now (?:use|call|implement|pass|import)\b|now (?:must|needs? to|ha(?:s|ve) to)\b",
-        needs=("must", "should", "now need", "now ha"),
+        needs="must should need needs has have",
     ),
     _change(
         "Wet tickets used to be accepted.",
@@ -127,14 +127,14 @@ _STRICTNESS = (
         "A wet ticket will raise an error.",
         "will",
         rf"will (?:raise|throw) {_ERROR}",
-        needs=("will raise", "will throw"),
+        needs="raise throw",
         unless_after=_NOT_NEW,
     ),
     _hint(
         "The gate only accepts dry tickets.",
         "only",
         r"only (?:accept|support|allow)s?\b|(?:accept|support|allow)s only\b",
-        needs=("only accept", "only support", "only allow", "s only"),
+        needs="accept accepts support supports allow allows",
         unless_after=_NOT_NEW,
     ),
     _hint("The gate is stricter.", "stricter strictly", r"(?:is|are) stricter|more strictly"),
@@ -177,6 +177,7 @@ _RESULTS = (
         "fare() now returns cents instead of euros.",
         "instead rather",
         rf"now(?<!can now)\b(?! (?:correctly|properly|possible|supports?|allows?)){FAR}{_INSTEAD}",
+        needs="now",
     ),
     _change(
         "Set legacy_fares to restore the old behaviour.",
@@ -246,6 +247,7 @@ _RESULTS = (
         "previously",
         rf"previously\b(?!{NEAR}\b(?:{FAULT}|only|not|could))",
         after=r"(?<!can) now\b.*\. +$",
+        needs="now",
     ),
     _hint(
         "fare() returns cents instead of euros.",

@@ -39,7 +39,7 @@ _DOCS_ONLY = re.compile(
     rf"|(?:the )?(?:\w+ )?{_DOCS} (?:now )?(?:explain|describe|mention|clarifie|document)s\b"  # The guide explains
     rf"|(?:\w+ ){{0,2}}{_DOCS} (?:fix|update|improvement|correction|clean-?up|tweak|change)(?:e?s)?\.?$"  # Doc fixes
 )
-_DOCS_CUES = ("doc", "readme", "man", "tutorial", "guide", "faq")
+_DOCS_CUES = ("doc", "readme", "man p", "manp", "manual", "tutorial", "guide", "faq")
 _ANOTHER_SENTENCE = re.compile(r"[.;] +\w|\n| (?:and|but) (?:also )?(?:remov|drop|renam|chang|deprecat)")
 
 _NEW_VERSION = r"(?:to|from|->|→) (?:version )?[v^~]?\d"
@@ -114,9 +114,10 @@ def is_bump(opening: str) -> bool:
 
 def is_about_docs(opening: str) -> bool:
     """Whether the note is one sentence, and that sentence is about documentation."""
-    return bool(
-        any(map(opening.__contains__, _DOCS_CUES)) and _DOCS_ONLY.match(opening)
-    ) and not _ANOTHER_SENTENCE.search(opening)
+    for cue in _DOCS_CUES:
+        if cue in opening:
+            return bool(_DOCS_ONLY.match(opening)) and not _ANOTHER_SENTENCE.search(opening)
+    return False
 
 
 @lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
@@ -136,7 +137,7 @@ def kind_from_words(text: str) -> str | None:
 def _kind_of_first_word(opening: str) -> str | None:
     first = _FIRST_WORD.match(opening)
     kind = (first and _OPENING_WORDS.get(first[0])) or _OPENING_WORDS.get(opening[:_UNSPACED_OPENING])
-    for apparent, exception, real in _EXCEPTIONS:
+    for apparent, exception, real in _EXCEPTIONS if kind else ():
         if kind == apparent and exception.match(opening):
             return real
     return kind

@@ -72,7 +72,7 @@ def find_kind(section: tuple[str, ...], label: Label, text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def sig_of_section(section: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(group_name(match[1]) for title in section if (match := _SIG_SECTION.fullmatch(title)))
+    return tuple(dict.fromkeys(group_name(sig[1]) for title in section if (sig := _SIG_SECTION.fullmatch(title))))
 
 
 def _worded_label(start: str) -> Label:
@@ -119,5 +119,5 @@ def _scopes(text: str | None) -> tuple[str, ...]:
     """Bold words before a colon are a scope only if they look like one, and not like "Note" or a phrase."""
     if not text:
         return ()
-    names = [name.strip() for name in text.split(",")]
-    return tuple(group_name(name) for name in names if name and name.lower() not in _CALL_OUTS and name.count(" ") < 2)
+    names = dict.fromkeys(name.strip().lower() for name in text.split(","))
+    return tuple(group_name(name) for name in names if name and name not in _CALL_OUTS and name.count(" ") < 2)

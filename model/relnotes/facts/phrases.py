@@ -65,7 +65,7 @@ class Rule(NamedTuple):
     says: str  # the pattern; what it matches is quoted as the reason
     after: str = ""  # what must come just before
     unless_after: str = DENIAL  # what must not
-    needs: tuple[str, ...] = ()  # where the cues are common words: the note must also hold one of these strings
+    needs: str = ""  # where the cues are common words: the note must also hold one of these words
     needs_name: bool = False  # as an order, it counts only if it names something: not "Remove old banner"
     is_hint: bool = False  # ordinary wording for a fix or a feature, so it does not count in those
     survives_revert: bool = False  # counts even in a sentence that starts with "Revert"

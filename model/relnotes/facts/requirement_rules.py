@@ -17,6 +17,11 @@ _VERSION = r"(?:version )?(?:>= ?|\^)?v?\d+(?:\.\d+)*"
 _BUILDS = r"(?:\w+ )?(?:support|builds?|wheels?|binaries|targets?)"
 _MINIMUM = r"(?:minimum|minimal|min|lowest|oldest|required|msrv)"
 
+_ENDING = (
+    "remove removes removed removing removal drop drops dropped dropping end ends ended ending stop stops stopped "
+    "stopping discontinue discontinues discontinued discontinuing"
+)
+
 RULES = (
     _change(
         "Raised the minimum Python version.",
@@ -50,7 +55,7 @@ RULES = (
         "Dropped support for Windows 7.",
         "support supporting",
         rf"(?:remov|drop|end|stop|discontinu)\w* (?:\w+ )?support(?:ing)?\b(?={NEAR}{_PLATFORM_OR_VERSION})",
-        needs=("remov", "drop", "end", "stop", "discontinu"),
+        needs=_ENDING,
     ),
     _change(
         "Drop Python 3.8.",
@@ -64,7 +69,7 @@ RULES = (
         "supported dropped removed",
         r"no longer supported|not supported any ?more|\b(?:is|are|was|were|been) (?:now )?(?:dropped|removed)",
         after=rf"(?:\b{_PLATFORM}(?: ?v?\d| is | are | support )|support for {NEAR}{_PLATFORM_OR_VERSION}).{{0,40}}$",
-        needs=("support", "dropped"),
+        needs="support supports supported supporting unsupported dropped",
     ),
     _change(
         "Ferry no longer runs on Windows 7.",

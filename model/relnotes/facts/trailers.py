@@ -4,7 +4,6 @@ In "Like #5, knots hold (#7, @ada)", the trailer is "(#7, @ada)". The #5 is part
 """
 
 import re
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 from relnotes.facts.credit_tokens import CLOSERS, COMMIT_LINK, OPENERS, TOKEN, Token, is_credit
@@ -16,9 +15,7 @@ _ENDS_IN_TITLED_LINK = re.compile(r"\]\((https?://[^()\s]{1,200}/(?:pull|issues)
 _CAPTION = re.compile(r"[ *_]*(?:related )?(?:issues?|commits?|pull requests?)\b[\w ]{0,40}:[*_]*", re.IGNORECASE)
 
 # Quick tests, which spare most lines the tokens.
-_MAY_END_IN_TRAILER = re.compile(
-    r"[#@]|/(?:pull|issues|commit|merge_requests)/|\[SIG |github\.com/[\w-]+\)|(?:GH|gh)-\d"
-)
+_MAY_END_IN_TRAILER = re.compile(r"#|@|/(?:pull|issues|commit|merge_requests)/|\[SIG |github\.com/[\w-]+\)|GH-\d|gh-\d")
 _MAY_START_WITH_CREDITS = re.compile(r"[\\\[(]{0,3}(?:#\d|`?[0-9a-f]{7}|PR #)|[\w -]{2,13}[#-]\d+: ")
 
 _REFERENCE_WORD = r"(?i:(?P<issue>issue|bug|fix(?:e[sd])?)|pull request) #"  # Issue #7:
@@ -38,28 +35,32 @@ _NEEDS_AN_OBJECT = frozenset(
 _LONGEST_TRAILER = 1500
 
 
-@dataclass(slots=True)
 class Credits:
     """What the trailers of one note name. `pulls` are those `refs` that are not known to be issues."""
 
-    refs: list[int] = field(default_factory=list)
-    pulls: list[int] = field(default_factory=list)
-    authors: list[str] = field(default_factory=list)
-    groups: list[str] = field(default_factory=list)
-    links: list[str] = field(default_factory=list)
+    __slots__ = ("authors", "groups", "links", "pulls", "refs")
 
-    def add_reference(self, number: str, url: str | None, is_issue: bool = False) -> None:
-        self.refs.append(int(number))
-        if "/pull/" in (url or "") or not (is_issue or "/issues/" in (url or "")):
-            self.pulls.append(int(number))
+    def __init__(self) -> None:
+        # Each is a set that keeps its order.
+        self.refs: dict[int, None] = {}
+        self.pulls: dict[int, None] = {}
+        self.authors: dict[str, None] = {}
+        self.groups: dict[str, None] = {}
+        self.links: dict[str, None] = {}
+
+    def add_reference(self, digits: str, url: str | None, is_issue: bool = False) -> None:
+        number, url = int(digits), url or ""
+        self.refs[number] = None
+        if "/pull/" in url or not (is_issue or "/issues/" in url):
+            self.pulls[number] = None
         self.add_link(url)
 
     def add_link(self, url: str | None) -> None:
         if url and url.startswith(("http://", "https://")):
-            self.links.append(url)
+            self.links[url] = None
 
     def add_sigs(self, names: str) -> None:
-        self.groups += _sig_names(names)
+        self.groups |= _sig_names(names)
 
 
 def group_name(name: str) -> str:
@@ -68,13 +69,13 @@ def group_name(name: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _sig_names(names: str) -> tuple[str, ...]:
-    return tuple(group_name(name) for name in re.split(r",? and |, *", names) if name.strip())
+def _sig_names(names: str) -> dict[str, None]:
+    return dict.fromkeys(group_name(name) for name in re.split(r",? and |, *", names) if name.strip())
 
 
 def take_trailer(line: str, credits: Credits) -> str:
     """Move the trailer of one line into `credits`, and return the rest."""
-    if "([#" in line and (rest := _take_generated(line, credits)) is not None:
+    if "#" in line and (rest := _take_generated(line, credits)) is not None:
         return rest
     start = max(0, len(line) - _LONGEST_TRAILER)
     sign_of_credit = _MAY_END_IN_TRAILER.search(line, start)
@@ -122,7 +123,7 @@ def _take_generated(line: str, credits: Credits) -> str | None:
     for index in range(0, len(found), 5):
         number, url, author, sigs, following = found[index : index + 5]
         credits.add_reference(number, url)
-        credits.authors.append(author)
+        credits.authors[author] = None
         if sigs:
             credits.add_sigs(sigs)
         rest += following
@@ -230,7 +231,7 @@ def _collect(tokens: list[Token], credits: Credits) -> None:
         elif number := token["linked"] or token["numbered"] or token["bare"]:
             credits.add_reference(number, token["target"] or token["url"], is_issue)
         elif author := token["handle"] or token["profile"] or token["author"]:
-            credits.authors.append(author.replace("\\", ""))
+            credits.authors[author.replace("\\", "")] = None
         elif token["sigs"]:
             credits.add_sigs(token["sigs"])
         elif token[0] in CLOSERS:

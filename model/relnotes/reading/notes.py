@@ -1,8 +1,8 @@
 """Make a note from its source lines."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Mapping
+from functools import lru_cache
 
 from relnotes.facts.alerts import find_alerts
 from relnotes.facts.author_names import take_signed_trailer
@@ -17,7 +17,8 @@ from relnotes.reading.unwrapping import unwrapped, without_bullet
 from relnotes.text import note_body
 from relnotes.values import Note
 
-_Value = TypeVar("_Value")
+# What a note's own words say, wherever it stands: its text, body, label, CVEs and credits.
+_Wording = tuple[str, str, Label, tuple[str, ...], Credits]
 
 _CVE = re.compile(r"(?<![^\W_])CVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
 _HEADING_MARK = "### "
@@ -29,43 +30,53 @@ def make_note(
     passage: Passage, source: list[str], syntax: Syntax, definitions: Mapping[str, str], signed: bool = False
 ) -> Note | None:
     """The note in these lines, or None if it is a placeholder or only navigation."""
-    markup = "\n".join(source[passage.start : passage.end])
-    meant = (_as_meant(passage, source) if passage.item or passage.headings else markup).expandtabs(4)
-    whole = unwrapped(without_bullet(syntax.to_markdown(meant, definitions)))
-    if not meant.startswith(("- ", "* ")) and not BULLET.match(meant) and boilerplate.is_navigation(whole):
+    start, end, section = passage.start, passage.end, passage.section
+    markup = source[start] if end - start == 1 else "\n".join(source[start:end])
+    meant = _as_meant(passage, source) if passage.item or passage.headings else markup
+    if "\t" in meant:
+        meant = meant.expandtabs(4)
+    is_item = meant.startswith(("- ", "* ")) or bool(BULLET.match(meant))
+    wording = _read_wording(syntax.to_markdown(meant, definitions), is_item, syntax.literal, signed)
+    if not wording:
         return None
-    credits = Credits()
-    body, text, links = _shown(_without_credits(whole, credits, signed), syntax.literal)
-    if not text[:1].isalnum() and not any(map(str.isalnum, text)):  # a stray trailer is all that there is to show
-        body, text, links = _shown(whole, syntax.literal)
-    if not credits.refs and boilerplate.is_placeholder(text):
-        return None
-
-    label = completed(read_label(body.removeprefix(_HEADING_MARK)), passage.label)
+    text, body, label, cves, credits = wording
+    if passage.label:
+        label = completed(label, passage.label)
     kind, alerts = _kind_and_alerts(text, body, label, passage, source)
-    return Note(
-        text=text,
-        body=body,
-        literal=syntax.literal,
-        markup=markup,
-        lines=(passage.start + 1, passage.end),
-        section=passage.section,
-        kind=kind,
-        alerts=alerts,
-        refs=_unique(credits.refs),
-        pulls=_unique(credits.pulls),
-        authors=_unique(credits.authors),
-        groups=_unique(credits.groups or label.scopes or sig_of_section(passage.section)),
-        cves=_cves(whole) if "-" in text else (),
-        links=_unique(credits.links + links),
+    return Note(  # by position, which is twice as quick
+        text,
+        body,
+        syntax.literal,
+        markup,
+        (start + 1, end),
+        section,
+        kind,
+        alerts,
+        tuple(credits.refs),
+        tuple(credits.pulls),
+        tuple(credits.authors),
+        tuple(credits.groups or label.scopes or sig_of_section(section)),
+        cves,
+        tuple(credits.links),
     )
 
 
-def _shown(body: str, literal: bool) -> tuple[str, str, list[str]]:
-    """The body, its plain text and the addresses that it links to."""
-    lines = note_body.render(body, literal)
-    links = [span.url for line in lines for span in line.spans if span.url] if ":" in body else []
-    return body, note_body.plain_text(lines), links
+@lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
+def _read_wording(markdown: str, is_item: bool, literal: bool, signed: bool) -> _Wording | None:
+    whole = unwrapped(without_bullet(markdown))
+    if not is_item and boilerplate.is_navigation(whole):
+        return None
+    credits = Credits()
+    body = _without_credits(whole, credits, signed)
+    text, links = note_body.text_and_links(body, literal)
+    if not text[:1].isalnum() and not any(map(str.isalnum, text)):  # a stray trailer is all that there is to show
+        body = whole
+        text, links = note_body.text_and_links(body, literal)
+    if not credits.refs and boilerplate.is_placeholder(text):
+        return None
+    if links:
+        credits.links |= dict.fromkeys(links)
+    return text, body, read_label(body.removeprefix(_HEADING_MARK)), _cves(whole) if "-" in text else (), credits
 
 
 def _kind_and_alerts(
@@ -86,7 +97,7 @@ def _kind_and_alerts(
 def _cves(markdown: str) -> tuple[str, ...]:
     if "cve" not in markdown.lower():
         return ()
-    return _unique([f"CVE-{year}-{number}" for year, number in _CVE.findall(markdown)])
+    return tuple(dict.fromkeys(f"CVE-{year}-{number}" for year, number in _CVE.findall(markdown)))
 
 
 def _as_meant(passage: Passage, source: list[str]) -> str:
@@ -98,10 +109,6 @@ def _as_meant(passage: Passage, source: list[str]) -> str:
         title = _ANCHOR.sub("", heading.title).strip()
         lines[start:end] = [f"{_HEADING_MARK}{title}\n", *[""] * (end - start - 1)]
     return "\n".join(lines)
-
-
-def _unique(values: Sequence[_Value]) -> tuple[_Value, ...]:
-    return tuple(dict.fromkeys(values) if len(values) > 1 else values)
 
 
 def _without_credits(body: str, credits: Credits, signed: bool) -> str:

@@ -46,7 +46,8 @@ class Outline:
         self._blocks = blocks
         self._pattern = pattern
         self._literal = literal
-        self._topics = TopicFinder(lines, blocks, pattern.releases.keys() | pattern.overviews.keys(), literal)
+        self._boundaries = pattern.releases.keys() | pattern.overviews.keys()
+        self._topics = TopicFinder(lines, blocks, self._boundaries, literal)
         self._release_level = _Section(-1, warning_title(lines, blocks, bool(pattern.releases)))
         self._sections = [self._release_level]  # those that are open, the innermost last
         self._open: Passage | None = None  # the note that the next block may continue
@@ -55,6 +56,8 @@ class Outline:
         while self._next < len(blocks):
             self._next += 1
             self._take(self._next - 1)
+            if self._open and self._open.shape is Shape.ITEM:
+                self._take_plain_bullets(self._open)
 
     @property
     def _section(self) -> tuple[str, ...]:
@@ -75,6 +78,22 @@ class Outline:
             self._take_text(index)
         if is_release or block.shape is Shape.HEADING:
             self._take_words_beside_heading(block)
+
+    def _take_plain_bullets(self, above: Passage) -> None:
+        """Most blocks are one-line bullets below another, and need none of the other rules."""
+        section, passages, item = self._sections[-1], self.chapters[-1].passages, Shape.ITEM
+        while not above.lead_in and self._next < len(self._blocks):
+            shape, start, end, _, _ = self._blocks[self._next]
+            if (
+                shape is not item
+                or end - start > 1
+                or not self._lines[start][2:3].isalpha()
+                or start in self._boundaries
+            ):
+                return
+            self._open = Passage(start, end, item, section.titles, aside=section.aside)
+            passages.append(self._open)
+            self._next += 1
 
     def _start_chapter(self, index: int) -> None:
         start = self._blocks[index].start

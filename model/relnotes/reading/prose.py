@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple, Self
 
 from relnotes.facts.author_names import are_signed
 from relnotes.reading import boilerplate
@@ -20,32 +21,48 @@ RST = Syntax("rst", rst.read, rst_text.to_markdown)
 ASCIIDOC = Syntax("asciidoc", asciidoc.read, asciidoc.to_markdown)
 PLAIN = Syntax("plain", plaintext.read, plaintext.to_markdown, literal=True)
 
+# Each starts with a plain character, such as the end of the line above, which lets the engine skip ahead to it.
 _MARKDOWN_MARKS = (
-    r"^#{1,6} \S|^#{2,6}[\[\dv]",  # a heading
-    r"\]\((?:http|#)|^\[[^\]\n]{1,99}\]: ",  # a link
-    r"^ *```(?!``)",
-    r"^\*\*\w.{0,80}\*\*",
+    r"\n#(?:#{0,5} \S|#{1,5}[\[\dv])",  # a heading
+    r"\]\((?:http|#)",  # a link
+    r"\n\[[^\]\n]{1,99}\]: ",
+    r"\n *```(?!``)",
+    r"\n\*\*\w.{0,80}\*\*",
     r"<(?:h[1-6]|ul|summary)[ >]",
 )
 _RST_MARKS = (
-    r"^\.\. [\w_]|^:release-\w+: ",  # a directive or a field
-    r":[a-z]{2,12}:`|>`_",  # a role or a link
-    r"(?<!`)``[^`\n]{1,99}``(?!`)",
-    r"^(?:\^{4,}|~{4,}|`{5,})$",  # an underline that Markdown lacks
+    r"\n(?:\.\. [\w_]|:release-\w+: )",  # a directive or a field
+    r":[a-z]{2,12}:`",  # a role
+    r">`_",  # a link
+    r"``(?<!```)[^`\n]{1,99}``(?!`)",
+    r"\n(?:\^{4,}|~{4,}|`{5,})$",  # an underline that Markdown lacks
 )
-_ASCIIDOC_MARKS = (r"^={1,6} [^=\n]{1,200}$", r"^:[\w-]+: ", r"^\w[\w ]{1,40}::$")  # heading, attribute, term
+_ASCIIDOC_MARKS = (r"\n={1,6} [^=\n]{1,200}$", r"\n:[\w-]+: ", r"\n\w[\w ]{1,40}::$")  # heading, attribute, term
 # The marks that each syntax leaves, and its file endings, which count as a few such marks.
 _EVIDENCE = (
-    (MARKDOWN, "|".join(_MARKDOWN_MARKS), (".md", ".markdown", ".mdx")),
-    (RST, "|".join(_RST_MARKS), (".rst",)),
-    (ASCIIDOC, "|".join(_ASCIIDOC_MARKS), (".adoc", ".asciidoc", ".rdoc")),
+    (MARKDOWN, _MARKDOWN_MARKS, (".md", ".markdown", ".mdx")),
+    (RST, _RST_MARKS, (".rst",)),
+    (ASCIIDOC, _ASCIIDOC_MARKS, (".adoc", ".asciidoc", ".rdoc")),
 )
 
 
-def read_prose(text: str, name: str, version: str | None = None, syntax: Syntax | None = None) -> Changelog:
-    """`version` is the release that the document is known to be about. Without `syntax`, the text decides."""
-    source = text.split("\n")
-    lines = [line.expandtabs(4) for line in source] if "\t" in text else source
+class Document(NamedTuple):
+    text: str
+    name: str
+    version: str | None  # the release that it is known to be about
+    source: list[str]  # the lines as written
+    lines: list[str]  # with spaces for tabs
+
+    @classmethod
+    def of(cls, text: str, name: str, version: str | None) -> Self:
+        source = text.split("\n")
+        lines = [line.expandtabs(4) if "\t" in line else line for line in source] if "\t" in text else source
+        return cls(text, name, version, source, lines)
+
+
+def read_prose(document: Document, syntax: Syntax | None = None) -> Changelog:
+    """Without `syntax`, the text decides."""
+    text, name, version, source, lines = document
     syntax = syntax or detect_syntax(text, name)
     reading, pattern = _blocks_and_releases(lines, syntax, name, version)
     chapters = Outline(lines, reading.blocks, pattern, syntax.literal).chapters
@@ -84,7 +101,7 @@ def detect_syntax(text: str, name: str) -> Syntax:
     sample = text if len(text) < 12_000 else text[:6000] + text[len(text) // 2 :][:6000]
     name = name.lower().removesuffix(".gz")
     scores = [
-        (len(re.findall(marks, sample, re.MULTILINE)) + 3 * name.endswith(endings), syntax)
+        (sum(len(re.findall(mark, f"\n{sample}", re.MULTILINE)) for mark in marks) + 3 * name.endswith(endings), syntax)
         for syntax, marks, endings in _EVIDENCE
     ]
     score, syntax = max(scores, key=lambda pair: pair[0])

@@ -40,7 +40,7 @@ def _yaml_note(item: yaml_notes.Item) -> list[Note]:
 
 def _with_fields(note: Note, item: yaml_notes.Item) -> Note:
     """Add what the keys around the text say."""
-    credits = Credits(list(note.refs), list(note.pulls), links=list(note.links))
+    credits = Credits()
     for reference in item.references:
         if numbered := _NUMBERED.search(reference):
             credits.add_reference(numbered[1], reference, is_issue=True)
@@ -48,8 +48,8 @@ def _with_fields(note: Note, item: yaml_notes.Item) -> Note:
             credits.add_link(reference)
     return note._replace(
         lines=item.text.lines,
-        refs=tuple(dict.fromkeys(credits.refs)),
-        pulls=tuple(dict.fromkeys(credits.pulls)),
-        links=tuple(dict.fromkeys(credits.links)),
+        refs=tuple(dict.fromkeys((*note.refs, *credits.refs))),
+        pulls=tuple(dict.fromkeys((*note.pulls, *credits.pulls))),
+        links=tuple(dict.fromkeys((*note.links, *credits.links))),
         groups=(group_name(item.group),) if item.group else note.groups,
     )

@@ -7,12 +7,16 @@ _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
+_USUAL_BYTES = b"\t\n" + bytes(range(32, 127))
 _ODD_SPACE = re.compile("[\xa0\u2007\u202f\u2028\u2029]")
 
 
 def clean(text: str) -> str:
     """The text with LF line ends, ordinary spaces and no control characters."""
     if text.isprintable():
+        return text
+    unusual = text.encode("utf-8", "surrogatepass").translate(None, _USUAL_BYTES)  # far quicker than the patterns
+    if unusual.decode("utf-8", "surrogatepass").isprintable():
         return text
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:

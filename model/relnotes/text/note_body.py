@@ -14,19 +14,21 @@ if TYPE_CHECKING:
 # markdown-it-py slows down sharply beyond these, so such text keeps its emphasis marks instead.
 _LONGEST_INLINE = 20_000
 _MOST_BRACKETS = 300
-_TOO_DEEP = re.compile(r"^(?: {80}|(?: {0,9}(?:[-*+>]|\d{1,9}[.)])){12})", re.MULTILINE)
+_TOO_DEEP = re.compile(r"\n(?: {80}|(?: {0,9}(?:[-*+>]|\d{1,9}[.)])){12})")
 
 _URL = r"https?://[^\s<>`\"\[\]\\]*[^\s<>`\"\[\]\\.,;:!?)'*_]"
 # Every branch of these starts with a plain character, which lets the engine skip ahead to it.
-_CODE_OR_URL = rf"`(?<!``)(?P<code>[^`\s](?:[^`\n]{{0,500}}[^`\s])?)`(?!`)|{_URL}"
+_CODE = re.compile(r"`(?<!``)(?P<code>[^`\s](?:[^`\n]{0,500}[^`\s])?)`(?!`)")
+_CODE_OR_URL = f"{_CODE.pattern}|{_URL}"
 _PLAIN_PARTS = re.compile(_CODE_OR_URL)
-_SIMPLE_PARTS = re.compile(
-    rf"\[(?P<label>[^\[\]`*_\\&<]{{1,500}})\]\((?P<url>https?://[^\s()\\&<]{{1,999}})\)|{_CODE_OR_URL}"
-)
+_SIMPLE_LINK = r"\[(?P<label>[^\[\]`*_\\&<]{1,500})\]\((?P<url>https?://[^\s()\\&<]{1,999})\)"
+_SIMPLE_BOLD = r"\*\*(?<!\*\*\*)(?P<bold>[^\W_][^\[\]`*_\\&<:~\n]{0,200}[^\W_])\*\*(?!\*)"
+_SIMPLE_PARTS = re.compile(f"{_SIMPLE_LINK}|{_SIMPLE_BOLD}|{_CODE_OR_URL}")
 _NEEDS_PARSER = re.compile(r"`|\*|\\|\]\(|~~|&#?\w{1,32};|<\w{2,9}[:@]|_(?<![^\W_]_)|!$|<$")
 _BLOCK_START = re.compile(r"[-*+>#`~]|\d{1,9}[.)] ")
 # A paragraph or a bullet, whose text opens no block of its own and is no row of a table.
 _SIMPLE_LINE = re.compile(r"(?P<indent> *)(?P<bullet>[-*] {1,4})?(?P<text>(?:[^\W\d_]|[\[(\"']|`[^`]|\*\*\w)[^|]*)")
+_SIMPLE_HEADING = re.compile(r"### ([^\s|](?:[^\n|]*[^\s#|])?)\n\n+")
 _BARE_URL = re.compile(f"({_URL})")
 _ITEM_START = re.compile(r"[ >]*(?:[-*+]|\d+[.)]) {0,4}")
 
@@ -49,9 +51,9 @@ def render(body: str, literal: bool = False) -> list[BodyLine]:
     """Lay out a body. An empty line stands for the space between two blocks."""
     if "\n" not in body and not _BLOCK_START.match(body):
         return [BodyLine(spans(body, literal))]
-    if _TOO_DEEP.search(body) or len(body) > 10 * _LONGEST_INLINE:
+    if _TOO_DEEP.search(f"\n{body}") or len(body) > 10 * _LONGEST_INLINE:
         return [BodyLine(spans(line.strip(), literal=True)) for line in body.split("\n")]
-    return _simple_lines(body, literal) or parsed_lines(body, literal)
+    return _simple_lines(body, literal) or _simple_topic(body, literal) or parsed_lines(body, literal)
 
 
 def parsed_lines(body: str, literal: bool = False) -> list[BodyLine]:
@@ -81,14 +83,31 @@ def _simple_lines(body: str, literal: bool) -> list[BodyLine] | None:
     return lines
 
 
+def _simple_topic(body: str, literal: bool) -> list[BodyLine] | None:
+    """The same, below a heading."""
+    heading = _SIMPLE_HEADING.match(body)
+    lines = heading and _simple_lines(body[heading.end() :], literal)
+    return [BodyLine(_strong(spans(heading[1], literal))), BodyLine(()), *lines] if heading and lines else None
+
+
+def text_and_links(body: str, literal: bool = False) -> tuple[str, list[str]]:
+    """The body as plain text, and the addresses that it links to."""
+    if "\n" not in body and "://" not in body and not _BLOCK_START.match(body):  # most notes need no spans
+        if not _NEEDS_PARSER.search(body):
+            return body.strip(), []
+        pieces = _CODE.split(body)
+        if literal or not any(map(_NEEDS_PARSER.search, pieces[::2])):
+            return "".join(pieces).strip(), []
+    lines = render(body, literal)
+    return plain_text(lines), [span.url for line in lines for span in line.spans if span.url]
+
+
 def plain_text(lines: list[BodyLine]) -> str:
-    if len(lines) == 1 and len(lines[0].spans) == 1:  # most notes
-        return (lines[0].lead + lines[0].spans[0].text).strip()
     return "\n".join(line.lead + "".join([span.text for span in line.spans]) for line in lines if line.spans).strip()
 
 
 def spans(source: str, literal: bool = False) -> tuple[Span, ...]:
-    """Read inline Markdown. Most notes hold only code and simple links, which need no parser."""
+    """Read inline Markdown. Most notes hold only code, bold words and simple links, which need no parser."""
     simple, between = _split(source, _PLAIN_PARTS if literal else _SIMPLE_PARTS)
     if literal or not any(map(_NEEDS_PARSER.search, between)):
         return simple
@@ -136,7 +155,7 @@ def parser() -> "MarkdownIt":
 
 def _split(source: str, pattern: re.Pattern[str]) -> tuple[tuple[Span, ...], list[str]]:
     """The spans that the pattern alone gives, and the stretches of text between its matches."""
-    if "`" not in source and "://" not in source:
+    if "`" not in source and "*" not in source and "://" not in source:
         return (Span(source),), [source]
     found, between, position = [], [], 0
     for match in pattern.finditer(source):
@@ -145,6 +164,8 @@ def _split(source: str, pattern: re.Pattern[str]) -> tuple[tuple[Span, ...], lis
             found.append(Span(before))
         if match.lastgroup == "code":
             found.append(Span(match["code"], ("code",)))
+        elif match.lastgroup == "bold":
+            found.append(Span(match["bold"], ("strong",)))
         else:
             found.append(Span(match["label"], (), match["url"]) if match.lastgroup else Span(match[0], (), match[0]))
         position = match.end()

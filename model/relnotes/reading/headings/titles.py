@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from relnotes.reading.headings.dates import WrittenDate, find_date
@@ -24,6 +25,7 @@ _RANGE_TAIL = re.compile(rf"{_UP_TO}{_PRODUCT}v?({_NUMBERS})", re.IGNORECASE)  #
 _WHOLE_RANGE = re.compile(r"\bversions (\d{1,8}) and (\d{1,8})\W*$", re.IGNORECASE)
 _PACKAGE = re.compile(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)  # "@ferry/cli@", before a version
 _SINCE = re.compile(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d_][\w'’.+/@-]*\w|[^\W\d_]")
 
 _NOT_OUT = r"unreleased|not (?:yet )?released(?: yet)?|(?:yet )?to be released|in development"
@@ -47,7 +49,9 @@ _RST_TARGET = r"<https?://[^<>]*>`_+"
 _ANCHOR = r"\{#[^{}]*\}"  # {#v1-2}
 _EMOJI_CODE = r"(?<!\S):[a-z_+]{2,40}:(?!\S)"  # :tada:
 _EMPHASIS_OR_ESCAPE = r"\*+|`+|(?<!\w)_+|_+(?!\w)|\\(?=\W)"
-_MARKUP = re.compile(f"{_LINK_TARGET}|{_INLINE_TAG}|{_RST_TARGET}|{_ANCHOR}|{_EMOJI_CODE}|{_EMPHASIS_OR_ESCAPE}")
+_MARKUP = re.compile(
+    f"(?=[]<{{:*`_\\\\])(?:{_LINK_TARGET}|{_INLINE_TAG}|{_RST_TARGET}|{_ANCHOR}|{_EMOJI_CODE}|{_EMPHASIS_OR_ESCAPE})"
+)
 # Words that may stand beside a version without naming a product or making a sentence.
 STOCK_WORDS = frozenset(
     "v ver version versions release releases released notes note changes change changelog changed log list in for "  # noqa: SIM905
@@ -75,6 +79,7 @@ class Title(NamedTuple):
     debian: bool = False
 
 
+@lru_cache(maxsize=2048)  # most headings recur in every release
 def plain_title(markup: str) -> str:
     """A heading as people read it."""
     text = markup[: 4 * LONGEST_TITLE]
@@ -89,6 +94,7 @@ def section_title(markup: str) -> str:
     return plain_title(markup) or " ".join(re.findall(_EMOJI_CODE, markup[:LONGEST_TITLE]))
 
 
+@lru_cache(maxsize=2048)
 def named_predecessor(text: str) -> str | None:
     """The version in "Changelog since 1.2.3"."""
     match = _SINCE.search(text)
@@ -100,9 +106,12 @@ def after_version(text: str) -> str:
     return text[match.end() :] if match else ""
 
 
+@lru_cache(maxsize=2048)
 def read_title(text: str) -> Title | None:
     """What plain text says of a release, by the first of `TITLE_RULES` that finds a version in it."""
     text = text[:LONGEST_TITLE]
+    if not _DIGIT.search(text) and not _UNRELEASED.search(text):
+        return None
     date = find_date(text) or _date_beside_version(text)
     rest = text.replace(date.text, " ; ", 1) if date else text
     for rule in TITLE_RULES:

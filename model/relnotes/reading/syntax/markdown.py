@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from relnotes.reading.blocks import Block, Reading, Shape, indent_of
-from relnotes.reading.syntax.markdown_skeleton import Skeleton
+from relnotes.reading.syntax.markdown_skeleton import PLAIN_ITEM, Skeleton
 from relnotes.text.commonmark import lenient_parser
 
 _CLOSING_MARKS = re.compile(r"(?<= )#+$")  # those of "## Fixed ##", and not that of "C#"
@@ -59,20 +59,27 @@ def _plain_items(lines: list[str], first: int, last: int) -> tuple[list[Block], 
     items: list[Block] = []
     others: list[int] = []
     taken = start = end = first  # lines above `taken` are in one of the two lists
-    margin = ""
-    for number, line in enumerate([*lines[first:last], "- the end"], first):
+    margin, item = "", Shape.ITEM
+    for number, line in enumerate([*lines[first:last], PLAIN_ITEM], first):
         if not line:
             continue
         if margin and line.startswith(margin):
             end = number + 1 if line.strip() else end
             continue
-        bullet = _TOP_BULLET.match(line)
-        if bullet and margin:
-            items.append(Block(Shape.ITEM, start, end))
-            others += range(taken, start)
+        indent = "  " if line == PLAIN_ITEM else _text_indent(line)
+        if indent and margin:
+            items.append(Block(item, start, end))
+            if taken < start:
+                others += range(taken, start)
             taken = end
-        start, end, margin = number, number + 1, " " * (bullet.end() - 1) if bullet else ""
+        start, end, margin = number, number + 1, indent
     return items, [*others, *range(taken, last)]
+
+
+def _text_indent(line: str) -> str:
+    """The spaces up to the text of a bullet at the margin; none for another line."""
+    bullet = _TOP_BULLET.match(line)
+    return " " * (bullet.end() - 1) if bullet else ""
 
 
 @cache

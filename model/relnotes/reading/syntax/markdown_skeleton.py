@@ -10,6 +10,8 @@ from collections.abc import Collection
 from relnotes.reading.blocks import FENCE, LABEL_LEVEL, RULE, front_matter_end, indent_of
 from relnotes.reading.headings.titles import plain_title, read_title
 
+PLAIN_ITEM = "- item"
+_PLAIN_BULLET = re.compile(r"[-*] (?:[^\W\d_]|`\w)")
 _CLIP = 24
 _DEEPEST_INDENT = 14
 # [1.2.0]: https://example.org/compare "Title"
@@ -35,18 +37,22 @@ class Skeleton:
         self.tables: dict[int, int] = {}
         self._fences_pair_up = _fences_pair_up(source)
         self._missing_closers: set[str] = set()
-        number = front_matter_end(source)
-        while number < len(source):
-            number = self._heading(number, 1, source[number]) if number in forced else self._take(number)
+        resume = front_matter_end(source)
+        for number, line in enumerate(source):
+            if not line or number < resume:
+                continue
+            if number in forced:
+                self._heading(number, 1, line)
+            elif _PLAIN_BULLET.match(line) and "|" not in line:  # most lines
+                self.lines[number] = PLAIN_ITEM
+            else:
+                resume = self._take(number)
 
     def _take(self, number: int) -> int:
         """Reduce the line, with any lines that belong to it, and return the next one to look at."""
         line = self.source[number]
         text = line.lstrip(" ")
         if not text:
-            return number + 1
-        if line[:2] in ("- ", "* ") and line[2:3].isalpha() and "|" not in line:  # most lines
-            self.lines[number] = line[:3]
             return number + 1
         if ("```" in line or "~~~" in line) and (fence := FENCE.match(line)):
             return self._fence(number, fence)
@@ -146,7 +152,7 @@ class Skeleton:
 def _clipped(text: str) -> str:
     """The start of a line, which must not look like a fence or a rule unless the whole line is one."""
     if _OTHER_BULLET.match(text):
-        return "- item"
+        return PLAIN_ITEM
     start = text[:_CLIP].replace("```", "code")
     if RULE.match(text):
         return start
@@ -161,9 +167,7 @@ def _closes(opener: str, line: str) -> bool:
 
 def _fences_pair_up(lines: list[str]) -> bool:
     opener = ""
-    for line in lines:
-        if "```" not in line and "~~~" not in line:
-            continue
+    for line in [line for line in lines if ("`" in line and "```" in line) or ("~" in line and "~~~" in line)]:
         fence = FENCE.match(line)
         if opener and _closes(opener, line):
             opener = ""

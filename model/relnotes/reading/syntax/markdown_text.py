@@ -34,9 +34,13 @@ _TAG_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`", "tt":
 def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:
     if "<" in markup and _ANY_TAG.search(markup):
         markup = _HTML.sub(_TagConverter(markup), markup)
-    if "}`" in markup:
+    if "}" in markup and "}`" in markup:
         markup = _ROLE.sub(lambda role: interpreted(role[1], role[2], definitions), markup)
-    if "[!" in markup or markup.startswith(("!!!", ":::", "///")) or markup.endswith((":::", "///")):
+    if (
+        ("!" in markup and "[!" in markup)
+        or markup.startswith(("!!!", ":::", "///"))
+        or markup.endswith((":::", "///"))
+    ):
         markup = _CALL_OUT.sub(_call_out, markup)
     if not definitions or not any(_key(label) in definitions for label in _POSSIBLE_KEY.findall(markup)):
         return markup
