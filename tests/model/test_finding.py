@@ -102,6 +102,8 @@ def read(result):
         "docs/ferry_2_1_migration_guide.rst=2.1.0",
         "newsfragments/412.feature=unreleased",
         "newsfragments/412.false_alarm=unreleased",
+        "docs/_newsfragments/412.bugfix.rst=unreleased",
+        ".chloggen/louder-horn.yaml=unreleased",
         "news/+paper.removal.rst=unreleased",
         "changelog/fix_the_header.md=unreleased",
         "changelog/unreleased/issue-12=unreleased",
@@ -132,7 +134,8 @@ def test_left_out_beside_a_changelog():
         " vendor/rope/CHANGELOG.md deps/rope/CHANGELOG.md src/codec/ChangeLog packages/examples/CHANGELOG.md"
         " packages/template-blank/CHANGELOG.md tests/data/CHANGELOG.md libs/zipper/CHANGELOG.md"
         " packages/nested/CHANGELOG.md packages/nested/.git website/content/2031-06-01-ferry-1.0.0-release.md"
-        " ChangeLog.d/00README.md releases/rope.DEPRECATED.txt docs/api-changelog.md",
+        " ChangeLog.d/00README.md releases/rope.DEPRECATED.txt docs/api-changelog.md"
+        " .changeset/changelogs/hull@1.0.0.md .chloggen/config.yaml .chloggen/TEMPLATE.yaml",
         {".gitattributes": "libs/zipper/** linguist-vendored\n", "NEWS": "", "changes/12.misc": ""},
     )
     result = gathered()
@@ -147,6 +150,16 @@ def test_left_out_beside_a_changelog():
 def test_read_if_there_is_no_other(name):
     project(f"{name} src/rope/ChangeLog src/ferry/history/README.md")
     assert read(gathered()) == {name}
+
+
+def test_a_changelog_in_two_formats_is_read_once():
+    project("CHANGELOG.rst", {"CHANGELOG.md": NOTE.replace(".", "\\."), "CHANGELOG.txt": "## 0.9.0\n\n- Old\n"})
+    assert read(gathered()) == {"CHANGELOG.rst", "CHANGELOG.txt"}
+
+
+def test_the_manual_of_a_command_is_no_guide():
+    project("CHANGELOG.md", {"docs/upgrade.md": "# Name\n\nUpgrades packages.\n\n# Order\n\n    1.0.1 < 2.3\n"})
+    assert read(gathered()) == {"CHANGELOG.md"}
 
 
 def test_a_page_on_how_to_release_is_no_changelog():

@@ -7,8 +7,7 @@ from relnotes.sources.document import Gathered, failure
 from relnotes.sources.file_tree import FileTree
 from relnotes.sources.finding import loose, references
 from relnotes.sources.finding.files import Files, Item
-from relnotes.sources.finding.found import Found
-from relnotes.sources.finding.home import Findings, Pointer
+from relnotes.sources.finding.found import Findings, Found, Pointer
 from relnotes.sources.finding.project import ProjectSearch
 from relnotes.sources.finding.wanted import Wanted
 from relnotes.sources.request import Package, Request
@@ -48,17 +47,21 @@ def gather_tree(
         findings.notes = loose.notes_of_no_project(files, folder, gathered.is_one_project, is_on_disk)
         gathered.is_one_project &= not findings.notes
     gathered.folder = findings.folder or gathered.folder
-    gathered.gaps += [_out_of_reach(files, item) for item in findings.out_of_reach]
-    gathered.gaps += [_pointing_outside(one) for one in findings.pointers if not _is_passed(one.address, request)]
+    gathered.gaps += _gaps(files, findings, request)
     if findings.is_cut and not package:
         gathered.gaps.append(Gap("too many folders", _TOO_MANY_FOLDERS))
     found = _dated(tree, findings.notes) + _stubs(findings, gathered, is_on_disk)
+    _add_wanted(files, found, wanted, folder, gathered)
+
+
+def _add_wanted(files: Files, found: list[Found], wanted: Wanted, top: str, gathered: Gathered) -> None:
+    """They are fetched with the most needed first, in case a limit is reached, and added in the order found."""
     chosen = dict.fromkeys(one.path for one in wanted.chosen(found))
     gathered.range_only |= len(chosen) < len(found)
     files.fetch(chosen)
     for one in found:
         if one.path in chosen:
-            _add(files, one, folder, gathered)
+            _add(files, one, top, gathered)
 
 
 def _add(files: Files, found: Found, top: str, gathered: Gathered) -> None:
@@ -95,6 +98,11 @@ def _stubs(findings: Findings, gathered: Gathered, is_on_disk: bool) -> list[Fou
             text = f"{name} has no notes of its own, and points to {shown}. Pass the address of the notes."
             gathered.gaps.append(Gap(f"{name} points to {shown}", text))
     return [Found(path, "changelog") for path in findings.stubs] if is_on_disk and not findings.notes else []
+
+
+def _gaps(files: Files, findings: Findings, request: Request) -> list[Gap]:
+    pointers = [one for one in findings.pointers if not _is_passed(one.address, request)]
+    return [*(_out_of_reach(files, item) for item in findings.out_of_reach), *map(_pointing_outside, pointers)]
 
 
 def _pointing_outside(pointer: Pointer) -> Gap:

@@ -14,14 +14,12 @@ _SHORT_RELEASE = 700  # a release of at most this many characters may have its n
 _HEAD, _TAIL = 600_000, 20_000  # of a longer file, only these ends are looked at
 _MOST_LINKS = 400
 
-_HEADING = re.compile(
-    r"^ {0,3}(?:#{1,6}|={1,6}) +(?P<marked>.{1,200})"  # "## 1.2.0", "== 1.2.0"
-    r"|^(?P<underlined>.{1,200})\n(?:={3,}|-{3,}|~{3,}|\^{3,}|\*{3,}|\+{3,}|#{3,}) *$"
-    r"|^title: *(?P<front_matter>.{1,200})"
-    r"|^ *(?P<plain>(?:[Vv]ersion:? |:version: |[Rr]elease |v)\d+\.\d.{0,80}|\d+\.\d+\.\d.{0,60})$"  # "Version 1.2"
-    r"|<h[1-4][^<>]{0,200}>(?P<html>.{1,200})",
-    re.MULTILINE,
-)
+_MARKED = r"^ {0,3}(?:#{1,6}|={1,6}) +(?P<marked>.{1,200})"  # "## 1.2.0", "== 1.2.0"
+_UNDERLINED = r"^(?P<underlined>.{1,200})\n(?:={3,}|-{3,}|~{3,}|\^{3,}|\*{3,}|\+{3,}|#{3,}) *$"
+_FRONT_MATTER = r"^title: *(?P<front_matter>.{1,200})"
+_PLAIN = r"^ *(?P<plain>(?:[Vv]ersion:? |:version: |[Rr]elease |v)\d+\.\d.{0,80}|\d+\.\d+\.\d.{0,60})$"  # "Version 1.2"
+_HTML = r"<h[1-4][^<>]{0,200}>(?P<html>.{1,200})"
+_HEADING = re.compile(f"{_MARKED}|{_UNDERLINED}|{_FRONT_MATTER}|{_PLAIN}|{_HTML}", re.MULTILINE)
 _STEP = re.compile(
     r"\b(?:from|to|in|version|changes)\b[^\d\n]{1,20}\d+(?:\.[\dx]|\W*$)"  # "Upgrading to Ferry 3"
     r"|\d ?(?:to|->|=>|→) ?v?\d"  # "2 to 3"
@@ -38,11 +36,9 @@ _INCLUDE = re.compile(
     r")([\w./-]{1,200})",
     re.MULTILINE,
 )
-_TOCTREE = re.compile(
-    r"^(?P<indent> {0,12})\.\. toctree::.*\n(?P<indented>(?:(?P=indent) .*\n|\n){0,2000})"
-    r"|^(?:`{3,5}|:{3,5})\{toctree\}.*\n(?P<fenced>(?:(?!```|:::).*\n){0,2000})",
-    re.MULTILINE,
-)
+_RST_TOCTREE = r"^(?P<indent> {0,12})\.\. toctree::.*\n(?P<indented>(?:(?P=indent) .*\n|\n){0,2000})"
+_MYST_TOCTREE = r"^(?:`{3,5}|:{3,5})\{toctree\}.*\n(?P<fenced>(?:(?!```|:::).*\n){0,2000})"
+_TOCTREE = re.compile(f"{_RST_TOCTREE}|{_MYST_TOCTREE}", re.MULTILINE)
 _TOCTREE_PAGE = re.compile(r"^ *(?:[^:<\n][^<\n]{0,200}<)?([\w./*-]{1,200})>? *$", re.MULTILINE)  # "Title <page>"
 _WRITTEN_PATH = re.compile(r"(?<![\w:/.-])(?:\.{0,2}/)?[\w-]{1,60}(?:[./][\w-]{1,60}){1,9}/?|\b[A-Z]{4,12}\b")
 _LEVEL = re.compile(r"^ *[#=]+ |\n.|<h\d")  # "##", the sign that underlines it, or "h2"
@@ -64,7 +60,7 @@ class _Heading(NamedTuple):
     start: int
     end: int
     words: str
-    level: str
+    level: str  # empty for a plain line
     version: str  # empty if it names none
 
 
@@ -79,6 +75,7 @@ def _look(whole: str, path: str) -> tuple[Any, ...]:
     text = whole if len(whole) <= _HEAD + _TAIL else f"{whole[:_HEAD]}\n{whole[-_TAIL:]}"
     headings = [_heading(match) for match in _HEADING.finditer(text)]
     releases = [one for one in headings if one.version]
+    marked = [one for one in headings if one.level]
     is_index = 2 * len(_TOCTREE.sub("", text)) < len(text)
     is_stub = is_index or (len(text) <= _LONGEST_STUB and not pointers.has_notes(text, path))
     written_paths = _WRITTEN_PATH.findall(text) if is_stub and not is_index else []
@@ -87,7 +84,7 @@ def _look(whole: str, path: str) -> tuple[Any, ...]:
     contents = Contents(
         title=headings[0].words if headings else "",
         releases=[] if is_mentioned_only else [one.version for one in releases],
-        steps=sum(bool(_STEP.search(one.words)) for one in headings),
+        steps=sum(bool(_STEP.search(one.words)) for one in marked or headings),
         is_stub=is_stub,
         includes=_includes(text),
         links=[*_links(text, releases), *((written, None, True) for written in written_paths)],
@@ -97,7 +94,7 @@ def _look(whole: str, path: str) -> tuple[Any, ...]:
 
 
 def _heading(match: re.Match[str]) -> _Heading:
-    words = match[match.lastgroup or 0]
+    words = match[match.lastgroup or 0].replace("\\.", ".")  # some tools escape every dot
     level = _LEVEL.search(match[0])
     version = version_in_name(re.split(r"\]\(|https?:", words)[0].replace("/", " "))
     return _Heading(match.start(), match.end(), words, level[0] if level else "", version or "")

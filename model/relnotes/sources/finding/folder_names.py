@@ -18,11 +18,11 @@ ONLY_NOTES = _any_of(_ONLY_NOTES, r"news\.d")  # these mean notes even among the
 PAST = _any_of(_PAST)
 GUIDES = _any_of(r"(?:\d+[-_])?(?:upgrad(?:e|es|ing)|migrat(?:e|ing|ion)|breaking[-_]?changes)(?:[-_]?guides?)?")
 FRAGMENTS = _any_of(
-    r"\.?news[-_]?fragments",  # towncrier
+    r"[._]?news[-_]?fragments",  # towncrier
     r"\.?changesets?",
     rf"\.?(?:{_NOTES})[-_.](?:unreleased|fragments|entries)",  # "changelog_unreleased"
     r"\.?(?:upcoming|unreleased|pending|next)[-_](?:(?:api[-_])?changes|whats[-_]?new)",
-    r"\.unreleased",
+    r"\.unreleased|\.chloggen",
 )
 FRAGMENTS_WITHIN_NOTES = _any_of(r"unreleased(?:[-_.].*)?|fragments|next(?:[-_]release)?|upcoming|pending|current")
 DOCS = _any_of(

@@ -1,9 +1,11 @@
-"""A file that is to be read."""
+"""What a search finds: the files that are to be read, and what is out of reach."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from relnotes.sources.finding.file_names import Number, Role
+from relnotes.sources.finding.files import Item
 
 
 class Found(NamedTuple):
@@ -25,6 +27,36 @@ class Found(NamedTuple):
     @property
     def folder(self) -> str:
         return self.path.rpartition("/")[0]
+
+
+class Pointer(NamedTuple):
+    """A release of a changelog whose notes are at an address outside the project."""
+
+    path: str
+    release: str
+    address: str
+
+
+@dataclass
+class Findings:
+    notes: list[Found] = field(default_factory=list)
+    stubs: dict[str, str | None] = field(default_factory=dict)  # changelogs without notes, and where they point to
+    pointers: list[Pointer] = field(default_factory=list)
+    versions: dict[str, frozenset[str]] = field(
+        default_factory=dict
+    )  # in the headings of each file that was looked into
+    out_of_reach: list[Item] = field(default_factory=list)  # submodules and links that seem to have notes
+    folder: str = ""  # of the package that was asked for, if the notes are its own
+    is_cut: bool = False  # there were too many folders to look at all
+
+    @property
+    def all_versions(self) -> set[str]:
+        return {version for versions in self.versions.values() for version in versions}
+
+    @property
+    def has_releases(self) -> bool:
+        """Guides and fragments alone are not a project's notes."""
+        return any(one.role in ("changelog", "archive") for one in self.notes)
 
 
 def each_once(found: Iterable[Found]) -> list[Found]:

@@ -31,7 +31,7 @@ def fragments_in(files: Files, folder: str, depth: int = 2) -> Iterator[Found]:
     for item in items_in(files, folder):
         if item.kind == "file" and may_be_a_fragment(item.name):
             yield fragment(item)
-        elif item.kind == "folder" and depth and not folder_names.holds_dependencies(item.name):
+        elif item.kind == "folder" and depth and not _holds_other_things(item.name):
             yield from fragments_in(files, item.path, depth - 1)
 
 
@@ -56,3 +56,8 @@ def may_be_a_fragment(name: str) -> bool:
     stem, ending = split_ending(name)
     is_text = file_names.may_be_text(name) and ending in (*PROSE_ENDINGS, *YAML_ENDINGS)
     return is_typed(name) or (is_text and stem not in _SETTINGS and not file_names.is_about_the_folder(name))
+
+
+def _holds_other_things(folder: str) -> bool:
+    """Beside its fragments, a tool may keep the changelogs that it has made of earlier ones."""
+    return folder_names.holds_dependencies(folder) or folder.lower() == "changelogs"

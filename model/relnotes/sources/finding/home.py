@@ -2,16 +2,14 @@
 
 import math
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from relnotes.errors import SourceError
 from relnotes.sources.document import Document
 from relnotes.sources.finding import file_names, references
 from relnotes.sources.finding.contents import Contents, contents_of
-from relnotes.sources.finding.files import Files, Item
+from relnotes.sources.finding.files import Files
 from relnotes.sources.finding.following import Follower
-from relnotes.sources.finding.found import Found, each_once
+from relnotes.sources.finding.found import Findings, Found, Pointer, each_once
 from relnotes.sources.finding.places import Places, is_named_a_changelog
 from relnotes.sources.finding.survey import Survey
 from relnotes.sources.finding.wanted import Wanted, most_needed_first
@@ -20,30 +18,6 @@ from relnotes.values import UNRELEASED
 
 _MOST_ROUNDS = 6  # of files that point to files
 _SHORT_PAGE = 400  # the page of a release that has at most this many bytes may only point to its notes
-
-
-class Pointer(NamedTuple):
-    """A release of a changelog whose notes are at an address outside the project."""
-
-    path: str
-    release: str
-    address: str
-
-
-@dataclass
-class Findings:
-    notes: list[Found] = field(default_factory=list)
-    stubs: dict[str, str | None] = field(default_factory=dict)  # changelogs without notes, and where they point to
-    pointers: list[Pointer] = field(default_factory=list)
-    versions: set[str] = field(default_factory=set)  # in the headings of the files that were looked into
-    out_of_reach: list[Item] = field(default_factory=list)  # submodules and links that seem to have notes
-    folder: str = ""  # of the package that was asked for, if the notes are its own
-    is_cut: bool = False  # there were too many folders to look at all
-
-    @property
-    def has_releases(self) -> bool:
-        """Guides and fragments alone are not a project's notes."""
-        return any(one.role in ("changelog", "archive") for one in self.notes)
 
 
 class Home:
@@ -66,6 +40,7 @@ class Home:
             self._follow(self._places.last_resorts())
         self._follow(list(self._behind_short_pages()))
         self._drop_placeholders()
+        self._drop_copies()
         self._findings.pointers = [one for one in self._findings.pointers if self._lacks_notes(one.release)]
         self._findings.out_of_reach = list(dict.fromkeys([*self._places.out_of_reach, *self._follower.submodules]))
         return self._findings
@@ -82,28 +57,38 @@ class Home:
 
     def _take(self, found: Found, contents: Contents | None) -> list[Found]:
         """Keep the file if it has notes, and return what it leads to."""
-        notes = self._findings.notes
-        if contents is None:  # it was not looked into, or the loader will say why it cannot be read
-            is_likely = found.is_sure or found.number or is_named_a_changelog(found.name)
-            notes += [found] if is_likely or isinstance(self._files.known(found.path), SourceError) else []
+        if contents is None:
+            self._take_by_name(found)
             return []
         if found.role == "guide":
-            notes += filter(None, [_as_a_guide(found, contents, found.folder == self._top)])
+            self._findings.notes += filter(None, [_as_a_guide(found, contents, found.folder == self._top)])
             return []
-        further = list(self._follower.included(found, contents))
-        if contents.is_stub and found.role == "changelog" and (found.is_sure or is_named_a_changelog(found.name)):
-            self._findings.stubs[found.path] = references.likeliest_address([link for link, _, _ in contents.links])
-            further += self._follower.behind_stub(found, contents)
-        elif not contents.is_stub and (found.is_sure or len(contents.releases) >= self._least_releases(found)):
-            notes.append(found._replace(version=UNRELEASED) if _is_for_this_branch(found, contents) else found)
-            self._findings.versions.update(contents.releases)
-            self._findings.pointers += [
-                Pointer(found.path, release, target)
-                for release, target in contents.pointers.items()
-                if references.is_address(target) and not self._follower.is_in_project(found, target)
-            ]
-            further += self._follower.behind_changelog(found, contents)
-        return further
+        included = list(self._follower.included(found, contents))
+        return included + (self._take_stub if contents.is_stub else self._take_changelog)(found, contents)
+
+    def _take_by_name(self, found: Found) -> None:
+        """It was not looked into, or it cannot be read, and then the loader will say why."""
+        is_likely = found.is_sure or found.number or is_named_a_changelog(found.name)
+        if is_likely or isinstance(self._files.known(found.path), SourceError):
+            self._findings.notes.append(found)
+
+    def _take_stub(self, found: Found, contents: Contents) -> list[Found]:
+        if found.role != "changelog" or not (found.is_sure or is_named_a_changelog(found.name)):
+            return []
+        self._findings.stubs[found.path] = references.likeliest_address([link for link, _, _ in contents.links])
+        return list(self._follower.behind_stub(found, contents))
+
+    def _take_changelog(self, found: Found, contents: Contents) -> list[Found]:
+        if not found.is_sure and len(contents.releases) < self._least_releases(found):
+            return []
+        self._findings.notes.append(found._replace(version=UNRELEASED) if _starts_anew(found, contents) else found)
+        self._findings.versions[found.path] = frozenset(contents.releases)
+        self._findings.pointers += [
+            Pointer(found.path, release, target)
+            for release, target in contents.pointers.items()
+            if references.is_address(target) and not self._follower.is_in_project(found, target)
+        ]
+        return list(self._follower.behind_changelog(found, contents))
 
     def _least_releases(self, found: Found) -> float:
         """How many releases a file must have to be believed, when its name and place leave a doubt."""
@@ -129,6 +114,15 @@ class Home:
         if len(empty) < len(changelogs):
             self._findings.notes = [one for one in self._findings.notes if one not in empty]
 
+    def _drop_copies(self) -> None:
+        """Of "CHANGELOG.md" and "CHANGELOG.rst" with the same releases, keep the one with less markup."""
+        kept: dict[object, Found] = {}
+        for one in sorted(self._findings.notes, key=self._size):
+            versions = self._findings.versions.get(one.path)
+            kept.setdefault((one.folder, file_names.split_ending(one.name)[0], versions) if versions else one, one)
+        originals = set(kept.values())
+        self._findings.notes = [one for one in self._findings.notes if one in originals]
+
     def _lacks_notes(self, release: str) -> bool:
         """Whether a release that only points outside leaves a gap: it is no patch, and has no page of its own."""
         version = parse_version(release)
@@ -150,7 +144,7 @@ def _needs_a_look(found: Found) -> bool:
     return not found.is_sure or not (found.number or found.version or is_data)
 
 
-def _is_for_this_branch(found: Found, contents: Contents) -> bool:
+def _starts_anew(found: Found, contents: Contents) -> bool:
     """A changelog that names no release, and links to itself on another branch for past ones, is for the next."""
     return not contents.releases and any(references.is_on_a_branch(link, found.path) for link, _, _ in contents.links)
 

@@ -6,8 +6,8 @@ from relnotes.errors import SourceError
 from relnotes.sources.finding import packages
 from relnotes.sources.finding.file_names import words_of
 from relnotes.sources.finding.files import Files, join
-from relnotes.sources.finding.found import Found, each_once
-from relnotes.sources.finding.home import Findings, Home
+from relnotes.sources.finding.found import Findings, Found, each_once
+from relnotes.sources.finding.home import Home
 from relnotes.sources.finding.places import Places
 from relnotes.sources.finding.survey import Survey, survey, without_vendored
 from relnotes.sources.finding.wanted import Wanted
@@ -69,7 +69,8 @@ class ProjectSearch:
 
     def _was_given_up(self, own: Findings) -> bool:
         """Whether a package's changelog ended a major version ago, and the root's has the range instead."""
-        return self._wanted.starts_after(own.versions) and self._wanted.has_an_end_among(self._of_root().versions)
+        wanted = self._wanted
+        return wanted.starts_after(own.all_versions) and wanted.has_an_end_among(self._of_root().all_versions)
 
     def _of_packages(self, names: dict[str, str], root_has_notes: bool) -> dict[str, list[Found]]:
         """Each folder's notes. Those that the range may need are looked into, unless there are very many."""
