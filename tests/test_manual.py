@@ -68,7 +68,7 @@ def test_commands_on_the_demo():
     assert len(commands) > 4
     Path("upgrade-marks").mkdir()
     for command in commands:
-        assert run(*shlex.split(command)).returncode == (3 if "--fail-if-any" in command else 0), command
+        assert run(*shlex.split(command, comments=True)).returncode == (3 if "--fail-if-any" in command else 0), command
 
 
 def test_the_python_example(capsys):

@@ -68,7 +68,9 @@ def test_the_file_ending_chooses_the_format_and_a_source_is_never_overwritten():
 
 
 def test_the_checklist_keeps_a_notes_bullets_as_text_under_it():
-    notes = "## 1.0.0\n- These are deprecated:\n  - Coal\n    1. Hard\n  - [x] Sails\n  - \\# Oars\n\n  Use:\n  - Steam\n"
+    notes = (
+        "## 1.0.0\n- These are deprecated:\n  - Coal\n    1. Hard\n  - [x] Sails\n  - \\# Oars\n\n  Use:\n  - Steam\n"
+    )
     assert run(write("a.md", notes), "--format", "markdown").stdout.split("\n")[6:13] == [
         "- [ ] **1.0.0** These are deprecated:",
         "  - Coal",
@@ -108,7 +110,9 @@ def test_the_open_checklist_leaves_out_what_is_finished():
 
 def test_a_bump_fits_a_comment_and_says_what_it_left_out():
     notes = "".join(f"- The option number {number} of the größere horn is deprecated\n" for number in range(2000))
-    changelog = write("notes.md", f"## 2.0.0\n{notes}## 1.0.0\n- First\n").resolve()
+    changelog = write(
+        "notes.md", f"## 2.0.0\n{notes}- Action required: repaint the deck\n## 1.0.0\n- First\n"
+    ).resolve()
     write(locations.config_dir() / "config.toml", f"[sources]\n'pypi:ferry' = '{changelog}'\n")
     write("app/requirements.txt", "ferry==1.0.0\n")
     for command in (["init"], ["add", "."], ["commit", "-m", "Pin"]):
@@ -117,4 +121,5 @@ def test_a_bump_fits_a_comment_and_says_what_it_left_out():
     report = run("--diff", "--format", "markdown", cwd="app").stdout
     left_out = re.search(r"([\d,]+) more left out", report)[1].replace(",", "")
     assert 50_000 < len(report.encode()) <= 65_000
-    assert report.count("- [ ] **ferry") + int(left_out) == 2000
+    assert report.count("- [ ] **ferry") + int(left_out) == 2001
+    assert "repaint the deck" in report

@@ -25,7 +25,6 @@ from relnotes.values import UNRELEASED, Release
 
 _MANY_NOTES = 20_000
 _SCHEMA = """
-PRAGMA page_size = 16384;
 CREATE TABLE chunks (first_serial INTEGER PRIMARY KEY, document INTEGER, notes BLOB);
 CREATE TABLE texts (serial INTEGER PRIMARY KEY, text TEXT);
 CREATE TABLE postings (term TEXT, serials BLOB);

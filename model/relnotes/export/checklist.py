@@ -6,7 +6,7 @@ from typing import NamedTuple
 from relnotes.export.markdown_text import code, escaped, item
 from relnotes.export.phrases import hidden_summary, range_name
 from relnotes.text.cleaning import plural
-from relnotes.values import STATUS_NAMES, Entry
+from relnotes.values import ALERTS, STATUS_NAMES, Entry, Note
 from relnotes.views.standing import Standing
 from relnotes.workspace.overview import Overview
 
@@ -18,50 +18,48 @@ class _Group(NamedTuple):
     heading: str
     box: str  # what stands before each item
     is_open: bool = False
+    share: float = 1  # the most that it may take of a comment that is too long
 
 
 _GROUPS = {
     "todo": _Group("To do", "- [ ]", is_open=True),
-    "mention": _Group("Mentions of your files, not yet triaged", "- [ ]", is_open=True),
+    "mention": _Group("Mentions of your files, not yet triaged", "- [ ]", is_open=True, share=0.35),
     "alert": _Group("Alerts not yet triaged", "- [ ]", is_open=True),
     "done": _Group("Done", "- [x]"),
     "skip": _Group("Does not apply", "-"),
     "noted": _Group("Bookmarked, commented or mentioned", "-"),
     "other": _Group("Other notes", "-"),
 }
+_Groups = dict[str, list[tuple[Entry, Note]]]
 
 
 class _Section(NamedTuple):
     heading: str
     items: list[str]
-    share: float = 1  # the most that it may take of a comment
+    share: float = 1
     top: str = ""  # what stands above the items
 
 
 def checklist(overview: Overview, only_open: bool = False) -> Iterator[str]:
     """Notes with neither an alert nor a mark are only counted, unless a query asked for them."""
-    entries: dict[str, list[str]] = {name: [] for name in _GROUPS}
-    counts, untriaged_alerts = dict.fromkeys(_GROUPS, 0), 0
+    groups: _Groups = {name: [] for name in _GROUPS}
+    untriaged_alerts, is_bump = 0, overview.workspace.is_bump
     for row in overview.rows:
         entry = row.entry
-        name = _group_of(entry, mentions_are_tasks=only_open or overview.workspace.is_bump)
-        counts[name] += 1
+        name = _group_of(entry, mentions_are_tasks=only_open or is_bump)
         untriaged_alerts += bool(entry.alerts and not entry.status)
         if _GROUPS[name].is_open if only_open else name != "other" or overview.focus.query.strip():
-            entries[name].append(item(entry, row.note, _GROUPS[name].box, overview.workspace.has_several))
-    totals = [*(f"{counts[status]:,} {words}" for status, words in STATUS_NAMES.items())]
-    totals.append(plural(untriaged_alerts, "untriaged alert"))
-    top = f"# {_title(overview)}\n\n{plural(len(overview.rows), 'note')}: {', '.join(totals)}.\n"
-    top += "".join(f"{line}.\n" for line in _conditions(overview, only_open))
-    sections = [
-        *_sections_on_projects(overview, only_open),
-        *(_Section(f"{_GROUPS[name].heading} ({len(items):,})", items) for name, items in entries.items()),
-    ]
+            groups[name].append((entry, row.note))
+    top = _top(overview, untriaged_alerts, only_open)
+    sections = list(_sections_on_projects(overview, only_open))
+    if is_bump:
+        sections = _for_a_comment(sections, groups, LONGEST_COMMENT - len(top.encode()))
+    else:
+        sections += _sections_of_notes(groups, overview.workspace.has_several)
     yield top
-    for section in _fitted(sections, LONGEST_COMMENT - len(top.encode())) if overview.workspace.is_bump else sections:
-        if section.items:
-            yield f"\n## {section.heading}\n\n{section.top}"
-            yield from section.items
+    for section in (section for section in sections if section.items):
+        yield f"\n## {section.heading}\n\n{section.top}"
+        yield from section.items
 
 
 def open_checklist(overview: Overview) -> Iterator[str]:
@@ -76,6 +74,13 @@ def _group_of(entry: Entry, mentions_are_tasks: bool) -> str:
     if entry.alerts:
         return "alert"
     return "noted" if entry.bookmarked or entry.comment or entry.mentions else "other"
+
+
+def _top(overview: Overview, untriaged_alerts: int, only_open: bool) -> str:
+    totals = [f"{overview.count_having('status', status):,} {words}" for status, words in STATUS_NAMES.items()]
+    totals.append(plural(untriaged_alerts, "untriaged alert"))
+    lines = [f"{plural(len(overview.rows), 'note')}: {', '.join(totals)}", *_conditions(overview, only_open)]
+    return f"# {_title(overview)}\n\n" + "".join(f"{line}.\n" for line in lines)
 
 
 def _title(overview: Overview) -> str:
@@ -130,6 +135,26 @@ def _row(standing: Standing) -> str:
 def _warning(text: str) -> str:
     first, *details = text.split("\n")
     return f"- **Warning:** {escaped(first)}\n" + "".join(f"  - {escaped(one.removeprefix('- '))}\n" for one in details)
+
+
+def _sections_of_notes(groups: _Groups, with_project: bool, is_brief: bool = False) -> Iterator[_Section]:
+    for name, notes in groups.items():
+        heading, box, _, share = _GROUPS[name]
+        items = [item(entry, None if is_brief else note, box, with_project) for entry, note in notes]
+        yield _Section(f"{heading} ({len(items):,})", items, share)
+
+
+def _for_a_comment(on_projects: list[_Section], groups: _Groups, room: int) -> list[_Section]:
+    """The most pressing notes come first. If they do not all fit, long ones are cut before any is left out."""
+    groups = {name: sorted(notes, key=lambda pair: _rank(pair[0])) for name, notes in groups.items()}
+    whole = [*on_projects, *_sections_of_notes(groups, True)]
+    if sum(len(text.encode()) for section in whole for text in section.items) <= room - _ROOM_FOR_HEADINGS:
+        return whole
+    return list(_fitted([*on_projects, *_sections_of_notes(groups, True, is_brief=True)], room))
+
+
+def _rank(entry: Entry) -> int:
+    return ALERTS.index(entry.alerts[0].name) if entry.alerts else len(ALERTS)
 
 
 def _fitted(sections: list[_Section], room: int) -> Iterator[_Section]:

@@ -13,14 +13,18 @@ _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _NOTIFIES = re.compile(r"((?<![\w/])@[\w/-]+|(?<![\w&])#\d+)")
 _MARKER = re.compile(r"(?:•|(\d+\.)) (?:│ )*$")
 _BLOCK_SIGN = re.compile(r"^(?=[-+#=])|^\d+(?=[.)])")  # at the start of an item, these would be markup
+_BRIEF_LENGTH = 200
 _LINKS_SHOWN = 4
 _MENTIONS_SHOWN = 10
 _LINE_BREAK = re.compile(r"[^\S ]")  # an entity such as &#10; can spell one
 
 
-def item(entry: Entry, note: Note, box: str, with_project: bool) -> str:
-    text, points = _points(note)
-    links = [f"[{_link_label(url)}]({quote(url, safe=':/?#=&%@+,;~')})" for url in entry.links[:_LINKS_SHOWN]]
+def item(entry: Entry, note: Note | None, box: str, with_project: bool) -> str:
+    """Without the note, only the start of the entry's text is given."""
+    text, points = _points(note) if note else (_start_of(entry.text), [])
+    links = [
+        f"[{_link_label(url)}]({quote(url, safe=':/?#=&%@+,;~')})" for url in entry.links[: _LINKS_SHOWN if note else 1]
+    ]
     links += [
         code(f"#{ref}") for ref in entry.refs if not any(url.rstrip("/").endswith(f"/{ref}") for url in entry.links)
     ]
@@ -56,6 +60,11 @@ def _points(note: Note) -> tuple[str, list[str]]:
         items[-1][1].append(_inline(line))
     texts = [(depth, _run_together(parts)) for depth, parts in items]
     return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\g<0>\\", text) + "\n" for depth, text in texts[1:]]
+
+
+def _start_of(text: str) -> str:
+    first, _, rest = text.partition("\n")
+    return escaped(one_line(_run_together([first, "", rest]), _BRIEF_LENGTH))
 
 
 def _run_together(parts: list[str]) -> str:

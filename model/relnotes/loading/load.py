@@ -1,5 +1,6 @@
 """Load all that was asked for. Jobs run side by side, and one that fails does not hold up the rest."""
 
+import os
 import pickle
 import sys
 import threading
@@ -31,13 +32,13 @@ def load(opening: Opening, send: Callable[[Message], None], with_snapshots: bool
     if opening.diff or sum(bool(job.identity.name) for job in plan.jobs) > 1:
         send(Arrived({number: (_listed(job),) for number, job in enumerate(plan.jobs) if job.identity.name}))
     projects = _Load(opening, plan.jobs, send, with_snapshots).run()
-    if match := opening.match or ((plan.repository_root,) if plan.repository_root else ()) or opening.watch:
+    paths = opening.match or ((os.path.relpath(plan.repository_root),) if plan.repository_root else ())
+    if paths or opening.watch:
         from relnotes.mentions.matching import find_mentions
 
         def report(done: int, total: int) -> None:
             send(Progress(f"Matching {done:,} of {total:,} files", done / total))
 
-        paths = () if match is opening.watch else match
         send(Matched(find_mentions([Project(one) for one in projects], paths, opening.watch, report)))
 
 
