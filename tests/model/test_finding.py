@@ -266,7 +266,7 @@ def test_a_stub_that_points_to_the_forge_is_left_to_the_tags():
     [
         ("2.0.0", "See the [release notes](https://example.org/ahoy).", True),
         ("2.0.0", "* [Changelog](https://example.org/ahoy)", True),
-        ("2.0.0", "The notes for v2.0 can be found in the [v2.0 branch](https://example.org/ahoy).", True),
+        ("v2.0", "The notes for v2.0 can be found in the [v2.0 branch](https://example.org/ahoy).", True),
         ("2.0.1", "See the [release notes](https://example.org/ahoy).", False),
         ("2.0.0", "A louder horn. See the [release notes](https://example.org/ahoy).", False),
         ("2.0.0", "No changes, see the [blog](https://example.org/ahoy).", False),

@@ -6,6 +6,7 @@ from relnotes.errors import SourceError, TooLargeError
 from relnotes.sources.document import Gathered, failure
 from relnotes.sources.file_tree import FileTree
 from relnotes.sources.finding import loose, references
+from relnotes.sources.finding.file_names import Number
 from relnotes.sources.finding.files import Files, Item
 from relnotes.sources.finding.found import Findings, Found, Pointer
 from relnotes.sources.finding.project import ProjectSearch
@@ -108,7 +109,8 @@ def _gaps(files: Files, findings: Findings, request: Request) -> list[Gap]:
 def _pointing_outside(pointer: Pointer) -> Gap:
     name, address = one_line(pointer.path), one_line(pointer.address, 200)
     text = f"For {pointer.release}, {name} only points to {address}. Read the notes there, or pass that address too."
-    return Gap(f"{name} points to {address}", text, pointer.release)
+    # As a series, "1.6" would also concern a range that starts at its last patch.
+    return Gap(f"{name} points to {address}", text, Number(pointer.release).release)
 
 
 def _is_passed(address: str, request: Request) -> bool:
