@@ -75,16 +75,13 @@ def _look(whole: str, path: str) -> tuple[Any, ...]:
     text = whole if len(whole) <= _HEAD + _TAIL else f"{whole[:_HEAD]}\n{whole[-_TAIL:]}"
     headings = [_heading(match) for match in _HEADING.finditer(text)]
     releases = [one for one in headings if one.version]
-    marked = [one for one in headings if one.level]
     is_index = 2 * len(_TOCTREE.sub("", text)) < len(text)
     is_stub = is_index or (len(text) <= _LONGEST_STUB and not pointers.has_notes(text, path))
     written_paths = _WRITTEN_PATH.findall(text) if is_stub and not is_index else []
-    # A version in one or two headings far down a page is a mere mention.
-    is_mentioned_only = len(releases) < 3 and not any(one.version for one in headings[:4])
     contents = Contents(
         title=headings[0].words if headings else "",
-        releases=[] if is_mentioned_only else [one.version for one in releases],
-        steps=sum(bool(_STEP.search(one.words)) for one in marked or headings),
+        releases=_versions(headings),
+        steps=_steps(headings),
         is_stub=is_stub,
         includes=_includes(text),
         links=[*_links(text, releases), *((written, None, True) for written in written_paths)],
@@ -98,6 +95,18 @@ def _heading(match: re.Match[str]) -> _Heading:
     level = _LEVEL.search(match[0])
     version = version_in_name(re.split(r"\]\(|https?:", words)[0].replace("/", " "))
     return _Heading(match.start(), match.end(), words, level[0] if level else "", version or "")
+
+
+def _versions(headings: list[_Heading]) -> list[str]:
+    """A version in one or two headings far down a page is a mere mention."""
+    versions = [one.version for one in headings if one.version]
+    return versions if len(versions) > 2 or any(one.version for one in headings[:4]) else []
+
+
+def _steps(headings: list[_Heading]) -> int:
+    """In a page that marks its headings, a plain line that starts with a version is none."""
+    marked = [one for one in headings if one.level]
+    return sum(bool(_STEP.search(one.words)) for one in marked or headings)
 
 
 def _includes(text: str) -> list[str]:
