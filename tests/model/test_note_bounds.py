@@ -252,3 +252,24 @@ def test_a_link_to_the_release_is_no_note():
 def test_the_default_role_shortens_a_name():
     (note,) = notes("- `~ferry.Deck.load()` is quick (:tickets:`#7, #8`).\n", "NEWS.rst")
     assert (note.text, note.refs) == ("load() is quick", (7, 8))
+
+
+def test_markdown_that_was_generated_with_tags_and_escapes():
+    text = """
+        - <a href="#bugfixes">Bugfixes</a>
+
+        ### Release Summary
+
+        A small release\\.
+
+        ### Bugfixes
+
+        * Oil <code>main\\_shaft</code>\\.
+    """
+    assert rows(text) == ["A small release.", "Oil main_shaft."]
+
+
+@pytest.mark.parametrize("sequel", ["Previously, it squeaked.", "Thanks to Ada Moor for this fix!"])
+def test_history_and_thanks_stay_with_their_change(sequel):
+    (note,) = notes(f"This patch fixes the |.shaft|.\n\n{sequel}\n", "NEWS.rst")
+    assert (note.text, note.kind) == (f"This patch fixes the shaft.\n{sequel}", "fix")

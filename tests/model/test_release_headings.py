@@ -145,6 +145,7 @@ def test_releases_may_stand_deep_under_the_heading_of_their_series():
     ("top", "alerted"),
     [
         ("# Breaking Changes\n\n", [True, True]),
+        ("Upgrading Ferry\n===\n\n", [True, True]),
         ("---\ntitle: Upgrade guide\n---\n\n", [True, True]),
         ("# Changelog and upgrade guide\n\n", [False, False]),
         ("## Breaking changes\n\n- Fares are in cents.\n\n", [True, False, False]),
@@ -153,3 +154,9 @@ def test_releases_may_stand_deep_under_the_heading_of_their_series():
 def test_the_title_of_a_document_can_flag_all_its_releases(top, alerted):
     runs = read_changelog(top + changelog("## 2.0.0", "## 1.0.0"), "notes.md").runs
     assert [bool(note.alerts) for run in runs for note in run.notes] == alerted
+
+
+def test_an_announcement_names_the_release_of_a_day():
+    text = "".join(f"## {day} June 2031\n\nFerry 2.{day} is out!\n\n- Fix the horn.\n\n" for day in (3, 2, 1))
+    runs = read_changelog(text, "NEWS.md").runs
+    assert (runs[0].release.version, runs[0].release.date, len(runs[0].notes)) == ("2.3", "2031-06-03", 1)

@@ -5,6 +5,7 @@ from functools import partial
 from relnotes.facts.phrases import (
     ABOUT_INTERNALS,
     ALTER,
+    ALTER_WORDS,
     ALTERED,
     CLAUSE,
     CLAUSE_START,
@@ -33,13 +34,17 @@ _default = partial(_change, unless_after=_NOT_NEW, survives_revert=True)  # to r
 
 _DEFAULTS = (
     _default(
-        "Changed the default fare.", "default defaults", rf"(?:{ALTER}|revert(?:s|ed)?) (?:\S+ ){{0,3}}defaults?\b"
+        "Changed the default fare.",
+        "default defaults",
+        rf"(?:{ALTER}|revert(?:s|ed)?) (?:\S+ ){{0,3}}defaults?\b",
+        needs=f"{ALTER_WORDS} revert reverts reverted",
     ),
     _default(
         "The default fare is now 3.",
         "default defaults",
         rf"defaults?\b{FAR}\b(?:(?:is|are) now|will (?:now )?(?:be|change)|{ALTERED}|becomes?)\b(?<!not changed)"
         r"(?! (?:correctly|properly|documented|shown|displayed|configurable))",
+        needs=f"{ALTER_WORDS} now will become becomes",
     ),
     _default(
         "Fares now default to 3.",
@@ -68,7 +73,9 @@ _DEFAULTS = (
         rf"(?:makes?|made) {NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ )?to\b",
         after=CLAUSE_START,
     ),
-    _default("Set default fare to 3.", "default", r"set (?:the )?default (?:\S+ ){1,3}to\b", after=CLAUSE_START),
+    _default(
+        "Set default fare to 3.", "default", r"set (?:the )?default (?:\S+ ){1,3}to\b", after=CLAUSE_START, needs="set"
+    ),
 )
 
 _NOW = r"now(?<!can now) (?:will |be |always |only |also )?"

@@ -26,6 +26,7 @@ _OPENING_WORDS = TRANSLATED_KINDS | by_name(
     }
 )
 _FIRST_WORD = re.compile(r"[^\W\d_]+(?:'t)?(?![\w(-]|\.\w)")  # not "fixed-width" or "add()"
+_SPEAKER = re.compile(r"^(?:this (?:patch|release|change)|we(?: have)?) (?:also )?(?=\w+(?:s|ed) )")  # This patch fixes
 _UNSPACED_OPENING = 2  # Chinese and Japanese have no spaces, and their verbs have two characters
 
 _DOCS = r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?|man ?pages?|tutorials?|guide|manual|faq)"
@@ -135,6 +136,8 @@ def kind_from_words(text: str) -> str | None:
 
 
 def _kind_of_first_word(opening: str) -> str | None:
+    if opening.startswith(("this ", "we ")):
+        opening = _SPEAKER.sub("", opening)
     first = _FIRST_WORD.match(opening)
     kind = (first and _OPENING_WORDS.get(first[0])) or _OPENING_WORDS.get(opening[:_UNSPACED_OPENING])
     for apparent, exception, real in _EXCEPTIONS if kind else ():

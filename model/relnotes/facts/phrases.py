@@ -7,7 +7,9 @@ CLAUSE = r"(?:[^.;\n]|\.(?=\S))"
 NEAR = rf"{CLAUSE}{{0,60}}?"
 FAR = rf"{CLAUSE}{{0,120}}?"
 
-ALTER = r"(?:chang|updat|switch|increas|decreas|reduc|rais|lower|bump|upgrad|flip|adjust)(?:e|es|s|ed|ing)?"
+_ALTER_STEMS = "chang updat switch increas decreas reduc rais lower bump upgrad flip adjust".split()  # noqa: SIM905
+ALTER = rf"(?:{'|'.join(_ALTER_STEMS)})(?:e|es|s|ed|ing)?"
+ALTER_WORDS = " ".join(stem + ending for stem in _ALTER_STEMS for ending in ("", "e", "es", "s", "ed", "ing"))
 ALTERED = r"(?:changed|updated|switched|increased|decreased|reduced|raised|lowered|bumped|upgraded)"
 
 # These end in `$`: they are tried on the text before a match.

@@ -2,7 +2,16 @@
 
 from functools import partial
 
-from relnotes.facts.phrases import ALTER, ALTERED, CLAUSE_START, NEAR, REPAIR_OR_DENIAL, SENTENCE_START, Rule
+from relnotes.facts.phrases import (
+    ALTER,
+    ALTER_WORDS,
+    ALTERED,
+    CLAUSE_START,
+    NEAR,
+    REPAIR_OR_DENIAL,
+    SENTENCE_START,
+    Rule,
+)
 
 _change = partial(Rule, "change", unless_after=REPAIR_OR_DENIAL)
 
@@ -27,6 +36,7 @@ RULES = (
         "Raised the minimum Python version.",
         "minimum minimal min lowest oldest required msrv requirement requirements",
         rf"(?:{ALTER}|set) (?:\S+ ){{0,3}}(?:msrv|{_MINIMUM}\b(?={NEAR}(?:version|\d))|requirements?(?= to \W*\d))",
+        needs=f"{ALTER_WORDS} set",
     ),
     _change(
         "The minimum Python version is now 3.12.",

@@ -82,7 +82,7 @@ def plain_title(title: str) -> str:
 
 def _kind_by_pattern(plain: str) -> str | None:
     for kind, english, others in _TITLES:
-        if re.search(english, plain) or any(word in plain for word in others.split()):
+        if re.search(english, plain) or (not plain.isascii() and any(word in plain for word in others.split())):
             return kind
     return None
 

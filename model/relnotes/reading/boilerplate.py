@@ -16,8 +16,8 @@ _ABOUT_PAGES = r"documentation|docs|examples|source|code|rust|back|to|top|read|m
 _VERSION_OR_HASH = r"v?\d\S*|[0-9a-f]{7,40}"
 _NAVIGATION = re.compile(rf"(?:{_ABOUT_HISTORY}|{_ABOUT_PAGES}|{_VERSION_OR_HASH})*")
 _FULL_CHANGELOG = re.compile(r"\b(?:full|complete) (?:change ?log|diff|list of changes)", re.IGNORECASE)
-# "- [Downloads](#downloads)", or a blank line.
-_CONTENTS_LINE = re.compile(r" *(?:[-*+]|\d+\.) +\[.*\]\((?:#|[\w./-]+\.md\b)[^ ]*\) *$| *$")
+_LINK_TO_HEADING = r"\[.*\]\((?:#|[\w./-]+\.md\b)[^ ]*\)|<a href=\"#[^<>]*>[^<>]*</a>"  # [Downloads](#downloads)
+_CONTENTS_LINE = re.compile(rf" *(?:[-*+]|\d+\.) +(?:{_LINK_TO_HEADING}) *$| *$")
 
 _CONVENTIONS = r"keep ?a ?changelog|semantic ?versioning|semver|calendar versioning|conventional ?commits"
 _ABOUT_THE_FILE = r"notable changes|this (?:file|document|page|change ?log)\b|change ?logs? (?:can|is|are|for)\b"
@@ -48,7 +48,7 @@ def is_placeholder(text: str) -> bool:
 
 def is_contents(lines: list[str]) -> bool:
     """A list in which every item just links to a heading or to another changelog."""
-    if len(lines) == 1 and "](#" not in lines[0] and ".md" not in lines[0]:  # most items
+    if len(lines) == 1 and "](#" not in lines[0] and '"#' not in lines[0] and ".md" not in lines[0]:  # most items
         return not lines[0].strip(" ")
     if len(lines) > 3 and len(lines[0].split()) <= 4:  # a caption such as "Other versions"
         lines = lines[1:]

@@ -12,7 +12,6 @@ from relnotes.reading.syntax import debian, gitlog, html_page, json_notes, mdx, 
 from relnotes.reading.syntax.markdown_writer import Translation
 from relnotes.values import Note, Release
 
-
 _Format = Callable[[Document], Changelog | None]  # None if the document is in another format
 
 

@@ -14,8 +14,10 @@ _LONGEST_WITH_TRAILER = 200  # lines; it keeps a run of trailers from being sear
 LONE_REFERENCE = re.compile(r"\([`\[]?(?:gh-|#|:\w+:`)\d\S*(?: <\S*)?\)\.? *$")  # a line such as "(gh-12)"
 # A paragraph that starts with one of these goes on with the one above.
 _SAMPLE = r"(?:before|after|(?:for )?example|example usage|usage|old|new|becomes|or)\W*:\W*$"
-_POINTER = r"see|for more (?:information|details)|contributed by"
-_CONNECTIVE = r"however|otherwise|in other words|as a result|therefore|this means"
+_POINTER = r"see|for more (?:information|details)|contributed by|thanks to .{1,60} for (?:this|reporting)"
+_CONNECTIVE = (
+    r"however|otherwise|in other words|as a result|therefore|this means|previously|now(?=,)|in particular|as a start"
+)
 _REMEDY = r"there is no (?:known )?(?:mitigation|workaround)|as a workaround"
 _FOLLOWS_ON = re.compile(rf"\W*(?:{_SAMPLE}|(?:{_POINTER}|{_CONNECTIVE}|{_REMEDY})\b)", re.IGNORECASE)
 

@@ -10,9 +10,14 @@ from typing import NamedTuple
 from relnotes.facts.alerts import calls_for_action
 from relnotes.reading.blocks import Block, Shape, block_at, front_matter_end
 from relnotes.reading.headings.titles import Title, date_line, is_pending_line, opening_date, plain_title
+from relnotes.text.versions import parse_version
 
 # "Note: This release has been yanked."
 _YANKED_LINE = re.compile(r"\W*(?:note\W*)?(?:this (?:release|version) (?:has been|was|is) )?yanked\b", re.IGNORECASE)
+# Under a heading that is only a date: "Ferry 2.1 is out!"
+_ANNOUNCED = re.compile(
+    r"(?:\S+ ){1,2}v?(\d+\.\d[\w.-]*) (?:is out|(?:has been |is )?released|is (?:now )?available)\W*"
+)
 _TITLE_FIELD = re.compile(r"title *[:=] *[\"']?([^\"']{1,200})")
 _SAYS_CHANGELOG = re.compile(r"change.?log|release|history|news", re.IGNORECASE)
 
@@ -54,6 +59,8 @@ def _from_first_line(title: Title, block: Block, lines: list[str]) -> Preamble |
     text = plain_title(block.title or lines[block.start]).lstrip("->+ ")
     if _YANKED_LINE.match(text):
         return Preamble(title._replace(yanked=True))
+    if title.lead == "date" and (announced := _ANNOUNCED.fullmatch(text)) and parse_version(announced[1]):
+        return Preamble(title._replace(version=announced[1], lead="", weak=False), block.start)
     if not title.date and (date := date_line(text)):
         return Preamble(title._replace(date=date, pending=False), block.start)
     if is_pending_line(text):

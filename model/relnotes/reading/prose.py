@@ -90,8 +90,8 @@ def _blocks_and_releases(lines: list[str], syntax: Syntax, name: str, version: s
     """A release that a bullet or a plain line heads changes the blocks around it, so they are then read again."""
     reading = syntax.read(lines, ())
     pattern = find_pattern(lines, reading.blocks, name, version)
-    headings = {block.start for block in reading.blocks if block.shape is Shape.HEADING}
-    if forced := pattern.releases.keys() - headings:
+    starts = (block for block in reading.blocks if block.start in pattern.releases)
+    if forced := pattern.releases.keys() - {block.start for block in starts if block.shape is Shape.HEADING}:
         reading = syntax.read(lines, forced)
     return reading, pattern
 

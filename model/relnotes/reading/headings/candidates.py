@@ -57,8 +57,9 @@ class Candidate(NamedTuple):
 
 def heading_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
     """Marked-up headings that hold a version."""
+    heading = Shape.HEADING
     for block in blocks:
-        if block.shape is Shape.HEADING and (title := read_title(text := plain_title(block.title))):
+        if block.shape is heading and (title := read_title(text := plain_title(block.title))):
             dated = bool(title.date) or _date_follows(lines, block.end)
             if not _ABOUT_A_RELEASE.intersection(title.before) and not re.search(_RCS_STAMP, block.title):
                 yield Candidate(block.start, block.level, title, "heading", dated, True, _is_numbered(text, dated))
@@ -66,7 +67,8 @@ def heading_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candid
 
 def line_candidates(lines: list[str], blocks: list[Block], headings_from: int) -> Iterator[Candidate]:
     """Lines that could be headings without markup. Past line `headings_from`, only a paragraph's first is tried."""
-    for block in blocks:
+    item = Shape.ITEM
+    for block in [block for block in blocks if block.shape is not item or block.start <= headings_from]:
         for number in _lines_to_try(lines, block, block.start > headings_from):
             line = lines[number]
             is_worth_reading = len(line) < 300 and indent_of(line) < 4 and _MAY_NAME_RELEASE.search(line)

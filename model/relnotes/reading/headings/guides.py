@@ -31,11 +31,12 @@ class _Step(NamedTuple):
 
 def find_steps(blocks: list[Block], name: str, version: str | None) -> dict[int, Title]:
     """The steps by line, if the file's name or title calls it a guide and it is not headed like a changelog."""
-    headings = [block for block in blocks if block.shape is Shape.HEADING]
-    title = plain_title(headings[0].title).lower() if headings else ""
-    called = f"{name.rpartition('/')[2]} {title if headings and headings[0].level <= 2 else ''}"
+    first = next((block for block in blocks if block.shape is Shape.HEADING), None)
+    title = plain_title(first.title).lower() if first else ""
+    called = f"{name.rpartition('/')[2]} {title if first and first.level <= 2 else ''}"
     if not _SAYS_GUIDE.search(called) or _SAYS_CHANGELOG.search(called):
         return {}
+    headings = (block for block in blocks if block.shape is Shape.HEADING)
     steps = _outermost(_of_this_product([step for block in headings if (step := _step(block))], title))
     known = parse_version(version or version_in_name(name) or "")
     if known and (len(steps) < 2 or known not in [parse_version(step.version) for step in steps]):

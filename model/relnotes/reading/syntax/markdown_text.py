@@ -18,7 +18,9 @@ _TAGS = (
     "div|p|li|ul|ol|details|summary|table|tr|td|th|thead|tbody|pre|h[1-6]"
 )
 _HTML = re.compile(
-    rf"{_CODE}|<!--(?s:(?!<!--).)*?-->|<(?P<close>/?)(?P<tag>{_TAGS})\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>",
+    rf"{_CODE}|<code>(?P<escaped>[^<`\\]{{0,200}}\\[^<`]{{1,500}})</code>"  # backticks would show the backslashes
+    r"|<!--(?s:(?!<!--).)*?-->"
+    rf"|<(?P<close>/?)(?P<tag>{_TAGS})\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>",
     re.IGNORECASE | re.MULTILINE,
 )
 # These two are quick, and spare most notes the two above.
@@ -71,6 +73,8 @@ class _TagConverter:
         self._link_targets: list[str] = []
 
     def __call__(self, match: re.Match[str]) -> str:
+        if match["escaped"]:
+            return "`" + re.sub(r"\\([^\w\s]|_)", r"\1", match["escaped"]) + "`"
         if not match["tag"]:
             return match["code"] or ""
         tag = match["tag"].lower()

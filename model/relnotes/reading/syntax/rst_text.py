@@ -14,7 +14,7 @@ _INLINE_FORMS = (
     r"(?P<code>``(?s:.{1,500}?)``)",
     r"(?::(?P<role>[\w:+-]{1,30}):|(?<!\w)_)?`(?P<text>[^`]{1,500})`(?P<link>__?)?",  # :func:`name`, `label`_
     r"(?<![\w/.-])(?P<name>[A-Za-z0-9][\w-]{0,60}[A-Za-z0-9])_(?![\w*])",  # name_
-    r"(?<![\w|])\|(?P<substitution>\w(?:[\w .+-]{0,60}\w)?)\|_{0,2}(?![\w|])",  # |product|
+    r"(?<![\w|])\|(?P<substitution>[.@~]?\w(?:[\w .+-]{0,60}\w)?(?:\(\))?)\|_{0,2}(?![\w|])",  # |product|
     r" ?\[(?P<footnote>#[\w-]{0,40}|\d{1,3}|\*)\]_",  # [1]_
     r"(?P<gap>\\ )",  # an escaped space, which shows as nothing
 )
@@ -120,7 +120,7 @@ def _converted(match: re.Match[str], definitions: Mapping[str, str]) -> str:
     if match["code"]:
         return " ".join(match[0].split())
     if name := match["substitution"]:  # one that the file does not define is set in the project's configuration
-        return _INLINE.sub(lambda inner: _converted(inner, {}), definitions.get(f"|{name.lower()}|", name))
+        return _INLINE.sub(lambda inner: _converted(inner, {}), definitions.get(f"|{name.lower()}|", name.lstrip(".~")))
     if name := match["name"]:
         target = definitions.get(name.lower())
         return f"[{'#' * name.isdigit()}{name}]({target})" if target else match[0]
