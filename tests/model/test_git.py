@@ -197,7 +197,7 @@ def test_a_silent_remote_times_out(ferry, stuck, monkeypatch):
 
 
 @pytest.mark.parametrize("count", [1, 2])
-@pytest.mark.parametrize("ending", [signal.SIGINT])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_command_leaves_no_child(stuck, ending, count):
     urls = [Repository(f"ferry{number}").url for number in range(count)]
     with subprocess.Popen([COMMAND, *urls], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as command:
@@ -215,6 +215,14 @@ def test_the_browser_shows_progress_and_leaves_no_child(ferry, stuck, is_killed)
         terminal.child.kill(signal.SIGKILL) if is_killed else terminal.send("q")
         terminal.finish()
     eventually(lambda: have_ended(stuck))
+
+
+def test_the_first_entries_do_not_wait_for_the_tags(ferry, monkeypatch):
+    wrap_git(monkeypatch, 'case "$*" in *" ls-remote "*) while sleep 1; do echo waiting >&2; done;; esac')
+    with Terminal(COMMAND, ferry.url) as terminal:
+        terminal.wait_for("Sell return tickets")
+        terminal.send("q")
+        assert terminal.finish() == 0
 
 
 def test_instances_share_one_clone(ferry, home):

@@ -78,6 +78,11 @@ def test_an_unchanged_file_is_not_sent_again(github, url):
     assert github.statuses == [200, 304, 200]
 
 
+def test_a_file_s_page_on_gitlab_gives_the_file(github):
+    github.files = {"ferry/-/raw/main/NEWS": NOTES}
+    assert len(read(f"{github.url}/plain/ferry/-/blob/main/NEWS").entries) == 2
+
+
 def test_a_passing_fault_is_retried(github, url):
     github.script = [(502, {}, "")]
     assert len(read(url).entries) == 2

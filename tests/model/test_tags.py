@@ -107,7 +107,7 @@ def test_only_a_large_step_of_commits_is_a_gap(ferry):
     for repository in (ferry, plain):
         repository.commit("Add night crossings", tags="v1.1.0").commit("Renumber the cabins", tags="v2.0.0")
     assert gaps(printed(plain.url, "--from", "1.0.0", "--to", "1.1.0")) == ""
-    assert "2.0.0 is a new major" in gaps(printed(plain.url, "--from", "1.1.0"))
+    assert "new major version" in gaps(printed(plain.url, "--from", "1.1.0"))
     assert "used to write notes" in gaps(printed(ferry.url, "--from", "1.0.0", "--to", "1.1.0"))
 
 

@@ -48,11 +48,6 @@ class StatusError(SourceError):
         super().__init__(f"{one_line(origin_of(url))} answered HTTP {answer.status}. {remedy}")
         self.answer = answer
 
-    @property
-    def is_final(self) -> bool:
-        """Whether asking later would give the same."""
-        return self.answer.status < 500 and not self.answer.is_rate_limit
-
 
 class Token(NamedTuple):
     url: str  # it is sent only to this scheme, host and port
@@ -81,18 +76,22 @@ class Web:
         if self._request.offline or self.outage:  # after one failure, the other pages would only wait for the same
             return self._stand_in(url, stored)
         try:
-            page = self._fetch(url, accept, None if self._request.refresh else copy)
-            if page is not copy:
-                check(page, None if self._request.refresh else copy)
+            page = self._checked(url, accept, None if self._request.refresh else copy, check)
         except SourceError as error:
             if isinstance(error, StatusError) and error.answer.status == 404 and not copy:
                 cache.write(slot, _pack(Page(b"", is_absent=True)))
-            if not copy or isinstance(error, TooLargeError) or (isinstance(error, StatusError) and error.is_final):
+            if not copy or _is_final(error):
                 raise
             self.outage = error
             return self._stand_in(url, copy)
         page = page._replace(revision=revision, fetched=time.time())
         cache.write(slot, _pack(page))
+        return page
+
+    def _checked(self, url: str, accept: str, copy: Page | None, check: Check) -> Page:
+        page = self._fetch(url, accept, copy)
+        if page is not copy:
+            check(page, copy)
         return page
 
     def _stand_in(self, url: str, copy: Page | None) -> Page:
@@ -126,6 +125,13 @@ class Web:
         if self._token and urlsplit(url)[:2] == urlsplit(self._token.url)[:2] and (secret := self._token.secret()):
             return {"authorization": f"Bearer {secret}"}
         return {}
+
+
+def _is_final(error: SourceError) -> bool:
+    """Whether asking later would give the same, so that a copy would only hide it."""
+    if isinstance(error, StatusError):
+        return error.answer.status < 500 and not error.answer.is_rate_limit
+    return isinstance(error, TooLargeError)
 
 
 def _pack(page: Page) -> bytes:

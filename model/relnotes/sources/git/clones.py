@@ -57,9 +57,12 @@ class Clone:
         return run_git([f"--git-dir={self.folder}", *self._settings(), *command, "--", "origin", *names], online=True)
 
     def fetch(self, options: Sequence[str], names: Sequence[str], report: Report) -> str:
-        """Fetch refs or objects, and return the id of the first. A failure leaves the clone as it was."""
+        """Fetch refs or objects, and return the id of the first. A damaged clone is made anew.
+
+        A failure leaves the clone as it was.
+        """
         with self._locked():
-            if self.exists and not self._must_renew:
+            if self.exists and not self._must_renew and (_are_ids(names) or self._has_sound_refs()):
                 try:
                     return self._fetch_into(self.folder, options, names, report)
                 except GitError as error:
@@ -85,6 +88,14 @@ class Clone:
             return None
         return value, moment
 
+    def _has_sound_refs(self) -> bool:
+        """If a ref's commit is lost, an old git fetches it in order to fetch it, without end."""
+        try:
+            self.run(["for-each-ref", "--format=%(objecttype)"])
+        except GitError:
+            return False
+        return True
+
     def _note(self, key: str) -> Path:
         return self.folder / f"{hashlib.blake2b(ascii(key).encode(), digest_size=8).hexdigest()}.json"
 
@@ -107,11 +118,10 @@ class Clone:
     def _fetch_into(self, folder: Path, options: Sequence[str], names: Sequence[str], report: Report) -> str:
         for left_by_a_killed_git in (*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")):
             left_by_a_killed_git.unlink()
-        # Asking for bare objects needs no haggling over what we have.
-        plain = ["-c", "fetch.negotiationAlgorithm=noop"] if ":" not in names[0] else []
+        # Told that we have a commit, the server would take it that we have its files too.
+        settings = [*self._settings(), *(["-c", "fetch.negotiationAlgorithm=noop"] if _are_ids(names) else [])]
         command = [*_QUIET_FETCH, f"--filter={self._remote['partialCloneFilter']}", *options, "--stdin", "origin"]
-        given = as_lines(names)
-        run_git([f"--git-dir={folder}", *self._settings(), *plain, *command], given=given, online=True, report=report)
+        run_git([f"--git-dir={folder}", *settings, *command], given=as_lines(names), online=True, report=report)
         return (folder / "FETCH_HEAD").read_bytes().partition(b"\t")[0].decode()
 
     @contextmanager
@@ -141,6 +151,11 @@ def prune_clones(bound: int = SIZE_BOUND) -> None:
                 shutil.rmtree(folder, ignore_errors=True)
             else:
                 total += size
+
+
+def _are_ids(names: Sequence[str]) -> bool:
+    """Refs are written as +THEIRS:OURS."""
+    return ":" not in names[0]
 
 
 def _home() -> Path:

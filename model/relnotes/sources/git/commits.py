@@ -4,6 +4,7 @@ import json
 import os
 import posixpath
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 
 from relnotes.sources.git.objects import Git, as_lines, names_in_tree, read_objects
 from relnotes.sources.tags.history import Addition, Additions, VersionTag
@@ -13,6 +14,8 @@ from relnotes.storage import cache
 MOST_COMMITS = 20_000
 
 _TAG_FIELDS = "%(refname:strip=2)%00%(objecttype)%00%(creatordate:short)%00%(contents)%00"
+
+_Added = dict[VersionTag, list[str]]  # the ids of the commits that each tag adds, newest first
 
 
 def cached_additions(
@@ -54,30 +57,32 @@ def first_releases(git: Git, tags: Mapping[str, str], commit: str, paths: Sequen
 
 
 def _additions(git: Git, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
-    earlier, walked = [tag for tag in line if tag < wanted[0]], [tag for tag in line if tag >= wanted[0]]
-    revisions = as_lines([*(tag.object_id for tag in walked), *(f"^{tag.object_id}" for tag in earlier)])
+    first = line.index(wanted[0])
+    revisions = as_lines(f"^{tag.object_id}" if tag < wanted[0] else tag.object_id for tag in line)
     graph = git(["rev-list", "--parents", "--stdin"], revisions).decode().splitlines()
     parents = {commit: rest for commit, *rest in map(str.split, graph)}
-    added = _assign(parents, walked)
-    is_cut = not _cut_ends(git, parents).isdisjoint(commit for tag in wanted for commit in added[tag])
-    touching = _touching(git, folder, revisions) if folder else set()
-    in_folder = _with_folder(git, line, folder) if folder else set()
-
-    def counts(commit: str, tag: VersionTag) -> bool:
-        return len(parents[commit]) < 2 and (commit in touching or tag not in in_folder)
-
-    chosen, is_whole = _newest({tag: [commit for commit in added[tag] if counts(commit, tag)] for tag in wanted})
-    messages, labels = _messages(git, [commit for commits in chosen.values() for commit in commits]), _labels(git)
-    of_tag = {
-        tag.name: Addition(*labels.get(tag.name, ("", "")), [messages[commit] for commit in commits])
-        for tag, commits in chosen.items()
-    }
+    added = _assign(parents, line[first:])
+    added = {tag: added[tag] for tag in wanted}
+    is_cut = not _cut_ends(git, parents).isdisjoint(chain(*added.values()))
+    if folder:
+        added |= _in_folder(git, added, line, folder, revisions)
+    chosen, is_whole = _newest({tag: [one for one in own if len(parents[one]) < 2] for tag, own in added.items()})
+    of_tag = _described(git, chosen)
     if is_cut:
         return Additions(of_tag, "The clone is shallow. Run git fetch --unshallow --tags.")
     return Additions(of_tag, "" if is_whole else f"Only the newest {MOST_COMMITS:,} are shown. Pass a shorter range.")
 
 
-def _newest(commits: Mapping[VersionTag, list[str]]) -> tuple[dict[VersionTag, list[str]], bool]:
+def _in_folder(git: Git, added: _Added, line: Sequence[VersionTag], folder: str, revisions: bytes) -> _Added:
+    """The commits that touch the folder, for the tags that had it all along. Until it moved there, any may count."""
+    listing = git(["--literal-pathspecs", "rev-list", "--full-history", "--stdin", "--", folder], revisions)
+    touching = set(listing.decode().split())
+    trees = list(read_objects(git, [f"{tag.object_id}:{folder}" for tag in line]))
+    settled = (tag for tag, tree, before in zip(line, trees, [trees[0], *trees], strict=False) if tree and before)
+    return {tag: [commit for commit in added[tag] if commit in touching] for tag in settled if tag in added}
+
+
+def _newest(commits: _Added) -> tuple[_Added, bool]:
     """As many of the newest commits as the limit allows, and whether they are all."""
     chosen, room = {}, MOST_COMMITS
     for tag in sorted(commits, reverse=True):
@@ -87,24 +92,21 @@ def _newest(commits: Mapping[VersionTag, list[str]]) -> tuple[dict[VersionTag, l
     return chosen, room >= 0 and len(chosen) == len(commits)
 
 
-def _touching(git: Git, folder: str, revisions: bytes) -> set[str]:
-    listing = git(["--literal-pathspecs", "rev-list", "--full-history", "--stdin", "--", folder], revisions)
-    return set(listing.decode().split())
+def _described(git: Git, added: _Added) -> dict[str, Addition]:
+    messages, labels = _messages(git, list(chain(*added.values()))), _labels(git)
+    return {
+        tag.name: Addition(*labels.get(tag.name, ("", "")), [messages[commit] for commit in commits])
+        for tag, commits in added.items()
+    }
 
 
-def _with_folder(git: Git, line: Sequence[VersionTag], folder: str) -> set[VersionTag]:
-    """The tags that have the folder, as the tag before them did. Until it moved there, any commit may count."""
-    trees = list(read_objects(git, [f"{tag.object_id}:{folder}" for tag in line]))
-    return {tag for tag, tree, before in zip(line, trees, [trees[0], *trees], strict=False) if tree and before}
-
-
-def _assign(parents: Mapping[str, Sequence[str]], tags: Sequence[VersionTag]) -> dict[VersionTag, list[str]]:
+def _assign(parents: Mapping[str, Sequence[str]], tags: Sequence[VersionTag]) -> _Added:
     """Give each commit to the lowest tag that holds it, in the order of `parents`."""
     from relnotes.reading.syntax.commit_graph import first_holders  # a cached start imports no reader
 
     lowest = {tag.object_id: tag for tag in reversed(tags)}
     holders = first_holders(parents, [tag.object_id for tag in tags])
-    added: dict[VersionTag, list[str]] = {tag: [] for tag in tags}
+    added: _Added = {tag: [] for tag in tags}
     for commit in parents:
         added[lowest[holders[commit]]].append(commit)
     return added

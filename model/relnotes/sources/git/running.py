@@ -19,10 +19,11 @@ _NO_PROMPTS = {
 }
 _NO_NETWORK = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 # In a hook these are set, and would turn every command to the hook's repository.
-_OF_ANOTHER_REPOSITORY = re.compile(
-    "GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES"
-    "|SHALLOW_FILE|GRAFT_FILE|NAMESPACE|PREFIX|QUARANTINE_PATH)"
-)
+_OF_ANOTHER_REPOSITORY = {
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_NAMESPACE"),
+    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"),
+    *("GIT_SHALLOW_FILE", "GIT_GRAFT_FILE"),
+}
 # A checkout's own settings are foreign, and these would run its programs.
 _SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false")
 _PROGRESS = re.compile(r"(\w+ \w+): +(\d+%)")  # "Receiving objects:  42% (21/50)"
@@ -82,7 +83,7 @@ def as_options(settings: Sequence[str]) -> list[str]:
 
 
 def _environment(online: bool) -> dict[str, str]:
-    inherited = {name: value for name, value in os.environ.items() if not _OF_ANOTHER_REPOSITORY.fullmatch(name)}
+    inherited = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
     return {**inherited, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", **_NO_PROMPTS, **({} if online else _NO_NETWORK)}
 
 

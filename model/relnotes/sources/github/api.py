@@ -21,6 +21,7 @@ from relnotes.sources.web import Check, Page, StatusError, Token, Web
 _JSON = "application/vnd.github+json"
 _RAW = "application/vnd.github.raw+json"
 _MOST_PAGES = 100
+_LONGEST_WAIT = 24 * 3600
 
 Record = dict[str, Any]
 
@@ -119,11 +120,17 @@ def _api_root(host: str) -> str:
 
 
 def _until(answer: Answer) -> str:
-    wait, reset = answer.headers.get("retry-after", ""), answer.headers.get("x-ratelimit-reset", "")
-    is_spent = answer.is_last_allowed and reset.isdecimal()  # a secondary limit leaves the hour's budget as it is
-    seconds = min(max(int(wait) if wait.isdecimal() else int(reset) - time.time() if is_spent else 60, 0), 86400)
+    seconds = min(max(_seconds_to_wait(answer), 0), _LONGEST_WAIT)
     ends = time.strftime("%H:%M", time.localtime(time.time() + seconds))
     return f"until {ends} (in {max(1, round(seconds / 60))} min)"
+
+
+def _seconds_to_wait(answer: Answer) -> float:
+    """A secondary limit leaves the hour's budget as it is. If it names no time, GitHub asks for a minute."""
+    wait, reset = answer.headers.get("retry-after", ""), answer.headers.get("x-ratelimit-reset", "")
+    if wait.isdecimal():
+        return int(wait)
+    return int(reset) - time.time() if answer.is_last_allowed and reset.isdecimal() else 60
 
 
 def _parsed(page: Page) -> Any:
@@ -135,7 +142,6 @@ def _parsed(page: Page) -> Any:
 
 def _check_json(page: Page, copy: Page | None) -> None:
     data = _parsed(page)
-    if not isinstance(data, dict | list) or (
-        isinstance(data, dict) and data.keys() <= {"message", "documentation_url"}
-    ):
+    is_only_a_message = isinstance(data, dict) and data.keys() <= {"message", "documentation_url"}
+    if is_only_a_message or not isinstance(data, dict | list):
         raise SourceError("GitHub's answer holds no data. Check GITHUB_API_URL and the proxy settings.")

@@ -58,17 +58,14 @@ def _folders(listing: Record) -> Folders:
     folders: Folders = {}
     for node in records(listing.get("tree")):
         folder, _, name = text_at(node, "path").rpartition("/")
-        folders.setdefault(folder, {})[name] = Item(
-            KIND_OF_MODE.get(text_at(node, "mode"), "file"), text_at(node, "sha")
-        )
+        kind = KIND_OF_MODE.get(text_at(node, "mode"), "file")
+        folders.setdefault(folder, {})[name] = Item(kind, text_at(node, "sha"))
     return folders
 
 
 def _check_blob(object_id: str, page: Page, copy: Page | None) -> None:
     """A blob's id is the hash of its content, so a cut or replaced answer shows."""
-    hashed = b"blob %d\0%s" % (len(page.body), page.body)
-    if (
-        hashlib.new("sha1" if len(object_id) == 40 else "sha256", hashed, usedforsecurity=False).hexdigest()
-        != object_id
-    ):
+    algorithm = "sha1" if len(object_id) == 40 else "sha256"
+    digest = hashlib.new(algorithm, b"blob %d\0%s" % (len(page.body), page.body), usedforsecurity=False)
+    if digest.hexdigest() != object_id:
         raise SourceError("GitHub's answer is not the file that it listed. Try again, or check the proxy settings.")

@@ -10,9 +10,10 @@ from relnotes.errors import SourceError, TooLargeError
 from relnotes.sources.document import Document, Gathered, Releases
 from relnotes.sources.file_tree import FileTree
 from relnotes.sources.request import Package, Request
+from relnotes.sources.tags.ancestry import up_to_ref, without_old_years
 from relnotes.sources.tags.history import Forge, History, Published, VersionTag
 from relnotes.sources.tags.lines import Line, folder_of, package_lines, repository_lines
-from relnotes.sources.tags.needs import Needs, Span, is_nightly, is_year, lines_in, needs_of, span_of, start_of
+from relnotes.sources.tags.needs import Needs, Span, is_nightly, lines_in, needs_of, span_of
 from relnotes.sources.tags.wording import notes_of, says_something
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import Gap, Tag, version_label
@@ -45,9 +46,9 @@ class Filling:
         span = span_of(self.request)
         lines: list[Line] = []
         with self._or_gap("tags"):
-            lines = [self._up_to_ref(self._without_old_years(line, span), span) for line in self._lines(releases, span)]
+            lines = self._lines(releases, span)
         all_needs = [needs_of(line, span) for line in lines_in(span, lines)]
-        published = self._published(all_needs, span)
+        published = self._published(all_needs) if self._may_ask_forge(all_needs, span) else {}
         for needs in all_needs:
             self._fill_line(needs, published)
         if not lines and not self.gathered.documents:
@@ -58,42 +59,29 @@ class Filling:
             self._report_nothing_found(bool(lines))
 
     def _lines(self, releases: Releases, span: Span) -> list[Line]:
-        tags, name = self.repository.history.tags(), self.repository.name
+        history, name = self.repository.history, self.repository.name
         if self.package:
             package = self.package._replace(folder=self._package_folder())
-            return package_lines(tags, releases, name, package, span.ends)
-        return repository_lines(tags, releases, name)
+            lines = package_lines(history.tags(), releases, name, package, span.ends)
+        else:
+            lines = repository_lines(history.tags(), releases, name)
+        lines = [without_old_years(line, span, history) for line in lines]
+        return [up_to_ref(line, span, history) for line in lines] if self.repository.ref else lines
 
-    def _without_old_years(self, line: Line, span: Span) -> Line:
-        """Where 2015.1 was followed by 8.0, the years are no newer releases, and would end every range."""
-        years = [tag for tag in line.tags if is_year(tag.version)]
-        others = line.tags[: -len(years)]
-        is_in_doubt = others and any(span.holds(tag.version) for tag in years) and years[-1].version not in line.noted
-        if not is_in_doubt or any(map(is_year, span.ends)):
-            return line
-        return line._replace(tags=others) if self.repository.history.leads_to(years[0], others[-1]) else line
+    def _may_ask_forge(self, all_needs: Sequence[Needs], span: Span) -> bool:
+        """A checkout whose changelog is current opens without the network."""
+        if not self.repository.is_checkout:
+            return True
+        return any(_required(all_needs)) if span.is_range else any(needs.is_behind for needs in all_needs)
 
-    def _up_to_ref(self, line: Line, span: Span) -> Line:
-        """With @REF, only the tags that lead to it count. Those that its files describe need no asking."""
-        start = start_of(line, span)
-        unsure = [tag for tag in line.tags if tag.version not in line.noted and not (start and tag < start)]
-        if not self.repository.ref or not unsure:
-            return line
-        left_out = set(unsure).difference(self.repository.history.leading_to_ref(unsure))
-        return line._replace(tags=[tag for tag in line.tags if tag not in left_out])
-
-    def _published(self, all_needs: Sequence[Needs], span: Span) -> Mapping[str, Published]:
+    def _published(self, all_needs: Sequence[Needs]) -> Mapping[str, Published]:
         """The forge's Releases, as far as they are needed."""
-        required = [tag for needs in all_needs if not needs.line.is_doubtful for tag in needs.required]
-        lacking = [tag for needs in all_needs for tag in needs.lacking if not is_nightly(tag)]
-        wanted = {tag.name for tag in required + lacking}
+        required = _required(all_needs)
+        wanted = required | {tag.name for needs in all_needs for tag in needs.lacking if not is_nightly(tag)}
         if not self.repository.forge or not wanted:
             return {}
-        if self.repository.is_checkout and not (required and (span.is_range or any(map(_is_behind, all_needs)))):
-            return {}  # a checkout whose changelog is current opens without the network
-        older = {tag.name for needs in all_needs for tag in needs.line.tags if needs.start and tag <= needs.start}
-        listing = self.repository.forge().releases(wanted, older)
-        if listing.error and not listing.is_absent and any(tag.name not in listing.of_tag for tag in required):
+        listing = self.repository.forge().releases(wanted, {tag.name for needs in all_needs for tag in needs.older})
+        if listing.error and not listing.is_absent and required - listing.of_tag.keys():
             self._add_gap("Releases", listing.error)
         elif listing.error:
             self.gathered.warnings.append(f"The Releases of {self.repository.name} were not all read. {listing.error}")
@@ -123,16 +111,8 @@ class Filling:
         folder = self._folder(line) if wanted else ""
         if not wanted or (line.is_doubtful and not folder):
             return
-        # A pre-release without notes of its own ends no stretch of commits: they count towards its release.
-        ends = {*wanted, needs.start}
-        steps = [
-            tag
-            for tag in line.tags
-            if tag in ends or not tag.version.is_prerelease or tag.version in line.noted or tag.name in self._filled
-        ]
-        steps = [tag for tag in steps if (not needs.start or tag >= needs.start) and tag <= wanted[-1]]
         self.gathered.report(f"Reading the commits of {self.repository.name}")
-        additions = self.repository.history.additions(steps, wanted, folder)
+        additions = self.repository.history.additions(needs.steps(wanted, self._filled), wanted, folder)
         for tag in wanted:
             if addition := additions.of_tag.get(tag.name):
                 is_prerelease = tag.name in published and published[tag.name].is_prerelease
@@ -154,18 +134,18 @@ class Filling:
         if not self.repository.forge or self.package or self.repository.is_checkout or self.gathered.gaps:
             return
         listing = self.repository.forge().releases(None)
-        self._records["releases"] += [record(name, release) for name, release in reversed(listing.of_tag.items())]
+        self._records["releases"] += [_record(name, release) for name, release in reversed(listing.of_tag.items())]
         if listing.error and not listing.is_absent:
             self._add_gap("Releases", listing.error)
 
     def _add(self, origin: _Origin, line: Line, tag: VersionTag, release: Published) -> None:
-        self._records[origin].append(record(version_label(tag.text, line.package), release))
+        self._records[origin].append(_record(version_label(tag.text, line.package), release))
         self._filled[tag.name] = origin
 
     def _add_documents(self) -> None:
         for origin, records in self._records.items():
             if records:
-                self.gathered.documents.append(as_document(origin, self.repository.address, records[::-1]))
+                self.gathered.documents.append(_as_document(origin, self.repository.address, records[::-1]))
 
     def _list_tags(self, lines: Sequence[Line], required: set[VersionTag], span: Span) -> None:
         """Pre-releases and doubtful packages are listed only if they have notes, so that none looks like a gap."""
@@ -201,18 +181,16 @@ class Filling:
             self.gathered.gaps.append(Gap(cause, text, is_acceptable=False))
 
 
-def record(tag: str, release: Published) -> dict[str, object]:
+def _record(tag: str, release: Published) -> dict[str, object]:
     """A release as GitHub's JSON has it, which the readers know."""
     title, body, date, is_prerelease = release
     return {"tag_name": one_line(tag), "name": title, "prerelease": is_prerelease, "published_at": date, "body": body}
 
 
-def as_document(name: str, address: str, records: list[dict[str, object]]) -> Document:
+def _as_document(name: str, address: str, records: list[dict[str, object]]) -> Document:
     return Document.from_bytes(name, f"{address}/{name}", json.dumps(records, indent=1).encode())
 
 
-def _is_behind(needs: Needs) -> bool:
-    """Whether a release is newer than all the notes in the files."""
-    newest = max(needs.line.noted, default=None)
-    releases = (tag.version for tag in needs.required if not tag.version.is_prerelease)
-    return not needs.line.is_doubtful and any(not newest or version > newest for version in releases)
+def _required(all_needs: Sequence[Needs]) -> set[str]:
+    """The names of the tags whose notes must be found."""
+    return {tag.name for needs in all_needs if not needs.line.is_doubtful for tag in needs.required}

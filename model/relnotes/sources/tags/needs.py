@@ -1,6 +1,7 @@
 """Which tags of a line lack notes, and which of those the range can need."""
 
 import re
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from relnotes.sources.request import Request
@@ -8,7 +9,6 @@ from relnotes.sources.tags.history import VersionTag
 from relnotes.sources.tags.lines import Line, is_same_package
 from relnotes.text.versions import Version, parse_version
 
-_FIRST_YEAR = 1990
 _NIGHTLY = re.compile(r"nightly|canary|dev|snapshot|insider|experimental|daily|next|\d{8}", re.IGNORECASE)
 
 
@@ -48,6 +48,28 @@ class Needs(NamedTuple):
     def lacking(self) -> list[VersionTag]:
         return sorted(self.required + self.ancient + self.previews)
 
+    @property
+    def older(self) -> list[VersionTag]:
+        """The start of the range, and all before it."""
+        return [tag for tag in self.line.tags if self.start and tag <= self.start]
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a release is newer than all the notes in the files."""
+        newest = max(self.line.noted, default=None)
+        releases = (tag.version for tag in self.required if not tag.version.is_prerelease)
+        return not self.line.is_doubtful and any(not newest or version > newest for version in releases)
+
+    def steps(self, wanted: Sequence[VersionTag], filled: Collection[str]) -> list[VersionTag]:
+        """The tags that part the commits, up to the last wanted one. A pre-release does so only if it has notes."""
+        ends = {*wanted, self.start}
+        within = (tag for tag in self.line.tags if (not self.start or tag >= self.start) and tag <= wanted[-1])
+        return [
+            tag
+            for tag in within
+            if tag in ends or not tag.version.is_prerelease or tag.version in self.line.noted or tag.name in filled
+        ]
+
 
 def span_of(request: Request) -> Span:
     (package, start), (other, end) = (_split(text) for text in (request.from_version, request.to_version))
@@ -85,10 +107,6 @@ def needs_of(line: Line, span: Span) -> Needs:
 def start_of(line: Line, span: Span) -> VersionTag | None:
     earlier = (tag for tag in reversed(line.tags) if span.low and tag.version <= span.low)
     return next((tag for tag in earlier if tag.version == span.low or not tag.version.is_prerelease), None)
-
-
-def is_year(version: Version) -> bool:
-    return version.numbers[0] >= _FIRST_YEAR
 
 
 def is_nightly(tag: VersionTag) -> bool:

@@ -28,11 +28,9 @@ _CHORE = re.compile(
 )
 
 # A paragraph of a commit's body that starts like this is kept, with all that follows it.
-_WARNING = re.compile(
-    r"^(?:[*-] )?(?:BREAKING|Breaking[ -][Cc]hanges?:|breaking[ -]changes?:|ACTION REQUIRED|DEPRECATED:|SECURITY:"
-    r"|\w+(?:\([^)\n]{0,60}\))?!: )",
-    re.MULTILINE,
-)
+_SHOUTED = r"BREAKING|ACTION REQUIRED|DEPRECATED:|SECURITY:"
+_BREAKING_LABEL = r"[Bb]reaking[ -][Cc]hanges?:|\w+(?:\([^)\n]{0,60}\))?!: "  # "Breaking change:", "feat(deck)!: "
+_WARNING = re.compile(rf"^(?:[*-] )?(?:{_SHOUTED}|{_BREAKING_LABEL})", re.MULTILINE)
 _TRAILER = re.compile(r"(?:[\w-]{1,40}-by|Change-Id|Reviewed-on|PR-URL):|\(cherry picked from|-{3,}$", re.IGNORECASE)
 _SIGNATURE = re.compile(r"^-----BEGIN [A-Z ]+-----$.*", re.MULTILINE | re.DOTALL)
 _TITLE = re.compile(  # "Ferry 1.2.0", "Tagging the 1.2.0 release"
@@ -43,12 +41,13 @@ _BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)](?= )|(?<!\d)(?:[-+>=~|]|#(?!\d)))
 
 _LINK = re.compile(r"\]\([^()\s]*\)|https?://\S+|<!--.*?-->", re.DOTALL)
 _WORD = re.compile(r"[^\W\d_]+")
-_POINTING_WORD = re.compile(
-    r"see|refer|read|view|visit|check|click|look|take|find|found|please|can|be|is|are|has|have|available|listed"
-    r"|change(?:s|d|logs?)?|logs?|releas(?:e|es|ed)|notes?|history|news|details?|detailed|info(?:rmation)?|summary"
-    r"|announcement|blog|post|docs?|documentation|file|page|link|list|compare|diff|github|md|rst|txt|here"
-    r"|a|the|this|our|all|full|complete|more|new|latest|about|and|at|for|in|of|on|out|to|it|you|what|s|v|version"
-)
+# A text of only these words, as in "Please see the changelog for details", tells nothing of the release.
+_INVITING = "see refer read view visit check click look take find found please can be is are has have available listed"
+_NOTES = "change changes changed changelog changelogs log logs release releases released note notes history news"
+_ABOUT_NOTES = "detail details detailed info information summary announcement v version"
+_PLACES = "blog post doc docs documentation file page link list compare diff github md rst txt here"
+_SMALL = "a the this our all full complete more new latest about and at for in of on out to it you what s"
+_POINTING_WORDS = frozenset(f"{_INVITING} {_NOTES} {_ABOUT_NOTES} {_PLACES} {_SMALL}".split())
 
 
 def notes_of(addition: Addition) -> str:
@@ -64,7 +63,7 @@ def says_something(body: str, names: str = "") -> bool:
     if len(body) > _LONGEST_POINTER:
         return True
     words = set(_WORD.findall(_LINK.sub(" ", body).lower())).difference(_WORD.findall(names.lower()))
-    return not all(map(_POINTING_WORD.fullmatch, words))
+    return not words <= _POINTING_WORDS
 
 
 def _tag_notes(message: str) -> str:
