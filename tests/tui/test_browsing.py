@@ -1,4 +1,4 @@
-import json
+from pathlib import Path
 
 import pytest
 from textual import events
@@ -8,7 +8,7 @@ from relnotes_tui.commands.table import COMMANDS, LAYOUT_COMMANDS
 from relnotes_tui.render.signs import ALERT_LOOKS
 from relnotes_tui.settings.keymap import ACTIONS
 from tests.driving import browsing, demo
-from tests.support import write
+from tests.support import mark, write
 
 
 def has(lines, *words):
@@ -156,23 +156,19 @@ async def test_the_layout_follows_a_resize_and_a_pane_zooms():
         await app.pilot.resize_terminal(80, 24)
         await app.press("tab", "z")
         assert ("Versions" in app.screen, "Detail" in app.screen) == (False, True)
-        await app.press("escape")
+        await app.press("escape", "h")
         assert "Versions" in app.screen
 
 
 @pytest.mark.parametrize("hostile", ["[/bold] [@click=app.quit]x[/]", "\x1b[2J\x9b1m\u202e\x07 [/x]"])
-async def test_foreign_text_stays_text(hostile):
-    name = hostile.replace("/", "")
-    write(f"notes/{name}.md", f"## 1.0.0\n### {hostile}\n- Note {hostile} &#27;&#x202e;\n".encode())
-    comment = {
-        "id": "1",
-        "text": f"{hostile} was withdrawn long ago",
-        "version": "1.0.0",
-        "comment": {"value": hostile, "at": "1"},
-    }
-    write("team/x.jsonl", f"{json.dumps({'format': 1, 'person': hostile})}\n{json.dumps(comment)}\n")
+async def test_foreign_text_stays_text(hostile, monkeypatch):
+    monkeypatch.setenv("RELNOTES_USER", hostile)
+    name, notes = hostile.replace("/", ""), f"## 1.0.0\n### {hostile}\n- Note {hostile} &#27;&#x202e;\n"
+    write(f"notes/{name}.md", f"{notes}- It was withdrawn long ago, being {hostile}\n".encode())
+    mark("notes", "withdrawn", state="team", project=hostile, comment=hostile)
+    write(f"notes/{name}.md", notes.encode())
     tail, screens = hostile.split()[-1], []
-    async with browsing("notes", team_folder=write("team/x", "").parent, query=hostile, project=hostile) as app:
+    async with browsing("notes", team_folder=Path("team"), query=hostile, project=hostile) as app:
         for keys in (
             ["escape"],
             ["c", *"[/b]", "enter"],
@@ -180,6 +176,9 @@ async def test_foreign_text_stays_text(hostile):
             ["escape", "h", *"jj"],
             ["l", "c"],
             ["escape", *"hjlj"],
+            ["p"],
+            [":"],
+            ["escape", "L"],
         ):
             await app.press(*keys)
             screens.append(app.screen)

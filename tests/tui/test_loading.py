@@ -71,9 +71,8 @@ async def test_thousands_of_random_keys_and_resizes(seed, tmp_path, monkeypatch)
     monkeypatch.setattr(export, "export_to", lambda path, *rest: export_to(tmp_path / "export.out", *rest))
     generate(tmp_path, 1)
     chance = random.Random(seed)
-    keys = [
-        key for action in ACTIONS for key in action.keys if action.id not in ("quit", "palette", "library", "reload")
-    ]
+    left_out = ("quit", "palette", "library")  # in the library, random letters would name a package to fetch
+    keys = [key for action in ACTIONS for key in action.keys if action.id not in left_out]
     keys += [*'ae:1.2 "![#@é漢', "backspace", "enter", "enter", "escape", "escape", "escape"]
     async with browsing(tmp_path if seed == 1 else DEMO_NOTES, wait=False) as app:
         for count in range(1500):

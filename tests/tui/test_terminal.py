@@ -296,8 +296,8 @@ def test_suspending_returns_to_the_shell_also_under_a_launcher():
         terminal.wait_for("2 notes ━")
         terminal.send("\x1a")
         terminal.seconds_until("Stopped", timeout=60)
-        while not is_restored(terminal):
-            assert terminal.read(30)
+        assert is_restored(terminal)
+        terminal.send("bg\r")
         terminal.settled_screen()
         terminal.send("fg\r")
         while is_restored(terminal):

@@ -181,7 +181,8 @@ async def test_the_alert_of_a_long_note_is_in_sight_on_a_small_screen():
 
 async def test_a_note_shows_what_was_decided_on_its_roll_up():
     pull = "([#{0}](https://github.com/org/ferry/pull/{0}))".format
-    text = f"## 1.0.0\n- The deck was rebuilt:\n  - Wider {pull(7)}\n  - Longer {pull(8)}\n## 1.0.0-rc.1\n- Wider deck {pull(7)}\n"
+    text = f"## 1.0.0\n- The deck was rebuilt:\n  - Wider {pull(7)}\n  - Longer {pull(8)}\n"
+    text += f"## 1.0.0-rc.1\n- Wider deck {pull(7)}\n"
     async with browsing(write("a.md", text)) as app:
         await app.type("d")
         assert "Same PR 1.0.0 (done)" in app.detail

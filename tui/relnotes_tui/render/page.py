@@ -60,7 +60,7 @@ def _headings(row: NoteRow, before: NoteRow | None, room: int) -> Iterator[Parag
     if not is_same_release:
         yield from [BLANK] if before else []
         date, yanked = Piece(f"  {release.date or ''}", "muted"), Piece("  yanked" * release.yanked, "error strong")
-        yield Paragraph([Piece(f"{row.selection.project.name} "), Piece(release.label, "strong"), date, yanked])
+        yield Paragraph([Piece(f"{one_line(row.selection.project.name)} "), Piece(release.label, "strong"), date, yanked])
         yield Paragraph([Piece("━" * room, "track")])
     earlier, section = before.note.section if before and is_same_release else (), row.note.section
     titles = [(depth, title) for depth, title in enumerate(section) if earlier[: depth + 1] != section[: depth + 1]]

@@ -9,6 +9,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -76,10 +77,17 @@ def copy(app: App[Any], text: str, report: Callable[[bool], None]) -> None:
 
 
 def suspend(app: App[Any]) -> None:
-    """Stop the whole job, or the shell would go on waiting for a launcher such as `uvx`. Textual handles the signal."""
+    """The terminal is restored first, since the shell takes it back as soon as a launcher such as `uvx` has stopped."""
     if sys.platform == "win32" or app.is_headless:
         raise RelnotesError("This kind of terminal cannot suspend a program.")
-    os.killpg(0, signal.SIGTSTP)
+
+    def stop_job() -> None:
+        os.killpg(0, signal.SIGTSTP)
+        with suppress(OSError):
+            while os.tcgetpgrp(0) != os.getpgrp():  # `bg` has woken it, and there it has nothing to do
+                os.killpg(0, signal.SIGTSTP)
+
+    _lend_terminal(app, stop_job)
 
 
 def edit(app: App[Any], file: str, line: int) -> None:
