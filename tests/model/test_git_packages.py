@@ -72,8 +72,11 @@ def test_a_copy_that_lacks_the_end_of_the_range_is_refreshed():
     assert (notes(document), gaps(document)) == ([("1.2.0", "Add chairs"), ("1.1.0", "Paint it")], "")
 
 
-def test_notes_that_only_the_release_s_branch_has_are_read_at_its_tag():
-    deck = released("deck").commit("Start afresh", {"CHANGELOG.md": "## 2.0.0\n- Undo what 1.1.0 did\n"}, "v2.0.0")
+@pytest.mark.parametrize(
+    "afresh", ["## 2.0.0\n- Undo what 1.1.0 did\n", "See https://ferry.example/notes for changes."]
+)
+def test_notes_that_only_the_release_s_branch_has_are_read_at_its_tag(afresh):
+    deck = released("deck").commit("Start afresh", {"CHANGELOG.md": afresh}, "v2.0.0")
     document = bump({"deck": deck})
     assert (notes(document), gaps(document)) == ([("1.1.0", "Paint the deck")], "")
 

@@ -26,7 +26,8 @@ def tags_of(names):
 @pytest.mark.parametrize(
     ("tags", "noted", "lines"),
     [
-        ("1.9.0 v1.10.0 v1 v1.10 1.x 1.9-eol latest 20240101", "", {None: "1.9.0 v1.10.0"}),
+        ("1.9.0 v1.10.0 v1 v1.10 1.x 1.9-eol v1.10.0+debug latest 20240101", "", {None: "1.9.0 v1.10.0"}),
+        ("v1.0.0+own1 v1.0.0+own2", "", {None: "v1.0.0+own1 v1.0.0+own2"}),
         ("rel_1_2_0 ferry-1.3.0 issue-123", "", {None: "rel_1_2_0 ferry-1.3.0"}),
         ("v1.0.0 deck@1.0.0 horn/v2.0.0", "", {None: "v1.0.0", "deck": "deck@1.0.0", "horn": "horn/v2.0.0"}),
         ("0.1.0 parent-1.0.0 parent-1.1.0", "1.0.0 1.1.0", {None: "0.1.0 parent-1.0.0 parent-1.1.0"}),

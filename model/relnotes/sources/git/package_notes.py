@@ -34,7 +34,7 @@ def _search(tree: GitTree, package: Package, request: Request, repository: str |
 def _corrected(found: Gathered, tree: GitTree, package: Package, request: Request) -> Gathered:
     span, repository = span_of(request), tree.address.repository
     is_borrowed = not found.folder and not is_same_package(package.name, repository)
-    lacks_end = span.high and found.documents and not tree.address.ref and not _names(found, span.high)
+    lacks_end = not tree.address.ref and _lacks(found, span.high)
     if not (is_borrowed or lacks_end):
         return found
     placed = package._replace(folder=package.folder or found.folder)
@@ -47,6 +47,11 @@ def _corrected(found: Gathered, tree: GitTree, package: Package, request: Reques
             at_tag = _search(tree.at(end.name), package, request, found.repository)
             return at_tag if _names(at_tag, end.version) else found
     return found
+
+
+def _lacks(found: Gathered, version: Version | None) -> bool:
+    """Whether there is a changelog, or a stub in its place, without this release."""
+    return version is not None and bool(found.documents or found.gaps) and not _names(found, version)
 
 
 def _names(found: Gathered, version: Version) -> bool:

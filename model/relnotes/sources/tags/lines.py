@@ -120,8 +120,9 @@ def _by_prefix(tags: Mapping[str, str]) -> _ByPrefix:
 
 
 def _without_strays(tags: list[VersionTag], prefix: str | None) -> list[VersionTag]:
-    """Beside v4.1.2, neither the moving tag v4 nor the snapshot 20240101 is a release. Nor is a lone issue-123."""
-    dotted = [tag for tag in tags if "." in tag.text]
+    """Beside v4.1.2, the moving v4, the build v4.1.2+debug and 20240101 are no releases. Nor is a lone issue-123."""
+    texts = {tag.text for tag in tags}
+    dotted = [tag for tag in tags if "." in tag.text and tag.text.rpartition("+")[0] not in texts]
     return dotted if dotted or (prefix and len(tags) < 3) else tags
 
 
