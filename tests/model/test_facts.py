@@ -420,6 +420,7 @@ def test_words_are_read_in_their_context(text, alerts):
         (f"- [#7]({PULL}/7) feat(deck)!: quieter horn", "breaking"),
         ("- `ferry-deck` - Add a horn", "feature"),
         ("- Upgrade: Rope 2.1.0.", "dependency"),
+        ("- Rope was updated to 2.1.0.", "dependency"),
         ("- `fare()` now defaults to cents.", "change"),
         ("- Improved the speed of boarding.", "performance"),
         ("Ferry 2.0 is now available.", "other"),

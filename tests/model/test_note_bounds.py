@@ -273,3 +273,15 @@ def test_markdown_that_was_generated_with_tags_and_escapes():
 def test_history_and_thanks_stay_with_their_change(sequel):
     (note,) = notes(f"This patch fixes the |.shaft|.\n\n{sequel}\n", "NEWS.rst")
     assert (note.text, note.kind) == (f"This patch fixes the shaft.\n{sequel}", "fix")
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "## Deprecation policy\n\n- A flag is deprecated for a year before it is removed.\n",
+        "- `2.0.x` Releases - [2.0.0](#200) | [2.0.1](#201)\n",
+    ],
+)
+def test_a_policy_or_an_index_above_the_releases_is_left_out(top):
+    runs = read_changelog(f"# Changelog\n\n{top}\n## 2.0.0\n\n- Oil the shaft\n", "CHANGELOG.md").runs
+    assert [note.text for run in runs for note in run.notes] == ["Oil the shaft"]

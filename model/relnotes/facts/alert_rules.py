@@ -21,10 +21,9 @@ _TALKING = (
     r"|prepar|adapt)(?:e|s|es|e?d|ing|y|ies)?"
 )
 _TALK_BEFORE = rf"\b(?:{_TALKING}|about|how to|polic(?:y|ies)|guide|templates?)\b(?: [\w'\"-]+){{0,4}} ['\"]?$"
-_TALK_AFTER = (
-    r"s?['\"]? (?:sections?|detect\w+|labels?|polic\w+|footers?|head\w+|checks?|markers?|templates?|guides?|docs?"
-    r"|(?:are|is|will be) (?:now |also )?(?:listed|shown|marked|detected|highlighted|reported|announced|grouped))\b"
-)
+_PAPERWORK = r"sections?|detect\w+|labels?|polic\w+|footers?|head\w+|checks?|markers?|templates?|guides?|docs?"
+_ARE_TOLD = r"(?:are|is|will be) (?:now |also )?(?:listed|shown|marked|detected|highlighted|reported|announced|grouped)"
+_TALK_AFTER = rf"s?['\"]? (?:{_PAPERWORK}|{_ARE_TOLD})\b"  # "the breaking changes section"
 _OPENS_LABEL = r"(?:^\W*|[.:;!\]•] +\W*|\n\W*|[\[(] ?)(?:(?:potentially|possibly|minor|slightly) )?$"
 
 _ACTION = (
@@ -49,7 +48,7 @@ _ACTION = (
         unless_after=f"{DENIAL}|{_TALK_BEFORE}",
     ),
     Rule("action", "This is technically breaking.", "breaking", r"is (?:\w+ly )?breaking(?=[.,;)]|$| for| if)"),
-    Rule("action", "This may break old tickets.", "break", r"(?:may|might|will|could|known to) break\b"),
+    Rule("action", "This may break old tickets.", "break", r"(?:may|might|will|could|known to) break\b(?! out| up)"),
     Rule("action", "This may cause breakage.", "breakage", r"(?:may|might|will|could|can) cause (?:\w+ )?breakage"),
     Rule("action", "This change breaks old tickets.", "breaks", r"this (?:change )?breaks\b"),
     Rule("action", "⚠️ Fares are in cents.", "⚠ 💥", r"⚠|💥", after=_OPENS_LABEL),
@@ -82,7 +81,11 @@ _ACTION = (
 _REMOVE = r"(?:remov(?:e[sd]?|ing|al of)|drop(?:s|ped)?|renam(?:e[sd]?|ing))\b"
 _REMOVE_CUES = "remove removes removed removing removal drop drops dropped dropping rename renames renamed renaming"
 _GONE = r"(?:removed|renamed|dropped|replaced (?:by|with)|superseded|retired|discontinued)"
+# The words between the verb and the thing that it removes.
 _OBJECT = rf"(?:(?! (?:via|when|while|during|if|after|before|because|so) ){CLAUSE}){{0,90}}?"
+_IS_GONE = r"(?:is|are|was|were|has|have) (?:now )?(?:gone|removed|renamed|defunct)\b"
+_NOT_FOR_GOOD = r" by (?:accident|mistake)|(?<=gone) (?:through|into|to|from|on)\b"
+_ENDS_IN_REMOVED = r"(?<=\w )(?<!be )(?<!always )(?:removed|renamed)(?=\.?$)"  # Horn class removed
 _ON_PURPOSE = r"(?!accident|mistaken|inadvert|unintention|erroneous|incorrect|wrong|correct|proper|automatic)\w+ly "
 
 _REMOVAL = (
@@ -122,9 +125,7 @@ _REMOVAL = (
         "removal",
         "The horn is gone.",
         "gone removed renamed defunct",
-        r"(?:is|are|was|were|has|have) (?:now )?(?:gone|removed|renamed|defunct)\b"
-        r"(?! by (?:accident|mistake)|(?<=gone) (?:through|into|to|from|on)\b)"
-        r"|renamed (?:from|to)\b|(?<=\w )(?<!be )(?<!always )(?:removed|renamed)(?=\.?$)",
+        rf"{_IS_GONE}(?!{_NOT_FOR_GOOD})|renamed (?:from|to)\b|{_ENDS_IN_REMOVED}",
         unless_after=f"{REPAIR}|{DENIAL}",
         is_hint=True,
     ),
@@ -164,7 +165,7 @@ _REMOVAL = (
     Rule("removal", "移除汽笛", "除 廃止", r"移除|削除しま|廃止"),
 )
 
-_STOPS_USING = r"(?:fix|replac|remov|avoid)\w* (?:the )?(?:uses?|usages?) of|stop(?:ped)? using|avoid (?:call|us)ing"
+_STOPS_USING = r"(?:fix|replac|remov|avoid)\w* (?:the )?(?:uses?|usages?) of|stop(?:ped)? \w+ing|avoid (?:call|us)ing"
 _QUIETENS = r"(?:fix|silenc|suppress)\w*(?: (?!and |is |are |was |now |to )[\w.]+){0,3}"  # Fix a Rope deprecation
 _OWN_USE = rf"\b(?:{_STOPS_USING}|{_QUIETENS}) (?:an? |the )?$|[@/]$"
 _LATER_RELEASE = r"(?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|(?:\w+ )?v?\d|rel|ver)"
@@ -192,6 +193,7 @@ _DEPRECATION = (
 )
 
 _DEFECT = r"(?:issue|bug|problem|regression|defect|limitation)s?"
+_MISBEHAVE = r"lose|fail|crash|hang|leak|corrupt|not work|have (?:issues|problems)|be (?:broken|faulty|buggy)"
 _THIS_RELEASE = r"this (?:release|version|build)"
 _IS_FAULTY = r"is known to (?!work)\w+|(?:is|was) (?:broken|faulty)"
 _WAS_WITHDRAWN = r"(?:was|has been) (?:yanked|retracted|withdrawn|pulled)"
@@ -217,8 +219,7 @@ _KNOWN_ISSUE = (
         "known-issue",
         "The ramp is known to fail at low tide.",
         "known",
-        r"(?:is|are) known (?:to (?:lose|fail|crash|hang|leak|corrupt|not work|be (?:broken|faulty|buggy))"
-        r"|not to work|to have (?:issues|problems))",
+        rf"(?:is|are) known (?:to (?:{_MISBEHAVE})|not to work)",
         unless_after=rf"{REPAIR}|\b(?:which|that) $",
     ),
     Rule(

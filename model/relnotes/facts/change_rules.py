@@ -68,6 +68,12 @@ _DEFAULTS = (
         needs="by as",
     ),
     _default(
+        "Burn oil instead of coal by default.",
+        "default",
+        rf"(?:instead of|rather than) {NEAR}\bby default",
+        needs="instead rather",
+    ),
+    _default(
         "Make the night ferry the default.",
         "default defaults",
         rf"(?:makes?|made) {NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ )?to\b",
@@ -148,7 +154,7 @@ _STRICTNESS = (
     _hint(
         "Make the ticket argument required.",
         "required mandatory private only stricter",
-        rf"(?:makes?|made|making|becomes?)\b{NEAR} (?:required|mandatory|private|(?:keyword|read)-only|stricter)\b",
+        rf"(?:makes?|made|making|becomes?)\b{FAR} (?:required|mandatory|private|(?:keyword|read)-only|stricter)\b",
     ),
 )
 

@@ -97,6 +97,7 @@ _PHRASES = (
     ),
     ("feature", word_set("support"), re.compile(r"^(?:\S+ ){1,3}support(?: for |\.?$)")),
     ("feature", word_set("translation"), re.compile(r"^\S+ translation(?: from | by |\.?$)")),
+    ("dependency", word_set("updated upgraded"), re.compile(rf"^\S+ (?:was )?up(?:dat|grad)ed {_NEW_VERSION}\d*\.\d")),
     ("performance", word_set("faster"), re.compile(r"faster")),
 )
 _TELLING_WORDS = _FAULT_WORDS.union(_SYMPTOM_WORDS, _SYMPTOM_CUES, *(cues for _, cues, _ in _PHRASES))

@@ -9,7 +9,7 @@ from relnotes.facts.section_names import kind_of_sections, section_kind
 from relnotes.facts.trailers import group_name
 from relnotes.facts.vocabulary import EMOJI_KINDS, LABEL_KINDS
 
-__all__ = ["Label", "find_kind", "kind_of_sections", "read_label", "section_kind", "sig_of_section"]
+__all__ = ["Label", "find_kind", "read_label", "section_kind", "sig_of_section"]
 
 _EMPHASIS = r"[*_]{0,2}"
 _LEADING_EMOJI = re.compile(r"(?P<code>:\w+:) |(?P<picture>[^\x00-\u2000\w【])[^\x00-\u2000\w【]* ?")  # :bug: or 🐛

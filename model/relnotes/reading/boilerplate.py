@@ -17,7 +17,8 @@ _VERSION_OR_HASH = r"v?\d\S*|[0-9a-f]{7,40}"
 _NAVIGATION = re.compile(rf"(?:{_ABOUT_HISTORY}|{_ABOUT_PAGES}|{_VERSION_OR_HASH})*")
 _FULL_CHANGELOG = re.compile(r"\b(?:full|complete) (?:change ?log|diff|list of changes)", re.IGNORECASE)
 _LINK_TO_HEADING = r"\[.*\]\((?:#|[\w./-]+\.md\b)[^ ]*\)|<a href=\"#[^<>]*>[^<>]*</a>"  # [Downloads](#downloads)
-_CONTENTS_LINE = re.compile(rf" *(?:[-*+]|\d+\.) +(?:{_LINK_TO_HEADING}) *$| *$")
+_SERIES_NAME = r"`?v?\d[\w.-]{0,20}`?(?: +[A-Za-z]+){0,2} *[-:] +(?=\[v?\d)"  # "1.2.x releases - ", before its links
+_CONTENTS_LINE = re.compile(rf" *(?:[-*+]|\d+\.) +(?:{_SERIES_NAME})?(?:{_LINK_TO_HEADING}) *$| *$")
 
 _CONVENTIONS = r"keep ?a ?changelog|semantic ?versioning|semver|calendar versioning|conventional ?commits"
 _ABOUT_THE_FILE = r"notable changes|this (?:file|document|page|change ?log)\b|change ?logs? (?:can|is|are|for)\b"
@@ -27,17 +28,18 @@ _CAPTION = (
 )
 _STOCK_INTRODUCTION = re.compile(f"{_CONVENTIONS}|{_ABOUT_THE_FILE}|{_ABOUT_ITS_MAKING}|{_CAPTION}", re.IGNORECASE)
 
+_POLICY = re.compile(r"(?:semantic )?versioning(?: scheme)?|(?:deprecation|versioning|release) policy", re.IGNORECASE)
+
 _DOWNLOAD_COLUMN = re.compile(r"\b(?:sha-?\d*|md5|checksum|hash|architectures|download|filename)\b", re.IGNORECASE)
 _ARCHIVE = re.compile(r"\.(?:tar\.\w+|tgz|zip|deb|rpm|dmg|exe|msi|whl)\b")
 _IMAGE = re.compile(r"(?<![\w./-])[\w-]+(?:\.[\w-]+)+/[\w./-]+[:@](?:v?\d|latest|sha256)")  # images.example/ferry:v1.2
 _ABOUT_DOWNLOADS = re.compile(
     r"\b(?:downloads?|binaries|container images|source code|checksums?|artifacts|assets)\b", re.IGNORECASE
 )
-_WRAPPER = re.compile(
-    r"(?:table of )?contents|(?:the )?change ?log|release (?:notes|history)|history|news|changes by kind|"
-    r"what.s changed|downloads?(?: for .*)?|\w+ binaries|container images",
-    re.IGNORECASE,
-)
+_WHOLE_FILE = r"(?:table of )?contents|(?:the )?change ?log|release (?:notes|history)|history|news"
+_ALL_CHANGES = r"changes by kind|what.s changed"
+_FILES = r"downloads?(?: for .*)?|\w+ binaries|container images"
+_WRAPPER = re.compile(f"{_WHOLE_FILE}|{_ALL_CHANGES}|{_FILES}", re.IGNORECASE)
 
 
 def is_placeholder(text: str) -> bool:
@@ -81,6 +83,11 @@ def names_file(body: str) -> bool:
 
 def is_stock_introduction(text: str) -> bool:
     return len(text) < 600 and bool(_STOCK_INTRODUCTION.search(text))
+
+
+def is_policy(section: tuple[str, ...]) -> bool:
+    """Whether a section tells how the project makes releases, as "Deprecation policy" does."""
+    return any(map(_POLICY.fullmatch, section))
 
 
 def is_download_table(lines: list[str]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from relnotes.reading.blocks import Shape
-from relnotes.reading.outline import Passage
+from relnotes.reading.passages import Passage
 from relnotes.reading.prose import MARKDOWN, PLAIN, Document, notes_of, read_prose
 from relnotes.reading.records import json_run, yaml_run
 from relnotes.reading.runs import Changelog, Notes

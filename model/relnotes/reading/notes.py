@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from relnotes.facts.alerts import find_alerts
 from relnotes.facts.author_names import take_signed_trailer
-from relnotes.facts.kinds import Label, find_kind, kind_of_sections, read_label, sig_of_section
+from relnotes.facts.kinds import Label, find_kind, read_label, sig_of_section
+from relnotes.facts.section_names import kind_of_sections
 from relnotes.facts.trailers import Credits, is_caption, take_label_credits, take_trailer
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import BULLET, FENCE, Syntax

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from relnotes.facts.kinds import section_kind
+from relnotes.facts.section_names import section_kind
 from relnotes.reading import asides, boilerplate, labels, phrasing
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, block_at
 from relnotes.reading.headings import inline_notes
@@ -15,8 +15,6 @@ from relnotes.reading.passages import Aside, Passage, completed, continues, ends
 from relnotes.reading.preamble import read_preamble, warning_title
 from relnotes.reading.syntax import tables
 from relnotes.reading.topics import TopicFinder, states_a_change
-
-__all__ = ["Chapter", "Outline", "Passage"]
 
 _DEEPEST_LABEL = 6
 

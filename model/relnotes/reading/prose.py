@@ -10,7 +10,8 @@ from relnotes.reading.asides import Place, place_of
 from relnotes.reading.blocks import BULLET, Reading, Shape, Syntax
 from relnotes.reading.headings.choosing import Pattern, find_pattern
 from relnotes.reading.notes import make_note
-from relnotes.reading.outline import Outline, Passage
+from relnotes.reading.outline import Chapter, Outline
+from relnotes.reading.passages import Passage
 from relnotes.reading.releases import Overviews, release_of, settled_dates
 from relnotes.reading.runs import Changelog, Notes
 from relnotes.reading.syntax import asciidoc, markdown, markdown_text, plaintext, rst, rst_text
@@ -68,21 +69,20 @@ def read_prose(document: Document, syntax: Syntax | None = None) -> Changelog:
     chapters = Outline(lines, reading.blocks, pattern, syntax.literal).chapters
     titles = [chapter.title for chapter in chapters if chapter.title]
     dates, warnings = settled_dates(titles, name)
-    signed = are_signed([lines[passage.end - 1] for chapter in chapters for passage in chapter.passages])
+    signed = are_signed(_last_lines(chapters, lines))
 
     overviews = Overviews(titles)
-    runs, prefaces = [], []
+    runs: list[Notes] = []
+    prefaces: list[Notes] = []
     for chapter in chapters:
         notes = notes_of(chapter.passages, source, syntax, reading.definitions, signed)
         title = chapter.title or overviews.title_of(chapter)
         release = title and release_of(title, chapter.since, dates)
-        if titles and not chapter.title:
-            notes = [note for note in notes if not _is_introduction(note)]
-            if chapter is chapters[0] and not chapter.series and notes and all(map(_may_be_preface, notes)):
-                prefaces.append(Notes(release, notes))
-                continue
-        if chapter.title or notes or (title and not titles):
-            runs.append(Notes(release, notes))
+        if chapter.title or not titles:
+            runs += [Notes(release, notes)] if title or notes else []
+        elif notes := _without_introduction(notes):
+            is_preface = chapter is chapters[0] and not chapter.series and all(map(_may_be_preface, notes))
+            (prefaces if is_preface else runs).append(Notes(release, notes))
     return Changelog(runs + prefaces, warnings)
 
 
@@ -94,6 +94,10 @@ def _blocks_and_releases(lines: list[str], syntax: Syntax, name: str, version: s
     if forced := pattern.releases.keys() - {block.start for block in starts if block.shape is Shape.HEADING}:
         reading = syntax.read(lines, forced)
     return reading, pattern
+
+
+def _last_lines(chapters: list[Chapter], lines: list[str]) -> list[str]:
+    return [lines[passage.end - 1] for chapter in chapters for passage in chapter.passages]
 
 
 def detect_syntax(text: str, name: str) -> Syntax:
@@ -129,6 +133,10 @@ def _may_be_preface(note: Note) -> bool:
     return is_plain_prose and bool(
         re.search(r"\b(?:versions|major version|releases|change ?logs?)\b", note.text, re.IGNORECASE)
     )
+
+
+def _without_introduction(notes: list[Note]) -> list[Note]:
+    return [note for note in notes if not _is_introduction(note) and not boilerplate.is_policy(note.section)]
 
 
 def _is_introduction(note: Note) -> bool:

@@ -5,7 +5,8 @@ import re
 from relnotes.facts.trailers import Credits, group_name
 from relnotes.reading.blocks import Shape
 from relnotes.reading.headings.choosing import Pattern
-from relnotes.reading.outline import Outline, Passage
+from relnotes.reading.outline import Outline
+from relnotes.reading.passages import Passage
 from relnotes.reading.prose import MARKDOWN, RST, notes_of
 from relnotes.reading.runs import Notes
 from relnotes.reading.syntax import json_notes, yaml_notes

@@ -9,7 +9,7 @@ from collections.abc import Container
 from functools import lru_cache
 from itertools import pairwise
 
-from relnotes.facts.kinds import section_kind
+from relnotes.facts.section_names import section_kind
 from relnotes.reading import boilerplate, phrasing
 from relnotes.reading.blocks import BULLET, Block, Shape, block_at, indent_of
 from relnotes.reading.headings.titles import plain_title

@@ -122,12 +122,18 @@ def _line_candidate(lines: list[str], number: int) -> Candidate | None:
         return None
     dated = bool(title.date) or (not bullet and _date_follows(lines, number + 1))
     after_gap = number == 0 or not any(map(str.isalnum, lines[number - 1][:200]))
-    is_wrapped = not after_gap and not bullet and lines[number].startswith(" ") and bool(title.after)  # a note's end
-    has_notes = not is_wrapped and _has_notes_under_it(lines, number, bullet)
+    has_notes = (after_gap or not _ends_a_note(lines[number], bullet, title)) and _has_notes_under_it(
+        lines, number, bullet
+    )
     if not (dated or has_notes or (after_gap and (not bullet or title.version == UNRELEASED))):
         return None
     form = bullet or " " * indent_of(lines[number])
     return Candidate(number, LINE_LEVEL, title, form, dated, after_gap or has_notes, _is_numbered(text, dated))
+
+
+def _ends_a_note(line: str, bullet: str, title: Title) -> bool:
+    """Indented words after a version, with no bullet, are the wrapped end of the note above."""
+    return not bullet and line.startswith(" ") and bool(title.after)
 
 
 def _is_numbered(text: str, dated: bool) -> bool:

@@ -31,10 +31,8 @@ class _Step(NamedTuple):
 
 def find_steps(blocks: list[Block], name: str, version: str | None) -> dict[int, Title]:
     """The steps by line, if the file's name or title calls it a guide and it is not headed like a changelog."""
-    first = next((block for block in blocks if block.shape is Shape.HEADING), None)
-    title = plain_title(first.title).lower() if first else ""
-    called = f"{name.rpartition('/')[2]} {title if first and first.level <= 2 else ''}"
-    if not _SAYS_GUIDE.search(called) or _SAYS_CHANGELOG.search(called):
+    title = _title_of_guide(blocks, name)
+    if title is None:
         return {}
     headings = (block for block in blocks if block.shape is Shape.HEADING)
     steps = _outermost(_of_this_product([step for block in headings if (step := _step(block))], title))
@@ -42,6 +40,14 @@ def find_steps(blocks: list[Block], name: str, version: str | None) -> dict[int,
     if known and (len(steps) < 2 or known not in [parse_version(step.version) for step in steps]):
         return {}  # the whole guide leads to that version
     return {} if all(step.is_plain for step in steps) else {step.line: Title(step.version) for step in steps}
+
+
+def _title_of_guide(blocks: list[Block], name: str) -> str | None:
+    """The first heading in lower case, or None if the document is no guide."""
+    first = next((block for block in blocks if block.shape is Shape.HEADING), None)
+    title = plain_title(first.title).lower() if first else ""
+    called = f"{name.rpartition('/')[2]} {title if first and first.level <= 2 else ''}"
+    return title if _SAYS_GUIDE.search(called) and not _SAYS_CHANGELOG.search(called) else None
 
 
 def _of_this_product(steps: list[_Step], title: str) -> list[_Step]:

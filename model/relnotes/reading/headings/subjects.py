@@ -66,8 +66,7 @@ def without_topics(headings: list[Candidate], subject: Subject, series: Iterable
     for one in headings:
         before = one.title.before
         names_product = repeats[one.level, before] > 9 or (bool(kept) and kept[0].title.before == before)
-        is_grouped = one.is_only_a_version and one.version and one.version.series in grouped
-        if release and not is_grouped and _is_topic_under(release, one):
+        if release and not _is_grouped(one, grouped) and _is_topic_under(release, one):
             continue
         if about and (one.is_numbered_topic or _is_foreign(one, about, names_product)):
             continue
@@ -145,6 +144,10 @@ def _heads_series(one: Candidate, following: Candidate) -> bool:
         return may_be_group
     is_in_series = series.numbers == version.numbers[: len(series.numbers)]
     return may_be_group and is_in_series and (following.dated or following.is_only_a_version)
+
+
+def _is_grouped(one: Candidate, series: set[tuple[int, int]]) -> bool:
+    return one.is_only_a_version and one.version is not None and one.version.series in series
 
 
 def _is_sure_release(one: Candidate) -> bool:

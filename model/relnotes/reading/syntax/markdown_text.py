@@ -17,12 +17,10 @@ _TAGS = (
     "a|b|i|u|em|strong|code|tt|kbd|samp|sub|sup|small|span|br|img|"
     "div|p|li|ul|ol|details|summary|table|tr|td|th|thead|tbody|pre|h[1-6]"
 )
-_HTML = re.compile(
-    rf"{_CODE}|<code>(?P<escaped>[^<`\\]{{0,200}}\\[^<`]{{1,500}})</code>"  # backticks would show the backslashes
-    r"|<!--(?s:(?!<!--).)*?-->"
-    rf"|<(?P<close>/?)(?P<tag>{_TAGS})\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>",
-    re.IGNORECASE | re.MULTILINE,
-)
+_ESCAPED_CODE = r"<code>(?P<escaped>[^<`\\]{0,200}\\[^<`]{1,500})</code>"  # backticks would show its backslashes
+_COMMENT = r"<!--(?s:(?!<!--).)*?-->"
+_TAG = rf"<(?P<close>/?)(?P<tag>{_TAGS})\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>"
+_HTML = re.compile(f"{_CODE}|{_ESCAPED_CODE}|{_COMMENT}|{_TAG}", re.IGNORECASE | re.MULTILINE)
 # These two are quick, and spare most notes the two above.
 _POSSIBLE_KEY = re.compile(r"\[([^\[\]]{1,400})\](?!\()")
 _ANY_TAG = re.compile(rf"<(?:!--|/?(?:{_TAGS})\b)", re.IGNORECASE)

@@ -13,7 +13,7 @@ from relnotes.reading.syntax.sphinx_roles import interpreted
 _INLINE_FORMS = (
     r"(?P<code>``(?s:.{1,500}?)``)",
     r"(?::(?P<role>[\w:+-]{1,30}):|(?<!\w)_)?`(?P<text>[^`]{1,500})`(?P<link>__?)?",  # :func:`name`, `label`_
-    r"(?<![\w/.-])(?P<name>[A-Za-z0-9][\w-]{0,60}[A-Za-z0-9])_(?![\w*])",  # name_
+    r"(?<![\w/.-])(?P<name>[A-Za-z0-9][\w.-]{0,60}[A-Za-z0-9])_(?![\w*])",  # name_
     r"(?<![\w|])\|(?P<substitution>[.@~]?\w(?:[\w .+-]{0,60}\w)?(?:\(\))?)\|_{0,2}(?![\w|])",  # |product|
     r" ?\[(?P<footnote>#[\w-]{0,40}|\d{1,3}|\*)\]_",  # [1]_
     r"(?P<gap>\\ )",  # an escaped space, which shows as nothing
