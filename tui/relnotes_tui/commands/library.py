@@ -3,6 +3,7 @@
 from relnotes_tui.commands import read
 from relnotes_tui.commands.effects import Notice
 from relnotes_tui.state.desk import Desk
+from relnotes_tui.state.landing import is_open, land
 from relnotes_tui.state.library import Kept
 from relnotes_tui.state.library_search import Item, NewSource
 from relnotes_tui.state.visits import for_sources
@@ -15,8 +16,12 @@ def open_item(desk: Desk, item: Item) -> Notice:
     # At the start screen, flags such as --from are still waiting for a source.
     base = current if current.opening.is_empty else current.for_another()
     if isinstance(item, NewSource):
-        return Notice(desk.open(for_sources(base, (item.source,)), None))
-    if desk.go_to_open_note(item.landing):
+        desk.open(for_sources(base, (item.source,)))
         return Notice("")
-    project = item.project if isinstance(item, Kept) else item
-    return Notice(desk.open(project.options(base), item.landing))
+    if session and is_open(session, item.landing):
+        return Notice(land(session, item.landing))
+    options = (item.project if isinstance(item, Kept) else item).options(base)
+    if session and desk.shows(options):
+        return Notice(land(session, item.landing))
+    desk.open(options).landing = item.landing
+    return Notice("")

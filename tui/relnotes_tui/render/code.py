@@ -33,6 +33,8 @@ _OTHER_NAMES = {"yml": "yaml", "jsonc": "json", "mjs": "js", "cjs": "js", "shell
 @lru_cache(maxsize=1)
 def _languages_in(body: str) -> dict[str, str]:
     """The language that each fence of a note names, by each line of its code."""
+    if "```" not in body and "~~~" not in body:
+        return {}
     fences = (token for token in note_body.parser().parse(body) if token.type == "fence" and token.info.strip())
     return {
         line: fence.info.replace(",", " ").replace("{", " ").lower().strip().partition(" ")[0]
@@ -44,20 +46,22 @@ def _languages_in(body: str) -> dict[str, str]:
 
 def coloured(body: str, lines: list[str]) -> list[StyledLine]:
     """Lines of code from a note with this body. As many come back, with the same text."""
-    languages = _languages_in(body) if "```" in body or "~~~" in body else {}
+    languages = _languages_in(body)
     language = next((languages[line] for line in lines if line in languages), "")
     lines = [line.expandtabs(4) for line in lines]
-    code = "\n".join(lines)
-    is_short = len(code) <= _LONGEST_BLOCK and max(map(len, lines)) <= _LONGEST_LINE
-    if lexer := language and is_short and _lexer(language):
-        styled: list[StyledLine] = [[]]
-        for kind, text in lexer.get_tokens(code + "\n"):
-            for number, part in enumerate(text.split("\n")):
-                styled += [[]] if number else []
-                styled[-1] += [Piece(part, _style(str(kind)))] if part else []
-        if ["".join(piece.text for piece in line) for line in styled[:-1]] == lines:  # some lexers drop text
-            return styled[:-1]
-    return [[Piece(line, "code")] for line in lines]
+    is_short = sum(map(len, lines)) <= _LONGEST_BLOCK and max(map(len, lines)) <= _LONGEST_LINE
+    styled = _tokens(lines, _lexer(language)) if language and is_short else []
+    is_whole = ["".join(piece.text for piece in line) for line in styled] == lines  # some lexers drop text
+    return styled if is_whole else [[Piece(line, "code")] for line in lines]
+
+
+def _tokens(lines: list[str], lexer: Any) -> list[StyledLine]:
+    styled: list[StyledLine] = [[]]
+    for kind, text in lexer.get_tokens("\n".join(lines) + "\n") if lexer else ():
+        first, *others = (Piece(part, _style(str(kind))) for part in text.split("\n"))
+        styled[-1].append(first)
+        styled += ([piece] for piece in others)
+    return styled[:-1]
 
 
 @lru_cache(maxsize=32)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from relnotes.text.cleaning import one_line
@@ -54,23 +56,32 @@ def _in_margin(lines: list[StyledLine]) -> list[StyledLine]:
 
 
 def _headings(row: NoteRow, before: NoteRow | None, room: int) -> Iterator[Paragraph]:
-    """What has begun since the note before. Notes of one paragraph stand close together, as in a list."""
+    """What has begun since the note before."""
     release = row.selection.catalog.release_at(row.position)
-    is_same_release = before and before.selection is row.selection and before.position in release.span
-    if not is_same_release:
-        yield from [BLANK] if before else []
-        date, yanked = Piece(f"  {release.date or ''}", "muted"), Piece("  yanked" * release.yanked, "error strong")
-        yield Paragraph([Piece(f"{one_line(row.selection.project.name)} "), Piece(release.label, "strong"), date, yanked])
-        yield Paragraph([Piece("━" * room, "track")])
-    earlier, section = before.note.section if before and is_same_release else (), row.note.section
-    titles = [(depth, title) for depth, title in enumerate(section) if earlier[: depth + 1] != section[: depth + 1]]
-    if earlier != section and not titles:  # back from a subsection
-        titles = list(enumerate(section))[-1:]
-    for depth, title in titles:
-        if not (before and is_same_release and before.note.text.startswith(f"{title}\n")):  # that note is the heading
-            yield from (BLANK, Paragraph([Piece(one_line(title), _heading_style(depth))]))
-    if earlier != section or not is_same_release or any("\n" in one.note.body for one in (row, before) if one):
-        yield BLANK
+    if before and before.selection is row.selection and before.position in release.span:
+        yield from _between(before.note, row.note)
+        return
+    name, date = Piece(f"{one_line(row.selection.project.name)} "), Piece(f"  {release.date or ''}", "muted")
+    yield from [BLANK] if before else []
+    yield Paragraph([name, Piece(release.label, "strong"), date, Piece("  yanked" * release.yanked, "error strong")])
+    yield Paragraph([Piece("━" * room, "track")])
+    yield from (*_section_titles(row.note.section, 0), BLANK)
+
+
+def _between(before: Note, note: Note) -> list[Paragraph]:
+    """Notes of one paragraph stand close together, as in a list."""
+    if before.section == note.section:
+        return [BLANK] if "\n" in before.body or "\n" in note.body else []
+    shared = len(list(takewhile(bool, map(eq, before.section, note.section))))
+    if shared == len(note.section):  # back from a subsection
+        return [*_section_titles(note.section, shared - 1), BLANK]
+    is_titled = before.text.startswith(f"{note.section[shared]}\n")  # the note before is this section's heading
+    return [*_section_titles(note.section, shared + is_titled), BLANK]
+
+
+def _section_titles(section: tuple[str, ...], first: int) -> Iterator[Paragraph]:
+    for depth in range(max(0, first), len(section)):
+        yield from (BLANK, Paragraph([Piece(one_line(section[depth]), _heading_style(depth))]))
 
 
 def _heading_style(depth: int) -> str:

@@ -98,6 +98,8 @@ class Browser(QuietScreen):
         """Runs at once, unlike a message, so a key right after a click already goes to what was clicked."""
         if not self.dialog:
             self.panes.follow_focus(widget)
+        if widget is self.panes.search and self.session and self.session.reading:
+            self.session.reading.search_start = self.session.view
 
     def on_descendant_focus(self) -> None:
         self.show()

@@ -7,7 +7,6 @@ from relnotes.loading.loader import Loader
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import Options
 from relnotes_tui.state import visits
-from relnotes_tui.state.landing import Landing, is_open, land
 from relnotes_tui.state.layout import Layout
 from relnotes_tui.state.opened import Opened
 
@@ -43,25 +42,17 @@ class Desk:
             self._before = None
         return notice
 
-    def go_to_open_note(self, landing: Landing) -> bool:
-        """Returns whether the note is in what is open."""
-        if (session := self.opened.session) and is_open(session, landing):
-            land(session, landing)
-            return True
-        return False
+    def shows(self, options: Options) -> bool:
+        """Whether these notes are open already, with the same marks."""
+        return self.opened.session is not None and _identity(options) == _identity(self.opened.options)
 
-    def open(self, options: Options, landing: Landing | None) -> str:
-        """Returns what the user should be told."""
-        session, current = self.opened.session, self.opened.options
-        if session and landing and _identity(options) == _identity(current):
-            return land(session, landing)
+    def open(self, options: Options) -> Opened:
         if self._before:
             self.opened.load_status.stop()
         else:
             self._before = self.opened
         self._show(Opened(options, Loader(options.opening), self.layout, self._keymap))
-        self.opened.landing = landing
-        return ""
+        return self.opened
 
     def close(self) -> None:
         for opened in filter(None, (self._before, self.opened)):

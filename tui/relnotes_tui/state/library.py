@@ -82,22 +82,29 @@ def read_library(team_folder: Path | None) -> Library:
     visits = all_visits()
     opened = [project for visit in visits for project in _projects_of(visit)]
     teams = [team_folder and Path(os.path.realpath(team_folder)), *(visit.team_folder for visit in visits)]
-    library = Library([], [], [])
+    kept, problems = [], list[str]()
     for team in (None, *dict.fromkeys(filter(None, teams))):
         folder = MarkFolder(team)
-        library.problems.extend(filter(None, [folder.error, *(file.problem for file in folder.files.values())]))
+        problems += filter(None, [folder.error, *(file.problem for file in folder.files.values())])
         for marked in marked_projects(folder):
-            project = _opener(marked, team, opened)
-            if bump := _bump_with(marked, opened):
-                # The diff may be empty by now, so its package opens alone. Those of the demo exist nowhere else.
-                project = bump._replace(name=marked.name) if DEMO_BUMP in bump.places else project
-            else:  # a visit of release 0.1 has no name, so the marks give it theirs
-                opened = [one if one.progress or one.places != project.places else project for one in opened]
-                opened.append(project)
-            library.kept.extend(Kept(project, note) for note in marked.notes)
-    newest = {(project.name, project.places): project for project in reversed(opened)}
-    library.projects.extend(newest[key] for key in dict.fromkeys((one.name, one.places) for one in opened))
-    return library
+            project = _include(marked, team, opened)
+            kept += [Kept(project, note) for note in marked.notes]
+    newest: dict[object, KnownProject] = {}
+    for project in opened:
+        newest.setdefault((project.name, project.places), project)
+    return Library(list(newest.values()), kept, problems)
+
+
+def _include(marked: MarkedProject, team: Path | None, opened: list[KnownProject]) -> KnownProject:
+    """See that a project with marks has a line among the others. Returns what opens its notes."""
+    project = _opener(marked, team, opened)
+    if bump := _bump_with(marked, opened):
+        # The diff may be empty by now, so its package opens alone. Those of the demo exist nowhere else.
+        return bump._replace(name=marked.name) if DEMO_BUMP in bump.places else project
+    # A visit of release 0.1 has no name, so the marks give it theirs.
+    opened[:] = [one if one.progress or one.places != project.places else project for one in opened]
+    opened.append(project)
+    return project
 
 
 def _projects_of(visit: Visit) -> Iterator[KnownProject]:

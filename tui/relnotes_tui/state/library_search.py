@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from relnotes.sources.spelling import is_remote
@@ -53,16 +54,19 @@ class LibrarySearch:
     def lines(self, typed: str) -> list[Line]:
         """Every word must occur. What is surely a source comes first, and what only may be one comes last."""
         text, words = typed.strip(), folded(typed).split()
-        projects = [one for one, own in self._projects if all(word in own for word in words)]
-        kept = [one for one, own in self._kept if all(word in own for word in words)]
-        known: list[Line] = [Heading("Projects", len(projects)), *projects] if projects else []
-        known += [Heading("Bookmarks and to-dos", len(kept)), *kept] if kept else []
-        is_sure = bool(text) and (is_remote(text) or os.path.lexists(typed_path(text)))
-        new: list[Line] = [NewSource(text, "")] if is_sure else [*_guesses(text)]
-        new[is_sure:is_sure] = [one for one in self._demos if all(word in DEMOS[one.source].lower() for word in words)]
-        new = [Heading("Open"), *new] if new else []
-        is_plain_word = _PACKAGE_NAME.fullmatch(text) and not _FILE_NAME.fullmatch(text)
-        return [*new, *known] if is_sure and not (is_plain_word and known) else [*known, *new]
+        known = [*_group("Projects", self._projects, words), *_group("Bookmarks and to-dos", self._kept, words)]
+        demos = [one for one in self._demos if all(word in DEMOS[one.source].lower() for word in words)]
+        if not (text and (is_remote(text) or os.path.lexists(typed_path(text)))):
+            new = [*demos, *_guesses(text)]
+            return [*known, Heading("Open"), *new] if new else known
+        sure: list[Line] = [Heading("Open"), NewSource(text, ""), *demos]
+        may_be_search = _PACKAGE_NAME.fullmatch(text) and not _FILE_NAME.fullmatch(text)  # "docs", if that is a folder
+        return [*known, *sure] if may_be_search else [*sure, *known]
+
+
+def _group(title: str, items: Sequence[tuple[Item, str]], words: list[str]) -> list[Line]:
+    found = [item for item, own in items if all(word in own for word in words)]
+    return [Heading(title, len(found)), *found] if found else []
 
 
 def _guesses(text: str) -> list[NewSource]:

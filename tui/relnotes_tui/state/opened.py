@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.export.phrases import range_name
@@ -13,10 +14,12 @@ from relnotes.text.cleaning import plural
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import DEMO_BUMP, DEMOS, Options
 from relnotes_tui.state import last_visit, visits
-from relnotes_tui.state.landing import Landing, land
 from relnotes_tui.state.layout import Layout
 from relnotes_tui.state.load_status import LoadStatus
 from relnotes_tui.state.session import Session
+
+if TYPE_CHECKING:  # imported on use, since the first frame needs no library
+    from relnotes_tui.state.landing import Landing
 
 
 class Opened:
@@ -75,6 +78,8 @@ class Opened:
             self.problem = ""
             return "Reloaded. Piped input stays as it was." if session.opening.piped else "Reloaded."
         if landing := self.landing:
+            from relnotes_tui.state.landing import land
+
             self.stay()
             return land(session, landing)
         return ""
