@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from relnotes_tui.settings.options import DEMO_NOTES
+from relnotes_tui.settings.options import DEMO_BUMP, DEMO_NOTES
 from tests.driving import Driver, make_app
 
 
@@ -14,6 +14,7 @@ class Scene(NamedTuple):
     keys: str
     size: tuple[int, int] = (120, 36)
     theme: str = "textual-dark"
+    source: str = DEMO_NOTES
 
     async def play(self, pilot):
         driver = Driver(pilot)
@@ -27,6 +28,9 @@ SCENES = {
     "search": Scene("/dashbord !kind:fix"),
     "triage": Scene("r2.3.1\nascConvert before Friday\ntxdtgg"),
     "summary": Scene("hjjjjj"),
+    "reader": Scene(":2.5.0\npcConvert before Friday\ntdb", size=(120, 44)),
+    "library": Scene("r2.3.1\nascConvert before Friday\ntbxdtjbL", size=(96, 22)),
+    "bump": Scene("jj", size=(120, 30), source=DEMO_BUMP),
     "help": Scene("?"),
     "light": Scene("jjjjjjjjjjjj", theme="textual-light"),
     "80x24": Scene("r2.3.1\nast", size=(80, 24)),
@@ -34,7 +38,7 @@ SCENES = {
 
 
 async def screenshot(scene):
-    app = make_app(DEMO_NOTES)
+    app = make_app(scene.source)
     async with app.run_test(size=scene.size) as pilot:
         await scene.play(pilot)
         # At this size a letter fills its cell, so frames line up also in viewers that ignore `textLength`.

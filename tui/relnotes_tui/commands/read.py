@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from relnotes.errors import UsageError
 from relnotes.text.cleaning import one_line
 from relnotes.views.selection import Selection
 from relnotes.workspace.rows import NoteRow, RowId
@@ -17,7 +16,7 @@ from relnotes_tui.state.session import Session
 from relnotes_tui.state.tree import TreeState
 
 
-def enter(session: Session) -> None:
+def enter(session: Session) -> Effect | None:
     node, row, origin = session.tree.node, session.note_row, session.view
     is_chosen = node.role in ("release", "section")
     if row and not is_chosen:
@@ -25,7 +24,7 @@ def enter(session: Session) -> None:
     elif is_chosen:
         path = node.path
     else:
-        raise UsageError("There is no note here to read. Choose a release or a note first.")
+        return Notice("There is no note here to read.")
     entry = None if is_chosen and session.layout.active == "tree" else origin.entry
     page = SavedView(replace(origin.focus, query="", sort="release"), path, entry)
     session.reading = Reading(origin, session.tree, origin.focus.query, page)
@@ -33,6 +32,7 @@ def enter(session: Session) -> None:
     session.layout.is_reading = True
     session.layout.activate("entries")
     session.go_to(page)
+    return None
 
 
 def leave(session: Session) -> Effect | None:

@@ -51,6 +51,8 @@ def _extent(session: Session) -> Iterator[Piece]:
         has_unversioned = bool(releases) and not releases[-1].version  # notes under no version come last
         so_far = "" if listed[0].project.loaded.complete else " so far"
         yield Piece(plural(len(releases) - has_unversioned, "release") + so_far, "muted", "range")
+    elif finished := sum(standing.mark.status in ("done", "skip") for standing in standings):
+        yield Piece(f"{finished:,} done", "success")
     counts = total_hidden(selection.upgrade.counts for selection in listed if selection.upgrade)
     if hidden := counts.installed + counts.other_branches + counts.unversioned:
         yield Piece(f"{hidden:,} hidden{' shown' * session.focus.show_hidden}", "warning", "hidden")
@@ -63,6 +65,8 @@ def _loading_meter(progress: Progress) -> StyledLine:
 
 
 def _triage_meter(triaged: int, total: int) -> StyledLine:
+    if not total:
+        return []
     label = Piece(f"{triaged:,}/{total:,} triaged ", "muted", "next_untriaged")
     return [label, *meter(triaged / max(1, total), "success")]
 

@@ -16,7 +16,7 @@ from relnotes_tui.state.library_search import Heading, Line, NewSource
 from relnotes_tui.state.memory import strings
 
 PLACEHOLDER = "Search, or type a path, an address or a package's name"
-_ROOMY = 100  # the least width for the date of a visit
+_ROOMY = 100  # the least width for a project's meter and date
 
 
 class LibraryRows:
@@ -40,7 +40,7 @@ class LibraryRows:
         span = self._column(project.range, min(self._widths["range"], width // 3), "accent")
         line = [Piece(f"{GAP_SIGN if project.gaps else ' '}  ", "error strong"), *name, *span]
         if project.progress:
-            bar = meter(project.progress[0] / max(1, project.progress[1]), "success")
+            bar = meter(project.progress[0] / max(1, project.progress[1]), "success") if width >= _ROOMY else []
             line += [Piece(f"{_fraction(project):>{self._widths['progress']}} ", "muted"), *bar, Piece("  ")]
         if trouble:
             return [*line, Piece(trouble, "warning")]
