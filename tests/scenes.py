@@ -42,7 +42,8 @@ async def screenshot(scene):
     async with app.run_test(size=scene.size) as pilot:
         await scene.play(pilot)
         # At this size a letter fills its cell, so frames line up also in viewers that ignore `textLength`.
-        return app.export_screenshot(simplify=True).replace("font-size: 20px", "font-size: 20.27px")
+        picture = app.export_screenshot(simplify=True).replace("font-size: 20px", "font-size: 20.27px")
+        return picture.replace("<text ", '<text xml:space="preserve" ')  # or some drop a run's leading spaces
 
 
 def main():

@@ -11,7 +11,7 @@ from relnotes.loading.messages import Arrived, Finished, Progress
 from relnotes.loading.opening import Opening
 from relnotes_tui.commands import export
 from relnotes_tui.settings.keymap import ACTIONS
-from relnotes_tui.settings.options import DEMO_NOTES
+from relnotes_tui.settings.options import DEMO_BUMP, DEMO_NOTES
 from tests.bench.generate import generate
 from tests.driving import HandFedLoader, browsing
 from tests.support import write
@@ -65,7 +65,7 @@ async def test_a_query_typed_before_the_first_notes_applies_to_them(tmp_path):
         assert "0/1 triaged" in app.screen
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, 2, 3])
 async def test_thousands_of_random_keys_and_resizes(seed, tmp_path, monkeypatch):
     monkeypatch.setattr("webbrowser.open", lambda url: True)
     monkeypatch.setattr(export, "export_to", lambda path, *rest: export_to(tmp_path / "export.out", *rest))
@@ -74,7 +74,7 @@ async def test_thousands_of_random_keys_and_resizes(seed, tmp_path, monkeypatch)
     left_out = ("quit", "palette", "library")  # in the library, random letters would name a package to fetch
     keys = [key for action in ACTIONS for key in action.keys if action.id not in left_out]
     keys += [*'ae:1.2 "![#@é漢', "backspace", "enter", "enter", "escape", "escape", "escape"]
-    async with browsing(tmp_path if seed == 1 else DEMO_NOTES, wait=False) as app:
+    async with browsing((tmp_path, DEMO_NOTES, DEMO_BUMP)[seed - 1], wait=False) as app:
         for count in range(1500):
             key = chance.choice(keys)
             app.app.post_message(events.Key(key, key if len(key) == 1 else None))

@@ -46,11 +46,11 @@ def _languages_in(body: str) -> dict[str, str]:
 
 def coloured(body: str, lines: list[str]) -> list[StyledLine]:
     """Lines of code from a note with this body. As many come back, with the same text."""
-    languages = _languages_in(body)
+    is_short = sum(map(len, lines)) <= _LONGEST_BLOCK and max(map(len, lines)) <= _LONGEST_LINE
+    languages = _languages_in(body) if is_short else {}
     language = next((languages[line] for line in lines if line in languages), "")
     lines = [line.expandtabs(4) for line in lines]
-    is_short = sum(map(len, lines)) <= _LONGEST_BLOCK and max(map(len, lines)) <= _LONGEST_LINE
-    styled = _tokens(lines, _lexer(language)) if language and is_short else []
+    styled = _tokens(lines, _lexer(language)) if language else []
     is_whole = ["".join(piece.text for piece in line) for line in styled] == lines  # some lexers drop text
     return styled if is_whole else [[Piece(line, "code")] for line in lines]
 

@@ -60,6 +60,7 @@ class Sheet(NamedTuple):
 BLANK = Paragraph([])
 SPACE = Piece(" ")
 _NARROWEST_COLUMN = 56
+_LEAST_AIRY_HEIGHT = 8  # a lower pane has no line to spare
 _MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸▾■□◆○★✓]")
 _WORD = re.compile(r" +|[^ ]+")
 
@@ -106,8 +107,8 @@ def laid_out(sheet: Sheet, width: int, height: int) -> list[StyledLine]:
     text, signals, rest = (wrapped(part, width) for part in (sheet.text, sheet.signals, sheet.rest))
     if not signals:
         return [*text, *rest]
-    if len(text) + len(signals) > height and len(signals) <= height // 2 + 1:
-        return [*signals, [], *text, *rest]
+    if len(text) + len(signals) > height and len(signals) <= height // 2:
+        return [*signals, *[[]] * (height >= _LEAST_AIRY_HEIGHT), *text, *rest]
     return [*text, *signals, [], *rest]
 
 
