@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from relnotes.facts.alerts import find_alerts
 from relnotes.facts.author_names import take_signed_trailer
@@ -18,13 +19,24 @@ from relnotes.reading.unwrapping import unwrapped, without_bullet
 from relnotes.text import note_body
 from relnotes.values import Note
 
-# What a note's own words say, wherever it stands: its text, body, label, CVEs and credits.
-_Wording = tuple[str, str, Label, tuple[str, ...], Credits]
-
 _CVE = re.compile(r"(?<![^\W_])CVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
 _HEADING_MARK = "### "
 _ANCHOR = re.compile(r"\{#[^{}]*\}")  # {#horn}
 _BULLET_AND_LINK = re.compile(r" *[-*+] +(?=\[#)")
+
+
+class _Wording(NamedTuple):
+    """What a note's own words say, wherever it stands."""
+
+    text: str
+    body: str
+    label: Label
+    refs: tuple[int, ...]
+    pulls: tuple[int, ...]
+    authors: tuple[str, ...]
+    groups: tuple[str, ...]
+    cves: tuple[str, ...]
+    links: tuple[str, ...]
 
 
 def make_note(
@@ -40,26 +52,13 @@ def make_note(
     wording = _read_wording(syntax.to_markdown(meant, definitions), is_item, syntax.literal, signed)
     if not wording:
         return None
-    text, body, label, cves, credits = wording
+    text, body, label, refs, pulls, authors, groups, cves, links = wording
     if passage.label:
         label = completed(label, passage.label)
     kind, alerts = _kind_and_alerts(text, body, label, passage, source)
-    return Note(  # by position, which is twice as quick
-        text,
-        body,
-        syntax.literal,
-        markup,
-        (start + 1, end),
-        section,
-        kind,
-        alerts,
-        tuple(credits.refs),
-        tuple(credits.pulls),
-        tuple(credits.authors),
-        tuple(credits.groups or label.scopes or sig_of_section(section)),
-        cves,
-        tuple(credits.links),
-    )
+    groups = groups or label.scopes or sig_of_section(section)
+    lines, literal = (start + 1, end), syntax.literal
+    return Note(text, body, literal, markup, lines, section, kind, alerts, refs, pulls, authors, groups, cves, links)
 
 
 @lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
@@ -77,7 +76,17 @@ def _read_wording(markdown: str, is_item: bool, literal: bool, signed: bool) -> 
         return None
     if links:
         credits.links |= dict.fromkeys(links)
-    return text, body, read_label(body.removeprefix(_HEADING_MARK)), _cves(whole) if "-" in text else (), credits
+    return _Wording(
+        text,
+        body,
+        read_label(body.removeprefix(_HEADING_MARK)),
+        tuple(credits.refs),
+        tuple(credits.pulls),
+        tuple(credits.authors),
+        tuple(credits.groups),
+        _cves(whole) if "-" in text else (),
+        tuple(credits.links),
+    )
 
 
 def _kind_and_alerts(

@@ -50,14 +50,23 @@ def beside_version(line: str, title: Title, is_alone: bool) -> str:
 
 def _past_version_and_date(line: str, title: Title) -> tuple[str, str]:
     """The signs that set the rest of the line apart, and that rest."""
-    date = " +".join(map(re.escape, title.date.text.split())) if title.date else "$^"
+    before, after = _around_date(line, title.date.text) if title.date else (line, None)
     if title.lead == "date":
-        rest = re.split(date, line, maxsplit=1)[-1]
+        rest = before if after is None else after
     else:
-        rest = after_version(re.sub(rf"[(\[]{date}[)\]]|{date}", " ", line, count=1))
+        rest = after_version(before if after is None else f"{before} {after}")
     lead = _LEAD.match(rest)
     assert lead, "every part of it is optional"
     return lead["signs"], re.sub(r" [#=]{1,6}$", "", rest[lead.end() :].rstrip()).rstrip(" ,;–—-")
+
+
+def _around_date(line: str, date: str) -> tuple[str, str | None]:
+    """The line before and after its date, less the brackets around that. None if the date is not on this line."""
+    before, found, after = (line if date in line else " ".join(line.split())).partition(date)
+    if not found:
+        return line, None
+    is_bracketed = before.endswith(("(", "[")) and after.startswith((")", "]"))
+    return (before[:-1], after[1:]) if is_bracketed else (before, after)
 
 
 def _is_signature(text: str) -> bool:
