@@ -372,6 +372,7 @@ def test_the_heading_of_a_topic_adds_alerts_and_cancels_none(markup, alerts):
     [
         ("- Remove old banner", []),
         ("- Switch to diesel", []),
+        ("- Switch to rope 1.12.1", []),
         ("- Move ropes into own folder", []),
         ("- Remove `banner`", ["removal"]),
         ("- Remove Deck.banner", ["removal"]),

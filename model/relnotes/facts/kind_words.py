@@ -49,7 +49,7 @@ _BUMP = re.compile(
     r"(?:bump(?:ed|s)?\b"
     r"|(?:update|upgrade)[ds]? (?:(?:\w+ )?dependenc(?:y|ies)|deps)\b"  # Update dev dependencies
     rf"|(?:update|upgrade)[ds]? (?:\S+ ){{1,3}}{_NEW_VERSION}(?:\d*\.\d|(?<=v\d))"  # Update rope to 2.1
-    r"|upgraded?(?::| to) (?:\S+ ){1,2}v?\d+\.\d)"  # Upgrade: Rope 2.1
+    r"|(?:upgraded?:|upgraded? to|switch to) (?:\S+ ){1,2}v?\d+\.\d)"  # Upgrade: Rope 2.1
 )
 _TIDYING = re.compile(rf"\w+\b(?: {HOUSEKEEPING}|{ABOUT_INTERNALS})")  # "Remove unused code" takes nothing from users
 # "Add a missing lock" and "Add a timeout to avoid a hang" mend something.
@@ -111,7 +111,7 @@ def opening_of(text: str) -> str:
 
 def is_bump(opening: str) -> bool:
     """Whether the note only moves a dependency: "Bump rope to 2.1", but not "Bump the minimum Python to 3.12"."""
-    return opening.startswith(("bump", "up")) and bool(_BUMP.match(opening))
+    return opening.startswith(("bump", "up", "switch to")) and bool(_BUMP.match(opening))
 
 
 def is_about_docs(opening: str) -> bool:
