@@ -109,7 +109,7 @@ def test_only_a_large_step_of_commits_is_a_gap(ferry):
         repository.commit("Add night crossings", tags="v1.1.0").commit("Renumber the cabins", tags="v2.0.0")
     assert gaps(printed(plain.url, "--from", "1.0.0", "--to", "1.1.0")) == ""
     assert "new major version" in gaps(printed(plain.url, "--from", "1.1.0"))
-    assert "used to write notes" in gaps(printed(ferry.url, "--from", "1.0.0", "--to", "1.1.0"))
+    assert "a project that writes notes" in gaps(printed(ferry.url, "--from", "1.0.0", "--to", "1.1.0"))
 
 
 def test_with_a_ref_only_the_tags_that_lead_to_it_count(ferry):
@@ -190,3 +190,12 @@ def test_commits_beyond_the_limit_are_a_gap(ferry, monkeypatch):
 def test_a_repository_without_notes_or_tags_fails():
     done = run(Repository().commit("Start", {"hull.c": ""}).url)
     assert (done.returncode, "no changelog in org/ferry, and no version tags" in done.stderr) == (1, True)
+
+
+def test_a_changelog_that_begins_anew_with_each_series():
+    restarting = Repository("restarting")
+    for minor, note in enumerate(["Launch", "Paint the deck", "Oil the ramp", "Tune the horn"]):
+        restarting.commit(f"Work on part {minor}", {"CHANGELOG.md": f"## 1.{minor}.0\n- {note}\n"}, f"v1.{minor}.0")
+    document = printed(restarting.url, "--from", "1.0.0", "--to", "1.2.0")
+    assert notes(document) == [("1.2.0", "Oil the ramp"), ("1.1.0", "Work on part 1")]
+    assert "Only commits were found for 1.1.0" in gaps(document)

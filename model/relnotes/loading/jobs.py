@@ -74,7 +74,7 @@ def _known_identity(name: str | None, source: str, mark_set: str | None) -> Iden
     if name and name != mark_set:
         return Identity(name, "the name that you gave it")
     if mark_set:
-        return Identity(mark_set, "the name that you gave it", mark_set=mark_set)
+        return Identity(one_line(mark_set), "the name that you gave it", mark_set=mark_set)
     if package := package_of(source):
         return Identity(one_line(package[1]), "the name of its package", ecosystem=package[0])
     if repository := repository_of(source):

@@ -146,10 +146,8 @@ class _Tags:
         (major, minor), (old_major, old_minor) = version.series, before.series
         if major != old_major or (not major and minor != old_minor):
             return "new major version"
-        used_to_write = self.oldest_written is not None and self.oldest_written < version
-        return (
-            "new minor version of a project that used to write notes" if minor != old_minor and used_to_write else None
-        )
+        writes_notes = self.oldest_written is not None  # so these have moved, or are on the release's own branch
+        return "new minor version of a project that writes notes" if minor != old_minor and writes_notes else None
 
 
 def _concerns(gap: Gap, path: UpgradePath) -> bool:

@@ -1,10 +1,9 @@
 """A repository on any forge, through the user's own git."""
 
 from relnotes.errors import SourceError
-from relnotes.sources.collecting import gather_tree
 from relnotes.sources.document import Gathered
 from relnotes.sources.forges import forge_of
-from relnotes.sources.git.package_notes import gather_package_notes
+from relnotes.sources.git.notes_files import gather_notes_files
 from relnotes.sources.git.tree import GitTree
 from relnotes.sources.request import Package, Request
 from relnotes.sources.spelling import GitAddress, github_place, is_github_short, parse_git_url
@@ -22,10 +21,7 @@ def gather_repository(url: str, request: Request, gathered: Gathered, package: P
     gathered.repository = address.repository
     gathered.is_one_project = True
     tree = GitTree(address, request, gathered)
-    if package:
-        gather_package_notes(tree, package, request, gathered)
-    else:
-        gather_tree(tree, request, gathered, is_root=True)
+    gather_notes_files(tree, package, request, gathered)
     forge = forge_of(address, request, gathered)
     repository = Repository(one_line(address.repository), address.site, tree, tree, forge, address.ref)
     gathered.fill = Filling(repository, request, gathered, package).fill
