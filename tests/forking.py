@@ -23,7 +23,7 @@ def main(source):
         import_module(module)
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGUSR1})
     while True:
-        print("waiting;", flush=True)
+        print("\nwaiting;", flush=True)  # on a new line, since a kill may cut an escape sequence short
         signal.sigwait({signal.SIGUSR1})
         termios.tcflush(0, termios.TCIFLUSH)  # keys that the last browser never read
         if browser := os.fork():
