@@ -5,7 +5,7 @@ import shutil
 
 from tests.bench import measuring
 from tests.bench.generate import plain_changelog
-from tests.bench.measuring import FIRST_ENTRY, LOADED, floor_start, settle, timed
+from tests.bench.measuring import floor_start, settle, timed
 from tests.support import git
 from tests.terminal import COMMAND, Terminal
 
@@ -16,7 +16,7 @@ echo >> "$CALLS"
 for last; do :; done
 exec sh -c "$last"
 """
-_ALL_THERE = rf"(?={FIRST_ENTRY}).*?{LOADED}"
+_ALL_THERE = r"/[1-9][\d,]* triaged"  # takes the place of the loading meter
 
 
 def measure(notes, inputs, home):
