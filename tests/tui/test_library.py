@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from relnotes.loading.load import load_all
 from relnotes.storage import locations
 from relnotes_tui.state.library import Library
 from relnotes_tui.state.library_search import LibrarySearch, NewSource
-from tests.driving import browsing
+from tests.driving import HandFedLoader, browsing
 from tests.support import ROOT, mark, marked, write
 
 PULL = "([#7](https://github.com/org/ferry/pull/7))"
@@ -193,3 +194,12 @@ async def test_foreign_text_stays_text():
         await app.press("tab")
         assert "[@click=app.quit]x" in line_with(app, "Note")
         assert not set(app.screen) & set("\x1b\u202e")
+
+
+async def test_the_chosen_note_is_reached_while_other_notes_are_still_loading(barge, monkeypatch):
+    mark(barge, "wider", bookmarked=True)
+    monkeypatch.setattr("relnotes_tui.state.desk.Loader", lambda opening: HandFedLoader(*load_all(opening)))
+    async with browsing() as app:
+        await app.type("wider\n")
+        await app.until(lambda: "so far" in app.screen)
+        assert "A wider deck" in app.row

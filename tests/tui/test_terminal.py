@@ -304,3 +304,16 @@ def test_suspending_returns_to_the_shell_also_under_a_launcher():
             assert terminal.read(30)
         terminal.send("d")
         terminal.wait_for("1/2 triaged")
+
+
+def test_the_wheel_scrolls_the_reader_and_takes_the_cursor_along():
+    notes = write("a.md", "## 1.0.0\n" + "".join(f"- Note {number}\n" for number in range(100)))
+    with Terminal(COMMAND, notes, size=(80, 24)) as terminal:
+        terminal.wait_for("100 notes ━")
+        terminal.send("p")
+        terminal.wait_for("1 of 100")
+        terminal.send("\x1b[<65;40;10M" * 5)
+        terminal.wait_for("13 of 100")
+        terminal.send("d")
+        terminal.wait_for("1/100 triaged")
+    assert marked(notes) == {"Note 12": "done"}

@@ -27,7 +27,7 @@ class Opened:
         self.options = options
         self.load_status = LoadStatus(loader)
         self.session: Session | None = None
-        self.landing: Landing | None = None  # where to go once all has loaded, unless the user moves first
+        self.landing: Landing | None = None  # where to go once it has loaded, unless the user moves first
         self.problem = ""  # why loading more has failed
         self._layout = layout
         self._keymap = keymap
@@ -46,7 +46,9 @@ class Opened:
             self.session.end_reload(has_failed=True)
             self.problem = str(error)
             return ""
-        return self._finish(self.session) or notice if self.session and not self.load_status.is_loading else notice
+        if not self.session:
+            return notice
+        return self._end_reload(self.session) or self._land(self.session) or notice
 
     def load_again(self, opening: Opening) -> None:
         self.options = replace(self.options, opening=opening)
@@ -73,16 +75,22 @@ class Opened:
             return self.options.notice
         return ""
 
-    def _finish(self, session: Session) -> str:
-        if session.end_reload(has_failed=False):
-            self.problem = ""
-            return "Reloaded. Piped input stays as it was." if session.opening.piped else "Reloaded."
-        if landing := self.landing:
-            from relnotes_tui.state.landing import land
+    def _end_reload(self, session: Session) -> str:
+        if self.load_status.is_loading or not session.end_reload(has_failed=False):
+            return ""
+        self.problem = ""
+        return "Reloaded. Piped input stays as it was." if session.opening.piped else "Reloaded."
 
-            self.stay()
-            return land(session, landing)
-        return ""
+    def _land(self, session: Session) -> str:
+        """On the chosen note as soon as it has arrived. Anything less sure waits until all has loaded."""
+        if not (landing := self.landing):
+            return ""
+        from relnotes_tui.state.landing import is_open, land
+
+        if self.load_status.is_loading and not is_open(session, landing):
+            return ""
+        self.stay()
+        return land(session, landing)
 
 
 def _summaries(session: Session) -> list[dict[str, object]]:
