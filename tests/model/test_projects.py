@@ -144,3 +144,68 @@ def test_every_export_says_whose_a_note_is(two):
     for name in ("text", "markdown"):
         (line,) = (line for line in run(*arguments, name).stdout.splitlines() if "Hotter fire" in line)
         assert "ben/kiln" in line.partition("Hotter")[0]
+
+
+def plain(*releases):
+    """A changelog with no title and no links, in the commonest style."""
+    return "".join(f"## {release}\n- A change of {release.split()[0]}\n" for release in releases)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ferry.md": plain("1.4.0", "1.0.0"), "kiln.md": plain("2.0.0", "1.2.0")},
+        {"ferry.md": plain("1.4.0", "1.0.0"), "kiln.md": plain("5.1.0", "5.0.0")},
+        {"ferry.md": plain("1.4.0", "1.0.0"), "kiln.md": plain("2.23.1", "2.23.0")},
+        {"a.md": plain("0.9.0 - 2031-01-01", "0.1.0 - 2020-01-01"), "b.md": plain("1.0.0 - 2024-01-01")},
+        {"ferry.md": plain("0.2.0", "0.1.0"), "kiln.md": plain("1.3.0", "1.0.0"), "loom.md": plain("1.2.0", "1.1.0")},
+        {"CHANGELOG.md": plain("1.4.0", "1.0.0"), "CHANGELOG.md.1": plain("2.0.0", "1.2.0")},
+        {"CHANGELOG.ferry.md": plain("1.4.0", "1.0.0"), "CHANGELOG.kiln.md": plain("2.0.0", "1.2.0")},
+        {"port.ferry/NEWS.md": plain("1.0.0"), "port.kiln/NEWS.md": plain("2.0.0")},
+        {"a/NEWS.md": "# @port/core\n" + plain("1.0.0"), "b/NEWS.md": linked("ben/core", {"2.0.0": "Hotter"})},
+        {"a/NEWS.md": "# TBD\n" + plain("1.0.0"), "b/NEWS.md": "# TBD\n" + plain("2.0.0")},
+    ],
+)
+def test_a_common_style_or_name_does_not_merge_two_products(files):
+    paths = [write(f"vendors/{name}", text) for name, text in files.items()]
+    assert len(projects_of(*paths)) == len(files)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CHANGELOG.md": plain("3.4.0", "3.3.0"), "older.md": plain("2.9.0", "1.0.0")},
+        {"now.md": plain("2.1.0", "2.0.0"), "then.md": plain("1.9.0", "1.0.0")},
+        {name: plain("1.1.0 - 2031-02-01", "1.0.0 - 2031-01-01") for name in ("CHANGELOG.md", "CHANGELOG.de.md")},
+    ],
+)
+def test_an_archive_or_a_translation_joins_its_changelog(files):
+    assert len(projects_of(*(write(f"ferry/{name}", text) for name, text in files.items()))) == 1
+
+
+def test_loose_changelogs_of_one_repository_that_count_their_own_versions_are_its_packages():
+    write("notes/ferry.md", linked("ada/ferry", {"1.2.0": "Faster ramps", "1.1.0": "Louder horn", "0.1.0": "A hull"}))
+    write("notes/ferry-cli.md", linked("ada/ferry", {"1.1.0": "Shorter flags", "1.0.0": "A prompt"}))
+    assert texts(relnotes.view(relnotes.load("notes"), from_version="ferry-cli@1.0.0")) == ["Shorter flags"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("NEWS.md", "# Changelog (Ferry)\n" + plain("1.0.0")),
+        ("ferry-CHANGELOG.md", plain("1.0.0")),
+        ("ferry.md", "## 1.0.0\n- Backport of Engine PR [#7](https://github.com/cy/engine/pull/7).\n"),
+        ("ferry.md", linked("cy/engine", {"2.0.0": "Smoother"}) + plain(*(f"1.{n}.0" for n in range(60, 0, -1)))),
+    ],
+)
+def test_a_project_is_not_named_after_a_dependency_or_the_kind_of_its_file(name, text):
+    write("vendors/kiln.md", linked("ben/kiln", {"1.0.0": "First firing"}))
+    write(f"vendors/{name}", text)
+    assert set(projects_of("vendors")) == {"ferry", "ben/kiln"}
+
+
+def test_a_project_that_releases_only_even_minors_has_no_hole_at_the_odd_ones():
+    for minor in (2, 4, 6, 8, 12):
+        write(f"ferry/NEWS-3.{minor}.md", plain(f"3.{minor}.0"))
+    (gap,) = relnotes.view(relnotes.load("ferry"), from_version="3.2.0").projects[0].gaps
+    assert "lack 3.10.0." in gap

@@ -3,14 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from relnotes.projects.candidate import Candidate
 from relnotes.projects.project import Identity
 from relnotes.text.cleaning import one_line
 from relnotes.text.versions import parse_version, version_in_name
-
-if TYPE_CHECKING:
-    from relnotes.projects.grouping import Candidate
 
 # Files and folders that are named for what they hold, and not for whose it is.
 _NOTES = r"change[-_ ]?logs?|changes|history|news|releases?|(?:release[-_ ]?)?notes|docs?"
@@ -18,9 +15,14 @@ _PART_OF_AN_ADDRESS = r"raw|blob|head|main|master"
 _ORDER = r"\.?(?:\d+-)?"  # "02-changelog"
 _VERSION = r"[-_ ]*(?:v?\d[\w.-]*)?"  # "changelog-1.2"
 _GENERIC = re.compile(rf"{_ORDER}(?:{_NOTES}|{_PART_OF_AN_ADDRESS})?{_VERSION}", re.IGNORECASE)
+_NOTES_AT_AN_END = re.compile(
+    rf"^(?:{_NOTES})[-_. ]+(?=[a-z]{{3}})|[-_. ]+(?:{_NOTES})$", re.IGNORECASE
+)  # "ferry-NEWS"
+_ARCHIVE = re.compile(r"old(?:er)?|archived?|legacy|previous|earlier|past|current|latest|index", re.IGNORECASE)
+_ENDINGS = re.compile(r"(?:\.[a-z]{2}(?:-[a-z]{2})?(?<!js|io)(?=\.))?\.[a-z]\w*(?:\.gz)?$", re.IGNORECASE)  # ".de.md"
 
 
-def identify(documents: Sequence["Candidate"], root: str | None, shares_folder: bool) -> Identity:
+def identify(documents: Sequence[Candidate], root: str | None, shares_folder: bool) -> Identity:
     """`root` is the folder that the user named, if the project was found from it."""
     products = Counter(one.evidence.product for one in documents if one.evidence.product)
     product = max(products, key=products.__getitem__, default=None)
@@ -39,6 +41,13 @@ def name_of_source(origin: str) -> str:
     return _place_name(origin, is_folder=False, shares_folder=True)
 
 
+def own_name(location: str) -> str | None:
+    """What a path calls a file's product: "ferry" for ferry-1.2.md or ferry/NEWS, nothing for NEWS or older.md."""
+    name = name_of_source(location)
+    stem = name.partition(".")[0]
+    return None if _GENERIC.fullmatch(stem) or _ARCHIVE.fullmatch(stem) else name
+
+
 def made_unique(identities: Sequence[Identity]) -> list[str]:
     """Equal names gain the part of their paths that differs or, failing that, a number."""
     names = [identity.name for identity in identities]
@@ -55,7 +64,7 @@ def made_unique(identities: Sequence[Identity]) -> list[str]:
     return names
 
 
-def _linked_repository(documents: Sequence["Candidate"]) -> str | None:
+def _linked_repository(documents: Sequence[Candidate]) -> str | None:
     """The one that most documents name or, if it was renamed, the newest document's name for it."""
     linked = [one.evidence for one in documents if one.evidence.repositories]
     if not linked:
@@ -71,8 +80,9 @@ def _place_name(location: str, is_folder: bool, shares_folder: bool) -> str:
     if location in ("", "-"):
         return "standard input"
     *folders, file = _parts(location) or [location]
-    stem = file if is_folder else re.sub(r"(?:\.[a-z]\w*)+$", "", file, flags=re.IGNORECASE)
-    own = [stem.replace(version_in_name(stem) or "\n", "").strip("-_ ")] if is_folder or shares_folder else []
+    stem = file if is_folder else _ENDINGS.sub("", file)
+    stem = stem.replace(version_in_name(stem) or "\n", "").strip("-_ ")
+    own = [stem if is_folder else _NOTES_AT_AN_END.sub("", stem)] if is_folder or shares_folder else []
     telling = (name for name in (*own, *reversed(folders[-2:])) if not _GENERIC.fullmatch(name))
     return one_line(next(telling, folders[-1] if folders and not own else file))
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from relnotes.catalog.catalog import Catalog, ReleaseSpan
 from relnotes.projects.project import Project
-from relnotes.ranges.path import UpgradePath
+from relnotes.ranges.path import ReleaseLine, UpgradePath
 from relnotes.text.versions import Version, is_series, parse_version
 from relnotes.values import UNRELEASED, Gap, Tag, version_label
 
 _REMEDY_IN_A_BUMP = "Read them elsewhere and accept the gap, or name a source under [sources] in config.toml."
 _MOST_NAMED = 9
+_SERIES_THAT_SHOW_A_HABIT = 4
 _FIRST_YEAR = 1900  # a version that starts with a year counts its second number from 1
 
 
@@ -199,23 +200,29 @@ def _late_beginning(path: UpgradePath) -> Iterator[_Lack]:
 
 def _holes(catalog: Catalog, path: UpgradePath, tags: _Tags) -> Iterator[_Lack]:
     """A release that is named as a predecessor is missing, or a series between two files."""
-    line = path.line
-    for before, index in pairwise(path.indexes if path.start else ()):
+    line, start = path.line, path.start
+    for before, index in pairwise(path.indexes if start else ()):
         step, release = line.steps[index], line.releases[index]
-        if not release or not path.start:
+        if not (release and start):
             continue
-        (major, minor), (old_major, old_minor) = step.version.series, line.steps[before].version.series
-        between = range(old_minor + 1, minor)[-_MOST_NAMED:] if major == old_major else ()
-        skipped = [f"{major}.{series}.0" for series in between]
+        missing = _skipped_series(line, line.steps[before].version, step.version)
         if step.since:
-            is_known = step.since <= path.start.version or line.has(step.since) or line.has(step.since.final)
-            missing = [] if is_known or tags.is_filled(step.since) else [*skipped, release.since or ""]
-        else:  # where there are tags, they have said whether the skipped numbers were ever released
-            is_doubtful = skipped and not tags.has(path.start.version)
-            missing = skipped if is_doubtful and _starts_a_file(catalog, release, line.releases[before]) else []
+            is_known = step.since <= start.version or line.has(step.since) or line.has(step.since.final)
+            missing = [] if is_known or tags.is_filled(step.since) else [*missing, release.since or ""]
+        elif tags.has(start.version) or not _starts_a_file(catalog, release, line.releases[before]):
+            continue  # where there are tags, they have said whether the skipped numbers were ever released
         if names := ", ".join(dict.fromkeys(missing)):
             fact = f"The path has a hole before {release.version}: the sources lack {names}."
             yield _Lack(f"hole before {release.label}", fact, "Add those notes.", release.version)
+
+
+def _skipped_series(line: ReleaseLine, before: Version, version: Version) -> list[str]:
+    """The minors between two releases, less the odd ones of a project that only ever releases even ones."""
+    (major, minor), (old_major, old_minor) = version.series, before.series
+    between = range(old_minor + 1, minor)[-_MOST_NAMED:] if major == old_major else range(0)
+    known = {one.series for one, _ in line.listed() if one.series[0] == major} if between else set()
+    skips_odd = len(known) >= _SERIES_THAT_SHOW_A_HABIT and not any(number % 2 for _, number in known)
+    return [f"{major}.{number}.0" for number in between if not (skips_odd and number % 2)]
 
 
 def _starts_a_file(catalog: Catalog, release: ReleaseSpan, previous: ReleaseSpan | None) -> bool:
