@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from relnotes.errors import RelnotesError, SourceError
 from relnotes.loading import processes
-from relnotes.loading.messages import Finished, Message
+from relnotes.loading.messages import Arrived, Finished, Message
 from relnotes.loading.opening import Opening
 
 _SECONDS_TO_STOP = 1
@@ -86,3 +86,5 @@ def _send(message: Message) -> None:
     with _sending:
         pickle.dump(message, sys.stdout.buffer)
         sys.stdout.buffer.flush()
+    if isinstance(message, Arrived):
+        processes.give_way()  # the browser has something to show now, and its start and its keys come first

@@ -87,8 +87,7 @@ class Pool:
 
 def work() -> None:
     """A worker's side. It answers each piece with one byte."""
-    if hasattr(os, "nice"):
-        os.nice(10)  # keys come first
+    processes.give_way()
     for piece, encoding in processes.tasks():
         _parse_into_cache(piece, encoding)
         os.write(sys.stdout.fileno(), b".")

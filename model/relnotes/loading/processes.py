@@ -52,3 +52,9 @@ def tasks(before_exit: Callable[[], None] = lambda: None) -> Iterator[Any]:
     gc.set_threshold(50_000)  # reading makes many objects and few cycles
     while True:
         yield received.get()
+
+
+def give_way() -> None:
+    """Let the interface have the processor first. Threads and programs that are started later do so too."""
+    if hasattr(os, "nice"):
+        os.nice(max(0, 10 - os.nice(0)))
