@@ -187,3 +187,12 @@ def test_the_note_that_keys_mark_is_always_in_sight(height):
         else:
             viewport.move(chance.choice([*MOVES, "down", "up", "line_down", "line_up"]))
         assert any((viewport.cursor, line) in viewport.places for line in viewport.passage(viewport.cursor).own)
+
+
+async def test_a_resize_keeps_the_place_inside_a_long_note():
+    long = "".join(f"  - Part {number}\n" for number in range(200))
+    async with browsing(write("a.md", f"## 1.0.0\n- The deck was rebuilt\n{long}")) as app:
+        await app.type("p  ")
+        first = app.being_read[:12]
+        await app.pilot.resize_terminal(100, 30)
+        assert (app.being_read[:12], "rebuilt" in app.screen) == (first, False)

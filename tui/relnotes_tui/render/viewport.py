@@ -40,7 +40,7 @@ class Viewport:
     def resize(self, width: int, height: int) -> None:
         self._width, self._height, self._passages = width, max(1, height), {}
         self._set_top(self._top)
-        self.go_to(self.cursor)
+        self.keep_to(self.cursor)
 
     def go_to(self, index: int) -> None:
         """Bring a note into sight with its headings: whole if it fits, else its start or its first match."""
