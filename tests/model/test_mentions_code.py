@@ -1,7 +1,8 @@
 import pytest
 
 import relnotes
-from relnotes import Mention
+from relnotes import Mention, processes
+from relnotes.mentions.code import workers
 from tests.support import texts, write
 
 
@@ -176,3 +177,31 @@ def test_on_a_value_of_unknown_origin_only_a_compound_name_counts():
 def test_a_decorator_is_a_name_but_a_handle_is_not():
     found = view(["`@fired` keeps the docstring", "Thanks to @fired for this"], {"a.py": "from kiln import fired\n"})
     assert texts(found) == ["@fired keeps the docstring"]
+
+
+def test_a_standard_attribute_is_a_librarys_only_if_it_is_traced_to_it():
+    source = "import kiln\ndef age(status, shelf):\n    return status.st_mtime, shelf.cone_count, kiln.Log().st_size"
+    check({"studio.py": source}, ["cone_count", "st_size"], ["st_mtime"])
+
+
+@pytest.mark.parametrize("workers_die", [False, True])
+def test_many_files_are_traced_in_processes_that_end(monkeypatch, workers_die):
+    children, start = [], processes.start
+
+    def start_and_keep(*arguments):
+        children.append(start(*arguments))
+        if workers_die:
+            children[-1].kill()
+        return children[-1]
+
+    monkeypatch.setattr(workers, "BYTES_TRACED_ALONE", 100)
+    monkeypatch.setattr(processes, "cores", lambda: 2)
+    monkeypatch.setattr(processes, "start", start_and_keep)
+    files = {f"pot{number}.py": f"import kiln\nkiln.fire_{number}()" for number in range(90)}
+    files |= {  # each of these is read before the one that it imports
+        "a.py": "from .b import oven\noven.open_vent()",
+        "b.py": "from .c import oven",
+        "c.py": "import kiln\noven = kiln.Oven()",
+    }
+    check(files, ["fire_0()", "fire_89()", "Oven.open_vent()", "Oven"], ["fire_90()"])
+    assert [child.poll() is not None for child in children] == [True, True]

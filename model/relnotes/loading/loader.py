@@ -10,8 +10,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+from relnotes import processes
 from relnotes.errors import RelnotesError, SourceError
-from relnotes.loading import processes
 from relnotes.loading.messages import Arrived, Finished, Message
 from relnotes.loading.opening import Opening
 

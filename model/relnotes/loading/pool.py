@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from relnotes import processes
 from relnotes.catalog.stored import ParsedDocument
 from relnotes.errors import SourceError
-from relnotes.loading import processes
 from relnotes.loading.parsing import parsed, slot_of
 from relnotes.loading.pieces import Piece
 from relnotes.storage import cache
@@ -37,7 +37,7 @@ class Pool:
         with self._lock:
             self._waiting |= {slot: piece for slot, piece in unread.items() if slot not in self._taken}
             worth = sum(piece.size for piece in self._waiting.values()) // _WORTH_A_PROCESS
-            for _ in range(min(worth, len(self._waiting) - 1, _cores() - 1) - len(self._workers)):
+            for _ in range(min(worth, len(self._waiting) - 1, processes.cores() - 1) - len(self._workers)):
                 self._workers.add(worker := processes.start(__name__, "work"))
                 threading.Thread(target=self._feed, args=(worker,), daemon=True).start()
 
@@ -96,7 +96,3 @@ def work() -> None:
 def _parse_into_cache(piece: Piece, encoding: str | None) -> None:
     with suppress(SourceError):  # the loader meets it again, and reports it
         parsed(piece, encoding)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

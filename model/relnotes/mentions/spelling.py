@@ -13,9 +13,9 @@ _VERSION = re.compile(r"(?<=.)@[^/]*$")  # a package that is locked twice is nam
 _ONLY_NAMES = bytes(byte if re.match(rb"[\w$]", bytes([byte])) else 32 for byte in range(256))
 
 
-def words_in(source: bytes) -> set[bytes]:
+def words_in(source: bytes) -> set[str]:
     """Several times as quick as a regular expression."""
-    return set(source.translate(_ONLY_NAMES).split())
+    return set(source.translate(_ONLY_NAMES).decode().split())
 
 
 def package_name(identity: Identity) -> str:

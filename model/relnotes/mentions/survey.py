@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from relnotes.errors import reason
 from relnotes.mentions.code.libraries import language_of
@@ -15,6 +15,7 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import Mention
 
 _FILES_PER_REPORT = 100
+_ROUNDS = 6  # of reading again: enough for a name that three of the user's own modules hand on in turn
 
 
 class Survey:
@@ -36,6 +37,13 @@ class Survey:
         listed = {path: files_under(path) for path in paths}
         files = list(dict.fromkeys(file for files in listed.values() for file in files))
         named = {files[0] for path, files in listed.items() if files and not os.path.isdir(path)}  # noqa: PTH112
+        with closing(self._code):
+            were_read = self._read_files(files, named, report)
+            self._read_code_again()
+        self._unread += [f"{one_line(file)} (nested too deeply)" for file in dict.fromkeys(self._code.too_deep)]
+        self._empty_paths = [path for path, own in listed.items() if were_read.isdisjoint(own)]
+
+    def _read_files(self, files: list[str], named: set[str], report: Callable[[int, int], None]) -> set[str]:
         were_read = set()
         for done, file in enumerate(files):
             if done % _FILES_PER_REPORT == 0:
@@ -45,12 +53,17 @@ class Survey:
                     were_read.add(file)
             except OSError as error:
                 self._unread.append(f"{one_line(file)} ({reason(error)})")
-            except RecursionError:
-                self._unread.append(f"{one_line(file)} (nested too deeply)")
-        for file in self._code.files_to_read_again():
-            with suppress(OSError, RecursionError):  # it has just been read
-                self._code.read(file, read_text(file) or b"")
-        self._empty_paths = [path for path, own in listed.items() if were_read.isdisjoint(own)]
+        return were_read
+
+    def _read_code_again(self) -> None:
+        for _ in range(_ROUNDS):
+            self._code.wait()
+            if not (files := self._code.files_to_read_again()):
+                return
+            for file in files:
+                with suppress(OSError):  # it has just been read
+                    self._code.read(file, read_text(file) or b"")
+        self._code.wait()
 
     def _read_file(self, file: str, is_named: bool) -> bool:
         if self._holds_the_notes(file) or not (data := read_text(file)):

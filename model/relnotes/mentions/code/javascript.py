@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from relnotes.mentions.code.language import Language
 from relnotes.mentions.code.tracing import Scope, Tracer, likeliest, value_of
-from relnotes.mentions.code.uses import FOREIGN, Origin
+from relnotes.mentions.code.uses import DEFAULT_EXPORT, FOREIGN, Origin
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,11 +22,16 @@ _METHODS = """
     pop preventDefault prototype push reduce removeEventListener replace replaceAll set shift size slice some sort
     splice split stack startsWith stopPropagation substring then toFixed toISOString toJSON toLowerCase toString
     toUpperCase trim valueOf values"""
+_OTHER_MEMBERS = """
+    appendChild arrayBuffer byteLength classList currentTarget getAttribute getBoundingClientRect getFullYear
+    getTime innerHTML isDirectory isFile lastIndexOf localeCompare padEnd padStart parentNode querySelector
+    querySelectorAll removeChild searchParams setAttribute textContent toLocaleString trimEnd trimStart"""
 _OWN_MODULE = (".", "/", "@/", "~", "#", "$")  # a relative path, or a bundler's alias for one
-_DEFAULT = "default"  # the name of what a module exports as a whole
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _INSTALLING = frozenset({"use", "route", "listen", "register", "addHook"})  # as in `app.use(cookies())`
 _HTTP_METHODS = frozenset({"get", "post", "put", "patch", "delete", "all"})
+# "(req, res)" and "ctx =>". Looking behind is three times as quick as starting with a word boundary.
+_HANDLER_PARAMETER = rb"(?:re(?<!\wre)(?:q|s|quest|ply)|ctx(?<!\wctx))(?:\s?[,:)]| =>)"
 _COMPONENTS = (".vue", ".svelte", ".astro")
 _SCRIPT = re.compile(rb"(?:\A---|<script\b[^<>]{0,300}>)(.*?)(?:\n---\r?\n|</script>|\Z)", re.DOTALL)
 
@@ -34,6 +39,7 @@ _SCRIPT = re.compile(rb"(?:\A---|<script\b[^<>]{0,300}>)(.*?)(?:\n---\r?\n|</scr
 class _JavaScriptTracer(Tracer):
     STANDARD = frozenset(_GLOBALS.split())
     METHODS = frozenset(_METHODS.split())
+    OTHER_MEMBERS = frozenset(_OTHER_MEMBERS.split())
     WRAPPERS = frozenset(
         {"await_expression", "parenthesized_expression", "non_null_expression", "as_expression", "type_annotation"}
         | {"generic_type", "type_arguments", "union_type", "intersection_type", "array_type", "class_heritage"}
@@ -58,7 +64,7 @@ class _JavaScriptTracer(Tracer):
             if source and child != source:
                 self._bind_imports(child, source)
             elif child == node.child_by_field_name("value"):
-                self.scope[_DEFAULT] = self.visit(child)
+                self.scope[DEFAULT_EXPORT] = self.visit(child)
             else:
                 self.visit(child)
         if source:
@@ -68,7 +74,7 @@ class _JavaScriptTracer(Tracer):
 
     def _bind_imports(self, node: "Node", source: "Node") -> None:
         if node.type == "identifier":
-            self.bind_import(self.text(node), self._export(source, _DEFAULT), node)
+            self.bind_import(self.text(node), self._export(source, DEFAULT_EXPORT), node)
         elif name := node.child_by_field_name("name"):
             alias = node.child_by_field_name("alias") or name
             self.bind_import(self.text(alias), self._export(source, self.text(name)), node)
@@ -79,7 +85,7 @@ class _JavaScriptTracer(Tracer):
     def _export(self, source: "Node", name: str) -> Origin | None:
         if (module := self._module(source)) is None:
             return self.handed_on(self.text(source)[1:-1].rpartition("/")[2].partition(".")[0], name)
-        return module._replace(path=(*module.path, name)) if module.library and name != _DEFAULT else module
+        return module._replace(path=(*module.path, name)) if module.library and name != DEFAULT_EXPORT else module
 
     visit_type_identifier = visit_shorthand_property_identifier = Tracer.visit_identifier
 
@@ -106,7 +112,7 @@ class _JavaScriptTracer(Tracer):
         listed = node.child_by_field_name("arguments")
         arguments = listed.named_children if listed else []
         if arguments and arguments[0].type == "string" and self._is_loader(function):
-            return self._export(arguments[0], _DEFAULT)
+            return self._export(arguments[0], DEFAULT_EXPORT)
         callee = self.visit(function)
         self.field(node, "type_arguments")
         passed = [self._passed(argument, callee) for argument in arguments]
@@ -184,7 +190,7 @@ class _JavaScriptTracer(Tracer):
     def visit_assignment_expression(self, node: "Node") -> Origin | None:
         target, origin = node.child_by_field_name("left"), self.field(node, "right")
         if self.text(target) == "module.exports":
-            self.scope[_DEFAULT] = origin
+            self.scope[DEFAULT_EXPORT] = origin
         elif target and target.type == "member_expression":
             self.visit(target)
             if self.text(target.child_by_field_name("object")) == "this":
@@ -284,8 +290,8 @@ JAVASCRIPT = Language(
     _JavaScriptTracer,
     imports=re.compile(rb"""(?:from|import|require)[\s(]{0,40}["'][^"'\n]{1,200}"""),
     spellings=_spellings,
-    handlers=re.compile(rb"\b(?:req|res|request|reply|ctx)\s?[,:)]|\bctx =>|\breq =>"),
+    handlers=re.compile(_HANDLER_PARAMETER),
     follows_own_imports=True,
-    routing=frozenset(map(str.encode, _INSTALLING | _HTTP_METHODS)),
+    routing=_INSTALLING | _HTTP_METHODS,
     script_of=_script_of,
 )

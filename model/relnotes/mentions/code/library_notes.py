@@ -1,7 +1,7 @@
 """The names in one library's notes, and the places in the user's code that use them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from relnotes.catalog.catalog import Catalog
@@ -40,11 +40,11 @@ class LibraryNotes:
         return positions
 
     @cached_property
-    def _wanted(self) -> dict[bytes, list[Reference]]:
+    def _wanted(self) -> dict[str, list[Reference]]:
         """The references that could do with more places, by the word that a file must have."""
         wanted = defaultdict(list)
         for reference in self._positions:
-            wanted[reference.name.encode()].append(reference)
+            wanted[reference.name].append(reference)
         return dict(wanted)
 
     @cached_property
@@ -52,28 +52,29 @@ class LibraryNotes:
         parameters = set(map(plain, self._language.tracer.HANDLER_PARAMETERS))
         return any(plain(reference.qualifier) in parameters for reference in self._positions)
 
-    def has_use_for(self, words: set[bytes]) -> bool:
-        """Whether parsing a file with these words could tell anything new."""
-        if not self.is_imported or not self._wanted.keys().isdisjoint(words):
-            return True
-        return not self.is_framework and self._names_handler_objects and not words.isdisjoint(self._language.routing)
+    def wanted_among(self, words: set[str]) -> set[str]:
+        """Those of a file's words whose uses could tell anything new."""
+        wanted = self._wanted.keys() & words
+        if not self.is_framework and self._names_handler_objects:
+            wanted |= words & self._language.routing
+        return wanted
 
     def take(self, traced: Traced, file: str) -> None:
         is_imported_here = not self.libraries.isdisjoint(traced.libraries)
         self.is_imported |= is_imported_here
         self.is_framework |= not self.libraries.isdisjoint(traced.frameworks)
         uses = [use for use in traced.uses if self._may_be_ours(use, traced, is_imported_here)]
-        exports = {plain(name) for use in uses if use.library for name in (*use.owners, use.name)}
+        exports = {plain(name) for library in self.libraries for name in traced.taken.get(library, ())}
         setting = Setting(self._language.tracer.STANDARD, self._language.tracer.METHODS, self._roots, exports)
         for use in uses:
-            for reference in self._wanted.get(use.name.encode(), ()):
+            for reference in self._wanted.get(use.name, ()):
                 if len(self._found.get(reference, ())) < PLACES_PER_NAME and fits(use, reference, setting):
                     self._add(reference, use, file, traced.uses[use])
         self._files_taken += 1
         is_last_thorough = self._files_taken == _THOROUGH_FILES
-        self._drop_found(list(self._wanted) if is_last_thorough else [use.name.encode() for use in uses])
+        self._drop_found(list(self._wanted) if is_last_thorough else {use.name for use in uses})
 
-    def _drop_found(self, words: list[bytes]) -> None:
+    def _drop_found(self, words: Iterable[str]) -> None:
         enough = PLACES_PER_NAME if self._files_taken < _THOROUGH_FILES else 1
         for word in words:
             if left := [one for one in self._wanted.pop(word, ()) if len(self._found.get(one, ())) < enough]:
@@ -86,9 +87,8 @@ class LibraryNotes:
 
     def _add(self, reference: Reference, use: Use, file: str, line: int) -> None:
         is_spelled_alike = use.receiver and use.receiver == reference.qualifier
-        self._found[reference][Mention(f"{use.receiver}.{use.name}" if is_spelled_alike else use.name, file, line)] = (
-            None
-        )
+        name = f"{use.receiver}.{use.name}" if is_spelled_alike else use.name
+        self._found[reference][Mention(name, file, line)] = None
 
     def mentions(self) -> Iterator[tuple[int, Mention]]:
         for reference, mentions in self._found.items():

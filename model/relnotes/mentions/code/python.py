@@ -2,19 +2,29 @@
 
 import builtins
 import io
+import os
 import re
 import sys
+from concurrent.futures import Future
+from datetime import datetime, timedelta
+from logging import Logger
 from pathlib import Path, PurePath
+from queue import Queue
+from subprocess import Popen
+from threading import Thread
 from typing import TYPE_CHECKING
+from urllib.parse import ParseResult
 
 from relnotes.mentions.code.language import Language
 from relnotes.mentions.code.tracing import Scope, Tracer, likeliest, value_of
 from relnotes.mentions.code.uses import FOREIGN, Origin
+from relnotes.mentions.spelling import is_compound
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _COMMON_TYPES = (str, bytes, int, list, dict, set, io.TextIOWrapper, Path, re.Pattern, re.Match)
+_OTHER_TYPES = (os.stat_result, os.DirEntry, datetime, timedelta, ParseResult, Popen, Thread, Future, Logger, Queue)
 _AFFIX = re.compile(r"^python_|^py_?|_py$|_python$|_binary$")  # "python-dotenv" is `dotenv`, and "PyYAML" `yaml`
 _ROUTING = frozenset({"route", "Route", "path", "re_path", "add_route", "add_routes", "api_view", "APIRouter"})
 
@@ -22,6 +32,7 @@ _ROUTING = frozenset({"route", "Route", "path", "re_path", "add_route", "add_rou
 class _PythonTracer(Tracer):
     STANDARD = frozenset({*dir(builtins), *sys.stdlib_module_names})
     METHODS = frozenset(name for kind in _COMMON_TYPES for name in dir(kind))
+    OTHER_MEMBERS = frozenset(name for kind in _OTHER_TYPES for name in dir(kind) if is_compound(name))
     WRAPPERS = frozenset(
         {"await", "parenthesized_expression", "boolean_operator", "type", "generic_type", "type_parameter"}
         | {"union_type", "binary_operator"}
@@ -184,5 +195,5 @@ PYTHON = Language(
     spellings=_spellings,
     handlers=re.compile(rb"def \w{1,99}\(\s{0,99}(?:self,\s{0,99})?request\b"),
     follows_own_imports=True,
-    routing=frozenset(map(str.encode, _ROUTING)),
+    routing=_ROUTING,
 )

@@ -5,7 +5,7 @@ Each language's subclass has a `visit_TYPE` method for the node types that matte
 None if that is unknown.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
@@ -25,6 +25,7 @@ _SELF, _BASE = " self", " base"
 class Tracer:
     STANDARD: ClassVar[frozenset[str]]  # the global names and modules of the language and its standard library
     METHODS: ClassVar[frozenset[str]]  # the methods of its common types
+    OTHER_MEMBERS: ClassVar[frozenset[str]] = frozenset()  # of its other types: a library's only if traced to it
     WRAPPERS: ClassVar[frozenset[str]]  # node types with the origin of what they hold, as `await x` and `Box<X>`
     HANDLER_PARAMETERS: ClassVar[frozenset[str]] = frozenset()
     _visitors: ClassVar[dict[str, Callable[[Any, "Node"], Origin | None]]]
@@ -35,33 +36,34 @@ class Tracer:
 
     def __init__(self, source: bytes, path: str, brief: Brief) -> None:
         self.path = path
-        self.found = Traced({}, set(), set(), set(), {})
+        self.found = Traced({}, defaultdict(set), set(), set(), set(), {}, set())
         self.scope: Scope = {}
         self.fields: Scope = {}  # of all the file's own classes, by name alone
         self.wildcards: list[Origin] = []
         self._source = source
         self._brief = brief
-        self._imported: dict[Use, int] = {}
+        self._imports: list[tuple[Origin, Node]] = []
         self._waiting: deque[tuple[Node, Scope, Scope]] = deque()
 
     def trace(self, grammar: str) -> Traced:
         self.visit(_parser(grammar).parse(self._source).root_node)
         self.found.handed_on.update((name, one) for name, one in self.scope.items() if one and one.library)
-        while self._waiting:
+        while self._waiting and (self._brief.wanted or not self.found.libraries):
             body, outer, parameters = self._waiting.popleft()
             self.scope = outer | parameters
             self.visit(body)
-        for use, line in self._imported.items():  # an import's line stands in only if nothing uses the name
-            self.found.uses.setdefault(use, line)
+        for origin, node in self._imports:  # an import's line stands in only if nothing uses the name
+            self._record_export(origin, node)
         return self.found
 
     def visit(self, node: "Node | None") -> Origin | None:
         if node is None:
             return None
-        if visitor := self._visitors.get(node.type):
+        visitors = self._visitors
+        if visitor := visitors.get(node.type):
             return visitor(self, node)
         for child in node.named_children:
-            self.visit(child)
+            visitors.get(child.type, Tracer.visit)(self, child)
         return None
 
     def field(self, node: "Node", name: str) -> Origin | None:
@@ -85,17 +87,23 @@ class Tracer:
         """The origin of a name in one of the user's own modules, as `client` in `from .api import client`."""
         if origin := self._brief.own_modules.get(module, {}).get(name):
             self.found.libraries.add(origin.library)
+        else:
+            self.found.unresolved.add((module, name))
         return origin
 
     def bind_import(self, name: str, origin: Origin | None, node: "Node") -> None:
         self.scope[name] = origin
         if origin and not origin.is_value and len(origin.path) > 1:
-            use = Use(origin.library, "export", origin.path[-1], origin.path[:-1], "")
-            self._imported.setdefault(use, node.start_point[0] + 1)
+            self._imports.append((origin, node))
 
     def record(self, owner: Origin, role: Role, name: str, node: "Node", receiver: str = "") -> None:
-        if (use := Use(owner.library, role, name, owner.path, receiver)) not in self.found.uses:
-            self.found.uses[use] = node.start_point[0] + 1
+        if owner.library:
+            self.found.taken[owner.library].update(owner.path, (name,))
+        if name in self._brief.wanted:
+            self.found.uses.setdefault(Use(owner.library, role, name, owner.path, receiver), node.start_point[0] + 1)
+
+    def _record_export(self, origin: Origin, node: "Node") -> None:
+        self.record(Origin(origin.library, origin.path[:-1]), "export", origin.path[-1], node)
 
     def visit_identifier(self, node: "Node") -> Origin | None:
         name = self.text(node)
@@ -105,7 +113,7 @@ class Tracer:
             return likeliest([self.member(module, node) for module in self.wildcards]) if self.wildcards else None
         origin = self.scope[name]
         if origin and not origin.is_value and len(origin.path) > 1:
-            self.record(Origin(origin.library, origin.path[:-1]), "export", origin.path[-1], node)
+            self._record_export(origin, node)
         return origin
 
     def access(self, node: "Node", receiver_field: str, name_field: str) -> Origin | None:
@@ -124,8 +132,10 @@ class Tracer:
             return FOREIGN
         if owner:
             self.record(owner, "member" if owner.is_value else "export", name, node, receiver)
-        else:
-            self.record(FOREIGN, "handler" if receiver in self.HANDLER_PARAMETERS else "untraced", name, node, receiver)
+        elif receiver in self.HANDLER_PARAMETERS:
+            self.record(FOREIGN, "handler", name, node, receiver)
+        elif name not in self.OTHER_MEMBERS:
+            self.record(FOREIGN, "untraced", name, node, receiver)
         if name in self.fields and (owner is None or receiver in ("self", "this")):
             return self.fields[name]
         return owner and Origin(owner.library, (*owner.path[-_LONGEST_PATH:], name), owner.is_value)

@@ -24,6 +24,7 @@ class Origin(NamedTuple):
 
 
 FOREIGN = Origin("", is_value=True)
+DEFAULT_EXPORT = "default"  # the name of what a JavaScript module exports as a whole
 
 
 class Use(NamedTuple):
@@ -37,11 +38,13 @@ class Use(NamedTuple):
 class Traced(NamedTuple):
     """The findings in one file."""
 
-    uses: dict[Use, int]  # each with its first line
+    uses: dict[Use, int]  # of the wanted names, each with its first line
+    taken: dict[str, set[str]]  # by library: all the names that it takes from it, wanted or not
     libraries: set[str]  # those that it imports
     frameworks: set[str]  # those that it gives web handlers to, or installs as middleware
     defined: set[str]  # the names of its own functions, methods and fields
     handed_on: dict[str, Origin]  # what other files can import from it that comes from a library
+    unresolved: set[tuple[str, str]]  # the (module, name) pairs that it imports, and that no file has handed on yet
 
 
 class Brief(NamedTuple):
@@ -49,3 +52,4 @@ class Brief(NamedTuple):
 
     libraries: Set[str]  # those under review
     own_modules: Mapping[str, Mapping[str, Origin]]  # what each hands on, by the last part of its name
+    wanted: Set[str]  # the names that the notes still look for

@@ -18,6 +18,10 @@ from typing import Any
 Child = subprocess.Popen[bytes]
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def start(module: str, function: str) -> Child:
     return subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {module} import {function}; {function}()"],
