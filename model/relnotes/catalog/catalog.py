@@ -71,9 +71,12 @@ class Catalog:
         self.vocabulary = lru_cache(maxsize=16)(self._vocabulary)
         self._chunk = lru_cache(maxsize=64)(self._read_chunk)
 
-    def __del__(self) -> None:
+    def close(self) -> None:
+        """Frees its memory at once. Its caches refer back to it, so otherwise that waits for the garbage collector."""
         if database := getattr(self, "_database", None):
             database.close()
+
+    __del__ = close
 
     @cached_property
     def serials(self) -> Sequence[int]:

@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -160,8 +160,8 @@ def _sources_of(built: Built, found: list[Found]) -> list[int]:
 
 def _releases_with_notes(built: Built | None, source: Gathered) -> Releases:
     """An upgrade guide does not count: it tells only a part of what a release brought."""
-    catalog = Catalog(built.stored if built else b"")
     guides = {document.location for document in source.documents if document.is_guide}
-    from_guides = set(catalog.serials_from(lambda one: one.location in guides)) if guides else set()
-    written = (one for one in catalog.releases if not from_guides.issuperset(catalog.serials[one.start : one.stop]))
+    with closing(Catalog(built.stored if built else b"")) as catalog:
+        from_guides = set(catalog.serials_from(lambda one: one.location in guides)) if guides else set()
+        written = [one for one in catalog.releases if not from_guides.issuperset(catalog.serials[one.start : one.stop])]
     return frozenset((release.package, release.version) for release in written)

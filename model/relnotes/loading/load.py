@@ -6,9 +6,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
+from relnotes.catalog.catalog import Catalog
 from relnotes.errors import DamagedCacheError, SourceError
 from relnotes.loading.job_run import JobRun, are_intact
 from relnotes.loading.jobs import Job, plan_jobs
@@ -18,6 +19,7 @@ from relnotes.projects.project import Loaded, Project
 from relnotes.sources.document import failure
 from relnotes.sources.sharing import one_load
 from relnotes.storage import cache
+from relnotes.text.versions import parse_version
 
 if TYPE_CHECKING:
     from relnotes.loading.pool import Pool
@@ -172,8 +174,6 @@ def _has_something_to_show(project: Loaded) -> bool:
 
 def _has_target(project: Loaded, job: Job) -> bool:
     """Notes that lack the new version may be there in an hour."""
-    from relnotes.catalog.catalog import Catalog
-    from relnotes.text.versions import parse_version
-
     target = parse_version(job.request.to_version or "")
-    return any(parse_version(release.version) == target for release in Catalog(project.stored).releases)
+    with closing(Catalog(project.stored)) as catalog:
+        return any(parse_version(release.version) == target for release in catalog.releases)

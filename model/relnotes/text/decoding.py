@@ -1,12 +1,14 @@
 """From bytes to clean text."""
 
 import re
+import threading
 from contextlib import suppress
 
 from relnotes.errors import SourceError
 from relnotes.text.cleaning import clean
 
 _COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]{0,32}[mK]")  # with these, a coloured `git log` would count as binary
+_detecting = threading.Lock()  # or each of the first threads would load its own copy of chardet's large models
 
 OTHER_FORMAT = "in a format that is not read"
 
@@ -55,7 +57,8 @@ def _detected(data: bytes, name: str) -> str:
 
     data = _COLOUR_CODE.sub(b"", data)
     era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data) or 1)["encoding"]
+    with _detecting:
+        encoding = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data) or 1)["encoding"]
     if encoding is None:
         raise NotNotesError(f"{name} is a binary file, not text. Pass a changelog, or name its --encoding.", "binary")
     return encoding
