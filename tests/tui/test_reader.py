@@ -196,3 +196,16 @@ async def test_a_resize_keeps_the_place_inside_a_long_note():
         first = app.being_read[:12]
         await app.pilot.resize_terminal(100, 30)
         assert (app.being_read[:12], "rebuilt" in app.screen) == (first, False)
+
+
+async def test_keys_typed_before_the_page_is_drawn_act_as_later_ones():
+    screens = []
+    for is_burst in (True, False):
+        async with demo() as app:
+            await app.type(":2.5.0\n")
+            for key in ("p", "j", "space", "j"):
+                await (app.app.browser.press(key) if is_burst else app.press(key))
+            await app.press()
+            screens.append(app.screen)
+            await app.type("gp")
+    assert screens[0] == screens[1]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
+from textual.geometry import Size
 from textual.widget import Widget
 
 from relnotes.errors import RelnotesError
@@ -93,7 +94,7 @@ class Panes:
         layout = self._layout
         if self._reader and (self._reader.display, self._grid.display) != (layout.is_reading, not layout.is_reading):
             # Keys may come before Textual has laid the page out.
-            self._reader.take_room(self._grid.outer_size if self._grid.outer_size else self._reader.outer_size)
+            self._reader.take_room(self._room_between_bars())
             self._reader.display, self._grid.display = layout.is_reading, not layout.is_reading
         if layout.is_reading:
             return
@@ -106,6 +107,10 @@ class Panes:
         for name, pane in self._panes.items():
             if pane.display != layout.shows(name):
                 pane.display = layout.shows(name)
+
+    def _room_between_bars(self) -> Size:
+        bars_shown = sum(bar.display for bar in (self._header, self._banner, self.search, self._footer))
+        return self._grid.screen.size - (0, bars_shown)
 
     def measure(self) -> None:
         self._layout.page_sizes = {name: pane.page for name, pane in self._panes.items()}
