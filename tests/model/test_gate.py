@@ -91,6 +91,14 @@ def test_acceptance_holds_for_those_causes_and_versions_only(notes):
         ("-status:done", "!status:done"),
         ("is:action AND status:none", "Leave it out"),
         ("NOT status:done", "!status:done"),
+        ("is:action or is:security", "Write OR"),
+        ("is:action not status:done", "!status:done"),
+        ("is:action & status:none", "Leave it out"),
+        ("status!=done", "!status:done"),
+        ("status;none", "status:none"),
+        ("status :none", "status:none"),
+        ("+status:none", "Write status:none"),
+        ("–status:done", "!status:done"),
         ("is:action OR", "both sides"),
         ("is:mentioned", "--match"),
         ("source:nothing", "spelling"),
@@ -102,7 +110,7 @@ def test_a_mistyped_query_is_refused_with_the_right_spelling(notes, query, remed
     assert remedy in done.stderr
 
 
-@pytest.mark.parametrize("query", ["fs:", "system:masters", '"staus:none"', "--no-horn-at-all"])
+@pytest.mark.parametrize("query", ["fs:", "system:masters", '"staus:none"', "--no-horn-at-all", "oars and status:none"])
 def test_text_that_only_looks_like_a_field_is_searched_for(notes, query):
     assert run(notes, f"--query={query}", "--fail-if-any").returncode == 0
 
@@ -154,3 +162,8 @@ def test_a_bare_range_goes_to_the_package_that_it_fits_best(versions, meant):
 def test_a_bare_range_that_fits_several_packages_is_a_gap():
     (gap,) = monorepo(deck=["2.0.0", "1.0.0"], horn=["2.0.0", "1.0.0"]).projects[0].gaps
     assert "deck" in gap and "horn" in gap
+
+
+def test_a_range_that_only_pre_releases_follow_says_so():
+    write("NEWS.md", "## 1.1.0-rc.1\n- Oars\n## 1.0.0\n- A hull\n")
+    assert "--to 1.1.0-rc.1" in run("NEWS.md", "--from", "1.0.0").stderr

@@ -188,3 +188,19 @@ def test_a_changelog_that_is_mostly_rewritten_keeps_its_marks_as_orphans():
     after = {version: [f"Decks were painted in {version}"] for version in before}
     set_mark(opened("CHANGELOG.md", before | kept, repository="org/ferry"), "zone 9")
     assert shown(opened("CHANGELOG.md", after | kept, repository="org/ferry")) == ({}, before["2.9.0"])
+
+
+def test_an_early_file_named_after_a_dependency_gives_each_changelog_its_own_marks():
+    shared = "Update the engine to the newest build that the yard has tested"
+    notes = {
+        name: [f"The {name} has a new part that was made in workshop {n}" for n in range(4)]
+        for name in ("ferry", "kiln")
+    }
+    paths = {name: changelog({"1.0.0": [*own, shared]}, f"{name}/CHANGELOG.md") for name, own in notes.items()}
+    for name, path in paths.items():
+        path.write_text(f"# {name} changelog\n{path.read_text()}")
+    ferry, kiln = map(project_of, paths.values())
+    header = {"project": "cy/engine", "known_by": "repository", "origin": str(paths["ferry"].resolve())}
+    early_file({ferry: [shared], kiln: [notes["kiln"][1]]}, None, **header)
+    assert shown(ferry) == ({shared: "todo"}, [])
+    assert shown(kiln) == ({notes["kiln"][1]: "todo"}, [])

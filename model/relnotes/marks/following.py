@@ -135,23 +135,28 @@ def _merged(search: _Search) -> Anchor | None:
     hosts = {
         position: note
         for position, note in (_under_its_heading(search) | search.shortlist).items()
-        if regrouping.holds(note.wording, search.wording)
-        if not search.has_other_pulls(note)
-        or any(str(pull) in note.wording.words for pull in search.pulls)
-        or not search.pulls.isdisjoint(note.refs)
+        if regrouping.holds(note.wording, search.wording) and _may_hold_its_pulls(search, note)
     }
     titled = [position for position, note in hosts.items() if regrouping.starts_with_heading(note, search.section)]
     if search.record.get("has_twin"):
         return search.one_change(titled, Fit.PART)
     cited = [position for position, note in hosts.items() if not search.pulls.isdisjoint(note.refs)]
     anchor = search.one_change(titled or cited or hosts, Fit.PART)
-    if not anchor or titled:
-        return anchor
+    return anchor if not anchor or titled else _merged_or_extended(search, anchor, hosts)
+
+
+def _may_hold_its_pulls(search: _Search, note: Candidate) -> bool:
+    """A merged note may cite a part's pull request in its text, and no longer as its own."""
+    is_cited = any(str(pull) in note.wording.words or pull in note.refs for pull in search.pulls)
+    return is_cited or not search.has_other_pulls(note)
+
+
+def _merged_or_extended(search: _Search, merged: Anchor, hosts: Notes) -> Anchor:
+    """If no note beside it is gone, nothing was merged into the note: its author has added to it."""
     if len(search.lookup.positions_of(search.neighbours)) < len(search.neighbours):
-        return anchor
-    # No note beside it is gone, so nothing was merged: its author has added to it.
+        return merged
     edited = _edited(search)
-    return edited if edited and edited.positions == anchor.positions and _is_close(search, hosts) else anchor
+    return edited if edited and edited.positions == merged.positions and _is_close(search, hosts) else merged
 
 
 def _under_its_heading(search: _Search) -> Notes:

@@ -25,13 +25,29 @@ _CAMEL_CASE = r"\b(?=\w*[a-z][A-Z])\w+"  # maxSize
 _PROPER_NOUN = r"(?<=[a-z] )[A-Z]\w+"  # on Windows
 _NAME = re.compile(f"{_FLAG}|{_SNAKE_CASE}|{_CAMEL_CASE}|{_PROPER_NOUN}")
 _REFERENCE = re.compile(r"(?:#|\bGH-|\bPR )\d+|https?://\S+")  # their numbers are no quantities
-_COMPARISON = re.compile(r"[<>]=?(?= ?v?\d)|[≤≥]")  # python >= 3.9
+_SIGN = re.compile(r"[<>]=?(?= ?v?\d)|[≤≥]|[=!]=(?!=)")  # python >= 3.9, count != 0
+_NEGATIVE = re.compile(r"(?<![^\s(=])-(?=\d)")
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_SHORT_UNIT = re.compile(r"(?<=\d)(s|ms|[kmg]i?b)\b", re.IGNORECASE)  # 30s
+_AUXILIARIES = frozenset("do don does doesn did didn isn aren wasn can won will".split())  # noqa: SIM905
+_WARNINGS = (" breaking ", " action required ", " revert", " must ")
+_BEFORE_A_VALUE = ("to", "now", "is")
 
 # In these tables a word stands for all that start with it, unless a full stop ends it.
 _SYNONYMS = ("add new introduc", "fix resolv correct", "remov drop delet", "updat upgrad bump")
 _CONTRASTS = (  # each the sides of one contrast
     "add. adds added adding introduc restor keep kept retain | remov drop delet | deprecat",
-    "on. enabl true. yes. | off. disabl false.",
+    "on. enabl true. yes. | off. disabl false. opt.",
+    "remain continu still. work. works. support. supported. | end. ends fail break. breaks deprecat",
+    "safe harmless | danger risky",
+    "valid. | expir revok",
+    "encrypt | plaintext cleartext decrypt",
+    "ascend | descend",
+    "upper | lowercas",
+    "incoming inbound ingress | outgoing outbound egress",
+    "import. imports | export. exports",
+    "doubl | halv",
+    "local. locally | remote global",
     "allow accept permit grant succe pass | forbid deny denie reject refus block prohibit prevent fail ignor",
     "requir mandator must. | optional may. | should recommend",
     "increas rais higher more. larger bigger longer grow above over. | decreas reduc lower less. fewer smaller "
@@ -79,7 +95,7 @@ def contradicts(old: Wording, new: Wording) -> bool:
 
 def is_light_rewording(old: Wording, new: Wording) -> bool:
     """Words were only added or only dropped, or a long note has one word swapped for another."""
-    before, after = set(old.words) - SMALL_WORDS, set(new.words) - SMALL_WORDS
+    before, after = (set(text.words) - SMALL_WORDS - _AUXILIARIES - _NEGATIONS for text in (old, new))
     gone = [word for word in before - after if not any(_is_same_word(word, other) for other in after - before)]
     come = [word for word in after - before if not any(_is_same_word(word, other) for other in before - after)]
     if not gone or not come:
@@ -132,12 +148,29 @@ def _has_other_name(old: Wording, new: Wording) -> bool:
     return is_same_sentence and before != after and sorted(before) == sorted(after)
 
 
+def _gains_a_warning(old: Wording, new: Wording) -> bool:
+    """Whoever marked the note has not seen that it is breaking, needs action or was reverted."""
+    return any(warning in new.joined and warning not in old.joined for warning in _WARNINGS)
+
+
+def _has_other_default(old: Wording, new: Wording) -> bool:
+    """As "the default format is now json" to "the default format is now text"."""
+    if " default" not in old.joined or len(old.words) != len(new.words):
+        return False
+    swaps = [at for at, (a, b) in enumerate(zip(old.words, new.words, strict=True)) if a != b]
+    if len(swaps) != 1 or _is_same_word(old.words[at := swaps[0]], new.words[at]):
+        return False
+    return at > 0 and old.words[at - 1] in _BEFORE_A_VALUE and old.words[at] not in SMALL_WORDS
+
+
 _CONTRADICTIONS: tuple[Callable[[Wording, Wording], bool], ...] = (
     _has_other_quantity,
     _has_other_name,
     _is_negated,
     _has_negating_prefix,
     _has_opposite,
+    _has_other_default,
+    _gains_a_warning,
 )
 
 
@@ -152,10 +185,11 @@ def _sides(words: Iterable[str], sides: list[tuple[str, ...]]) -> list[int]:
 
 
 def _quantities(wording: Wording) -> list[str]:
-    text = _REFERENCE.sub(" ", wording.text)
+    text = _THOUSANDS_SEPARATOR.sub("", _REFERENCE.sub(" ", wording.text))
+    text = _NEGATIVE.sub("minus", _SHORT_UNIT.sub(lambda unit: " second" if unit[1] == "s" else f" {unit[1]}", text))
     found = (_NUMBERS.get(word, word).removeprefix("v") for word in Wording(text, wording.is_cut).words)
     quantities = [_UNIT_WORDS.get(word, word) for word in found if word in _UNIT_WORDS or not word.isalpha()]
-    return quantities + _COMPARISON.findall(text)
+    return quantities + _SIGN.findall(text)
 
 
 def _is_same_word(a: str, b: str) -> bool:

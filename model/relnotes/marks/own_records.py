@@ -1,6 +1,6 @@
 """Which records of a file are on a project's notes, where the file as a whole does not say.
 
-Early files are like that: one may hold the marks of all the projects that a command or a team had open.
+Files of release 0.1 are like that: one may hold the marks of all the projects that a command or a team had open.
 """
 
 import os
@@ -15,11 +15,16 @@ from relnotes.marks.header import Owner
 from relnotes.marks.locating import locate
 from relnotes.marks.lookup import Lookup, is_telling_name
 from relnotes.marks.records import Record, note_id, numbers_of, raw_text_of, strings_of
+from relnotes.marks.wording import Wording
 from relnotes.projects.project import Project
+from relnotes.text.terms import words
 
 _TELLING_WORDS = 15  # in a few notes together
 _UNIQUE_WORDS = 30  # in one note
 _RECORDS_THAT_VOUCH = 5
+_OPENING_WORDS = 6
+_TOP = 4_000  # characters
+_MOST_READ = 2_000_000
 
 
 class _File:
@@ -39,17 +44,28 @@ class _File:
         is_mixed = bool(self._repository) and not (self.is_our_repository and ours.is_certain)
         self.is_only_ours = self.is_from_here and not is_mixed and origin == ",".join(ours.sources)
 
-    @cached_property
-    def is_other_vendors(self) -> bool:
+    def may_be_ours(self, records: Mapping[str, Record]) -> list[Record]:
+        """The records, less those that were made on another vendor's changelog."""
         if self.is_from_here or self.is_our_repository:
-            return False
+            return list(records.values())
         if self._repository and self._ours.repository:
-            return not self.lookup.links_to(self._repository)
+            return list(records.values()) if self.lookup.links_to(self._repository) else []
+        if not (text := self._text_of_other_product()):
+            return list(records.values())
+        if not self._repository:
+            return []
+        # The header names only the first of the changelogs that linked to the repository, and ours may be another.
+        theirs = f" {' '.join(words(text))} "
+        return [one for one in records.values() if " ".join(Wording.of(one).words[:_OPENING_WORDS]) not in theirs]
+
+    def _text_of_other_product(self) -> str:
+        """The changelog that the header names, if it is still there and its top does not name our product."""
         with suppress(OSError, ValueError):
             if self._ours.product and Path(self._origin).is_file():
                 with Path(self._origin).open(errors="replace", encoding="utf-8") as file:
-                    return self._ours.product not in f"{self._origin} {file.read(4000)}".lower()
-        return False
+                    text = file.read(_MOST_READ if self._repository else _TOP)
+                return "" if self._ours.product in f"{self._origin} {text[:_TOP]}".lower() else text
+        return ""
 
     @cached_property
     def lives_elsewhere(self) -> bool:
@@ -93,10 +109,8 @@ def own_records(
     header: Record, records: Mapping[str, Record], project: Project, ours: Owner, lookup: Lookup, is_team: bool
 ) -> dict[str, Record]:
     file = _File(header, project, ours, lookup, is_team)
-    if file.is_other_vendors:
-        return {}
     by_document = defaultdict(list)
-    for record in records.values():
+    for record in file.may_be_ours(records):
         if "upgrade" not in record and lookup.package_of(record) is not None:
             by_document[raw_text_of(record, "source"), raw_text_of(record, "package")].append(_Traces(record, file))
     ours_by_document = {document: _ours_among(traces) for document, traces in by_document.items()}
@@ -139,19 +153,23 @@ def _by_unique_note(traces: _Traces) -> bool:
 
 
 def _by_neighbours(traces: _Traces) -> bool:
-    file, found, expected = traces.file, len(traces.neighbours_found), len(traces.neighbours)
-    if not expected:  # it was the only note
-        is_teams = file.is_team and traces.has_our_file_name
-        return is_teams or (traces.has_note and not file.lives_elsewhere)
+    """The notes that stood around the marked one are here. The less else is known, the more of them must be."""
+    file, found = traces.file, len(traces.neighbours_found)
+    if not traces.neighbours:  # it was the only note
+        return (file.is_team and traces.has_our_file_name) or (traces.has_note and not file.lives_elsewhere)
     if file.is_from_here and traces.has_our_file_name:
         return found > 0 and (not file.is_from_several_sources or traces.is_in_place)
-    if 2 * found < expected or not traces.is_in_place:
-        return False
+    return 2 * found >= len(traces.neighbours) and traces.is_in_place and _are_telling_neighbours(traces)
+
+
+def _are_telling_neighbours(traces: _Traces) -> bool:
+    was_moved = not traces.file.lives_elsewhere
     if traces.has_note:
-        return not file.lives_elsewhere or (len(traces.found) >= 3 and traces.has_words(_TELLING_WORDS))
+        return was_moved or (len(traces.found) >= 3 and traces.has_words(_TELLING_WORDS))
     # The neighbours may be ours and the note another project's, if the two were once read as one.
     is_our_document = traces.has_our_file_name or len(traces.lookup.file_names) == 1
-    return is_our_document and ((found == expected and not file.lives_elsewhere) or traces.has_words(_TELLING_WORDS))
+    are_all_here = len(traces.neighbours_found) == len(traces.neighbours)
+    return is_our_document and ((are_all_here and was_moved) or traces.has_words(_TELLING_WORDS))
 
 
 def _by_corrected_version(traces: _Traces) -> bool:

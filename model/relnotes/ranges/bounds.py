@@ -1,7 +1,7 @@
 """The two ends of a range, and which project or package each `--from` and `--to` is meant for."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from relnotes.errors import UsageError
@@ -100,23 +100,19 @@ def _by_holder(words: Sequence[str], names: Names, is_final: bool, warnings: lis
 
 
 def _holder(name: str, names: Names) -> _Holder:
-    """A project's whole name comes first, then its last part or a package, then `PROJECT/PACKAGE`."""
-    wanted = name.lower()
     packages = [(project, package) for project, own in names.items() for package in own if package]
-    same_package = {project: package for project, package in packages if package.lower() == wanted}
-    attempts: list[list[_Holder]] = [
-        [(project, same_package.get(project)) for project in names if project.lower() == wanted],
-        [
-            (project, same_package.get(project))
-            for project in names
-            if answers_to(project, name) or project in same_package
-        ],
-        [(project, package) for project, package in packages if f"{project}/{package}".lower() == wanted],
-    ]
-    found = next(filter(None, attempts), [])
+    found = next(filter(None, _meanings(name.lower(), list(names), packages)), [])
     if not found:
         raise unknown_name(name, [*names, *(package for _, package in packages)])
     if len(found) > 1:
         choices = ", ".join("/".join(filter(None, holder)) for holder in found)
         raise UsageError(f'"{one_line(name)}" could mean any of {choices}. Write the whole name.')
     return found[0]
+
+
+def _meanings(name: str, projects: list[str], packages: list[tuple[str, str]]) -> Iterator[list[_Holder]]:
+    """A project's whole name comes first, then its last part or a package, then `PROJECT/PACKAGE`."""
+    package_of = {project: package for project, package in packages if package.lower() == name}
+    yield [(project, package_of.get(project)) for project in projects if project.lower() == name]
+    yield [(one, package_of.get(one)) for one in projects if answers_to(one, name) or one in package_of]
+    yield [(project, package) for project, package in packages if f"{project}/{package}".lower() == name]

@@ -40,7 +40,8 @@ _COMMON_WORDS = frozenset(
     development draft for full general head highlights history important in index introduction latest list log
     main major master minor new news next notable notes noteworthy of old older other overview past patch
     previous project recent release releases revision significant since stable summary tba tbd the this todo
-    trunk unreleased upcoming update updates upgrade upgrading user user-visible v version versions what's wip""".split()  # noqa: SIM905
+    trunk unreleased upcoming update updates upgrade upgrading user user-visible v version versions
+    what's wip""".split()  # noqa: SIM905
 )
 _TOP_LINES = 12
 _NO_HEADING = r'[ \t]*[-*+] |[ \t]*[{"]|<a |\.\. |\[[^\]\n]*\]:'  # a bullet, JSON, an anchor or a link's definition

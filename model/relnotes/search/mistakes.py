@@ -9,7 +9,9 @@ from relnotes.text.cleaning import one_line
 
 HasValue = Callable[[str, str], bool]  # whether any note has this value of this field
 
-_FIELD_LIKE = re.compile(r"(?P<sign>[-(]*)(?P<name>[a-z]+)(?P<colon>[:=])(?P<value>.*)", re.IGNORECASE)
+_SIGNS = r"[-–—−+(]*"
+_COLON = r":|!=|[=;：]"
+_FIELD_LIKE = re.compile(rf"(?P<sign>{_SIGNS})(?P<name>[a-z]+)(?P<colon>{_COLON})(?P<value>.*)", re.IGNORECASE)
 _LONG_FIELD = 6  # many ordinary words are one edit from a shorter field: "fs:" from "is:"
 _FALSE_OPERATORS = {
     "AND": "Leave it out: a space between terms means that both must match.",
@@ -17,33 +19,48 @@ _FALSE_OPERATORS = {
     "NOT": "Write ! before the term, as in !status:done.",
     "||": "Write OR.",
 }
+# Ordinary text, except between two fields.
+_DOUBTFUL_OPERATORS = {"and": "AND", "&": "AND", "not": "NOT", "!": "NOT", "or": "||", "|": "||"}
 
 
 def check_for_gate(query: str, has_value: HasValue) -> None:
     tokens = list(TOKEN.finditer(one_line(query)))
     if "OR" in (token[0] for token in tokens[:1] + tokens[-1:]):
         raise UsageError("OR needs a term on both sides.")
-    for index, token in enumerate(tokens):
-        following = tokens[index + 1][0] if index + 1 < len(tokens) else ""
-        if remedy := _remedy(token["word"] or "", following, has_value):
+    words = ["", *(token[0] for token in tokens), ""]
+    for token, before, following in zip(tokens, words, words[2:], strict=False):
+        word = token["word"] or ""
+        if remedy := _operator_remedy(before, word, following) or _field_remedy(word, following, has_value):
             raise UsageError(
                 f'"{token[0]}" looks like a mistake. {remedy} To search for it as text, put it in "quotes".'
             )
 
 
-def _remedy(word: str, following: str, has_value: HasValue) -> str | None:
+def _operator_remedy(before: str, word: str, following: str) -> str | None:
+    if _is_field(following) and (not before or _is_field(before)):
+        word = _DOUBTFUL_OPERATORS.get(word.lower(), word)
+    return _FALSE_OPERATORS.get(word)
+
+
+def _is_field(word: str) -> bool:
+    name, colon, _ = word.lstrip("!").partition(":")
+    return bool(colon) and name.lower() in FIELDS
+
+
+def _field_remedy(word: str, following: str, has_value: HasValue) -> str | None:
     if not (match := _FIELD_LIKE.fullmatch(word)):
-        return _FALSE_OPERATORS.get(word)
-    name, value = match["name"].lower(), match["value"]
+        is_torn = word.lower() in FIXED_VALUES and following.startswith(":")  # "status :none"
+        return f"Write {word}{following}, with no space." if is_torn else None
+    name, colon, value, sign = match["name"].lower(), match["colon"], match["value"], match["sign"]
     if name not in FIELDS:
-        meant = _field_meant(name, value or following, has_value) if match["colon"] == ":" else None
+        meant = _field_meant(name, value or following, has_value) if colon == ":" else None
         return meant and f"Write {meant}:{value or following}."
-    if match["colon"] == "=":
-        return f"Write {name}:{value}." if value.lower() in FIXED_VALUES.get(name, ()) else None
-    if "(" in match["sign"]:
+    if colon != ":":
+        return f"Write {'!' * (colon == '!=')}{name}:{value}." if value.lower() in FIXED_VALUES.get(name, ()) else None
+    if "(" in sign:
         return "Leave the brackets out: OR binds tighter than the space."
-    if match["sign"]:
-        return f"Write !{name}:{value}."
+    if sign:
+        return f"Write {'!' * (sign != '+')}{name}:{value}."
     return None if value.strip('",') else f"Write {name}:{following or 'VALUE'}, with no space."
 
 
