@@ -88,3 +88,50 @@ def test_the_root_s_changelog_counts_only_for_a_package_that_is_released_with_it
     if is_in_step:
         ferry.git("tag", "--force", "v1.1.0")
     assert notes(bump({"deck": ferry})) == [("1.1.0", text)]
+
+
+ANEW = "- Coming soon\n\nSee [1-0-stable](https://github.com/org/ferry/blob/1-0-stable/{}) for previous changes.\n"
+
+
+def kept_on_branches(path, manifests=None):
+    """Each series' changelog has that series alone."""
+    ferry = Repository().commit("Start", {path: OLD, **(manifests or {})}, "v1.0.0")
+    for version in ("1.0.1", "1.1.0", "1.2.0"):
+        ferry.commit("Write", {path: f"## {version}\n- Paint deck {version}\n"}, f"v{version}")
+    return ferry.commit("Start afresh", {path: ANEW.format(path)})
+
+
+def test_each_series_of_the_range_is_read_at_its_last_tag():
+    ferry = kept_on_branches("deck/CHANGELOG.md", {"deck/package.json": "{}"})
+    document = bump({"deck": ferry}, "1.2.0")
+    assert [text for _, text in notes(document)] == ["Paint deck 1.2.0", "Paint deck 1.1.0", "Paint deck 1.0.1"]
+    assert gaps(document) == ""
+
+
+def test_a_changelog_that_starts_anew_is_a_gap_until_a_range_leads_to_its_branches():
+    url = kept_on_branches("CHANGELOG.md").url
+    assert "starts anew on each branch" in gaps(printed(url))
+    document = printed(url, "--from", "1.1.0")
+    assert (notes(document), gaps(document)) == ([("1.2.0", "Paint deck 1.2.0")], "")
+
+
+def test_a_package_that_has_left_the_default_branch_is_read_at_its_tag():
+    files = {"packages/deck/package.json": "{}", "packages/deck/CHANGELOG.md": OLD}
+    ferry = released("ferry").commit("Start a deck", files, "deck@1.0.0")
+    ferry.commit("Write", {"packages/deck/CHANGELOG.md": f"## 1.1.0\n- Add chairs\n{OLD}"}, "deck@1.1.0")
+    ferry.git("rm", "-r", "packages")
+    assert notes(bump({"deck": ferry.commit("Drop the deck")})) == [("1.1.0", "Add chairs")]
+
+
+def test_a_range_that_leaves_out_the_packages_with_the_real_notes_is_a_gap():
+    files = {f"packages/{name}/CHANGELOG.md": f"## 1.1.0\n- Oil it\n{OLD}" for name in ("deck", "horn", "ramp")}
+    files["docs/release-notes/1.1.0.md"] = "# 1.1.0\n- Better in every way\n"
+    ferry = Repository().commit("Start", tags="v1.0.0").commit("Write", files, "v1.1.0")
+    assert "3 packages, such as deck" in gaps(printed(ferry.url, "--from", "1.0.0"))
+    assert gaps(printed(ferry.url, "--from", "deck@1.0.0")) == ""
+
+
+@pytest.mark.parametrize(("version", "is_gap"), [("1.1.0", False), ("0.0.0", False), ("7.2.0", True)])
+def test_the_root_s_notes_are_in_doubt_for_a_package_with_other_numbers(version, is_gap):
+    ferry = released("ferry").commit("Add a deck", {"packages/deck/package.json": json.dumps({"version": version})})
+    assert ("may be of other releases" in gaps(bump({"deck": ferry}))) == is_gap

@@ -126,6 +126,14 @@ def test_ancestry_says_whether_years_came_before_other_numbers(order, newest):
     assert [version for version, _ in notes(printed(ferry.url, "--from", "8.0.0"))] == [newest]
 
 
+@pytest.mark.parametrize(("order", "newest"), [("v6.6 v1.0.0 v1.1.0", "1.1.0"), ("v1.0.0 v1.1.0 v6.6", "6.6")])
+def test_a_tag_far_above_the_changelog_counts_only_if_it_came_later(order, newest):
+    ferry = Repository()
+    for tag in order.split():
+        ferry.commit(f"Paint hull {tag} red", {"CHANGELOG.md": "## 1.1.0\n- Oil it\n## 1.0.0\n- Launch\n"}, tag)
+    assert notes(printed(ferry.url, "--from", "1.0.0"))[0][0] == newest
+
+
 def test_a_package_gets_only_the_commits_of_its_folder():
     ferry = Repository().commit("Start", {"packages/deck/a.js": "", "packages/horn/a.js": ""}, "deck@1.0.0 horn@1.0.0")
     ferry.commit("Add chairs", {"packages/deck/b.js": ""})
@@ -197,5 +205,15 @@ def test_a_changelog_that_begins_anew_with_each_series():
     for minor, note in enumerate(["Launch", "Paint the deck", "Oil the ramp", "Tune the horn"]):
         restarting.commit(f"Work on part {minor}", {"CHANGELOG.md": f"## 1.{minor}.0\n- {note}\n"}, f"v1.{minor}.0")
     document = printed(restarting.url, "--from", "1.0.0", "--to", "1.2.0")
-    assert notes(document) == [("1.2.0", "Oil the ramp"), ("1.1.0", "Work on part 1")]
-    assert "Only commits were found for 1.1.0" in gaps(document)
+    assert notes(document) == [("1.2.0", "Oil the ramp"), ("1.1.0", "Paint the deck")]
+    assert gaps(document) == ""
+
+
+def test_releases_close_the_gap_of_a_stub_only_if_they_fill_the_whole_range(github):
+    stub = {"CHANGELOG.md": "The release notes are at https://ferry.example/news."}
+    ferry = Repository(host="github.com").commit("Start", stub, "v1.0.0")
+    ferry.commit("Mix red paint", tags="v1.0.1").commit("Fix the horn", tags="v1.0.2")
+    github.releases = [{"tag_name": "v1.0.1", "body": "- The hull is red"}]
+    assert "points to" in gaps(printed(ferry.url, "--from", "1.0.0"))
+    document = printed(ferry.url, "--from", "1.0.0", "--to", "1.0.1")
+    assert (gaps(document), "points to" in " ".join(document["warnings"])) == ("", True)

@@ -90,7 +90,7 @@ class Survey:
     def warnings(self, project: Project) -> tuple[str, ...]:
         """Why a project may have fewer mentions than it should. Ask for its mentions first."""
         texts = [
-            f"Found no source code or configuration to match in {one_line(path)}. Check the path."
+            f"Found no source code or configuration to match in {_shown(path)}. Check the path."
             for path in self._empty_paths
         ]
         if self._unread:
@@ -104,3 +104,7 @@ class Survey:
         elif self._has_config and not self._config.has_distinct_names:
             texts.append("The files to match hold no flag, feature gate or other name that is distinct enough.")
         return tuple(texts)
+
+
+def _shown(path: str) -> str:
+    return "this folder" if path == "." else one_line(path)

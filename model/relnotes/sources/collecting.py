@@ -15,6 +15,7 @@ from relnotes.sources.request import Package, Request
 from relnotes.text.cleaning import one_line
 from relnotes.values import UNRELEASED, Gap
 
+_FEWEST_PACKAGES = 3  # one or two are more likely side tools than the product
 _TOO_MANY_FOLDERS = "There are too many folders to search them all for packages. Open a package's own folder."
 
 
@@ -48,7 +49,9 @@ def gather_tree(
         findings.notes = loose.notes_of_no_project(files, folder, gathered.is_one_project, is_on_disk)
         gathered.is_one_project &= not findings.notes
     gathered.folder = findings.folder or gathered.folder
-    gathered.gaps += _gaps(files, findings, request)
+    gathered.gaps += [*_gaps(files, findings, request), *_on_other_branches(findings)]
+    if wanted.is_only_for_root:
+        gathered.gaps += _left_to_packages(findings, folder)
     if findings.is_cut and not package:
         gathered.gaps.append(Gap("too many folders", _TOO_MANY_FOLDERS))
     found = _dated(tree, findings.notes) + _stubs(findings, gathered, is_on_disk)
@@ -97,13 +100,34 @@ def _stubs(findings: Findings, gathered: Gathered, is_on_disk: bool) -> list[Fou
         if address and (is_on_disk or not references.is_forge_listing(address)):
             name, shown = one_line(path), one_line(address, 200)
             text = f"{name} has no notes of its own, and points to {shown}. Pass the address of the notes."
-            gathered.gaps.append(Gap(f"{name} points to {shown}", text))
+            gathered.gaps.append(gap := Gap(f"{name} points to {shown}", text))
+            gathered.stub_gaps.append(gap)
     return [Found(path, "changelog") for path in findings.stubs] if is_on_disk and not findings.notes else []
 
 
 def _gaps(files: Files, findings: Findings, request: Request) -> list[Gap]:
     pointers = [one for one in findings.pointers if not _is_passed(one.address, request)]
     return [*(_out_of_reach(files, item) for item in findings.out_of_reach), *map(_pointing_outside, pointers)]
+
+
+def _on_other_branches(findings: Findings) -> list[Gap]:
+    """A changelog that starts anew on each branch has only the coming release."""
+    anew = [one_line(one.path) for one in findings.notes if one.role == "changelog" and one.version == UNRELEASED]
+    if not anew:
+        return []
+    fact = f"{anew[0]} starts anew on each branch, so it lacks the past releases."
+    return [Gap("notes on other branches", f"{fact} Open the repository through git with --from, or at @TAG.")]
+
+
+def _left_to_packages(findings: Findings, top: str) -> list[Gap]:
+    """A range that names no package leaves theirs unfetched. With no changelog at the top, those are the real notes."""
+    changelogs = [one for one in findings.notes if one.role == "changelog"]
+    packages = sorted({one.package for one in changelogs if one.package})
+    has_root_notes = any(not one.package and one.role in ("changelog", "archive") for one in findings.notes)
+    if not has_root_notes or len(packages) < _FEWEST_PACKAGES or any(one.folder == top for one in changelogs):
+        return []
+    fact = f"The range leaves out the changelogs of {len(packages)} packages, such as {packages[0]}."
+    return [Gap("which package", f"{fact} Write PACKAGE@VERSION for each that you use.")]
 
 
 def _pointing_outside(pointer: Pointer) -> Gap:

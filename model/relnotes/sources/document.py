@@ -92,6 +92,7 @@ class Gathered:
     documents: list[Document] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
+    stub_gaps: list[Gap] = field(default_factory=list)  # those of `gaps` that a forge's Releases can close
     is_one_project: bool = False  # a repository or a project's root, and not just a folder of files
     repository: str | None = None  # "owner/repo" in lower case, if the files were fetched from it or are its checkout
     folder: str = ""  # the package's folder in that repository, if its notes are its own

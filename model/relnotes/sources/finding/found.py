@@ -42,16 +42,14 @@ class Findings:
     notes: list[Found] = field(default_factory=list)
     stubs: dict[str, str | None] = field(default_factory=dict)  # changelogs without notes, and where they point to
     pointers: list[Pointer] = field(default_factory=list)
-    versions: dict[str, frozenset[str]] = field(
-        default_factory=dict
-    )  # in the headings of each file that was looked into
+    versions: dict[str, frozenset[str]] = field(default_factory=dict)  # in the headings of each file looked into
     out_of_reach: list[Item] = field(default_factory=list)  # submodules and links that seem to have notes
     folder: str = ""  # of the package that was asked for, if the notes are its own
     is_cut: bool = False  # there were too many folders to look at all
 
-    @property
-    def all_versions(self) -> set[str]:
-        return {version for versions in self.versions.values() for version in versions}
+    def versions_in(self, folder: str) -> set[str]:
+        start = f"{folder}/" if folder else ""
+        return {version for path, versions in self.versions.items() if path.startswith(start) for version in versions}
 
     @property
     def has_releases(self) -> bool:

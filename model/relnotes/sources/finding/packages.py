@@ -11,6 +11,7 @@ from relnotes.sources.finding.found import Found
 from relnotes.sources.finding.places import Places, is_named_a_changelog
 from relnotes.sources.finding.survey import Survey
 from relnotes.text.cleaning import one_line
+from relnotes.text.versions import Version, parse_version
 
 CHART = "Chart.yaml"
 
@@ -24,6 +25,12 @@ _DECLARED_NAME = {
     "pyproject.toml": r'^\[(?:project|tool\.poetry)\]\n(?:(?!\[).*\n){0,50}?name *= *["\']([^"\'\n]+)',
     "go.mod": r"^module +(\S+)",
 }
+_VERSIONED = ("package.json", "Cargo.toml", "pyproject.toml")
+# The first in JSON, or in TOML's own table: later ones are those of dependencies.
+_DECLARED_VERSION = re.compile(
+    r'(?:"version"\s*:|^\[(?:package|project|tool\.poetry)\]\n(?:(?!\[).*\n){0,50}?version *=) *"([^"\n]+)"',
+    re.MULTILINE,
+)
 _MANIFEST_ENDINGS = {
     "npm": ("package.json", "deno.json"),
     "pypi": ("pyproject.toml", "setup.py", "setup.cfg"),
@@ -93,6 +100,13 @@ def folder_of(files: Files, name: str, folders: list[str]) -> str | None:
     return next((folder for own, folder in declared if own and words_of(own) == whole), None)
 
 
+def declared_version(files: Files, folder: str) -> Version | None:
+    """The version in a package's manifest, if it is written out there."""
+    paths = [join(folder, name) for name in _VERSIONED if name in files.names(folder)][:1]
+    files.fetch(paths)
+    return parse_version(files.ask(paths[0], _version_in) or "") if paths else None
+
+
 def bumped_package(files: Files, changeset: str) -> str | None:
     """The first package that a changeset's front matter names."""
     return files.ask(changeset, _bumped)
@@ -108,6 +122,11 @@ def _last(folder: str, count: int) -> str:
 
 def _name_in(manifest: str, path: str) -> str | None:
     match = re.search(_DECLARED_NAME[_last(path, 1)], manifest[:100_000], re.MULTILINE)
+    return match[1] if match else None
+
+
+def _version_in(manifest: str, path: str) -> str | None:
+    match = _DECLARED_VERSION.search(manifest[:100_000])
     return match[1] if match else None
 
 

@@ -51,7 +51,7 @@ class ProjectSearch:
             return self._of_root()
         own = self._search(folder, survey(self._files, folder))
         has_own = any(one.role != "guide" and one.path.startswith(f"{folder}/") for one in own.notes)
-        if not (has_own or own.out_of_reach) or self._was_given_up(own):
+        if not (has_own or own.out_of_reach) or self._was_given_up(own, folder):
             return self._of_root()
         at_root = Places(self._files, self._root).candidates()
         changesets = self._changesets(at_root)
@@ -67,10 +67,10 @@ class ProjectSearch:
         folders = [one for one in self._packages if packages.may_be_of(self._files, one, package.ecosystem)]
         return packages.folder_of(self._files, package.name, folders)
 
-    def _was_given_up(self, own: Findings) -> bool:
-        """Whether a package's changelog ended a major version ago, and the root's has the range instead."""
+    def _was_given_up(self, own: Findings, folder: str) -> bool:
+        """Whether a package's changelog ended before the range's series, and the root's has the range instead."""
         wanted = self._wanted
-        return wanted.starts_after(own.all_versions) and wanted.has_an_end_among(self._of_root().all_versions)
+        return wanted.starts_after(own.versions_in(folder)) and wanted.has_an_end_among(self._of_root().versions_in(""))
 
     def _of_packages(self, names: dict[str, str], root_has_notes: bool) -> dict[str, list[Found]]:
         """Each folder's notes. Those that the range may need are looked into, unless there are very many."""

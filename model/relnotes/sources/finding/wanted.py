@@ -38,9 +38,13 @@ class Wanted:
         return not (self._low or self._high) or self._is_about(package) or (self._is_for_root and not root_has_notes)
 
     def starts_after(self, versions: Collection[str]) -> bool:
-        """Whether the range starts in a later major version than all of these."""
-        majors = [version.series[0] for text in versions if (version := parse_version(text))]
-        return bool(self._low and majors and max(majors) < self._low[0].series[0])
+        """Whether the range starts in a later series than all of these."""
+        series = [version.series for text in versions if (version := parse_version(text))]
+        return bool(self._low and series and max(series) < self._low[0].series)
+
+    @property
+    def is_only_for_root(self) -> bool:
+        return self._is_for_root and bool(self._low or self._high)
 
     def has_an_end_among(self, versions: Collection[str]) -> bool:
         return any(end[0] in map(parse_version, versions) for end in (self._low, self._high) if end)

@@ -1,13 +1,18 @@
 """The files with a repository's or a package's notes: those of the default branch, unless the tags tell otherwise."""
 
 import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import groupby
 
 from relnotes.errors import SourceError
 from relnotes.sources.collecting import gather_tree
-from relnotes.sources.document import Gathered
+from relnotes.sources.document import Document, Gathered
+from relnotes.sources.finding.files import Files
+from relnotes.sources.finding.packages import declared_version
 from relnotes.sources.git.tree import GitTree
 from relnotes.sources.request import Package, Request
+from relnotes.sources.tags.history import VersionTag
 from relnotes.sources.tags.lines import (
     Line,
     folder_of,
@@ -17,9 +22,14 @@ from relnotes.sources.tags.lines import (
     repository_lines,
 )
 from relnotes.sources.tags.needs import Span, lines_in, span_of
+from relnotes.text.cleaning import one_line
 from relnotes.text.versions import Version
+from relnotes.values import Gap
 
-_HEADING_START = r"^(?![ \t]*[-*] ).{0,60}(?<![\d.])"  # a few words or signs, and no bullet: "## [Rails "
+_MOST_SERIES = 12
+_MARKED = rb"[#=]+ [^(]{0,60}|.{0,200}<h\d.{0,200}"  # "## [Ferry ", '<h2 id="ferry">'
+_PLAIN = rb"(?![ \t]*[-*] )\W{0,20}(?:\w{1,20}\W{1,5}){0,4}v?"  # "What's new in Ferry ", but no bullet
+_BEFORE_A_HEADINGS_NUMBER = re.compile(_MARKED + b"|" + _PLAIN)
 
 
 def gather_notes_files(tree: GitTree, package: Package | None, request: Request, gathered: Gathered) -> None:
@@ -28,6 +38,7 @@ def gather_notes_files(tree: GitTree, package: Package | None, request: Request,
         found = _corrected(found, tree, package, request)
     gathered.documents += found.documents
     gathered.gaps += found.gaps
+    gathered.stub_gaps += found.stub_gaps
     gathered.warnings += found.warnings
     gathered.folder = found.folder or gathered.folder
     gathered.range_only |= found.range_only
@@ -41,36 +52,90 @@ def _search(tree: GitTree, package: Package | None, request: Request, like: Gath
 
 def _corrected(found: Gathered, tree: GitTree, package: Package | None, request: Request) -> Gathered:
     span, repository = span_of(request), tree.address.repository
-    is_borrowed = package and not found.folder and not is_same_package(package.name, repository)
-    lacks_end = not tree.address.ref and _lacks(found, span.high)
-    if not (is_borrowed or lacks_end):
+    borrower = package if package and not found.folder and not is_same_package(package.name, repository) else None
+    if not (borrower or _lacks_an_end(found, tree, span)) or not (line := _line(tree, package, found.folder, span)):
         return found
-    for line in _lines(tree, package, found.folder, span):
-        # The root's changelog is about other releases, even where their numbers are the same.
-        if package and is_borrowed and is_numbered_apart(line, tree.tags(), repository):
-            return Gathered(found.report, folder=package.folder or folder_of(package.name, tree))
-        # Many projects keep a release's notes only on the branch that it was made from.
-        if lacks_end and (end := next((tag for tag in line.tags if tag.version == span.high), None)):
-            at_tag = _search(tree.at(end.name), package, request, found)
-            at_tag.range_only = True
-            return at_tag if _names(at_tag, end.version) else found
+    if borrower:
+        found = _if_in_step(found, tree, borrower, line, span)
+
+    def search_at(tag: VersionTag) -> Gathered | None:
+        at_tag = _search(tree.at(tag.name), package, request, found)
+        at_tag.range_only = True
+        is_ours = at_tag.folder or not (borrower and is_numbered_apart(line, tree.tags(), repository))
+        return at_tag if is_ours and _names(at_tag.documents, [tag]) else None
+
+    return _with_branches(found, _series_in(line, span), search_at) if _lacks_an_end(found, tree, span) else found
+
+
+def _if_in_step(found: Gathered, tree: GitTree, package: Package, line: Line, span: Span) -> Gathered:
+    """The root's notes serve a package only if its 1.2.0 is the repository's 1.2.0."""
+    folder, repository = package.folder or folder_of(package.name, tree), tree.address.repository
+    if is_numbered_apart(line, tree.tags(), repository):
+        return Gathered(found.report, found.size_before, repository=repository, folder=folder, range_only=span.is_range)
+    own, newest = declared_version(Files(tree, None), folder) if folder else None, line.tags[-1]
+    # A branch may be one major version ahead of the tags, or behind a pre-release.
+    stable = next((tag for tag in reversed(line.tags) if not tag.version.is_prerelease), newest)
+    if own and any(own.numbers) and not stable.version.numbers[0] <= own.numbers[0] <= newest.version.numbers[0] + 1:
+        fact = f"{one_line(folder)} has no notes or tags of its own, and is not numbered like the newest tag, "
+        doubt = f"{one_line(stable.name)}, so these notes may be of other releases. Check its commits."
+        found.gaps.append(Gap("numbered apart", fact + doubt))
     return found
 
 
-def _lines(tree: GitTree, package: Package | None, folder: str, span: Span) -> list[Line]:
+def _with_branches(
+    found: Gathered, all_series: list[list[VersionTag]], search_at: Callable[[VersionTag], Gathered | None]
+) -> Gathered:
+    """Many projects keep a series' notes only on its branch, so those that are missing are read at its last tag."""
+    for number, series in enumerate(all_series[:_MOST_SERIES]):
+        is_end = number == 0
+        if _names(found.documents, series[:1] if is_end else series):
+            continue
+        if not (at_tag := search_at(series[0])):
+            break  # the project does not work that way, and each try costs a fetch
+        if is_end:
+            found = at_tag
+        else:
+            found.documents += [one for one in at_tag.documents if _names([one], series)]
+            found.gaps += [gap for gap in at_tag.gaps if not gap.is_acceptable]
+            found.range_only = True
+    return found
+
+
+def _series_in(line: Line, span: Span) -> list[list[VersionTag]]:
+    """The releases of the range by their first two numbers, all newest first."""
+    within = (tag for tag in reversed(line.tags) if span.holds(tag.version))
+    releases = (tag for tag in within if not tag.version.is_prerelease or tag.version == span.high)
+    return [list(series) for _, series in groupby(releases, lambda tag: tag.version.series)]
+
+
+def _line(tree: GitTree, package: Package | None, folder: str, span: Span) -> Line | None:
+    """The tags that the range is about."""
     name = tree.address.repository
-    if not package:
-        return lines_in(span, repository_lines(tree.tags(), frozenset(), name))
-    return package_lines(tree.tags(), frozenset(), name, package._replace(folder=package.folder or folder), span.ends)
+    if package:
+        placed = package._replace(folder=package.folder or folder)
+        lines = package_lines(tree.tags(), frozenset(), name, placed, span.ends)
+    else:
+        lines = lines_in(span, repository_lines(tree.tags(), frozenset(), name))
+    return max(lines, key=lambda line: any(tag.version == span.high for tag in line.tags), default=None)
 
 
-def _lacks(found: Gathered, version: Version | None) -> bool:
-    """Whether there is a changelog, or a stub in its place, without this release."""
-    return version is not None and bool(found.documents or found.gaps) and not _names(found, version)
+def _lacks_an_end(found: Gathered, tree: GitTree, span: Span) -> bool:
+    """Whether the default branch has a changelog, or a stub in its place, without one of the range's ends."""
+    has_changelog = found.documents or found.gaps or found.range_only
+    return bool(has_changelog and not tree.address.ref) and not all(_has(found.documents, end) for end in span.ends)
 
 
-def _names(found: Gathered, version: Version) -> bool:
+def _names(documents: Sequence[Document], tags: Sequence[VersionTag]) -> bool:
+    return any(_has(documents, tag.version) for tag in tags)
+
+
+def _has(documents: Sequence[Document], version: Version) -> bool:
     """Whether the version's number stands in a file's name, or in a line that may be a heading."""
     number = re.escape(".".join(map(str, version.numbers)))
-    heading = re.compile(rf"{_HEADING_START}{number}(?:\.0)?(?!\.?\d)".encode(), re.MULTILINE)
-    return any(heading.search(f"{one.version}\n{one.name}\n".encode() + one.read()) for one in found.documents)
+    whole = re.compile(rf"{number}(?<![\d.]{number})(?:\.0)?(?!\.?\d|\.\.)".encode())
+    texts = (f"# {one.version}\n# {one.name}\n".encode() + one.read() for one in documents if not one.is_guide)
+    return any(
+        _BEFORE_A_HEADINGS_NUMBER.fullmatch(text, text.rfind(b"\n", 0, match.start()) + 1, match.start())
+        for text in texts
+        for match in whole.finditer(text)
+    )

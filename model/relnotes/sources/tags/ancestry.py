@@ -1,21 +1,25 @@
 """Leave out the tags that, by their ancestry, are no releases of what is being read."""
 
-from relnotes.sources.tags.history import History
+from itertools import pairwise
+
+from relnotes.sources.tags.history import History, VersionTag
 from relnotes.sources.tags.lines import Line
 from relnotes.sources.tags.needs import Span, start_of
-from relnotes.text.versions import Version
 
 _FIRST_YEAR = 1990
 
 
-def without_old_years(line: Line, span: Span, history: History) -> Line:
-    """Where 2015.1 was followed by 8.0, the years are no newer releases, though they would end every range."""
-    years = [tag for tag in line.tags if _is_year(tag.version)]
-    others = line.tags[: -len(years)]
-    is_in_doubt = others and any(span.holds(tag.version) for tag in years) and years[-1].version not in line.noted
-    if not is_in_doubt or any(map(_is_year, span.ends)):
+def without_old_numbering(line: Line, span: Span, history: History) -> Line:
+    """Where 2015.1 or 6.6 was followed by 3.0, it is no newer release, though it would end every range."""
+    leaps = [number for number, pair in enumerate(pairwise(line.tags), 1) if _is_leap(*pair, bool(line.noted))]
+    if not leaps:
         return line
-    return line._replace(tags=others) if history.leads_to(years[0], others[-1]) else line
+    lower, higher = line.tags[: leaps[-1]], line.tags[leaps[-1] :]
+    is_in_doubt = any(span.holds(tag.version) for tag in higher) and higher[-1].version not in line.noted
+    if not is_in_doubt or any(end >= higher[0].version for end in span.ends):
+        return line
+    has_old_spelling = "." in lower[-1].name and not any("." in tag.name for tag in higher)  # 6_6 from the days of CVS
+    return line._replace(tags=lower) if has_old_spelling or history.leads_to(higher[0], lower[-1]) else line
 
 
 def up_to_ref(line: Line, span: Span, history: History) -> Line:
@@ -26,5 +30,7 @@ def up_to_ref(line: Line, span: Span, history: History) -> Line:
     return line._replace(tags=[tag for tag in line.tags if tag not in left_out])
 
 
-def _is_year(version: Version) -> bool:
-    return version.numbers[0] >= _FIRST_YEAR
+def _is_leap(before: VersionTag, after: VersionTag, has_notes: bool) -> bool:
+    """Whether the numbers turn into years, or skip a major version in a project whose files can show that it is odd."""
+    old, new = before.version.numbers[0], after.version.numbers[0]
+    return old < _FIRST_YEAR and (new >= _FIRST_YEAR or (has_notes and new > old + 1))

@@ -10,7 +10,7 @@ from relnotes.errors import SourceError, TooLargeError
 from relnotes.sources.document import Document, Gathered, Releases
 from relnotes.sources.file_tree import FileTree
 from relnotes.sources.request import Package, Request
-from relnotes.sources.tags.ancestry import up_to_ref, without_old_years
+from relnotes.sources.tags.ancestry import up_to_ref, without_old_numbering
 from relnotes.sources.tags.history import Forge, History, Published, VersionTag
 from relnotes.sources.tags.lines import Line, folder_of, package_lines, repository_lines
 from relnotes.sources.tags.needs import Needs, Span, is_nightly, lines_in, needs_of, span_of
@@ -54,6 +54,7 @@ class Filling:
         if not lines and not self.gathered.documents:
             self._take_every_release()
         self._add_documents()
+        self._close_stubs(_required(all_needs))
         self._list_tags(lines, {tag for needs in all_needs for tag in needs.required}, span)
         if not self.gathered.documents:
             self._report_nothing_found(bool(lines))
@@ -65,7 +66,7 @@ class Filling:
             lines = package_lines(history.tags(), releases, name, package, span.ends)
         else:
             lines = repository_lines(history.tags(), releases, name)
-        lines = [without_old_years(line, span, history) for line in lines]
+        lines = [without_old_numbering(line, span, history) for line in lines]
         return [up_to_ref(line, span, history) for line in lines] if self.repository.ref else lines
 
     def _may_ask_forge(self, all_needs: Sequence[Needs], span: Span) -> bool:
@@ -146,6 +147,14 @@ class Filling:
         for origin, records in self._records.items():
             if records:
                 self.gathered.documents.append(_as_document(origin, self.repository.address, records[::-1]))
+
+    def _close_stubs(self, required: set[str]) -> None:
+        """A changelog that only points to a site leaves no gap if Releases have the notes of every release."""
+        if required and all(self._filled.get(name) == "releases" for name in required):
+            gathered = self.gathered
+            gathered.warnings += [gap.text for gap in gathered.stub_gaps]
+            gathered.gaps[:] = [gap for gap in gathered.gaps if gap not in gathered.stub_gaps]
+            gathered.range_only |= bool(gathered.stub_gaps) and span_of(self.request).is_range
 
     def _list_tags(self, lines: Sequence[Line], required: set[VersionTag], span: Span) -> None:
         """Pre-releases and doubtful packages are listed only if they have notes, so that none looks like a gap."""
