@@ -37,17 +37,17 @@ def measure(notes, inputs, home):
 
 
 def _keys(terminal, floor, middle_version):
-    yield "Holding j, p95 (s)", p95([key_time(terminal, "j") for _ in range(80)]), floor.key
+    yield "Holding j, p95 (s)", p95([key_time(terminal, "j") for _ in range(80)]), floor.slow_key
     typing = []
     for query in QUERIES:
         key_time(terminal, "/")
         typing += [key_time(terminal, key) for key in query]
         key_time(terminal, "\x1b", patience=0.3)
-    yield "Typing a query, p95 (s)", p95(typing), floor.key
+    yield "Typing a query, p95 (s)", p95(typing), floor.slow_key
     yield "Memory of the browser (MB)", measuring.megabytes(terminal.child.pid), floor.memory
 
     yield "Opening the reader (s)", key_time(terminal, "p", patience=0.3), floor.key
-    yield "Scrolling the reader, p95 (s)", p95([key_time(terminal, "j") for _ in range(80)]), floor.key
+    yield "Scrolling the reader, p95 (s)", p95([key_time(terminal, "j") for _ in range(80)]), floor.slow_key
     key_time(terminal, "p", patience=0.3)
 
     for name, keys in (("A filter (s)", "fkind:fix"), ("A range (s)", f"r{middle_version}")):

@@ -17,7 +17,8 @@ _QUIET = 0.08
 
 
 class Floor(NamedTuple):
-    key: float
+    key: float  # the median
+    slow_key: float  # the 95th percentile
     memory: float
 
 
@@ -26,7 +27,7 @@ def measure_floor():
         terminal.seconds_until("floor is ready")
         settle(terminal)
         keys = [key_time(terminal, key) for key in " ".join(QUERIES)]
-        return Floor(median(keys), megabytes(terminal.child.pid))
+        return Floor(median(keys), p95(keys), megabytes(terminal.child.pid))
 
 
 def floor_start():

@@ -43,8 +43,6 @@ class Grid(QuietContainer):
         &.compact.in-tree { grid-size: 2 2; grid-columns: 26 1fr; grid-rows: 1fr 1fr; }
         &.wide { grid-size: 3 1; grid-columns: 32 3fr 2fr; grid-rows: 1fr; }
         &.wide #tree { row-span: 1; }
-        &.projects.medium { grid-columns: 44 1fr; }
-        &.projects.wide { grid-columns: 44 3fr 2fr; }
         &.board.medium { grid-rows: 1fr 1fr; }
         &.board.compact.in-tree { grid-size: 1 2; grid-columns: 1fr; }
         &.board.compact #tree { row-span: 1; }
@@ -98,7 +96,7 @@ class Panes:
             self._reader.display, self._grid.display = layout.is_reading, not layout.is_reading
         if layout.is_reading:
             return
-        states = {"zoomed": layout.is_zoomed, "projects": layout.has_projects, "board": layout.is_board}
+        states = {"zoomed": layout.is_zoomed, "board": layout.is_board}
         classes = {layout.arrangement, *(name for name, is_on in states.items() if is_on)}
         if layout.arrangement == "compact":
             classes.add(f"in-{layout.active}")
@@ -188,12 +186,13 @@ class Panes:
         self._fit_table(draw, len(tree.rows))
 
     def _fit_table(self, table: TreeRows, length: int) -> None:
-        """While the user moves among projects, their table gets the room that it needs, and no more."""
+        """The table of projects gets the room that it needs, up to a share that is larger while the user is in it."""
         layout, columns, lines = self._layout, None, None
         if layout.is_board and layout.arrangement == "compact":
             lines = f"{min(length + 2, self._grid.screen.size.height // 2 + 1)} 1fr"
-        elif layout.is_board:
-            width = max(_NARROWEST_TABLE, min(table.table_width + 4, _WIDEST_TABLE, layout.width * 3 // 5))
+        elif layout.has_projects and layout.arrangement != "compact":
+            most = layout.width * 3 // 5 if layout.is_board else layout.width // 3
+            width = max(_NARROWEST_TABLE, min(table.table_width + 4, _WIDEST_TABLE, most))
             columns = f"{width} {'3fr 2fr' if layout.arrangement == 'wide' else '1fr'}"
         if (columns, lines) != self._table_room:
             self._table_room = self._grid.styles.grid_columns, self._grid.styles.grid_rows = columns, lines
