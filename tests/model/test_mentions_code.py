@@ -205,3 +205,18 @@ def test_many_files_are_traced_in_processes_that_end(monkeypatch, workers_die):
     }
     check(files, ["fire_0()", "fire_89()", "Oven.open_vent()", "Oven"], ["fire_90()"])
     assert [child.poll() is not None for child in children] == [True, True]
+
+
+def test_options_count_as_quoted_keys_and_when_they_are_spread():
+    source = """
+        import kiln
+        slow, unused = dict(soak_time=3), 1
+        cool = {"ramp_rate": 2}
+        other = {"cone_size": 2}
+        kiln.fire(**cool, **dict(vent_open=1), **{"edge_only": "glaze_name"})
+        match other:
+            case kiln.Runny(): pass
+        """
+    check({"a.py": source}, ["ramp_rate", "vent_open", "edge_only", "Runny"], ["soak_time", "cone_size", "glaze_name"])
+    source = "import kiln from 'kiln'; const base = { soakTime: 2 }; kiln({ ...base, 'edgeOnly': 'glazeName' })"
+    check({"a.py": "", "a.js": source}, ["soakTime", "edgeOnly"], ["glazeName"])

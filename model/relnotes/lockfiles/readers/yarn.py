@@ -29,14 +29,20 @@ def read(text: str, manifest: str | None) -> Iterator[Pin]:
     names = [name for entry in entries for name, _ in entry.asked_as]
     require_whole(names, (name for entry in entries for name in entry.needs))
     project = _project(entries, manifest)
-    wanted = {(name, wish.removeprefix("npm:")) for name, wish in project.wanted} if project else set()
-    # A range that `resolutions` or a catalog replaces is in no key, and then the name must do.
-    loose_names = {name for name, _ in wanted.difference(*(entry.asked_as for entry in entries))}
+    direct = _direct_keys(project, entries) if project else set()
     otherwise = False if project and not project.has_workspaces else None
     for entry in entries:
         if not _OWN.match(entry.resolved):
-            is_direct = any((name, wish) in wanted or name in loose_names for name, wish in entry.asked_as)
+            is_direct = not direct.isdisjoint(entry.asked_as)
             yield Pin(entry.name, entry.version, is_direct or otherwise, git_source(entry.resolved))
+
+
+def _direct_keys(project: NodeManifest, entries: list[_Entry]) -> set[tuple[str, str]]:
+    """A range that `resolutions` or a catalog replaces is in no key, and then the name must do."""
+    wanted = {(name, wish.removeprefix("npm:")) for name, wish in project.wanted}
+    keys = {key for entry in entries for key in entry.asked_as}
+    loose_names = {name for name, _ in wanted - keys}
+    return {key for key in keys if key in wanted or key[0] in loose_names}
 
 
 def _project(entries: list[_Entry], manifest: str | None) -> NodeManifest | None:

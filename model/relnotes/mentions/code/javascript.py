@@ -139,7 +139,7 @@ class _JavaScriptTracer(Tracer):
             return self.visit(node)
         if node.type in _FUNCTIONS:
             self._function(node, callee.as_value())
-        elif node.type in ("object", "array"):
+        elif node.type in ("object", "array", "spread_element"):
             for child in node.named_children:
                 self._passed(child, callee)
         elif node.type == "pair":
@@ -157,12 +157,8 @@ class _JavaScriptTracer(Tracer):
         if node.type == "shorthand_property_identifier":
             self.option(callee, node)
         elif node.type == "identifier":
-            for key in self._keys_of_variable.get(self.text(node), ()):
+            for key in self.keys_of_variable.get(self.text(node), ()):
                 self.option(callee, key)
-
-    def visit_program(self, node: "Node") -> None:
-        self._keys_of_variable: dict[str, list[Node]] = {}  # for `const options = { retries: 3 }; connect(options)`
-        self.unwrap(node)
 
     def visit_jsx_opening_element(self, node: "Node") -> None:
         name = node.child_by_field_name("name")
@@ -184,7 +180,7 @@ class _JavaScriptTracer(Tracer):
         assigned = self._passed(value, declared) if value else None
         if value and value.type == "object":
             keys = [pair.child_by_field_name("key") for pair in value.named_children]
-            self._keys_of_variable[self.text(name)] = [key for key in keys if key]
+            self.keys_of_variable[self.text(name)] = [key for key in keys if key]
         self._bind(name, declared if declared and declared.library else assigned, self.scope)
 
     def visit_assignment_expression(self, node: "Node") -> Origin | None:

@@ -102,7 +102,29 @@ class _PythonTracer(Tracer):
         for argument in node.named_children:
             if argument.type == "keyword_argument":
                 self.option(callee, argument.child_by_field_name("name"))
+            elif argument.type == "dictionary_splat":
+                for key in self._keys_in(argument.named_children[-1]):
+                    self.option(callee, key)
             self.visit(argument)
+
+    def _keys_in(self, node: "Node") -> "list[Node]":
+        """Those of `{"litres": 60}`, of `dict(litres=60)`, or of a variable that was set to either."""
+        if node.type == "identifier":
+            return self.keys_of_variable.get(self.text(node), [])
+        if node.type == "call" and self.text(node.child_by_field_name("function")) == "dict":
+            items, field = node.named_children[-1].named_children, "name"
+        else:
+            items, field = node.named_children if node.type == "dictionary" else [], "key"
+        return [key for item in items if (key := item.child_by_field_name(field))]
+
+    def visit_class_pattern(self, node: "Node") -> None:
+        """`case kw.Kiln(litres=60)`"""
+        name, *patterns = node.named_children
+        origin = self.visit(name.named_children[0])
+        for part in name.named_children[1:]:
+            origin = self.member(origin, part)
+        for pattern in patterns:
+            self.visit(pattern)
 
     def visit_keyword_argument(self, node: "Node") -> None:
         self.field(node, "value")
@@ -110,7 +132,9 @@ class _PythonTracer(Tracer):
     def visit_assignment(self, node: "Node") -> Origin | None:
         declared, assigned = self._annotation(node.child_by_field_name("type")), self.field(node, "right")
         origin = declared if declared and declared.library else assigned
-        self._bind(node.child_by_field_name("left"), origin)
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        self.keys_of_variable[self.text(left)] = self._keys_in(right) if right else []
+        self._bind(left, origin)
         return origin
 
     def visit_named_expression(self, node: "Node") -> Origin | None:

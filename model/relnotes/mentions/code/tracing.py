@@ -40,6 +40,7 @@ class Tracer:
         self.scope: Scope = {}
         self.fields: Scope = {}  # of all the file's own classes, by name alone
         self.wildcards: list[Origin] = []
+        self.keys_of_variable: dict[str, list[Node]] = {}  # for `options = {"retries": 3}`, which a call may be given
         self._source = source
         self._brief = brief
         self._imports: list[tuple[Origin, Node]] = []
@@ -142,7 +143,7 @@ class Tracer:
 
     def option(self, callee: Origin | None, name: "Node | None") -> None:
         if callee and callee.library and name:
-            self.record(callee, "option", self.text(name), name)
+            self.record(callee, "option", self.text(name).strip("\"'"), name)
 
     def define(self, name: "Node | None", origin: Origin | None) -> None:
         """A function or class of the user's own. In a subclass of a library's class it may override a member."""
