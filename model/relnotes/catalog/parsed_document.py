@@ -4,12 +4,14 @@ import marshal
 import zlib
 from array import array
 from collections import defaultdict
+from itertools import count, islice
 
 from relnotes.catalog.ids import keys_of
 from relnotes.catalog.stored import NOTES_PER_CHUNK, ParsedDocument, fields_of
 from relnotes.facts.kinds import section_kind
 from relnotes.reading.changelog import read_changelog
 from relnotes.reading.evidence import find_evidence
+from relnotes.reading.runs import Changelog
 from relnotes.text import terms
 from relnotes.text.versions import parse_version
 from relnotes.values import Note
@@ -25,25 +27,29 @@ def parse_document(text: str, name: str, default_version: str | None = None, lin
     if lines_before:
         notes = [note._replace(lines=(note.lines[0] + lines_before, note.lines[1] + lines_before)) for note in notes]
     texts = [terms.folded(note.text) for note in notes]
-    keys = array("q")
-    for run in changelog.runs:
-        written = run.release.version if run.release else None
-        version = parse_version(written or "", changelog.scheme)
-        release = version.canonical if version else written
-        for number in range(first := len(keys) // 3, first + len(run.notes)):
-            keys.extend(keys_of(notes[number], texts[number], release))
     rows = list(map(tuple, notes))
     chunks = [rows[start : start + NOTES_PER_CHUNK] for start in range(0, len(rows), NOTES_PER_CHUNK)]
     return ParsedDocument(
         runs=[(fields_of(run.release) if run.release else None, len(run.notes)) for run in changelog.runs],
         chunks=[zlib.compress(marshal.dumps(chunk), 1) for chunk in chunks],
         texts=texts,
-        keys=keys.tobytes(),
+        keys=_keys(changelog, notes, texts),
         postings=_postings(notes),
         evidence=tuple(evidence),
         warnings=changelog.warnings,
         scheme=changelog.scheme,
     )
+
+
+def _keys(changelog: Changelog, notes: list[Note], texts: list[str]) -> bytes:
+    keys, numbers = array("q"), count()
+    for run in changelog.runs:
+        written = run.release.version if run.release else None
+        version = parse_version(written or "", changelog.scheme)
+        release = version.canonical if version else written
+        for number in islice(numbers, len(run.notes)):
+            keys.extend(keys_of(notes[number], texts[number], release))
+    return keys.tobytes()
 
 
 def _with_own_pulls(note: Note, repository: str) -> Note:

@@ -93,13 +93,12 @@ class JobRun:
             own = built[0] if built else Built((), b"", Identity(""), ())
             return (self._loaded(self._job.key, own, everything, self._origins, complete),)
         owners = [_sources_of(one, found) for one in built]
-        projects = [
-            (
-                numbers[0],
-                self._loaded(f"\n{one.members[0]}", one, numbers, self._reopening(one, found, owners), complete),
+        projects = []
+        for one, numbers in zip(built, owners, strict=True):
+            key = f"\n{one.members[0]}"  # no name holds a line break, so no named job has this key
+            projects.append(
+                (numbers[0], self._loaded(key, one, numbers, self._reopening(one, found, owners), complete))
             )
-            for one, numbers in zip(built, owners, strict=True)
-        ]
         for number in everything if complete else ():
             if not any(number in numbers for numbers in owners):
                 empty = Built((), b"", Identity(name_of_source(self._origins[number]), "the name of its source"), ())
@@ -113,23 +112,12 @@ class JobRun:
         return [one.document.location if one.source in shared else self._origins[one.source] for one in own]
 
     def _loaded(self, key: str, built: Built, numbers: list[int], origins: Sequence[str], complete: bool) -> Loaded:
-        known, request, sources = self._job.identity, self._job.request, [self._sources[number] for number in numbers]
-        fetched_from = next((one.repository for one in sources if one.repository), None)
-        identity = known._replace(
-            name=known.name or built.identity.name,
-            basis=known.basis or built.identity.basis,
-            repository=fetched_from or built.identity.repository,
-            is_certain=bool(fetched_from),
-            folder=next((one.folder for one in sources if one.folder), ""),
-            product=built.identity.product,
-            sources=tuple(sorted(set(origins))),
-            import_names=tuple(name for one in sources for name in one.import_names),
-        )
+        request, sources = self._job.request, [self._sources[number] for number in numbers]
         return Loaded(
             key=key,
             stored=built.stored,
             complete=complete,
-            identity=identity,
+            identity=_identity(self._job.identity, built.identity, sources, origins),
             warnings=tuple(dict.fromkeys(text for one in sources for text in one.warnings)),
             gaps=tuple(dict.fromkeys([*(gap for one in sources for gap in one.gaps), *built.gaps])),
             tags=tuple(tag for one in sources for tag in one.tags),
@@ -141,6 +129,21 @@ class JobRun:
 def are_intact(projects: Sequence[Built | Loaded]) -> bool:
     """Whether the cache still has their catalogs."""
     return all(cache.is_intact(one.stored) for one in projects if isinstance(one.stored, Path))
+
+
+def _identity(known: Identity, found: Identity, sources: list[Gathered], origins: Sequence[str]) -> Identity:
+    """What the user or the sources said goes before what was found in the documents."""
+    fetched_from = next((one.repository for one in sources if one.repository), None)
+    return known._replace(
+        name=known.name or found.name,
+        basis=known.basis or found.basis,
+        repository=fetched_from or found.repository,
+        is_certain=bool(fetched_from),
+        folder=next((one.folder for one in sources if one.folder), ""),
+        product=found.product,
+        sources=tuple(sorted(set(origins))),
+        import_names=tuple(name for one in sources for name in one.import_names),
+    )
 
 
 def _kept(slot: Path) -> list[Built] | None:

@@ -8,7 +8,7 @@ from typing import Any
 from relnotes.loading.messages import Arrived, Matched
 from relnotes.marks.folder import MarkFolder
 from relnotes.projects.naming import made_unique
-from relnotes.projects.project import Project
+from relnotes.projects.project import Loaded, Project
 from relnotes.views.selection import Selection
 from relnotes.views.standing import Standing
 from relnotes.views.state import State
@@ -32,7 +32,7 @@ class Workspace:
 
     @property
     def is_complete(self) -> bool:
-        return all(viewer.project.loaded.complete for viewer in self.viewers)
+        return _are_whole(viewer.project.loaded for viewer in self.viewers)
 
     @property
     def has_several(self) -> bool:
@@ -50,9 +50,7 @@ class Workspace:
         """Take up the loader's news. Of several snapshots of one job, only the last is opened."""
         news = list(messages)
         arrived = {job: own for one in news if isinstance(one, Arrived) for job, own in one.projects.items()}
-        # When all is loaded again, the whole notes stay until the new ones are whole too.
-        whole = {job for job, own in self._by_job.items() if all(viewer.project.loaded.complete for viewer in own)}
-        latest = {job: own for job, own in arrived.items() if job not in whole or all(one.complete for one in own)}
+        latest = {job: own for job, own in arrived.items() if _are_whole(own) or not self._has_whole(job)}
         if latest:
             self.hold({job: list(map(Project, own)) for job, own in latest.items()})
         for matched in (one for one in news if isinstance(one, Matched)):
@@ -87,6 +85,10 @@ class Workspace:
         standing: Standing = self._remembered(viewer, key, lambda: Standing(Selection(viewer, whole), is_locked_range))
         return standing
 
+    def _has_whole(self, job: int) -> bool:
+        """When all is loaded again, the whole notes stay until the new ones are whole too."""
+        return job in self._by_job and _are_whole(viewer.project.loaded for viewer in self._by_job[job])
+
     def _remembered(self, viewer: Viewer, key: object, make: Callable[[], object]) -> Any:
         """A key press changes one project at most, so the views of the others are used again."""
         views = self._views.setdefault(viewer, {})
@@ -94,3 +96,7 @@ class Workspace:
         if len(views) > _VIEWS_KEPT:
             del views[next(iter(views))]
         return views[key]
+
+
+def _are_whole(projects: Iterable[Loaded]) -> bool:
+    return all(project.complete for project in projects)
