@@ -228,7 +228,18 @@ def test_each_rule_finds_its_example(rule):
         ("types!: oars", "breaking"),
         ("feat!(deck): oars", "breaking"),
         ("**deck**: **BREAKING**: oars", "breaking"),
-        ("Ahoy!: oars", "other"),
+        ("Note!: oars", "other"),
+        ("Types!: oars", "breaking"),
+        ("i18n!: oars", "breaking"),
+        ("**deck**!: oars", "breaking"),
+        ("deck: BREAKING oars", "breaking"),
+        ("**deck** - **Breaking:** oars", "breaking"),
+        ("**hull**: **deck**: **BREAKING** oars", "breaking"),
+        ("deck: Breaking waves are drawn", "other"),
+        ("**Known issue** — the horn is broken", "known-issue"),
+        ("This release has a bug in the horn.", "known-issue"),
+        ("Reduce memory usage of the log.", "performance"),
+        ("Marked `oar()` as deprecated.", "deprecation"),
     ],
 )
 def test_kind_without_a_section(text, kind):
@@ -441,3 +452,51 @@ def test_a_heading_that_tells_of_a_repair_is_no_removal():
 
 def test_an_emphasised_cve_is_found():
     assert entry_of("- __CVE-2099-1234__: the gate opens.").cves == ("CVE-2099-1234",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No migration or other action is required.",
+        "None of these are breaking changes.",
+        "You do not need to do anything before upgrading.",
+        "Clarified what counts as a breaking change.",
+        "The form asks whether a change is breaking.",
+        "Documented our deprecation policy.",
+        "Added a horn. It is disabled by default.",
+        "Fixed dry tickets that are rejected.",
+        "From now on you can bring a bicycle.",
+    ],
+)
+def test_denials_talk_and_news_raise_nothing(text):
+    assert not entry_of(f"- {text}").alerts
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["If you do not need to keep logs, delete them before upgrading.", "No oars so this is a breaking change."],
+)
+def test_a_denial_ends_with_its_clause(text):
+    assert entry_of(f"- {text}").action_required
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("Fonctionnalités supprimées", "removal"),
+        ("Veraltete Funktionen", "deprecation"),
+        ("Sicherheitslücken", "security"),
+        ("Errores corregidos", "fix"),
+        ("Исправленные ошибки", "fix"),
+        ("Outstanding problems", "known-issue"),
+        ("Lint suppressions", "other"),
+    ],
+)
+def test_any_word_of_a_translated_title_gives_the_kind(title, kind):
+    assert entry_of(f"### {title}\n\n- Oars").kind == kind
+
+
+def test_short_codes_read_as_their_emoji():
+    entry = entry_of("- :warning: Type `:bug:` or :oar: for :bug:")
+    assert (entry.text, entry.action_required) == ("⚠ Type :bug: or :oar: for 🐛", True)
+    assert entry_of("### :warning:\n\n- Oars").action_required

@@ -10,6 +10,7 @@ import pytest
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.reading.changelog import read_changelog
 from relnotes.text.decoding import NotNotesError
+from tests.support import view_of
 
 
 def notes_in(text, name, version=None):
@@ -277,3 +278,30 @@ def test_reading_markdown_imports_no_other_parser():
 def test_a_fragment_of_changie_or_chloggen_is_one_note(text):
     [note] = notes_in(text, "fares.yaml")
     assert (note.text, note.kind, note.refs, note.groups) == ("Fares are in cents.", "breaking", (7,), ("deck",))
+
+
+def test_an_html_table_may_hold_a_release_in_each_row():
+    page = (
+        "<table><tr><th>Version<th>Date<th>Changes"
+        "<tr><td>1.3<td>2031-03-01<td>Knots hold"
+        "<tr><td>1.2<td>2031-02-01<td><ul><li>Oars float<li>Ramps fold</ul>"
+        "<tr><td>1.1<td>2031-01-01<td>Horns sound</table>"
+    )
+    assert [(one.version, one.text) for one in view_of(page, name="changes.html").entries] == [
+        ("1.3", "Knots hold"),
+        ("1.2", "Oars float"),
+        ("1.2", "Ramps fold"),
+        ("1.1", "Horns sound"),
+    ]
+
+
+def test_an_html_badge_is_a_label():
+    page = '<h2>1.2</h2><h3>Added</h3><ul><li><span class="badge">Breaking</span> Fares are in cents</ul>'
+    (entry,) = view_of(page, name="changes.html").entries
+    assert entry.action_required
+
+
+@pytest.mark.parametrize("status", [" (unveröffentlicht)", "\n\n> This version has not been released yet."])
+def test_other_ways_to_say_that_a_release_is_pending(status):
+    runs = read_changelog(f"## 1.3.0{status}\n\n- Oars\n\n## 1.2.0\n\n- Ropes\n", "CHANGELOG.md").runs
+    assert [(run.release.pending, len(run.notes)) for run in runs] == [(True, 1), (False, 1)]

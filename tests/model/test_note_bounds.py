@@ -285,3 +285,82 @@ def test_history_and_thanks_stay_with_their_change(sequel):
 def test_a_policy_or_an_index_above_the_releases_is_left_out(top):
     runs = read_changelog(f"# Changelog\n\n{top}\n## 2.0.0\n\n- Oil the shaft\n", "CHANGELOG.md").runs
     assert [note.text for run in runs for note in run.notes] == ["Oil the shaft"]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "## Mitwirkende\n\n- Ada Moor",
+        "## People who helped\n\n- @ada, @bo",
+        "**Contributors:** @ada, @bo",
+        "Contributors to this release: Ada Moor and Bo Lind.",
+        f"## Verify\n\n- SHA256 (ferry.zip) = {'3f' * 32}",
+        "## Get it\n\n- [Windows](https://example.org/ferry.exe)",
+        "Download: [tar](https://example.org/f.tar.gz) | [zip](https://example.org/f.zip)",
+        "[View changes on GitHub](https://example.org/compare/v1...v2)",
+        "**Full Changelog**: v1.0.0...v2.0.0",
+        "| Image | Tag |\n| --- | --- |\n| boats/ferry | v2.0.0 |",
+        "Was this page helpful?",
+        "© 2031 Example Boats",
+        "This release includes a few minor fixes:",
+    ],
+)
+def test_credits_files_and_captions_are_left_out_however_they_are_laid_out(aside):
+    assert [note.text for note in notes(f"- Knots hold\n\n{aside}\n")] == ["Knots hold"]
+
+
+def test_a_note_that_links_to_a_file_stays():
+    assert rows("- Signed [the installer](https://example.org/ferry.exe)\n") == ["Signed the installer"]
+
+
+@pytest.mark.parametrize(
+    ("label", "kind"),
+    [("[Deck]", "other"), ("The following bugs were fixed:", "fix"), ("Changes that may break your code:", "breaking")],
+)
+def test_a_bullet_that_only_announces_its_list_is_a_label(label, kind):
+    found = notes(f"- {label}\n  - Oars are long\n  - Ropes are short\n")
+    assert [(note.text, note.kind) for note in found] == [("Oars are long", kind), ("Ropes are short", kind)]
+
+
+def test_a_line_that_names_a_group_of_changes_is_its_section():
+    (note,) = notes("Fixes for ramps and ropes:\n\n- Knots hold\n")
+    assert (note.section, note.kind) == (("Fixes for ramps and ropes",), "fix")
+
+
+@pytest.mark.parametrize("more", ["Additionally, it is red.", "Note that it is red.", "Previously, it was red."])
+def test_a_later_paragraph_stays_with_its_change(more):
+    assert rows(f":func:`horn` is loud.\n\n{more}\n", "CHANGES.rst") == ["horn is loud."]
+
+
+def test_a_wrapped_dash_is_no_bullet_in_restructuredtext():
+    full = "The ramp folds by itself at low tide, and at high tide as well"
+    assert rows(f"{full}\n- if it is dry.\n\n* {full}\n  - or wet.\n", "CHANGES.rst") == [
+        f"{full} - if it is dry.",
+        f"{full} - or wet.",
+    ]
+    assert rows(f"{full}\n- Oars\n- Ropes\n", "CHANGES.rst") == [full, "Oars", "Ropes"]
+
+
+def test_a_summary_keeps_only_what_the_details_lack():
+    found = notes("""
+        ## Summary
+
+        * Fix #7: Knots hold
+        * Fix #8: Oars float
+
+        ## Details
+
+        * Bugfix #7: Knots hold
+
+          They slipped.
+        """)
+    assert [note.text for note in found] == ["Fix #8: Oars float", "Bugfix #7: Knots hold\nThey slipped."]
+
+
+def test_a_byline_gives_the_authors_of_a_topic():
+    (note,) = notes("## The horn is louder\n\nBy a half.\n\nContributed by Ada Moor and Bo Lind (PR #7).\n")
+    assert (note.text, note.authors, note.refs) == ("The horn is louder\nBy a half.", ("Ada Moor", "Bo Lind"), (7,))
+
+
+def test_a_heading_with_a_label_can_be_a_topic():
+    assert rows("## New: night ferry\n\nIt sails at ten.\n\nIt has beds.\n") == ["New: night ferry"]

@@ -15,16 +15,22 @@ from relnotes.facts.phrases import (
 _USERS = r"(?:you|users?|operators|admin(?:istrator)?s)"
 
 # "The guide explains how to announce a breaking change" talks about them, and makes none.
-_TALKING = (
-    r"(?:detect|announc|document|explain|describ|mention|check|list|highlight|mark|label|flag|pars|show|display|report"
-    r"|track|handl|identif|catch|recogni[sz]|support|add|fix|revert|undo|render|group|sort"
-    r"|prepar|adapt)(?:e|s|es|e?d|ing|y|ies)?"
-)
-_TALK_BEFORE = rf"\b(?:{_TALKING}|about|how to|polic(?:y|ies)|guide|templates?)\b(?: [\w'\"-]+){{0,4}} ['\"]?$"
+_TELLING = r"announc|document|explain|describ|mention|list|highlight|show|display|report|clarif|defin|discuss"
+_SPOTTING = r"detect|check|mark|label|flag|pars|track|identif|catch|recogni[sz]|render|group|sort"
+_COPING = r"handl|support|add|fix|revert|undo|prepar|adapt"
+_TALKING = rf"(?:{_TELLING}|{_SPOTTING}|{_COPING})(?:e|s|es|e?d|ing|y|ies|ied)?"
+_TOPIC_MARKER = r"about|how to|whether|polic(?:y|ies)|guide|templates?|(?:when|if) an? (?:pull request|pr|commit)"
+_TALK_BEFORE = rf"\b(?:{_TALKING}|{_TOPIC_MARKER})\b(?: [\w'\"-]+){{0,4}} ['\"]?$"
+# These deny a whole clause: "None of these are breaking changes", "You need not do anything before upgrading".
+_OPENS_WITH_NO = r"(?:^|[.;:] )(?:no(?! longer| more)|none of|nothing)"
+_NO_NEED = r"(?:\bnot|n['’]t|\bno) (?:need|have) to|need not"
+_DENIED_CLAUSE = rf"{DENIAL}|(?:{_OPENS_WITH_NO}|{_NO_NEED}) (?:(?!but |so |and |which |means )[\w-]+ ){{0,5}}$"
+_DENIAL_OR_TALK = f"{_DENIED_CLAUSE}|{_TALK_BEFORE}"
 _PAPERWORK = r"sections?|detect\w+|labels?|polic\w+|footers?|head\w+|checks?|markers?|templates?|guides?|docs?"
 _ARE_TOLD = r"(?:are|is|will be) (?:now |also )?(?:listed|shown|marked|detected|highlighted|reported|announced|grouped)"
 _TALK_AFTER = rf"s?['\"]? (?:{_PAPERWORK}|{_ARE_TOLD})\b"  # "the breaking changes section"
 _OPENS_LABEL = r"(?:^\W*|[.:;!\]•] +\W*|\n\W*|[\[(] ?)(?:(?:potentially|possibly|minor|slightly) )?$"
+_BROUGHT_UP_TO_DATE = r"(?:updated|migrated|upgraded|moved|changed|adjusted|replaced)"
 
 _ACTION = (
     Rule(
@@ -32,6 +38,7 @@ _ACTION = (
         "Action required: move the folder.",
         "action actions",
         r"action[- _](?:is )?(?:required|needed)(?!\W{0,3}(?:none|no)\b)|required actions?",
+        unless_after=_DENIED_CLAUSE,
     ),
     Rule(
         "action",
@@ -45,9 +52,15 @@ _ACTION = (
         "Fares are in cents, which is a breaking change.",
         "breaking",
         rf"breaking[- ](?:api )?change(?!{_TALK_AFTER}|s?\W{{1,3}}(?:none|no|n/a)\W*(?:\n|$))",
-        unless_after=f"{DENIAL}|{_TALK_BEFORE}",
+        unless_after=_DENIAL_OR_TALK,
     ),
-    Rule("action", "This is technically breaking.", "breaking", r"is (?:\w+ly )?breaking(?=[.,;)]|$| for| if)"),
+    Rule(
+        "action",
+        "This is technically breaking.",
+        "breaking",
+        r"is (?:\w+ly )?breaking(?=[.,;)]|$| for| if)",
+        unless_after=_DENIAL_OR_TALK,
+    ),
     Rule("action", "This may break old tickets.", "break", r"(?:may|might|will|could|known to) break\b(?! out| up)"),
     Rule("action", "This may cause breakage.", "breakage", r"(?:may|might|will|could|can) cause (?:\w+ )?breakage"),
     Rule("action", "This change breaks old tickets.", "breaks", r"this (?:change )?breaks\b"),
@@ -57,7 +70,7 @@ _ACTION = (
         "The log is backwards incompatible.",
         "incompatible",
         r"backwards?[- ]incompatible|incompatible change",
-        unless_after=f"{DENIAL}|{_TALK_BEFORE}",
+        unless_after=_DENIAL_OR_TALK,
     ),
     Rule("action", "The log is not backward compatible.", "compatible", r"not (?:a )?backwards?[- ]compatible"),
     Rule(
@@ -65,14 +78,14 @@ _ACTION = (
         "Drain the bilge before upgrading.",
         "upgrade upgrading updating",
         r"(?:before|prior to) (?:you )?upgrad(?:e|ing)|before updating (?:a|the|your) cluster",
+        unless_after=_DENIED_CLAUSE,
     ),
     Rule("action", "Users must buy new tickets.", "must", rf"{_USERS} must\b|must (?:migrate|upgrade|switch)"),
     Rule(
         "action",
         "Old tickets must be migrated.",
         "must need",
-        r"(?:must|will need to) (?:now )?(?:be (?:updated|migrated|upgraded|moved|changed|adjusted|replaced)"
-        r"|update|upgrade|migrate|switch)\b",
+        rf"(?:must|will need to) (?:now )?(?:be {_BROUGHT_UP_TO_DATE}|update|upgrade|migrate|switch)\b",
     ),
     Rule("action", "You will need to restart.", "need", rf"{_USERS}(?: will| now|['’]ll) need to"),
     Rule("action", "这是破坏性变更", "破 兼容", r"破坏性|不兼容|非兼容|破壊的", unless_after=r"(?:没有|无|不是|非)$"),
@@ -106,6 +119,13 @@ _REMOVAL = (
         is_hint=True,
     ),
     Rule("removal", "Deleted the deprecated horn.", "delete deleted", r"deleted?(?= (?:the )?deprecated)"),
+    Rule(
+        "removal",
+        "Retired the --coal flag.",
+        "deleted retired discontinued",
+        rf"(?:deleted|retired|discontinued)(?= the (?:\S+ ){{0,2}}{THING})(?! {HOUSEKEEPING}|{ABOUT_INTERNALS})",
+        after=SENTENCE_START,
+    ),
     Rule(
         "removal",
         "The coal option was retired.",
@@ -175,7 +195,7 @@ _DEPRECATION = (
         "deprecation",
         "The horn is deprecated.",
         "deprecate deprecates deprecated deprecating deprecation 弃 非推奨",
-        r"deprecat(?:e[sd]?|ing|ion(?! warning|-\w))\b(?!\.md)|弃用|废弃|非推奨",
+        r"deprecat(?:e[sd]?|ing|ion(?! warning| polic|-\w))\b(?!\.md)|弃用|废弃|非推奨",
         unless_after=f"{DENIAL}|{_OWN_USE}",
     ),
     Rule(
@@ -195,7 +215,7 @@ _DEPRECATION = (
 _DEFECT = r"(?:issue|bug|problem|regression|defect|limitation)s?"
 _MISBEHAVE = r"lose|fail|crash|hang|leak|corrupt|not work|have (?:issues|problems)|be (?:broken|faulty|buggy)"
 _THIS_RELEASE = r"this (?:release|version|build)"
-_IS_FAULTY = r"is known to (?!work)\w+|(?:is|was) (?:broken|faulty)"
+_IS_FAULTY = r"is known to (?!work)\w+|(?:is|was) (?:broken|faulty|(?:published|released) by (?:mistake|accident))"
 _WAS_WITHDRAWN = r"(?:was|has been) (?:yanked|retracted|withdrawn|pulled)"
 _HAS_A_BUG = r"(?:has|had|contain(?:s|ed)|introduce[sd]) an? (?:\w+ )?(?:bug|regression|defect)\b(?![ -]?fix)"
 _MENDED = rf"(?!{CLAUSE}{{0,120}}?\b(?:is|are|was|were|been) (?:now )?(?:fixed|resolved))"
@@ -235,6 +255,27 @@ _KNOWN_ISSUE = (
         "release version build",
         rf"(?:do not|don['’]t) (?:use|install|upgrade to) {_THIS_RELEASE}|{_THIS_RELEASE} should not be used",
         needs="this",
+    ),
+    Rule(
+        "known-issue",
+        "The horn does not work in this release.",
+        "release version build",
+        rf"(?:(?:does|do)(?: not|n['’]t) work|(?:is|are) (?:still )?broken) in {_THIS_RELEASE}",
+        needs="this",
+        unless_after=REPAIR,
+    ),
+    Rule(
+        "known-issue",
+        "The ramp sticks; a fix is planned.",
+        "fix",
+        r"a fix (?:is (?:planned|coming|on (?:its|the) way)|will (?:follow|come|ship))|working on a fix",
+        needs="planned coming way follow come ship working",
+    ),
+    Rule(
+        "known-issue",
+        "We are aware of a crash at low tide.",
+        "aware",
+        rf"we(?: are|['’]re) aware of (?:an?|some) (?:\w+ )?(?:{_DEFECT}|crash)\b{_MENDED}",
     ),
 )
 

@@ -18,7 +18,7 @@ _CONTEXT = 150
 _SHORT_CONTEXT = 40
 _LONGEST_QUOTE = 60
 
-# "Removed FooBar" needs no noun: a flag, or a name with dots, brackets or humps, is one. This needs the capitals.
+# "Removed FooBar" names what went: a flag, or a name with dots, brackets or inner capitals. Case matters here.
 _NAME_IN_CODE = r"--\w|\w+[._][a-z]\w+|\w+\(\)|[A-Za-z][a-z]+[A-Z]\w+"
 _NAMED_REMOVAL = re.compile(rf"(Remove[sd]?|Renamed?|Replaced?|Drop(?:ped)?) (?:the )?(?:{_NAME_IN_CODE})")
 # A commit's title such as "Remove old banner" tells users nothing, unless it names a thing or gives a reason.
@@ -42,7 +42,10 @@ _UNDO_STEMS = ("revert", "restor", "reinstat", "re-add", "readd", "undo", "undid
 
 
 def _rules_by_word() -> dict[bytes, int]:
-    """Each rule has two bits: one that its cues set, and a higher one that the words it needs set."""
+    """For each word, the rules that it calls for, as the bits of a number.
+
+    Of N rules, rule k has bit k for its `cues` and bit N + k for its `needs`. It is tried if a note sets both.
+    """
     bits: dict[bytes, int] = defaultdict(int)
     for number, rule in enumerate(RULES):
         for word in word_set(rule.cues):
@@ -123,13 +126,13 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def _by_capitals(text: str, lowered: str, with_hints: bool) -> dict[str, str]:
-    """The two alerts that the lower-case text would not show."""
+    """The alerts that depend on capitals: a leading "BREAKING", and "Removed FooBar"."""
     found = {}
     if "BREAKING" in text and (shouted := _SHOUTED_BREAKING.search(text)):
         found["action"] = shouted[1]
     named = _NAMED_REMOVAL.search(text)
     if named and (with_hints or named[1].endswith("d")) and not _is_undone(lowered, named.start()):
-        found["removal"] = named[1]  # in a fix, "Removed" still tells of a loss, and "Remove" only of the means
+        found["removal"] = named[1]  # in a fix, "Remove X" only says how it was fixed, but "Removed X" counts
     return found
 
 
@@ -157,6 +160,6 @@ def _is_undone(lowered: str, position: int) -> bool:
     if not any(map(nearby.__contains__, _UNDO_STEMS)):
         return False
     before = lowered[max(0, position - _CONTEXT) : position]
-    if 'revert "revert' in before:  # done again
+    if 'revert "revert' in before:  # a revert of a revert removes it again
         return False
     return bool(_UNDONE_BEFORE.search(before) or _UNDONE_AFTER.match(lowered, position))

@@ -35,7 +35,7 @@ _CHANGED_BEHAVIOUR_SECTION = re.compile(
 _DOCS_SECTION = re.compile(r"\W*(?:docs?|documentation)\W*")
 _CHORE = r"(?:chores?|ci|e2e|tests?|testing|internals?|refactor(?:ing|s)?|housekeeping|automation|meta)"
 _CHORE_SECTION = re.compile(rf"\W*(?:code |miscellaneous |build and )?{_CHORE}(?: changes)?\W*")
-_CHORE_SCOPE = re.compile(rf"refactor|[\[(]?{_CHORE}[\]):]", re.IGNORECASE)  # "e2e: Move the gate"
+_CHORE_SCOPE = re.compile(rf"refactor|ci now |[\[(]?{_CHORE}[\]):]", re.IGNORECASE)  # "e2e: Move the gate"
 # "Fixed an incompatibility with Windows" is no list of incompatible changes.
 _MENDS_OR_ADDS = re.compile(r"(?:fix|resolv|revert|restor|add|detect|document|avoid|prevent)(?:e|s|es|ed)? ")
 # "Removed oars(), deprecated in 3.2" only tells the history of a removal.

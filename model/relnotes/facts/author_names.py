@@ -37,3 +37,12 @@ def take_signed_trailer(line: str, credits: Credits) -> str:
         return line
     credits.authors |= dict.fromkeys(re.split(_BETWEEN_NAMES, signature["names"].replace("*", "")))
     return take_trailer(line[: signature.start()].rstrip(), credits)
+
+
+def take_byline(line: str, credits: Credits) -> str:
+    """Move the names of a line that says only "Contributed by Ada Moor" into `credits`. Any other line is returned."""
+    byline = line.startswith("Contributed by ") and re.fullmatch(rf"Contributed by {_NAMES}", line.rstrip(". "))
+    if not byline:
+        return line
+    credits.authors |= dict.fromkeys(re.split(_BETWEEN_NAMES, byline["names"]))
+    return ""

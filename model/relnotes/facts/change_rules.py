@@ -26,11 +26,14 @@ _SWITCH = r"(?:enable|disable|turn|use|make|set|output|start|stop|do not|don't)[
 # "Added a horn, which is off by default" describes something new.
 _ADDING = rf"\b(?:add(?:s|ed|ing)?|new|introduc\w+|allow\w*|can|able|options? to|support for)\b{CLAUSE}*$"
 _NOT_NEW = f"{_ADDING}|{REPAIR_OR_DENIAL}"
-
+_INSTEAD = rf"\b(?:instead of|rather than)\b(?! {FAULT})"  # "instead of crashing" is a repair
 
 _change = partial(Rule, "change", unless_after=REPAIR_OR_DENIAL)
 _hint = partial(_change, is_hint=True)
 _default = partial(_change, unless_after=_NOT_NEW, survives_revert=True)  # to revert a default is to change it again
+
+_BECOMES = rf"(?:is|are) now|will (?:now )?(?:be|change)|{ALTERED}|becomes?"
+_ONLY_PRESENTED = r"correctly|properly|documented|shown|displayed|configurable"  # the value itself stays
 
 _DEFAULTS = (
     _default(
@@ -42,8 +45,7 @@ _DEFAULTS = (
     _default(
         "The default fare is now 3.",
         "default defaults",
-        rf"defaults?\b{FAR}\b(?:(?:is|are) now|will (?:now )?(?:be|change)|{ALTERED}|becomes?)\b(?<!not changed)"
-        r"(?! (?:correctly|properly|documented|shown|displayed|configurable))",
+        rf"defaults?\b{FAR}\b(?:{_BECOMES})\b(?<!not changed)(?! (?:{_ONLY_PRESENTED}))",
         needs=f"{ALTER_WORDS} now will become becomes",
     ),
     _default(
@@ -82,11 +84,25 @@ _DEFAULTS = (
     _default(
         "Set default fare to 3.", "default", r"set (?:the )?default (?:\S+ ){1,3}to\b", after=CLAUSE_START, needs="set"
     ),
+    _default(
+        "The fare defaults to 3 (was 2).",
+        "default defaults",
+        rf"defaults?\b{NEAR}(?:[(,] ?(?:was|previously|formerly|(?:up|down) from) |\S (?:→|->) \S)"
+        rf"|defaults? to {NEAR}{_INSTEAD}",
+    ),
+    _default(
+        "The horn is turned on by default.",
+        "default",
+        r"(?:is|are) (?:turned o(?:n|ff)|switched o(?:n|ff)|enabled|disabled) by default",
+        unless_after=rf"{_NOT_NEW}|\b(?:it|this|they|which|that|and|but) $|[.\n]\s.*$",
+        needs="turned switched enabled disabled",
+        is_hint=True,
+    ),
 )
 
 _NOW = r"now(?<!can now) (?:will |be |always |only |also )?"
 _REFUSES = r"(?:reject|refuse|disallow|forbid|prohibit)(?:s|e?d|den)?"
-_ERROR = r"(?:an? )?(?:\w+ )?\w*(?:error|exception)s?"
+_ERROR = r"(?:an? )?(?:\w+ )?\w*(?:error|exception|failure)s?"
 _STRICT = r"required|mandatory|enforce[sd]?|invalid|illegal|stricter|mutually exclusive|unsafe"
 _LIMIT = r"(?:max(?:imum)?|limits?|timeout)\b"
 _FAILS = r"(?:raise|throw|fail|error|panic|exit|abort)s?|raised|thrown"
@@ -150,6 +166,12 @@ _STRICTNESS = (
         needs="accept accepts support supports allow allows",
         unless_after=_NOT_NEW,
     ),
+    _hint(
+        "Wet tickets are rejected.",
+        "rejected refused disallowed forbidden",
+        r"(?:is|are|will be) (?:rejected|refused|disallowed|forbidden)\b",
+        unless_after=f"{_NOT_NEW}|{REPAIR}",
+    ),
     _hint("The gate is stricter.", "stricter strictly", r"(?:is|are) stricter|more strictly"),
     _hint(
         "Make the ticket argument required.",
@@ -159,25 +181,21 @@ _STRICTNESS = (
 )
 
 _BEHAVIOUR = r"behaviou?r"
-_CONTRACT = (
-    rf"(?:{_BEHAVIOUR}|signatures?|types?|formats?|semantics|order|names?|structure|output|values?|codes?|schema"
-    r"|layout|paths?|locations?|precedence)"
-)
+_INTERFACE = r"signatures?|types?|semantics|names?|values?|codes?|precedence"
+_SHAPE_OF_DATA = r"formats?|order|structure|output|schema|layout|paths?|locations?"
+_CONTRACT = rf"(?:{_BEHAVIOUR}|{_INTERFACE}|{_SHAPE_OF_DATA})"  # what callers rely on
 _OFFERED = r"supported|allowed|permitted|accepted|exposed|exported|provided|implemented|added|documented|tested"
 _MENDED = r"fixed|handled|respected|honou?red|recogni[sz]ed|detected|preserved|cached|optimi[sz]ed|improved|protected"
 _TOLD = r"shown|listed|displayed|highlighted|logged|reported|printed|emitted|issued|surfaced"
 _HAS_OWN_ALERT = r"deprecated|removed|renamed"
 _NO_CHANGE = rf"(?:(?:\w+ly )?(?:{_OFFERED}|{_MENDED}|{_TOLD}|{_HAS_OWN_ALERT})|correctly|properly)\b"
 _PROMOTED = rf"{NEAR}\b(?:to|from) (?:alpha|beta|ga|stable)\b"  # "moved to beta" is still where it was
-_OPERATES = (
-    r"(?:return|take|require|expect|receive|use|yield|treat|follow|write|resolve|ignore|override|overwrite|convert"
-    r"|interpret|set|run|appl(?:y|ie)|behave|match|sort|store|produce|emit|depend|live|inherit|strip|merge"
-    r"|start|separate|send|print|evaluate|parse)(?:s|es)?"
-)
-_STATE = (
-    r"(?:\w+ed|set|run|written|sent|always|only|on|off|an?|private|case|equivalent)"  # rounded, off, case-sensitive
-)
-_INSTEAD = rf"\b(?:instead of|rather than)\b(?! {FAULT})"  # "instead of crashing" is a repair
+_TAKES_IN = r"take|require|expect|receive|use|parse|interpret|treat|evaluate|ignore|inherit|depend"
+_GIVES_OUT = r"return|yield|write|store|produce|emit|send|print|set|override|overwrite"
+_WORKS_ON = r"follow|resolve|convert|run|appl(?:y|ie)|behave|match|sort|live|strip|merge|start|separate"
+_OPERATES = rf"(?:{_TAKES_IN}|{_GIVES_OUT}|{_WORKS_ON})(?:s|es)?"
+# How a thing may be now: "rounded", "off", "case-sensitive".
+_STATE = r"(?:\w+ed|set|run|written|sent|always|only|on|off|an?|private|case|equivalent)"
 _HAS_CHANGED = (
     r"(?:has|have|is|are|was|were|got) (?:now |also )?(?:been )?(?:changed|moved|migrated|switched(?= from))\b"
 )
@@ -267,6 +285,38 @@ _RESULTS = (
         "instead rather",
         rf"(?:returns?|accepts?|takes?|outputs?)\b{NEAR}{_INSTEAD}",
         unless_after=_NOT_NEW,
+    ),
+    _hint(
+        "Fares are written in cents rather than euros.",
+        "instead rather",
+        rf"(?:is|are) (?!{_NO_CHANGE})(?:{_STATE}|\d+)\b{NEAR}{_INSTEAD}",
+        unless_after=_NOT_NEW,
+    ),
+    _hint(
+        "fare() returns cents now.",
+        "now",
+        rf"{_OPERATES} {NEAR}(?<! for)(?<!ly) now(?=[.,;]|$)",
+        unless_after=_NOT_NEW,
+    ),
+    _hint(
+        "From now on, tickets expire.",
+        "now",
+        rf"from now on\b(?!{NEAR}\bcan\b)",
+        needs="from",
+        unless_after=_NOT_NEW,
+    ),
+    _hint(
+        "From this release on, tickets expire.",
+        "this",
+        rf"(?:from|as of|(?:start|beginn)ing (?:with|from|in)) this (?:release|version)\b(?!{NEAR}\bcan\b)",
+        needs="release version",
+        unless_after=_NOT_NEW,
+    ),
+    _hint(
+        "The horn is off; it used to be on.",
+        "used",
+        rf"(?:it|they|which) used to (?!{FAULT})\w+",
+        needs="it they which",
     ),
     _hint(
         "Calls to fare() should be replaced.",

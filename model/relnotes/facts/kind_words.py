@@ -13,12 +13,12 @@ _OPENING_WORDS = TRANSLATED_KINDS | by_name(
             repair, repaired, solve, solved, addressed, prevent, prevents, prevented, avoid, avoids, avoided, ensure,
             ensures, ensured, handle, handled, don't, correctly, properly, gracefully, workaround, restore, restored,
             guard, preserve, respect, retain, recover, unbreak, silence, always, only, normalize, honor, honour,
-            tolerate, catch, escape, ignore, skip""",
+            tolerate, catch, escape, ignore, skip, mend, mended, patched, plugged""",
         "feature": """add, adds, added, adding, new, introduce, introduces, introduced, introducing, implement,
             implements, implemented, support, supports, allow, allows, allowed, expose, exposes, exposed, provide,
             provides, provided, accept, extend, integrate, let, stabilize, stabilise, promote, impl, initial, ability,
             option""",
-        "removal": "remove, removes, removed, drop, drops, dropped",
+        "removal": "remove, removes, removed, drop, drops, dropped, deleted, discontinued, retired",
         "deprecation": "deprecate, deprecates, deprecated, deprecating",
         "change": """change, changed, rename, renames, renamed, replace, replaces, replaced, improve, improves,
             improved, refactor, refactored, revert, reverts, reverted, switch, switched, move, moved""",
@@ -31,12 +31,15 @@ _UNSPACED_OPENING = 2  # Chinese and Japanese have no spaces, and their verbs ha
 
 _DOCS = r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?|man ?pages?|tutorials?|guide|manual|faq)"
 _END_OF_NOUN = r"(?=\.?$|[,:] | \(| (?:for|of|on|about|to|in|with|regarding|that|around)\b)"  # not "the docs flag"
-_EDIT = r"(?:add|updat|improv|fix|correct|clarif|expand|rewr[io]t|remov|revis|reword|tweak)\w*"
+_EDIT = r"(?:add|updat|improv|fix|correct|clarif|expand|rewr[io]t|remov|revis|reword|tweak|proofread|polish)\w*"
 _DOCS_ONLY = re.compile(
     r"document(?:ed|s)? (?:the|that|how|an?|why|when|all|missing|new|\w+[_(.]\w*)\b"  # Document the ramp
     rf"|{_EDIT} (?:(?!(?:and|to|for|from|with|in|of)\b)[\w'-]+ ){{0,3}}{_DOCS}{_END_OF_NOUN}"  # Update the ramp docs
     rf"|{_EDIT} (?:\w+ ){{0,3}}(?:typos?|links?|examples?|notes?|sections?|wording|mentions?)\b"  # Fix a typo
     rf".{{0,80}} (?:in|to|from) (?:\w+ ){{0,2}}{_DOCS}\.?$"  # … in the README
+    rf"|{_EDIT} the (?:wording|spelling|grammar) of (?:\w+ ){{0,2}}{_DOCS}\.?$"  # Tweak the wording of the guide
+    rf"|(?:\w+ )?(?:typos?|spelling|grammar)(?: \w+)? in (?:\w+ ){{0,2}}{_DOCS}\.?$"  # Typo fixes in the docs
+    rf"|(?:the )?(?:\w+ )?{_DOCS} (?:was|were|ha(?:s|ve) been) {_EDIT}\.?$"  # The manual was revised
     rf"|(?:the )?(?:\w+ )?{_DOCS} (?:now )?(?:explain|describe|mention|clarifie|document)s\b"  # The guide explains
     rf"|(?:\w+ ){{0,2}}{_DOCS} (?:fix|update|improvement|correction|clean-?up|tweak|change)(?:e?s)?\.?$"  # Doc fixes
 )
@@ -56,7 +59,7 @@ _TIDYING = re.compile(rf"\w+\b(?: {HOUSEKEEPING}|{ABOUT_INTERNALS})")  # "Remove
 _ADDS_A_REPAIR = re.compile(r"\w+ (?:an? |the )?(?:missing|back|guard|workaround)\b|.{0,100} to (?:fix|avoid|prevent) ")
 _SUPPORT_ENDS = re.compile(r"support (?:for|of) .{0,80}\b(?:removed|dropped|deprecated|ended|no longer)")
 _SPEEDS_UP = re.compile(r"improve[sd]? (?:\S+ ){0,3}(?:performance|speed|latency|throughput|memory usage)\b")
-# The kind of the first word, what overrules it, and the kind then.
+# Each row has the kind that the first word suggests, a pattern that overrules it, and the kind to give instead.
 _EXCEPTIONS = (
     ("removal", _TIDYING, None),
     ("feature", _SUPPORT_ENDS, None),
@@ -99,6 +102,8 @@ _PHRASES = (
     ("feature", word_set("translation"), re.compile(r"^\S+ translation(?: from | by |\.?$)")),
     ("dependency", word_set("updated upgraded"), re.compile(rf"^\S+ (?:was )?up(?:dat|grad)ed {_NEW_VERSION}\d*\.\d")),
     ("performance", word_set("faster"), re.compile(r"faster")),
+    ("performance", word_set("memory"), re.compile(r"^(?:reduce|lower)\w* (?:\w+ )?memory|less memory")),
+    ("deprecation", word_set("deprecated"), re.compile(r"^mark.* as deprecated")),
 )
 _TELLING_WORDS = _FAULT_WORDS.union(_SYMPTOM_WORDS, _SYMPTOM_CUES, *(cues for _, cues, _ in _PHRASES))
 _OPENING = 300

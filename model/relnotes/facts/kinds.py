@@ -16,11 +16,11 @@ _LEADING_EMOJI = re.compile(r"(?P<code>:\w+:) |(?P<picture>[^\x00-\u2000\w【])[
 _BRACKETED_WORD = r"\\?[\[(【]\s?(?P<word>[^\[\]()【】\\]{2,30}?)\s?\\?[\])】]"
 _TAG = re.compile(rf"{_EMPHASIS}{_BRACKETED_WORD}{_EMPHASIS}(?![(\[]):? *")  # [BUGFIX], but not [a link](…)
 _CAPITAL_TAG = re.compile(r"\[[A-Z]+\]")
-_TYPE = r"(?P<word>[^\W\d_]+(?:[ -][A-Za-z]+)?)"  # feat, Bug fix
+_TYPE = r"(?P<word>[^\W\d_][^\W_]*(?:[ -][A-Za-z]+)?)"  # feat, i18n, Bug fix
 _SCOPE = r"\((?P<scope>[^()]{1,40})\)"  # (deck)
-_END_OF_LABEL = r"(?P<colon>[:：])|(?<=\*\*) ?-| - |(?<=\) )(?=\w)"  # a colon, a dash, or a space after a scope
+_END_OF_LABEL = r"(?P<colon>[:：])|(?<=\*\*) ?[-–—]| [-–—] |(?<=\) )(?=\w)"  # a colon, a dash, or a space after a scope
 _COMMIT_TYPE = re.compile(
-    rf"{_EMPHASIS}{_TYPE}(?P<early_bang>!)?(?:{_SCOPE})?(?P<bang>!)?{_EMPHASIS} ?(?:{_END_OF_LABEL})"
+    rf"{_EMPHASIS}{_TYPE}(?P<early_bang>!)?(?:{_SCOPE})?(?P<bang>[*_]{{0,2}}!)?{_EMPHASIS} ?(?:{_END_OF_LABEL})"
 )
 _NUMBERED_TYPE = re.compile(r"(?P<word>[A-Za-z]{3,12}) #\d{1,9}(?::| \[)")  # Enh #7: or feature #7 [Deck]
 _BOLD_NAME = r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)"  # **deck:**
@@ -28,9 +28,13 @@ _ITALIC_NAME = r"\*\((?P<short>[\w@./, -]{1,40})\)\*"  # *(deck)*
 _BOLD_SCOPE = re.compile(f"{_BOLD_NAME}|{_ITALIC_NAME}")
 _BREAKING_AFTER_SCOPE = re.compile(r"\[\*\*breaking\*\*\]|^ *[*\[(]{1,3}breaking(?: changes?)?[*\]):]", re.IGNORECASE)
 _BOLD_BREAKING = re.compile(r"[*_]{1,3}breaking(?: change)?!?[*_]", re.IGNORECASE)  # needs no colon
-# Two plain words and a third, as most notes begin, are no label. This spares them the patterns above.
+# "deck: BREAKING fares rise", "**deck** - **Breaking:** fares rise". Few notes need it, so it is compiled on use.
+_ANY_SCOPE = r"[*_`]{0,2}[\w@./-]{1,40}(?:\([^()]{1,40}\))?[*_`]{0,2}(?::[*_]{0,2}| [-–—]) +"
+_MARKED_BREAKING = r"(?i:[*_\[(]{1,3}breaking(?: changes?)?[*_\]):!])|BREAKING\b(?! CHANGES? [a-z])"
+_BREAKING_AFTER_ANY_SCOPE = rf"(?:{_ANY_SCOPE}){{1,3}}(?:{_MARKED_BREAKING})"
+# Most notes begin with three plain words, and so have no label. This quick test spares them the patterns above.
 _PLAIN_START = re.compile(r"[A-Za-z]+ [\w`][^\s:：(!*]* [^-:：(]")
-_CALL_OUTS = frozenset({"note", "warning", "tip", "info", "important", "caution", "danger"})
+_CALL_OUTS = frozenset({"note", "warning", "tip", "info", "important", "caution", "danger", "attention", "thanks"})
 _SIG_SECTION = re.compile(r"SIG[ -]([\w -]{2,30})", re.IGNORECASE)
 _LONGEST_LABEL = 120
 
@@ -38,7 +42,7 @@ _LONGEST_LABEL = 120
 class Label(NamedTuple):
     kind: str | None = None
     scopes: tuple[str, ...] = ()
-    is_tag: bool = False  # like [BUGFIX], which outranks the section, whereas "Fix:" may be how a sentence starts
+    is_tag: bool = False  # [BUGFIX] outranks the section. "Fix:" does not, as a sentence may start that way.
 
 
 _NO_LABEL = Label()
@@ -50,9 +54,12 @@ def read_label(body: str) -> Label:
     if _PLAIN_START.match(start):
         return _NO_LABEL
     emoji = _LEADING_EMOJI.match(start)
+    words = start[emoji.end() :] if emoji else start
+    label = _worded_label(words)
+    if ("reaking" in words or "REAKING" in words) and re.match(_BREAKING_AFTER_ANY_SCOPE, words):
+        return Label("breaking", label.scopes)
     if not emoji:
-        return _worded_label(start)
-    label = _worded_label(start[emoji.end() :])
+        return label
     pictured = EMOJI_KINDS.get(emoji["code"] or emoji["picture"])
     return Label(pictured if pictured == "breaking" else label.kind or pictured, label.scopes)
 
@@ -90,20 +97,20 @@ def _worded_label(start: str) -> Label:
 
 
 def _commit_label(text: str) -> Label | None:
-    """`fix(deck):` and the like. With `!`, any lower-case word is a commit type: `types!:`."""
+    """`fix(deck):` and the like. With `!`, any one word is a commit type: `types!:`."""
     commit = _COMMIT_TYPE.match(text)
     if not commit:
         return None
     kind, scopes = LABEL_KINDS.get(commit["word"].lower()), _scopes(commit["scope"])
-    if (commit["bang"] or commit["early_bang"]) and (kind or (_is_one_small_word(commit["word"]) and commit["colon"])):
+    if (commit["bang"] or commit["early_bang"]) and (kind or (_may_be_type(commit["word"]) and commit["colon"])):
         return Label("breaking", scopes)
     if kind == "other" and {"deps", "deps-dev"}.intersection(scopes):
         return Label("dependency", scopes)
     return Label(kind, scopes) if kind else None
 
 
-def _is_one_small_word(text: str) -> bool:
-    return text.islower() and " " not in text
+def _may_be_type(word: str) -> bool:
+    return " " not in word and word.lower() not in _CALL_OUTS
 
 
 def _scope_label(text: str) -> Label | None:

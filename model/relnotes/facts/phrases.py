@@ -44,21 +44,19 @@ _INSIDES = r"internal|private|unused|code|workarounds?|hacks?|usages?|dependenc\
 ABOUT_INTERNALS = rf"{CLAUSE}{{0,60}}?\b(?:{_UPKEEP}|{_PAPERWORK}|{_INSIDES})\b"  # Remove the old CI job
 
 # What a program stops doing when it is repaired, as in "no longer hangs".
-_FAILING = (
-    r"crash|hang|fail|panic|leak|freez|segfault|deadlock|break|los[et]|corrupt|block|flicker|overflow|stall|mask|confus"
-    r"|dumps? core|runs? out|infinite|subject to|vulnerable"
-)
+_STOPPING = r"crash|hang|fail|panic|freez|segfault|deadlock|block|stall|dumps? core|runs? out|infinite"
+_DAMAGING = r"leak|break|los[et]|corrupt|flicker|overflow|mask|confus|subject to|vulnerable"
 _COMPLAINING = r"rais|throw|error|warn|complain|report|flag|trigger|caus|result|lead|produc|log(?:s|ged)?\b|spam"
 _MISHANDLING = r"ignor|miss|skip|drop|swallow|duplicat|truncat|tr(?:y|ies)\b|attempt|gets?\b|need|prevent"
 _BY_MISTAKE = r"incorrect|wrong|erroneous|accidental|mistaken|silent|unnecessar|sometimes|occasional|unexpected"
-FAULT = rf"(?:be )?(?:{_FAILING}|{_COMPLAINING}|{_MISHANDLING}|{_BY_MISTAKE})"
+FAULT = rf"(?:be )?(?:{_STOPPING}|{_DAMAGING}|{_COMPLAINING}|{_MISHANDLING}|{_BY_MISTAKE})"
 
 
 class Rule(NamedTuple):
     """One way in which a note's words raise an alert.
 
     The rule is tried only on notes that hold one of its `cues`, so every match of `says` must hold one too.
-    A match counts only at the start of a word. `says` is several times faster for not asking that itself.
+    A match counts only at the start of a word. The caller checks that, since a leading `\\b` would slow `says` down.
     """
 
     alert: str
@@ -68,6 +66,6 @@ class Rule(NamedTuple):
     after: str = ""  # what must come just before
     unless_after: str = DENIAL  # what must not
     needs: str = ""  # where the cues are common words: the note must also hold one of these words
-    needs_name: bool = False  # as an order, it counts only if it names something: not "Remove old banner"
+    needs_name: bool = False  # "Remove `banner`" counts, but the vague "Remove old banner" does not
     is_hint: bool = False  # ordinary wording for a fix or a feature, so it does not count in those
     survives_revert: bool = False  # counts even in a sentence that starts with "Revert"

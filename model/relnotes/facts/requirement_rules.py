@@ -24,6 +24,8 @@ _PLATFORM = rf"(?:{_LANGUAGE}|{_FRAMEWORK}|{_SYSTEM}|{_BROWSER}|{_PROCESSOR})"
 _PLATFORM_OR_VERSION = rf"(?:(?<!\w){_PLATFORM}(?![a-z_-])|\b[a-z]+ (?:versions? )?(?:<=? ?)?v?\d+[.x\d]*\b(?!-))"
 _VERSION = r"(?:version )?(?:>= ?|\^)?v?\d+(?:\.\d+)*"
 _BUILDS = r"(?:\w+ )?(?:support|builds?|wheels?|binaries|targets?)"
+_DROP = r"drop(?:s|ped|ping)?"
+_ITS_VERSION = r" ?v?\d[\d.]*(?<!\.)(?![\d.]* version )"  # not "Remove Python 3.8 version checks"
 _MINIMUM = r"(?:minimum|minimal|min|lowest|oldest|required|msrv)"
 
 _ENDING = (
@@ -51,8 +53,8 @@ RULES = (
     ),
     _change(
         "Ferry now needs Python 3.12.",
-        "require requires needs",
-        rf"now (?:requires?|needs) (?:at least |(?:a )?minimum (?:of )?)?(?:\S+ ){{1,2}}{_VERSION}",
+        "require requires need needs",
+        rf"now (?:requires?|needs?) (?:at least |(?:a )?minimum (?:of )?)?(?:\S+ ){{1,2}}{_VERSION}",
     ),
     _change(
         "Require Python 3.12.",
@@ -62,6 +64,30 @@ RULES = (
     ),
     _change("Python 3.12 or later is required.", "required", r"\d(?:\+| or \w+) is (?:now )?required"),
     _change(
+        "Python 3.12 is the oldest supported version.",
+        "minimum lowest oldest",
+        r"(?<=\d )is the (?:new )?(?:minimum|lowest|oldest) (?:supported|required|version)",
+    ),
+    _change(
+        "Support for Python 3.8 has ended.",
+        "ended ends discontinued unsupported",
+        r"(?:has ended|ends (?:with|in)|(?:is|was|been) discontinued|(?:is|are) (?:now )?unsupported)\b",
+        after=rf"(?:support for {NEAR}{_PLATFORM_OR_VERSION}|\b{_PLATFORM}(?: ?v?\d| support )){NEAR}$",
+    ),
+    _change(
+        "No more 32-bit builds.",
+        "more discontinued",
+        rf"(?:no more|discontinued) (?:the )?{_PLATFORM} (?:{_BUILDS}|port)\b",
+        after=SENTENCE_START,
+    ),
+    _change(
+        "Wheels for Windows 7 are no longer published.",
+        "longer",
+        r"no longer (?:be )?(?:built|provided|published|shipped)",
+        after=rf"(?:{_BUILDS} for {_PLATFORM}|\b{_PLATFORM} {_BUILDS}){NEAR}$",
+        needs="built provided published shipped",
+    ),
+    _change(
         "Dropped support for Windows 7.",
         "support supporting",
         rf"(?:remov|drop|end|stop|discontinu)\w* (?:\w+ )?support(?:ing)?\b(?={NEAR}{_PLATFORM_OR_VERSION})",
@@ -70,9 +96,7 @@ RULES = (
     _change(
         "Drop Python 3.8.",
         "drop drops dropped dropping remove removes removed",
-        rf"(?:drop(?:s|ped|ping)?|remove[sd]?) (?:eol )?{_PLATFORM}(?: ?v?\d[\d.]*(?<!\.)(?![\d.]* version )"
-        rf"| {_BUILDS})"
-        r"|drop(?:s|ped|ping)? \S+ v?\d[\d.]* support",
+        rf"(?:{_DROP}|remove[sd]?) (?:eol )?{_PLATFORM}(?:{_ITS_VERSION}| {_BUILDS})|{_DROP} \S+ v?\d[\d.]* support",
     ),
     _change(
         "Python 3.8 is no longer supported.",

@@ -3,20 +3,21 @@
 import re
 from functools import lru_cache
 
-from relnotes.facts.vocabulary import EMOJI_KINDS, LABEL_KINDS, TRANSLATED_KINDS
+from relnotes.facts.vocabulary import EMOJI_KINDS, LABEL_KINDS, TRANSLATED_KINDS, TRANSLATED_STEMS
 
 _START = r"^\W*"
-_BREAKING = r"breaking|incompatib|\b(?:a[bp]i|bc) breaks?\b|compatibility notes"
+_BREAKING = r"breaking|incompatib|\b(?:a[bp]i|bc) breaks?\b|compatibility notes|that (?:may |might |can |could )?break"
 _NOT_BREAKING = r"\b(?:non?|not)[- ](?:\w+[- ])?(?:breaking|incompatib)|(?:line|word|circuit|tie)[- ]breaking"
 _SECURITY_ALONE = rf"{_START}(?:important |critical )?security\b(?! (?:context|group|polic))"
 _UPKEEP = r"(?:miscellaneous )?chores?|ci|continuous integration|tests|testing|automation|housekeeping"
+_FAULTS = r"issue|bug|problem|limitation|regression|defect"
 _REMOVED_ALONE = rf"{_START}(?:removed|removals?|dropped|deleted)\b(?! (?:and|&) deprec)"
 
 # The first match wins, so "Security fixes" is security and "Removed deprecated flags" is a removal.
 # Each row has a kind, a pattern for English titles, and the words that say the same in Chinese and Japanese ones.
 _TITLES = (
     ("fix", rf"{_START}(?:fixed|resolved) known|known \w+ (?:fixed|resolved)", ""),
-    ("known-issue", r"known[- ](?:issue|bug|problem|limitation|regression)", "已知问题 既知の"),
+    ("known-issue", rf"known[- ](?:{_FAULTS})|{_START}(?:outstanding|unresolved) (?:{_FAULTS})", "已知问题 既知の"),
     ("other", rf"{_START}(?:{_UPKEEP})(?:(?:,| and| &|/) ?(?:{_UPKEEP}))*(?: changes)?\W*$", ""),
     ("other", rf"^other \(|contributor|committers|^thanks|acknowledg|{_NOT_BREAKING}", ""),
     ("breaking", rf"{_BREAKING}|^major changes$", "破坏性 破壞性 非兼容 不兼容 不相容 破壊的 非互換"),
@@ -48,6 +49,7 @@ _TITLES = (
 _YAML_KEYS = {"issues": "known-issue", "major_changes": "change"}
 # Their sub-headings, such as "Added" under "Dependencies", do not change the kind.
 _OUTER_KINDS = ("known-issue", "breaking", "security", "dependency")
+_LONGEST_TRANSLATED = 4  # words
 _SHORT_CODE = re.compile(r":\w+:")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -63,6 +65,7 @@ def section_kind(title: str) -> str | None:
         TRANSLATED_KINDS.get(" ".join(words))
         or _kind_by_pattern(plain)
         or _kind_of_label(words)
+        or _kind_of_stems(words)
         or _kind_of_first_words(words)
         or _kind_of_emoji(title, words)
     )
@@ -77,7 +80,8 @@ def kind_of_sections(section: tuple[str, ...]) -> str | None:
 
 def plain_title(title: str) -> str:
     """A title as the patterns expect it: ":bug: Known_Issues" becomes "known issues"."""
-    return _SHORT_CODE.sub("", title[:200]).replace("_", " ").strip().lower()
+    title = title[:200].replace(":warning:", "⚠").replace(":rotating_light:", "🚨")
+    return _SHORT_CODE.sub("", title).replace("_", " ").strip().lower()
 
 
 def _kind_by_pattern(plain: str) -> str | None:
@@ -91,6 +95,12 @@ def _kind_of_label(words: list[str]) -> str | None:
     """A title such as "remove" means what the label does. "Misc" means nothing, and leaves it to the notes."""
     kind = LABEL_KINDS.get(" ".join(words))
     return None if kind == "other" else kind
+
+
+def _kind_of_stems(words: list[str]) -> str | None:
+    """The kind of a short title such as "Entfernte Funktionen"."""
+    title = f" {' '.join(words)}" if len(words) <= _LONGEST_TRANSLATED else ""
+    return next((kind for kind, stems in TRANSLATED_STEMS for stem in stems.split() if f" {stem}" in title), None)
 
 
 def _kind_of_first_words(words: list[str]) -> str | None:

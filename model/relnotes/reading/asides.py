@@ -23,12 +23,20 @@ class Place(Enum):
 
 _PEOPLE = r"(?:(?:our|the|all|new|first[- ]time|code|external|community|list of) )*(?:contributors|committers|authors)"
 _THANKS = r"(?:(?:special|many|big) )?thank(?:s| you)(?: to\b.*)?|credits|acknowledge?ments?|(?:new )?sponsors?"
-_FILES = r"downloads?(?: for .*)?|(?:\w+ )?(?:binaries|checksums?|hashes)|sha-?\d+(?: ?sums?)?|(?:release )?assets"
+_HELPERS = r"(?:people|those) who (?:helped|contributed)|contributions? (?:by|from)"
+_TRANSLATED_CREDITS = (
+    r"contributeurs|remerciements|mitwirkende|danksagung(?:en)?|colaboradores|contribuidores|agradecim\w+",
+    r"ringraziamenti|участники|благодарности|贡献者|致谢|貢献者|謝辞|기여자",
+)
+_TRANSLATED_LINKS = r"téléchargements?|sommes de contrôle|prüfsummen|descargas|下载|ダウンロード"
+_FILES = (
+    r"downloads?(?: for .*| links)?|(?:\w+ )?(?:binaries|checksums?|hashes)|sha-?\d+(?: ?sums?)?|(?:release )?assets"
+)
 _PACKAGES = r"(?:container|docker) images|source code(?: archives?)?|(?:release )?artifacts"
 _OTHER_PAGES = r"(?:previous|older|earlier|past|other) (?:releases|versions|change ?logs)"
 _ASIDE_TITLES = (
-    (Aside.CREDITS, rf"{_PEOPLE}(?: (?:to|in|for) .*)?|{_THANKS}|贡献者|致谢"),
-    (Aside.LINKS, rf"{_FILES}|{_PACKAGES}|{_OTHER_PAGES}"),
+    (Aside.CREDITS, rf"{_PEOPLE}(?: (?:to|in|for) .*)?|{_THANKS}|{_HELPERS}|{'|'.join(_TRANSLATED_CREDITS)}"),
+    (Aside.LINKS, rf"{_FILES}|{_PACKAGES}|{_OTHER_PAGES}|{_TRANSLATED_LINKS}"),
 )
 
 _FIRST_CONTRIBUTION = re.compile(r"\S+(?: \S+)? made (?:their|his|her) first contribution\b")
@@ -59,12 +67,11 @@ _ANNOUNCEMENTS = (
     r"we(?: are|.re) \w+ to announce (?:the release of )?\S+ v?\d\S*",
 )
 _ANNOUNCEMENT = re.compile(rf"(?:{'|'.join(_ANNOUNCEMENTS)})\W*", re.IGNORECASE)
-# A sentence of only these words introduces a list and says nothing: "Here's what has changed since 1.2:".
-_CAPTION_WORDS = frozenset(
-    "a all also an and are as below changed changes contains details follow following follows for from full has have "  # noqa: SIM905
-    "here highlights improvements in include included includes is key list listed made main merged more notable of "
-    "pull release requests s since some summary the these this total v version were what about".split()
-)
+# Only paragraphs need these, so they are compiled on use.
+_CREDIT_LINE = rf"(?i)(?:{_PEOPLE}|thanks to)(?: (?:to|in|for) this (?:release|version))?:(.*)"
+_PAGE_FEEDBACK = r"was this (?:page )?helpful\?|edit (?:this page|on \w+)|on this page|skip to (?:main )?content"
+_PAGE_FOOTER = r"(?:copyright )?(?:©|\(c\)) ?(?:copyright )?\d{4}\b.*"
+_PAGE_FURNITURE = rf"(?i){_PAGE_FEEDBACK}|{_PAGE_FOOTER}"
 
 
 @lru_cache(maxsize=1024)
@@ -121,14 +128,29 @@ def _is_signature(note: Note) -> bool:
 
 
 def _is_empty_caption(note: Note) -> bool:
-    if (
-        len(note.text) > 100
-        or note.refs
-        or not (note.text.endswith(":") or "below" in note.text or " total " in note.text)
-    ):
+    text = note.text
+    points_ahead = text.endswith(":") or "below" in text or " total " in text
+    return points_ahead and len(text) <= 100 and not note.refs and phrasing.is_caption(text)
+
+
+def _is_credit_line(note: Note) -> bool:
+    """As "Contributors: Ada Moor, @bo"."""
+    line = re.fullmatch(_CREDIT_LINE, note.text) if ":" in note.text[:60] else None
+    return bool(line and not note.refs and _are_names(line[1]))
+
+
+def _is_page_furniture(note: Note) -> bool:
+    """What a site prints on every page: "Edit this page", or its copyright."""
+    return len(note.text) < 100 and bool(re.fullmatch(_PAGE_FURNITURE, note.text))
+
+
+def _is_listed_file(note: Note) -> bool:
+    """A link to a download, or a file's checksum, under any heading."""
+    text = note.text
+    if note.refs or text.count(" ") > 3 or "\n" in text:
         return False
-    words = re.findall(r"(?<![\w.-])[^\W\d_]+", note.text.lower())
-    return len(words) > 1 and _CAPTION_WORDS.issuperset(words)
+    is_file = (len(text) > 32 and _is_checksums(note)) or (note.links and boilerplate.is_download_link(note.body))
+    return bool(is_file) and not phrasing.has_verb(text)
 
 
 def _is_only_thanks(note: Note) -> bool:
@@ -187,7 +209,11 @@ def _is_about_downloads(note: Note) -> bool:
 
 
 _Rules = tuple[tuple[Callable[[Note], bool], Place], ...]  # the first that applies decides
-_ITEM_RULES: _Rules = ((_is_first_contribution, Place.NOWHERE), (_is_comparison_link, Place.NOWHERE))
+_ITEM_RULES: _Rules = (
+    (_is_first_contribution, Place.NOWHERE),
+    (_is_comparison_link, Place.NOWHERE),
+    (_is_listed_file, Place.NOWHERE),
+)
 _PROSE_RULES: _Rules = (
     *_ITEM_RULES,
     (_is_script, Place.NOWHERE),
@@ -195,6 +221,8 @@ _PROSE_RULES: _Rules = (
     (_is_stray_trailer, Place.NOWHERE),
     (_is_signature, Place.NOWHERE),
     (_is_empty_caption, Place.NOWHERE),
+    (_is_credit_line, Place.NOWHERE),
+    (_is_page_furniture, Place.NOWHERE),
     (_is_only_thanks, Place.NOWHERE),
     (_opens_with_thanks, Place.LAST),
     (_is_pointer, Place.LAST),

@@ -12,7 +12,7 @@ _PLACEHOLDER = re.compile(rf"(?:{_NOTHING_TO_SAY})?|{_VERSION_BUMP}|release note
 
 _LINK = re.compile(r"!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?P<target>[^()]*)\)(?:\([^()]*\))?|https?://\S+")
 _ABOUT_HISTORY = r"full|complete|changelog|change|log|changes|diff|commits|compare|git|github|release|tag|head|all|list"
-_ABOUT_PAGES = r"documentation|docs|examples|source|code|rust|back|to|top|read|more|details|see|of|and"
+_ABOUT_PAGES = r"documentation|docs|examples|source|code|rust|back|to|top|read|more|details|see|of|and|view|on|with"
 _VERSION_OR_HASH = r"v?\d\S*|[0-9a-f]{7,40}"
 _NAVIGATION = re.compile(rf"(?:{_ABOUT_HISTORY}|{_ABOUT_PAGES}|{_VERSION_OR_HASH})*")
 _FULL_CHANGELOG = re.compile(r"\b(?:full|complete) (?:change ?log|diff|list of changes)", re.IGNORECASE)
@@ -59,8 +59,10 @@ def is_contents(lines: list[str]) -> bool:
 
 def is_navigation(body: str) -> bool:
     """A passage of badges, or of links such as "Full Changelog" and "Documentation"."""
-    if len(body) > 999 or not _LINK.search(body):
-        return False
+    return len(body) <= 999 and bool(_LINK.search(body)) and _has_only_navigation_words(body)
+
+
+def _has_only_navigation_words(body: str) -> bool:
     words = _LINK.sub(lambda link: "" if "![" in link[0] else f" {link['label'] or ''} ", body)
     words = " ".join(re.findall(r"v?\d[\w.]{0,30}|[^\W_]+", words.lower()))
     return all(_NAVIGATION.fullmatch(word) for word in words.split())
@@ -68,7 +70,18 @@ def is_navigation(body: str) -> bool:
 
 def is_comparison_link(body: str) -> bool:
     """A link such as "Full changelog: v1.1...v1.2"."""
-    return len(body) < 999 and bool(_FULL_CHANGELOG.search(body)) and is_navigation(body)
+    return (
+        len(body) < 999
+        and bool(_FULL_CHANGELOG.search(body))
+        and (is_navigation(body) or ("..." in body and _has_only_navigation_words(body)))
+    )
+
+
+def is_download_link(body: str) -> bool:
+    """Nothing but links to archives or installers, perhaps after "Download:"."""
+    links = [link[0] for link in _LINK.finditer(body[:999])]
+    words = re.findall(r"\w+", _LINK.sub("", body[:999]).lower())
+    return bool(links) and all(map(_ARCHIVE.search, links)) and words in ([], ["download"], ["downloads"])
 
 
 def is_only_links(body: str) -> bool:
@@ -99,6 +112,8 @@ def is_download_table(lines: list[str]) -> bool:
     rows = lines[2:]
     if _DOWNLOAD_COLUMN.search(lines[0]) and all("://" in row or _ARCHIVE.search(row) for row in rows):
         return True
+    if re.match(r"(?i)\W*(?:container |docker )?images?\W*\|\W*(?:tags?|digest)\b", lines[0][:200]):
+        return not any(map(_is_wordy, rows))
     return bool(rows) and all(names_file(row) and not _is_wordy(row) for row in rows)
 
 

@@ -34,7 +34,13 @@ def read_label_bullet(lines: list[str], item: Block) -> LabelBullet | None:
     children = _children(lines, item)
     if not children or _are_bare_names(lines, children, words):
         return None
-    return LabelBullet(plain_title(words), read_label(words), children)
+    return LabelBullet(_title(words), read_label(words), children)
+
+
+def _title(markup: str) -> str:
+    """The label as people read it, less the brackets of "[Parser]"."""
+    title = plain_title(markup)
+    return title[1:-1] if title[:1] + title[-1:] == "[]" else title
 
 
 def _is_label(markup: str, is_step: bool) -> bool:
@@ -42,14 +48,18 @@ def _is_label(markup: str, is_step: bool) -> bool:
         return True
     if markup.count(" ") > 8 or phrasing.has_reference(markup):
         return False
-    title = plain_title(markup).rstrip("：")
+    title = _title(markup).rstrip("：")
     if not title or _SAYS_MORE.search(title):
         return False
-    if phrasing.is_stock_name(title):
+    if phrasing.is_stock_name(title) or (markup.endswith(":") and _announces_list(title)):
         return True
     if phrasing.has_verb(title) or is_step:
         return False
     return _is_short_name(title, is_marked=markup.endswith((":", "：")) or bool(_EMPHASISED.fullmatch(markup)))
+
+
+def _announces_list(title: str) -> bool:
+    return phrasing.names_a_group(title) or (phrasing.is_caption(title) and not phrasing.opens_with_verb(title))
 
 
 def _is_short_name(title: str, is_marked: bool) -> bool:

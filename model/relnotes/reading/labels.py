@@ -45,6 +45,8 @@ def _is_a_statement(line: str, title: str) -> bool:
 
 def _is_label_before_colon(title: str, looks_like_heading: bool, literal: bool) -> bool:
     """Plain text has no other way to write a heading, so more of its lines count."""
+    if looks_like_heading and phrasing.names_a_group(title):
+        return True
     words = len(title.split())
     if (words <= 3 or (literal and phrasing.is_short_label(title))) and (looks_like_heading or literal):
         return True

@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from relnotes.facts.alerts import find_alerts
-from relnotes.facts.author_names import take_signed_trailer
+from relnotes.facts.author_names import take_byline, take_signed_trailer
 from relnotes.facts.kinds import Label, find_kind, read_label, sig_of_section
 from relnotes.facts.section_names import kind_of_sections
 from relnotes.facts.trailers import Credits, is_caption, take_label_credits, take_trailer
+from relnotes.facts.vocabulary import emoji_by_short_code
 from relnotes.reading import boilerplate
 from relnotes.reading.blocks import BULLET, FENCE, Syntax
 from relnotes.reading.headings.titles import plain_title
@@ -20,6 +21,7 @@ from relnotes.text import note_body
 from relnotes.values import Note
 
 _CVE = re.compile(r"(?<![^\W_])CVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
+_SHORT_NOTE = 200  # characters; a longer note may tell of a known issue only in passing
 _HEADING_MARK = "### "
 _ANCHOR = re.compile(r"\{#[^{}]*\}")  # {#horn}
 _BULLET_AND_LINK = re.compile(r" *[-*+] +(?=\[#)")
@@ -64,12 +66,14 @@ def make_note(
 @lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
 def _read_wording(markdown: str, is_item: bool, literal: bool, signed: bool) -> _Wording | None:
     whole = unwrapped(without_bullet(markdown))
+    if whole.startswith(":") and not literal:
+        whole = _with_emoji(whole)
     if not is_item and boilerplate.is_navigation(whole):
         return None
     credits = Credits()
     body = _without_credits(whole, credits, signed)
     text, links = note_body.text_and_links(body, literal)
-    if not text[:1].isalnum() and not any(map(str.isalnum, text)):  # a stray trailer is all that there is to show
+    if not text[:1].isalnum() and not any(map(str.isalnum, text)):  # only credits: show them, or the row is empty
         body = whole
         text, links = note_body.text_and_links(body, literal)
     if not credits.refs and boilerplate.is_placeholder(text):
@@ -89,6 +93,13 @@ def _read_wording(markdown: str, is_item: bool, literal: bool, signed: bool) -> 
     )
 
 
+def _with_emoji(markdown: str) -> str:
+    """Show the short codes of the first line, such as ":bug:", as the emoji that they stand for."""
+    first, newline, rest = markdown.partition("\n")
+    pictures = emoji_by_short_code()
+    return re.sub(r"`[^`]{0,500}`|:\w{1,30}:", lambda code: pictures.get(code[0], code[0]), first) + newline + rest
+
+
 def _kind_and_alerts(
     text: str, body: str, label: Label, passage: Passage, source: list[str]
 ) -> tuple[str, tuple[tuple[str, str], ...]]:
@@ -99,8 +110,12 @@ def _kind_and_alerts(
     kind = find_kind(titles, label, text)
     lead_in = " ".join(source[passage.lead_in.start : passage.lead_in.end])[-300:] if passage.lead_in else ""
     alerts = find_alerts(text, passage.section, kind, label, lead_in, topic, has_code="`" in body)
-    if alerts and kind == "other" and not (label.kind or kind_of_sections(titles)) and "change" in dict(alerts):
-        return "change", alerts  # "fare() now returns cents"
+    if alerts and not (label.kind or kind_of_sections(titles)):
+        names = [name for name, _ in alerts]
+        if kind in ("other", "fix") and names == ["known-issue"] and len(text) < _SHORT_NOTE:
+            return "known-issue", alerts  # "This release has a bug" mends nothing
+        if kind == "other" and "change" in names:
+            return "change", alerts  # "fare() now returns cents"
     return kind, alerts
 
 
@@ -111,7 +126,7 @@ def _cves(markdown: str) -> tuple[str, ...]:
 
 
 def _as_meant(passage: Passage, source: list[str]) -> str:
-    """The markup with a table's row as a bullet, and with headings in the one form that every syntax passes on."""
+    """The markup to convert: a table's row becomes a bullet, and a heading of any syntax becomes "### Title"."""
     lines = source[passage.start : passage.end]
     lines[0] = passage.item or lines[0]
     for heading in passage.headings:
@@ -136,8 +151,15 @@ def _without_credits(body: str, credits: Credits, signed: bool) -> str:
             continue
         if line and not rest and kept and is_caption(kept[-1]):
             kept.pop()
-        if not in_fence and (bullet := _BULLET_AND_LINK.match(rest)):
-            rest = bullet[0] + take_label_credits(rest[bullet.end() :], credits)
+        if not in_fence:
+            rest = _without_own_credits(rest, credits)
         if rest.strip(" -*+") or not line.strip() or in_fence:
             kept.append(rest)
     return "\n".join(kept).strip()
+
+
+def _without_own_credits(line: str, credits: Credits) -> str:
+    """A later line of a note, less the reference that opens a nested bullet, or less a whole "Contributed by…"."""
+    if bullet := _BULLET_AND_LINK.match(line):
+        return bullet[0] + take_label_credits(line[bullet.end() :], credits)
+    return take_byline(line, credits)

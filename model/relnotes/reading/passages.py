@@ -14,10 +14,11 @@ _LONGEST_WITH_TRAILER = 200  # lines; it keeps a run of trailers from being sear
 LONE_REFERENCE = re.compile(r"\([`\[]?(?:gh-|#|:\w+:`)\d\S*(?: <\S*)?\)\.? *$")  # a line such as "(gh-12)"
 # A paragraph that starts with one of these goes on with the one above.
 _SAMPLE = r"(?:before|after|(?:for )?example|example usage|usage|old|new|becomes|or)\W*:\W*$"
-_POINTER = r"see|for more (?:information|details)|contributed by|thanks to .{1,60} for (?:this|reporting)"
-_CONNECTIVE = (
-    r"however|otherwise|in other words|as a result|therefore|this means|previously|now(?=,)|in particular|as a start"
-)
+_POINTER = r"see|for more (?:information|details)|contributed by|thanks to .{1,60} for (?:this|the|reporting)"
+_CONTRAST = r"however|otherwise|previously|now(?=,)|instead(?=,)|before this change"
+_CONSEQUENCE = r"as a result|therefore|this (?:means|is because|(?:only |also )?affects|is not)"
+_DETAIL = r"in other words|in particular|as a start|for (?:example|instance)|note that|additionally(?=,)"
+_CONNECTIVE = rf"{_CONTRAST}|{_CONSEQUENCE}|{_DETAIL}"
 _REMEDY = r"there is no (?:known )?(?:mitigation|workaround)|as a workaround"
 _FOLLOWS_ON = re.compile(rf"\W*(?:{_SAMPLE}|(?:{_POINTER}|{_CONNECTIVE}|{_REMEDY})\b)", re.IGNORECASE)
 
@@ -38,7 +39,7 @@ class Passage:
     shape: Shape
     section: tuple[str, ...]
     lead_in: "Passage | None" = None  # the sentence that introduces its list
-    item: str = ""  # what its first line stands for, if that holds more than the note
+    item: str = ""  # the bullet to read in place of the first line, if that is a table's row or a heading
     headings: tuple[Block, ...] = ()  # those of a topic, its own first
     label: Label | None = None  # of the bullet above it, if that is only a label
     aside: Aside | None = None
@@ -72,8 +73,8 @@ def continues(passage: Passage, block: Block, lines: list[str]) -> bool:
 
 
 def _follows_on(passage: Passage, block: Block, lines: list[str]) -> bool:
-    """Only a sentence or its code is followed on: not a date, a badge or a line of links."""
-    return bool(_FOLLOWS_ON.match(lines[block.start][:200])) and lines[passage.start].lstrip(" *`")[:1].isalpha()
+    """Whether the paragraph goes on from the one above. That must be a sentence, not a date, a badge or links."""
+    return bool(_FOLLOWS_ON.match(lines[block.start][:200])) and lines[passage.start].lstrip(" *`:|")[:1].isalpha()
 
 
 def _is_trailer_of(passage: Passage, block: Block, lines: list[str]) -> bool:

@@ -2,24 +2,23 @@
 
 import re
 
-_QUALIFIER = (
-    r"new|bugs?|breaking|security|significant|notable|other|known|required|major|minor|api|important|internal|general|"
-    r"misc|miscellaneous|and|&|upgrade|urgent|performance|incompatible|backwards?|implemented|merged|closed|pull"
-)
-_SECTION_NOUN = (
-    r"changes?|changed|features?|fix(?:es|ed)?|bug ?fix(?:es)?|bugs|issues|actions?|improvements?|enhancements?|added|"
-    r"removed|removals|deprecated|deprecations|security|notes|documentation|highlights|dependencies|performance|"
-    r"requests"
-)
+_WEIGHT = r"significant|notable|major|minor|important|urgent|required|breaking|incompatible|backwards?"
+_AREA = r"bugs?|security|api|internal|general|misc|miscellaneous|other|upgrade|performance|pull"
+_PROGRESS = r"new|known|implemented|merged|closed"
+_QUALIFIER = rf"{_WEIGHT}|{_AREA}|{_PROGRESS}|and|&"
+_CHANGES = r"changes?|features?|fix(?:es)?|bug ?fix(?:es)?|improvements?|enhancements?|removals|deprecations"
+_PARTICIPLE = r"changed|fixed|added|removed|deprecated"
+_SUBJECT = r"bugs|issues|actions?|security|notes|documentation|highlights|dependencies|performance|requests"
+_SECTION_NOUN = rf"{_CHANGES}|{_PARTICIPLE}|{_SUBJECT}"
 _STOCK_NAME = re.compile(rf"(?:(?:{_QUALIFIER}) )*(?:{_SECTION_NOUN})", re.IGNORECASE)  # "Other notable changes"
 _WORD = re.compile(r"[\w&]+")
 
 # Each stem takes an ending: "remov" gives remove, removes, removed and removing.
-_VERB_STEM = (
-    r"add|allow|avoid|bump|chang|correct|deprecat|disabl|dropp?|enabl|ensur|expos|fix|handl|implement|improv|increas|"
-    r"introduc|keep|mak|mov|preserv|prevent|promot|reduc|reject|remov|renam|replac|requir|restor|revert|rework|"
-    r"stopp?|support|switch|updat|upgrad|us"
-)
+_GIVING = r"add|allow|enabl|expos|implement|introduc|promot|support|mak|us"
+_MENDING = r"avoid|correct|ensur|fix|handl|improv|keep|preserv|prevent|restor|revert"
+_ALTERING = r"bump|chang|increas|mov|reduc|renam|replac|rework|switch|updat|upgrad"
+_TAKING = r"deprecat|disabl|dropp?|reject|remov|requir|stopp?"
+_VERB_STEM = rf"{_GIVING}|{_MENDING}|{_ALTERING}|{_TAKING}"
 _VERB = rf"(?:{_VERB_STEM})(?:e|es|s|ed|ing)?|made|rewrote|do not|don.t"
 _PLURAL_NOUN = r"changes |(?:fix|updat)es (?:in|to|for|from|since) "  # "Fixes to the API"
 _OPENS_WITH_VERB = re.compile(rf"\W*(?!{_PLURAL_NOUN})(?:{_VERB}) (?!and |& )\S", re.IGNORECASE)
@@ -27,6 +26,27 @@ _AUXILIARY = r"is|are|was|were|has|have|can|cannot|may|might|must|should|will|do
 _OUTCOME = r"graduates?|moves|moved|removed|renamed|dropped|requires|needs|accepts|returns|gains|becomes"
 _HAS_VERB = re.compile(rf"\S (?:{_AUXILIARY}|{_OUTCOME})\b", re.IGNORECASE)  # "The log has moved"
 _REFERENCE = re.compile(r"#\d|/(?:pull|issues|merge_requests)/\d|:(?:pr|pull|issue|gh|ticket|cve):`|\bgh-\d")
+_GROUPED = frozenset({"changes", "fixes", "improvements", "features", "deprecations", "removals"})
+_GROUPED_BY = frozenset({"in", "to", "for", "that", "affecting"})
+_CAPTION_WORDS = frozenset(
+    "a all also an and are as been below bring brings bug bugfixes bugs changed changes complete contains details "  # noqa: SIM905
+    "features few fixed fixes follow following follows for four from full has have here highlights improvements in "
+    "include included includes introduces is key last list listed made main merged minor more most new notable of "
+    "other pull recent release requests s several since small some summary the there these this three total two v "
+    "version were what about".split()
+)
+
+
+def is_caption(text: str) -> bool:
+    """Whether the text says nothing but that a list follows: "Here's what has changed since 1.2"."""
+    words = re.findall(r"(?<![\w.-])[^\W\d_]+", text.lower())
+    return len(words) > 1 and _CAPTION_WORDS.issuperset(words)
+
+
+def names_a_group(title: str) -> bool:
+    """Whether the title names several changes, as "Fixes to the ramp" and "Changes that may break your code" do."""
+    words = title.lower().split()
+    return 2 < len(words) <= 7 and words[0] in _GROUPED and words[1] in _GROUPED_BY and not has_reference(title)
 
 
 def is_stock_name(title: str) -> bool:

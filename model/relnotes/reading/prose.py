@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 from relnotes.facts.author_names import are_signed
+from relnotes.facts.words import without_labels
 from relnotes.reading import boilerplate
 from relnotes.reading.asides import Place, place_of
 from relnotes.reading.blocks import BULLET, Reading, Shape, Syntax
@@ -45,6 +46,7 @@ _EVIDENCE = (
     (RST, _RST_MARKS, (".rst",)),
     (ASCIIDOC, _ASCIIDOC_MARKS, (".adoc", ".asciidoc", ".rdoc")),
 )
+_SUMMARY = ("Summary",)
 
 
 class Document(NamedTuple):
@@ -124,11 +126,28 @@ def notes_of(
                 in_order.append(note)
             elif place is Place.LAST:
                 last.append(note)
-    return in_order + last
+    return _without_repeated_summary(in_order) + last
+
+
+def _without_repeated_summary(notes: list[Note]) -> list[Note]:
+    """Some releases list each change twice: its title under "Summary", then the title and more under "Details"."""
+    if _SUMMARY not in [note.section for note in notes]:
+        return notes
+    alerts_by_title = {_first_line(note): dict(note.alerts).keys() for note in notes if note.section != _SUMMARY}
+
+    def is_repeated(note: Note) -> bool:
+        title = without_labels(note.text)
+        return title in alerts_by_title and dict(note.alerts).keys() <= alerts_by_title[title]
+
+    return [note for note in notes if note.section != _SUMMARY or not is_repeated(note)]
+
+
+def _first_line(note: Note) -> str:
+    return without_labels(note.text).partition("\n")[0]
 
 
 def _may_be_preface(note: Note) -> bool:
-    """Prose above the first release that speaks of releases is more often about the file, so it goes last."""
+    """Whether prose above the first release seems to be about the file. If so, it goes last."""
     is_plain_prose = not (note.section or note.refs or note.alerts or BULLET.match(note.markup))
     return is_plain_prose and bool(
         re.search(r"\b(?:versions|major version|releases|change ?logs?)\b", note.text, re.IGNORECASE)

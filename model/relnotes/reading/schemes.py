@@ -25,7 +25,7 @@ def find_scheme(releases: list[Release]) -> Scheme:
 
 
 def _may_be_decimal(releases: list[Release]) -> bool:
-    """Most have one dot. And 1.1 and 1.10 would be one number, so with both the file is only sorted as text."""
+    """Whether most versions have one dot. A file with both 1.1 and 1.10 is not decimal: those would be one number."""
     names = {release.version for release in releases if release.version.count(".") == 1}
     return 2 * len(names) > len({one.version for one in releases}) and not any(
         f"{name}0" in names for name in names if not name.endswith("0")

@@ -173,7 +173,13 @@ def _names_a_section(title: str) -> bool:
     words = len(title.split())
     if phrasing.ends_in_stock_name(title) and not _ONE_OF_A_KIND.match(title):
         return phrasing.is_stock_name(title) or not phrasing.has_verb(title) or (words < 3 and title.endswith("s"))
-    if words > 3 or phrasing.has_verb(title) or _ONE_OF_A_KIND.match(title) or _CODE_NAME.search(title):
+    if (
+        words > 3
+        or ": " in title
+        or phrasing.has_verb(title)
+        or _ONE_OF_A_KIND.match(title)
+        or _CODE_NAME.search(title)
+    ):
         return False
     return section_kind(title) is not None
 

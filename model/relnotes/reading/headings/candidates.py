@@ -118,7 +118,7 @@ def _line_candidate(lines: list[str], number: int) -> Candidate | None:
     """A line with a version is a candidate if it has a date, has notes under it, or follows a gap."""
     bullet, text = _split_bullet(lines[number])
     title = read_title(text) if len(text) <= 120 else None
-    if not title or _is_sentence(text, title) or _NO_HEADING.search(text):
+    if not title or _is_sentence(text, title):
         return None
     dated = bool(title.date) or (not bullet and _date_follows(lines, number + 1))
     after_gap = number == 0 or not any(map(str.isalnum, lines[number - 1][:200]))
@@ -141,7 +141,7 @@ def _is_numbered(text: str, dated: bool) -> bool:
 
 
 def _is_sentence(text: str, title: Title) -> bool:
-    if len(title.before) > 3 or MAKES_A_SENTENCE.intersection(title.before):
+    if len(title.before) > 3 or MAKES_A_SENTENCE.intersection(title.before) or _NO_HEADING.search(text):
         return True
     has_words = bool(title.after or (title.before and not title.lead.startswith("changes in")))
     return not title.date and (len(title.after) > 8 or (has_words and text.endswith((".", ","))))

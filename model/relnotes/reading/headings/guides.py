@@ -77,14 +77,19 @@ def _step(heading: Block) -> _Step | None:
     if not numbers or _ONLY_COUNTS.match(text):
         return None
     product = frozenset(re.findall(r"[^\W\d]+", _NUMBER.sub(" ", text))) - _STEP_WORDS
-    arrow = _LEADS_TO.search(text, numbers[0].end()) or _LEADS_TO.search(text)
-    target = next((number for number in numbers if arrow and number.start() >= arrow.end()), None)
+    target = _target(text, numbers)
     if not target and len(numbers) > 1:
         return None
     is_start = not target and _STARTS_FROM.search(text, 0, numbers[0].start())
     version = _after(numbers[0][1]) if is_start else (target or numbers[0])[1]
     is_plain = "." in version and not (target or is_start or numbers[0][2] or _SAYS_GUIDE.search(text))
     return _Step(heading.start, heading.level, version if "." in version else f"{version}.0", product, is_plain)
+
+
+def _target(text: str, numbers: list[re.Match[str]]) -> re.Match[str] | None:
+    """The number after "to" or an arrow."""
+    arrow = _LEADS_TO.search(text, numbers[0].end()) or _LEADS_TO.search(text)
+    return next((number for number in numbers if arrow and number.start() >= arrow.end()), None)
 
 
 def _after(start: str) -> str:

@@ -28,11 +28,14 @@ _SINCE = re.compile(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d_][\w'’.+/@-]*\w|[^\W\d_]")
 
-_NOT_OUT = r"unreleased|not (?:yet )?released(?: yet)?|(?:yet )?to be released|in development"
+_TRANSLATED_NOT_OUT = r"unveröffentlicht|non publiée?|sin publicar|n(?:ão|o) publicado"
+_NOT_RELEASED = r"unreleased|not (?:yet )?(?:been )?released(?: yet)?|(?:yet )?to be released|in development"
+_NOT_OUT = f"{_NOT_RELEASED}|{_TRANSLATED_NOT_OUT}"
 _NEXT_RELEASE = r"vnext|(?:next|future) release|(?:next|development) version|upcoming(?: release| version)?"
 _BRANCH = r"latest changes|next|main|master|trunk|head|dev"
 _UNRELEASED = re.compile(
-    rf"\b(?:{_NOT_OUT}|{_NEXT_RELEASE}|{_BRANCH})\b|^tb[ad]$|\?\.\?|未发布|未發布|未リリース", re.IGNORECASE
+    rf"\b(?:{_NOT_OUT}|{_NEXT_RELEASE}|{_BRANCH})\b|^tb[ad]$|\?\.\?|未发布|未發布|未リリース",
+    re.IGNORECASE,
 )
 # What stands in place of a date: "1.3.0 (in progress)", "2031-??-??", "YYYY-MM-DD".
 _UNDER_WAY = r"(?:work )?in progress|under development|in preparation|wip|upcoming|forthcoming|coming soon"

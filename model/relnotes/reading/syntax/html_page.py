@@ -24,7 +24,7 @@ _NAVIGATION_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "m
 _NAVIGATION_NAMES = frozenset(
     "nav navbar navigation navheader navfooter menu sidebar sphinxsidebar related breadcrumb breadcrumbs toc "  # noqa: SIM905
     "table-of-contents footer site-footer pagination headerlink hash-link header-anchor sr-only visually-hidden "
-    "search-results linenos skip-link edit-link md-source-file "
+    "search-results linenos skip-link edit-link md-source-file pager prev-next page-nav topbar cookie-banner "
     "theme-doc-footer theme-doc-toc-mobile theme-doc-version-badge".split()
 )
 _BLOCKS = frozenset(
@@ -32,6 +32,7 @@ _BLOCKS = frozenset(
     "caption form body".split()
 )
 _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "del": "~~", "s": "~~", "strike": "~~"}
+_BADGE_NAMES = {"badge", "label", "tag", "pill"}
 _CODE_TAGS = {"code", "tt", "kbd", "samp"}
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _CALL_OUT_TITLE = re.compile(r"admonition-title|admonitionHeading|markdown-alert-title|custom-block-title|aside__title")
@@ -141,12 +142,19 @@ def _open(
         return writer.heading(_HEADING_LEVELS[tag])
     if tag in _MARKS or tag in _CODE_TAGS:
         return writer.emphasis(_MARKS[tag]) if tag in _MARKS else writer.code()
+    if tag == "span":
+        return _span(writer, classes)
     if tag == "a":
         return writer.link(attributes.get("href", ""))
     if tag in ("ul", "ol"):
         return writer.listing(is_numbered=tag == "ol")
     simple = MarkdownWriter.paragraph if tag in _BLOCKS else _SIMPLE_TAGS.get(tag)
     return simple(writer) if simple else None
+
+
+def _span(writer: MarkdownWriter, classes: str) -> Callable[[], None] | None:
+    """A badge becomes bold, so that "Breaking" reads as the label that it is."""
+    return writer.span() or (None if _BADGE_NAMES.isdisjoint(classes.split()) else writer.emphasis("**"))
 
 
 _SIMPLE_TAGS: dict[str, Callable[[MarkdownWriter], Callable[[], None] | None]] = {
@@ -158,7 +166,6 @@ _SIMPLE_TAGS: dict[str, Callable[[MarkdownWriter], Callable[[], None] | None]] =
     "tr": MarkdownWriter.row,
     "td": MarkdownWriter.cell,
     "th": MarkdownWriter.cell,
-    "span": MarkdownWriter.span,
     "small": MarkdownWriter.span,
     "time": MarkdownWriter.span,
 }

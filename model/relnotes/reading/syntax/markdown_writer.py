@@ -14,10 +14,12 @@ End = Callable[[], None] | None
 Lines = tuple[int, int]
 
 _DEEPEST_MARGIN = 12
+_RELEASE_LEVEL = 2
 _TERM_LEVEL = 6
 _WOULD_BE_MARKUP = re.compile(r"[\\`]|(?<!\s)\*|\*(?!\s)|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|~(?=~)")
 _WOULD_BE_HTML = re.compile(r"&(?=#?\w+;|$)|<(?=[\w/!?]|$)")  # the parser hands over an escaped sign by itself
 _WOULD_START_BLOCK = re.compile(r"#+(?: |$)|>|[-=]+$")
+_RELEASE_COLUMNS = r"(?i)(?:version|release)(?: (?:release )?date)? (?:changes|(?:release )?notes|description)"
 _LOCAL_LINK = re.compile(r"\[[^\[\]]*\]\((?!https?:)[^()]*\)")
 
 
@@ -61,6 +63,7 @@ class MarkdownWriter:
         self._lists: list[_List] = []
         self._cells: list[str] | None = None
         self._row_count = 0
+        self._title_cells = 0  # in a table with a row for each release, how many cells make up its heading
 
     def finish(self) -> Translation:
         """A page that is mostly preformatted is a text file in a frame, and is read as that text."""
@@ -146,7 +149,7 @@ class MarkdownWriter:
 
     def table(self) -> End:
         self._leave_table()
-        self._row_count = 0
+        self._row_count = self._title_cells = 0
         return self._leave_table
 
     def row(self) -> End:
@@ -257,12 +260,18 @@ class MarkdownWriter:
             self._flush()
         else:
             self._cells.append(" ".join(self._take_text().split()))
+            if len(self._cells) == self._title_cells:  # the last cell follows as ordinary paragraphs and lists
+                self._add([f"{'#' * _RELEASE_LEVEL} {' - '.join(self._cells)}"])
+                self._cells, self._has_release = None, True
 
     def _end_row(self) -> None:
         if not self._cells or len(self._cells) < 2:
             self._leave_table()
             return
         cells, self._cells = self._cells, None
+        if not (self._row_count or self._has_release) and re.fullmatch(_RELEASE_COLUMNS, " ".join(cells)):
+            self._title_cells, self._source = len(cells) - 1, None
+            return
         row = "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
         self._add([row] if self._row_count else [row, "|" + " --- |" * len(cells)], is_apart=not self._row_count)
         self._row_count += 1

@@ -18,11 +18,16 @@ _OLD_QUOTES = re.compile(r"``([^`'\n]{1,80})``|`([^`'\n]{1,80})'")  # ``name`` a
 
 
 class Dialect(NamedTuple):
-    """`special` answers for a line that is not prose or a bullet: with its block, or the line to skip to."""
+    """What a markup adds to plain text.
+
+    `special` is asked about each line. It gives the block that starts there, the line to skip to, or None for
+    ordinary prose and bullets.
+    """
 
     special: Callable[["Scanner", int], Block | int | None]
     one_note_a_line: bool = False
     continues_item: Callable[[str], bool] = lambda line: False
+    is_wrapped_dash: Callable[[list[str], int], bool] = lambda lines, number: False  # looks like a bullet, but is none
 
 
 class Scanner:
@@ -95,7 +100,7 @@ class Scanner:
 
     def _starts_list(self, number: int, passage: int) -> bool:
         """Bullets right under an indented note are its details; under a label, or at the margin, they are notes."""
-        if not BULLET.match(self.lines[number]):
+        if not BULLET.match(self.lines[number]) or self._dialect.is_wrapped_dash(self.lines, number):
             return False
         first = self.lines[passage]
         is_label = number == passage + 1 and first.rstrip().endswith(":") and is_short_label(first)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import takewhile
 
-from relnotes.reading.blocks import Block, Reading, Shape, indent_of, indented_end
+from relnotes.reading.blocks import BULLET, Block, Reading, Shape, indent_of, indented_end
 from relnotes.reading.syntax import rst_tables
 from relnotes.reading.syntax.plaintext import Dialect, Scanner
 from relnotes.reading.syntax.sphinx_roles import interpreted
@@ -19,6 +19,7 @@ BUILD_DIRECTIVES = frozenset(
 )
 _TABLE_DIRECTIVES = frozenset({"table", "list-table", "csv-table"})
 _VERSION_DIRECTIVES = frozenset({"versionadded", "versionchanged", "versionremoved", "deprecated"})
+_FULL_LINE = 60  # characters
 
 _TARGET = re.compile(r"\.\. _`?([^`:]+)`?: +(https?://\S+)")  # .. _guide: https://example.org
 _SUBSTITUTION = re.compile(r"\.\. (\|[^|]{1,99}\|) +([\w-]+)::(.*)")  # .. |product| replace:: Ferry
@@ -27,7 +28,21 @@ _ROLE = re.compile(r":(?!release:)([\w:-]{1,30}):`([^`]{1,200})`")
 
 
 def read(lines: list[str], forced: Collection[int]) -> Reading:
-    return Scanner(lines, forced, Dialect(_special)).read()
+    return Scanner(lines, forced, Dialect(_special, is_wrapped_dash=is_wrapped_dash)).read()
+
+
+def is_wrapped_dash(lines: list[str], number: int) -> bool:
+    """Whether wrapping put a sentence's dash at the start of this line.
+
+    Only a blank line starts a list in reStructuredText, but authors forget it. So the line above must also be full
+    and unfinished, and no second bullet may follow.
+    """
+    line, above = lines[number], lines[number - 1].rstrip() if number else ""
+    if len(above) < _FULL_LINE or above.endswith((".", ":", ";")) or not line.lstrip().startswith("- "):
+        return False
+    bullet, margin = BULLET.match(above), indent_of(line)
+    rest = takewhile(lambda below: below.strip() and indent_of(below) >= margin, lines[number + 1 : number + 9])
+    return margin == (bullet.end() if bullet else indent_of(above)) and not any(map(BULLET.match, rest))
 
 
 def is_explicit(line: str) -> bool:

@@ -7,7 +7,15 @@ from textwrap import dedent
 from relnotes.facts.kinds import read_label
 from relnotes.reading.blocks import indent_of, indented_end
 from relnotes.reading.syntax import rst_tables
-from relnotes.reading.syntax.rst import BUILD_DIRECTIVES, CODE_DIRECTIVES, DIRECTIVE, OPTION, is_explicit, options_of
+from relnotes.reading.syntax.rst import (
+    BUILD_DIRECTIVES,
+    CODE_DIRECTIVES,
+    DIRECTIVE,
+    OPTION,
+    is_explicit,
+    is_wrapped_dash,
+    options_of,
+)
 from relnotes.reading.syntax.sphinx_roles import interpreted
 
 _INLINE_FORMS = (
@@ -66,7 +74,10 @@ class _Converter:
             end = rst_tables.drawn_end(self._lines, number)
             self._add_table(rst_tables.drawn_rows(self._lines[number:end]), indent_of(line))
             return end
-        self._prose.append(line)
+        if self._prose and "- " in line and is_wrapped_dash(self._lines, number):
+            self._prose[-1] += f" {line.strip()}"
+        else:
+            self._prose.append(line)
         return number + 1
 
     def _directive(self, number: int, directive: re.Match[str]) -> int:
@@ -111,7 +122,8 @@ def _caption(name: str, argument: str) -> str:
         return f"**{argument.strip()}**" if argument else ""
     if name in ("container", "rst-class", "hlist", "tabs", "tab-set"):  # layout only
         return ""
-    return f"**{name.replace('version', 'version ').capitalize()}:** {argument}"
+    words = name.replace("version", "version ").replace("seealso", "see also")
+    return f"**{words.capitalize()}:** {argument}"
 
 
 def _converted(match: re.Match[str], definitions: Mapping[str, str]) -> str:

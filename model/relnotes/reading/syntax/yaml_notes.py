@@ -75,7 +75,7 @@ def read(text: str, name: str) -> list[Run] | None:
         if is_named and "{{" not in text[:2000]:  # a template only becomes YAML
             raise
         return None
-    read = [_runs_of(document, name) if isinstance(document, dict) else None for document in documents]
+    read = [_runs_of(document, name) for document in documents]
     if all(runs is None for runs in read) or (None in read and not is_named):
         return None
     return [run for runs in read for run in runs or ()]
@@ -88,7 +88,9 @@ def _may_be_unnamed_yaml(text: str, name: str) -> bool:
     return not re.search(_RELEASE_HEADING, text)
 
 
-def _runs_of(document: dict[str, Node], name: str) -> list[Run] | None:
+def _runs_of(document: Node, name: str) -> list[Run] | None:
+    if not isinstance(document, dict):
+        return None
     return next((runs for layout in _LAYOUTS if (runs := layout(document, name)) is not None), None)
 
 
