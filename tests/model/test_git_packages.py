@@ -135,3 +135,11 @@ def test_a_range_that_leaves_out_the_packages_with_the_real_notes_is_a_gap():
 def test_the_root_s_notes_are_in_doubt_for_a_package_with_other_numbers(version, is_gap):
     ferry = released("ferry").commit("Add a deck", {"packages/deck/package.json": json.dumps({"version": version})})
     assert ("may be of other releases" in gaps(bump({"deck": ferry}))) == is_gap
+
+
+def test_code_meets_older_notes_once_the_range_of_a_bump_is_widened():
+    changelog = "## 1.1.0\n- `fold()` is gone\n## 1.0.0\n- Launch\n## 0.9.0\n- `scrub()` is new\n## 0.8.0\n- Build\n"
+    bump({"deck": Repository("deck").commit("Start", {"CHANGELOG.md": changelog}, "v1.1.0")})
+    write("app/index.js", "import { fold, scrub } from 'deck'")
+    for wider, versions in [((), ["1.1.0"]), (("--from", "deck@0.8.0"), ["1.1.0", "0.9.0"])]:
+        assert [version for version, _ in notes(printed("--diff", *wider, "-q", "is:mentioned", cwd="app"))] == versions

@@ -97,7 +97,7 @@ class Gathered:
     repository: str | None = None  # "owner/repo" in lower case, if the files were fetched from it or are its checkout
     folder: str = ""  # the package's folder in that repository, if its notes are its own
     import_names: tuple[str, ...] = ()  # what code calls the package, as in "yaml" for PyYAML
-    range_only: bool = False  # files outside the range were left unfetched
+    range_only: bool = False  # a wider range needs a new load, as when files were left unfetched
     tags: list[Tag] = field(default_factory=list)
     # The slow second step. Given the releases that the documents have notes for, it adds the tags, documents for the
     # releases that lack notes, and any gaps.

@@ -4,25 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from relnotes.catalog.catalog import Catalog
+from relnotes.catalog.catalog import ReleaseSpan
 from relnotes.mentions.code.fitting import Setting, fits, plain
 from relnotes.mentions.code.language import Language
 from relnotes.mentions.code.references import Reference, references_in
 from relnotes.mentions.code.uses import Traced, Use
 from relnotes.mentions.config_names import PLACES_PER_NAME
+from relnotes.projects.project import Project
+from relnotes.text.versions import parse_version
 from relnotes.values import Mention
 
 _THOROUGH_FILES = 25  # after this many files, one place is enough for a name
 
 
 class LibraryNotes:
-    def __init__(self, catalog: Catalog, package: str | None, language: Language, libraries: set[str]) -> None:
+    def __init__(self, project: Project, package: str | None, language: Language, libraries: set[str]) -> None:
         """With a `package`, only its releases are meant."""
         self.libraries = libraries
         self.is_imported = False
         self.is_framework = False
         self._files_taken = 0
-        self._catalog = catalog
+        self._project = project
+        self._catalog = project.catalog
         self._package = package
         self._language = language
         self._roots = {plain(part) for name in libraries for part in (name, *name.split("/")[-2:])}
@@ -33,7 +36,7 @@ class LibraryNotes:
         """The notes that make each reference. They are read only if some file imports the library."""
         positions = defaultdict(list)
         is_whole = self._package is None and len(self._catalog.packages) < 2
-        for release in self._catalog.releases:
+        for release in _releases_in_reach(self._project):
             for position in release.span if is_whole or release.package == self._package else ():
                 for reference in references_in(self._catalog.note(position)):
                     positions[reference].append(position)
@@ -93,3 +96,16 @@ class LibraryNotes:
     def mentions(self) -> Iterator[tuple[int, Mention]]:
         for reference, mentions in self._found.items():
             yield from ((position, mention) for position in self._positions[reference] for mention in mentions)
+
+
+def _releases_in_reach(project: Project) -> list[ReleaseSpan]:
+    """A bump's older releases are left out: their thousands of names would have nearly every file parsed.
+
+    A wider range loads the project again, and so matches them then.
+    """
+    loaded, catalog = project.loaded, project.catalog
+    ends = [version for text in loaded.fetched or () if (version := parse_version(text or "", catalog.scheme))]
+    if not loaded.locked or len(ends) < 2 or len(catalog.packages) > 1:
+        return catalog.releases
+    versions = (parse_version(release.version, catalog.scheme) for release in catalog.releases)
+    return [one for one, version in zip(catalog.releases, versions, strict=True) if not version or version >= min(ends)]

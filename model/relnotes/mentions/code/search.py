@@ -36,7 +36,7 @@ class CodeSearch:
             for package in packages if project.catalog.size else ():
                 for language in LANGUAGES:
                     if libraries := libraries_of(project.identity, package, language):
-                        notes = LibraryNotes(project.catalog, package, language, libraries)
+                        notes = LibraryNotes(project, package, language, libraries)
                         self._of_project[project.loaded.key].append(notes)
                         self._searches[language.ecosystem].add(notes)
 

@@ -18,7 +18,7 @@ _NEXT_RELEASE = ("unreleased", "next", "current", "upcoming", "pending", "develo
 
 
 def named_file(item: Item, name: FileName) -> Found:
-    """A guide is about the version in its name. So are notes, but the readers see only a plain one like "1.2"."""
+    """Give the file the version in its name, unless the readers will see that themselves, as in "1.2.md"."""
     number = name.number
     is_one_release = number and (name.role == "guide" or not (number.is_series or version_in_name(item.path)))
     version = number.release if number and number.is_certain and is_one_release else None
@@ -125,7 +125,7 @@ def _is_page(item: Item) -> bool:
 
 
 def _page_of_a_version(item: Item, folder: Item) -> Iterator[Found]:
-    """YAML in a folder like "releases" is what was released, not the notes on it."""
+    """YAML in a folder like "releases" holds released manifests, not notes."""
     if split_ending(item.name)[1] not in YAML_ENDINGS or not re.fullmatch("releases?", folder.name.lower()):
         yield named_file(item, FileName("archive", file_names.number_in(file_names.slug_of(item.name))))
 

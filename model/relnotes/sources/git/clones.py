@@ -89,7 +89,7 @@ class Clone:
         return value, moment
 
     def _has_sound_refs(self) -> bool:
-        """If a ref's commit is lost, an old git fetches it in order to fetch it, without end."""
+        """Where a ref's commit is lost, an old git loops: each fetch starts another to get that commit."""
         try:
             self.run(["for-each-ref", "--format=%(objecttype)"])
         except GitError:

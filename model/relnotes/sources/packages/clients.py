@@ -47,7 +47,7 @@ class Client(NamedTuple):
         return self._path(lookup) is not None
 
     def ask(self, arguments: Sequence[str], lookup: Lookup) -> str:
-        """What it prints."""
+        """What the client prints. Raises `UnknownPackageError` if the registry has no such package."""
         path = self._path(lookup)
         if not path:
             raise NoClientError(self.program)
@@ -103,7 +103,7 @@ def _variables_outside(foreign: Sequence[Path]) -> dict[str, str]:
 
 
 def _words(value: str) -> list[str]:
-    """A path with spaces is whole among the first, and one that follows an option is among the others."""
+    """The paths that a variable may hold. It is split both ways, since a path may have spaces or follow an option."""
     return [*value.split(os.pathsep), *_SEPARATORS.split(value)]
 
 

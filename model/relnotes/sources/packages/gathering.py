@@ -23,6 +23,7 @@ _LONGEST_NAME = 300
 def gather_package(source: str, request: Request, gathered: Gathered) -> None:
     kind, _, name = source.partition(":")
     package = Package(kind.lower(), name)
+    gathered.range_only |= bool(request.lockfile_folder)  # code is matched only against the notes of a bump's range
     try:
         _gather(package, request, gathered)
     except UnknownPackageError as reason:
