@@ -123,3 +123,8 @@ def test_a_bump_fits_a_comment_and_says_what_it_left_out():
     assert 50_000 < len(report.encode()) <= 65_000
     assert report.count("- [ ] **ferry") + int(left_out) == 2001
     assert "repaint the deck" in report
+
+
+def test_a_reference_to_another_repository_notifies_nobody():
+    write("NEWS.md", "## 1.0.0\n- Works around ada/ferry#3 and GH-12 on the quay\n")
+    assert "`ada/ferry#3` and `GH-12`" in run("NEWS.md", "-q", "quay", "--format", "markdown").stdout

@@ -204,3 +204,29 @@ def test_an_early_file_named_after_a_dependency_gives_each_changelog_its_own_mar
     early_file({ferry: [shared], kiln: [notes["kiln"][1]]}, None, **header)
     assert shown(ferry) == ({shared: "todo"}, [])
     assert shown(kiln) == ({notes["kiln"][1]: "todo"}, [])
+
+
+@pytest.fixture
+def loose_packages():
+    """Two changelogs of one repository. Each has the note URGENT in 1.1.0."""
+
+    def notes(name, version):
+        own = (f"The {name} of {version} has a new part from workshop number {n}" for n in range(3))
+        return [*(f"{text} ([#{n}](https://github.com/ada/ferry/pull/{n}))" for n, text in enumerate(own, 1))]
+
+    return [
+        changelog({"1.1.0": [*notes(name, "today"), URGENT], first: notes(name, "old")}, f"notes/{name}.md")
+        for name, first in (("hull", "1.0.0"), ("mast", "0.9.0"))
+    ]
+
+
+def test_a_mark_stays_with_its_package_when_that_changelog_is_moved_out_and_renamed(loose_packages):
+    set_mark(project_of("notes"), "hull of old has a new part from workshop number 1")
+    hull, mast = (write(f"{n}/NEWS.md", path.read_text()) for n, path in enumerate(loose_packages))
+    assert (len(shown(project_of(hull))[0]), shown(project_of(mast))) == (1, NOTHING)
+
+
+def test_a_mark_made_alone_is_on_one_package_when_the_others_are_open_too(loose_packages):
+    set_mark(project_of(loose_packages[0]), URGENT)
+    both = project_of("notes")
+    assert [both.catalog.release_at(at).package for at in MarkStore(both, MarkFolder()).marks.of_change] == ["hull"]

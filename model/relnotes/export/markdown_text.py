@@ -10,7 +10,9 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import Entry, Note, version_label
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_NOTIFIES = re.compile(r"((?<![\w/])@[\w/-]+|(?<![\w&])#\d+)")
+_HANDLE = r"(?<![\w/])@[\w/-]+"
+_ISSUE = r"(?<![\w&])#\d+|\bGH-\d+|(?<![\w/.-])[\w.-]+/[\w.-]+#\d+"  # #12, GH-12, ada/ferry#12
+_NOTIFIES = re.compile(f"({_HANDLE}|{_ISSUE})")
 _MARKER = re.compile(r"(?:•|(\d+\.)) (?:│ )*$")
 _BLOCK_SIGN = re.compile(r"^(?=[-+#=])|^\d+(?=[.)])")  # at the start of an item, these would be markup
 _BRIEF_LENGTH = 200

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
 from relnotes.catalog.catalog import Catalog, ReleaseSpan, Source
-from relnotes.marks.records import Record, raw_text_of
+from relnotes.marks.records import Record, raw_text_of, records_of, strings_of
 from relnotes.marks.release_notes import ReleaseNotes
 from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED
@@ -89,11 +89,33 @@ class Lookup:
         for name in (directory, package):
             if name and name in self._packages_by_directory:
                 return self.packages[self._packages_by_directory[name]]
-        if len(self.packages) == 1:
-            if is_telling_name(source := raw_text_of(record, "source")) and source in self.file_names:
-                return next(iter(self.packages.values()))
-            return None if None in self.packages or record.get("among_packages") else {}
-        return {} if package else self.packages.get(None, {})
+        if len(self.packages) > 1:
+            by_file = self._packages_by_file.get(raw_text_of(record, "source"))
+            return self.packages[by_file] if by_file else {} if package else self.packages.get(None, {})
+        return self._only_package_for(record)
+
+    def _only_package_for(self, record: Record) -> Releases | None:
+        only = next(iter(self.packages.values()), {})
+        if self._is_from_our_file(record) or self._has_notes_of(record, only):
+            return only
+        return None if None in self.packages or record.get("among_packages") else {}
+
+    def _is_from_our_file(self, record: Record) -> bool:
+        return is_telling_name(source := raw_text_of(record, "source")) and source in self.file_names
+
+    def _has_notes_of(self, record: Record, releases: Releases) -> bool:
+        """Whether the record's note and its neighbours are here, as when a package's changelog was moved and renamed.
+
+        A note that several packages shared has the package in its id, so it proves nothing by accident.
+        """
+        name = raw_text_of(record, "version")
+        if not (release := releases.get(self.version(name) or name)):
+            return False
+        own = [raw_text_of(note, "id") for note in records_of(record, "notes") or [record]]  # a sample has several
+        if any(self.catalog.find_id(one, release.span) is None for one in own):
+            return False
+        around = strings_of(record, "neighbours")
+        return 2 * len(self.positions_of(around)) >= len(around)
 
     def releases_of(self, record: Record) -> list[ReleaseSpan]:
         """The record's own release; or, if its number was not final, those that it may have become."""
@@ -115,11 +137,20 @@ class Lookup:
         return {self.catalog.id(position): position for position in range(self.catalog.size)}
 
     @cached_property
+    def _packages_by_file(self) -> dict[str, str | None]:
+        """Only files such as ferry-cli.md, whose name says which package they are about."""
+        holders = self._packages_by(file_name)
+        return {name: package for name, package in holders.items() if is_telling_name(name)}
+
+    @cached_property
     def _packages_by_directory(self) -> dict[str, str | None]:
         if len(self.packages) == 1:
             return dict.fromkeys(map(directory_name, self.catalog.sources), next(iter(self.packages)))
+        return self._packages_by(directory_name)
+
+    def _packages_by(self, name_of: Callable[[Source], str]) -> dict[str, str | None]:
         holders = defaultdict(list)
         for package, releases in self.packages.items():
             if release := next((one for one in releases.values() if one.span), None):
-                holders[directory_name(self.catalog.located(release.start)[1])].append(package)
-        return {directory: packages[0] for directory, packages in holders.items() if len(packages) == 1}
+                holders[name_of(self.catalog.located(release.start)[1])].append(package)
+        return {name: packages[0] for name, packages in holders.items() if len(packages) == 1}

@@ -33,7 +33,7 @@ _AUXILIARIES = frozenset("do don does doesn did didn isn aren wasn can won will"
 _WARNINGS = (" breaking ", " action required ", " revert", " must ")
 _BEFORE_A_VALUE = ("to", "now", "is")
 
-# In these tables a word stands for all that start with it, unless a full stop ends it.
+# In these tables "remov" matches every word that starts so, and "add." only the word "add".
 _SYNONYMS = ("add new introduc", "fix resolv correct", "remov drop delet", "updat upgrad bump")
 _CONTRASTS = (  # each the sides of one contrast
     "add. adds added adding introduc restor keep kept retain | remov drop delet | deprecat",

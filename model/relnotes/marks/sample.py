@@ -75,7 +75,7 @@ def compare(sample: list[Record], lookup: Lookup, is_whole: bool) -> Likeness:
             likeness.same_notes += len(found)
             likeness.same_words += sum(len(strings_of(note, "words")) for note in found)
         elif is_whole and is_final and not all(lookup.with_words(strings_of(note, "words")) for note in notes):
-            _count_missing(likeness, sampled, version, lookup)  # and it has not just been given another version
+            _count_missing(likeness, sampled, version, lookup)  # its notes are not under another version either
     return likeness
 
 

@@ -83,12 +83,17 @@ def remarks_on_path(project: Project, path: UpgradePath) -> Iterator[str]:
         and not (path.line.has(start.version) or tags.has(start.version))
     ):
         yield f"{start.written} is not in these notes, so it is placed by its number."
-    is_open_and_empty = start and end and start.version == end.version and not path.bounds.target
-    if is_open_and_empty and start and listed and listed[-1][0] > start.version:
-        newest = listed[-1][1].version
-        yield f"No final release follows {start.written}. To see what is coming, add --to {newest}."
+    yield from _only_unshipped_releases_follow(path)
     if start and end and (silent := tags.without_notes(start.version, end.version)):
         yield f"There are no notes for the tagged releases {_some([tag.version for tag in silent])}."
+
+
+def _only_unshipped_releases_follow(path: UpgradePath) -> Iterator[str]:
+    start, end = path.start, path.end
+    if start and end and start.version == end.version and not path.bounds.target:
+        for version, newest in path.line.listed()[-1:]:
+            if version > start.version:
+                yield f"No final release follows {start.written}. To see what is coming, add --to {newest.version}."
 
 
 class _Tags:
