@@ -167,3 +167,7 @@ def test_a_bare_range_that_fits_several_packages_is_a_gap():
 def test_a_range_that_only_pre_releases_follow_says_so():
     write("NEWS.md", "## 1.1.0-rc.1\n- Oars\n## 1.0.0\n- A hull\n")
     assert "--to 1.1.0-rc.1" in run("NEWS.md", "--from", "1.0.0").stderr
+
+
+def test_or_between_fields_is_no_mistake(notes):
+    assert run(notes, "-q", "status:done OR status:none", "--fail-if-any").returncode == 3

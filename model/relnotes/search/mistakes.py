@@ -37,7 +37,7 @@ def check_for_gate(query: str, has_value: HasValue) -> None:
 
 
 def _operator_remedy(before: str, word: str, following: str) -> str | None:
-    if _is_field(following) and (not before or _is_field(before)):
+    if word != "OR" and _is_field(following) and (not before or _is_field(before)):
         word = _DOUBTFUL_OPERATORS.get(word.lower(), word)
     return _FALSE_OPERATORS.get(word)
 
