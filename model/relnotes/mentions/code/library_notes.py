@@ -14,6 +14,7 @@ from relnotes.projects.project import Project
 from relnotes.text.versions import parse_version
 from relnotes.values import Mention
 
+_NO_NAMES = frozenset({"None", "True", "False", "true", "false", "null", "nil", "self", "this"})
 _THOROUGH_FILES = 25  # after this many files, one place is enough for a name
 
 
@@ -47,7 +48,8 @@ class LibraryNotes:
         """The references that could do with more places, by the word that a file must have."""
         wanted = defaultdict(list)
         for reference in self._positions:
-            wanted[reference.name].append(reference)
+            if reference.qualifier or reference.name not in _NO_NAMES:
+                wanted[reference.name].append(reference)
         return dict(wanted)
 
     @cached_property
@@ -57,10 +59,17 @@ class LibraryNotes:
 
     def wanted_among(self, words: set[str]) -> set[str]:
         """Those of a file's words whose uses could tell anything new."""
-        wanted = self._wanted.keys() & words
+        present = self._wanted.keys() & words
+        wanted = {word for word in present if any(self._may_fit(one, words) for one in self._wanted[word])}
         if not self.is_framework and self._names_handler_objects:
             wanted |= words & self._language.routing
         return wanted
+
+    def _may_fit(self, reference: Reference, words: set[str]) -> bool:
+        """Nearly every file has the library's own name, and the `run` of `asyncio.run`, but seldom as its API."""
+        if not reference.qualifier:
+            return self._files_taken < _THOROUGH_FILES or reference.name not in self.libraries
+        return reference.qualifier not in self._language.tracer.STANDARD or reference.qualifier in words
 
     def take(self, traced: Traced, file: str) -> None:
         is_imported_here = not self.libraries.isdisjoint(traced.libraries)
