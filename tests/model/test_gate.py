@@ -119,6 +119,13 @@ def test_a_team_folder_that_is_not_there_fails_the_gate(notes):
     assert run(notes, "--state", "team", "-q", "status:todo", "--fail-if-any").returncode == 1
 
 
+@pytest.mark.parametrize("flag", ["--state", "--match", "--watch"])
+def test_an_unset_variable_fails_the_gate(notes, flag):
+    done = run(notes, flag, "", *QUIET)
+    assert done.returncode == 1
+    assert f"{flag} is an empty string" in done.stderr
+
+
 def test_settings_that_cannot_be_read_fail_the_gate(notes):
     write(locations.config_dir() / "config.toml", "watch = [\n")
     assert run(notes, *QUIET).returncode == 1

@@ -84,9 +84,15 @@ class Catalogs:
             builder.close()
 
     def _know(self, index: int, evidence: Evidence) -> None:
+        """A document's first piece says whose it is. Later ones only show how far its releases reach."""
         document, source, root, repository = self._found[index]
-        candidate = Candidate(document.location, evidence, source if root else None, repository, document.package)
-        self._candidates.setdefault(index, candidate)
+        if known := self._candidates.get(index):
+            versions = known.evidence.versions + evidence.versions
+            dates = sorted(known.evidence.dates + evidence.dates)
+            evidence = known.evidence._replace(versions=versions[:1] + versions[-1:], dates=(*dates[:1], *dates[-1:]))
+        self._candidates[index] = Candidate(
+            document.location, evidence, source if root else None, repository, document.package
+        )
         self._pieces.setdefault(index, [])
 
     def _additions(self, members: list[int]) -> list[_Addition]:

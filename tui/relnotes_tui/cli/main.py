@@ -4,6 +4,7 @@ import codecs
 import os
 import stat
 import sys
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import click
 
 from relnotes.about import NAME, __version__
-from relnotes.errors import RelnotesError, UsageError
+from relnotes.errors import RelnotesError, SourceError, UsageError
 from relnotes.loading.opening import Diff, Opening
 from relnotes.sources.request import SIZE_LIMIT
 from relnotes.text.cleaning import clean
@@ -92,6 +93,8 @@ def main(format_name: str | None, output: str | None, fail_if_any: bool, **flags
     folder is read. With --diff, sources are the paths to look for lockfiles in.
     """
     try:
+        if fail_if_any:
+            _refuse_empty({"--state": [flags["state"]], "--match": flags["match"], "--watch": flags["watch"]})
         config = read_config()
         options = _options(config, **flags)
         if format_name or output or fail_if_any or not sys.stdout.isatty():
@@ -104,6 +107,13 @@ def main(format_name: str | None, output: str | None, fail_if_any: bool, **flags
     except RelnotesError as error:
         click.echo(f"{NAME}: {clean(str(error))}", err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _refuse_empty(values: Mapping[str, Iterable[str | None]]) -> None:
+    """An unset variable in a pipeline would otherwise turn a part of its gate off."""
+    for flag, own in values.items():
+        if any(value is not None and not value.strip() for value in own):
+            raise SourceError(f"{flag} is an empty string. Check the variable that it came from.")
 
 
 def _options(config: Config, **flags: Any) -> Options:
