@@ -305,3 +305,10 @@ def test_an_html_badge_is_a_label():
 def test_other_ways_to_say_that_a_release_is_pending(status):
     runs = read_changelog(f"## 1.3.0{status}\n\n- Oars\n\n## 1.2.0\n\n- Ropes\n", "CHANGELOG.md").runs
     assert [(run.release.pending, len(run.notes)) for run in runs] == [(True, 1), (False, 1)]
+
+
+@pytest.mark.parametrize(("named", "is_pending"), [("2.1", True), ("2.2", False)])
+def test_a_notice_that_names_its_own_release_makes_it_pending(named, is_pending):
+    text = f"# Notes for the 2.1 series\n\n**⚠ Ferry {named} has not been released yet! ⚠**\n\n- Oars float\n"
+    (run,) = read_changelog(text, "2.1-NOTES.md").runs
+    assert (run.release.pending, len(run.notes)) == (is_pending, 1 if is_pending else 2)

@@ -39,9 +39,9 @@ _ASIDE_TITLES = (
     (Aside.LINKS, rf"{_FILES}|{_PACKAGES}|{_OTHER_PAGES}|{_TRANSLATED_LINKS}"),
 )
 
-_FIRST_CONTRIBUTION = re.compile(r"\S+(?: \S+)? made (?:their|his|her) first contribution\b")
-_THANKING = re.compile(r"\b(?:thank(?:s| you)|grateful|kudos)\b", re.IGNORECASE)
-_CONTRIBUTING = re.compile(r"\b(?:contribut(?:ors?|ions?|ed)|committers|people|everyone|all who)\b", re.IGNORECASE)
+_FIRST_CONTRIBUTION = r"\S+(?: \S+)? made (?:their|his|her) first contribution\b"
+_THANKING = r"(?i)\b(?:thank(?:s| you)|grateful|kudos)\b"
+_CONTRIBUTING = r"(?i)\b(?:contribut(?:ors?|ions?|ed)|committers|people|everyone|all who)\b"
 _OPENS_WITH_THANKS = re.compile(
     r"\W*(?:[\w,]+ ){0,5}?(?:thanks|thank you)\b[^.!]{0,60}?\b(?:contributors|everyone)", re.I
 )
@@ -50,13 +50,13 @@ _SIGNATURE = re.compile(r"(?:--|—) ?(?:[A-Z][\w.]* ?){1,4}")  # -- Ada Moor
 _HASH = r"\b(?:[0-9a-f]{128}|[0-9a-f]{64})\b"
 _HASH_AND_FILE = r"\b[0-9a-f]{32,40} +\*?\S+\.\w+$|^\W*(?:sha|md)-?\d+\b.*\b[0-9a-f]{32}"
 _CHECKSUM = re.compile(f"{_HASH}|{_HASH_AND_FILE}", re.IGNORECASE)
-_SCRIPT = re.compile(r"function ?\w*\(|=>|\b(?:var|window|document)[ .]|[\w-]:[^;{} ]{1,40};")
+_SCRIPT = r"function ?\w*\(|=>|\b(?:var|window|document)[ .]|[\w-]:[^;{} ]{1,40};"
 
 _SEE = r"(?:(?:please|also) )?(?:see|read|refer to|check out)\b|for (?:more|full|further|details|information)\b"
 _POINTERS = (
     rf"\W*(?:{_SEE}|more (?:information|details)\b)",  # "See the wiki."
     r".*\b(?:can be found (?:in|at|on|here)|please refer to)\b",
-    r"(?:the following sections|the (?:log|list) below|this change ?log) \w",  # about the page, not the product
+    r"(?:the following sections|the (?:log|list) below|this change ?log|this is a document) \w",  # about the page
     r"(?:\w+ ){0,3}(?:highlights|notes|post|announcement): https?://\S+$",
 )
 _POINTER = re.compile("|".join(_POINTERS), re.IGNORECASE)
@@ -67,7 +67,7 @@ _ANNOUNCEMENTS = (
     r"we(?: are|.re) \w+ to announce (?:the release of )?\S+ v?\d\S*",
 )
 _ANNOUNCEMENT = re.compile(rf"(?:{'|'.join(_ANNOUNCEMENTS)})\W*", re.IGNORECASE)
-# Only paragraphs need these, so they are compiled on use.
+# Few paragraphs need these, so they are compiled on use.
 _CREDIT_LINE = rf"(?i)(?:{_PEOPLE}|thanks to)(?: (?:to|in|for) this (?:release|version))?:(.*)"
 _PAGE_FEEDBACK = r"was this (?:page )?helpful\?|edit (?:this page|on \w+)|on this page|skip to (?:main )?content"
 _PAGE_FOOTER = r"(?:copyright )?(?:©|\(c\)) ?(?:copyright )?\d{4}\b.*"
@@ -98,7 +98,7 @@ def introduces_credits(text: str) -> bool:
 
 
 def _is_first_contribution(note: Note) -> bool:
-    return " first contribution" in note.text and bool(_FIRST_CONTRIBUTION.match(note.text))
+    return " first contribution" in note.text and bool(re.match(_FIRST_CONTRIBUTION, note.text))
 
 
 def _is_comparison_link(note: Note) -> bool:
@@ -115,7 +115,7 @@ def _is_script(note: Note) -> bool:
     text = note.text
     signs = text.count("{") + text.count("}") + text.count(";")
     is_dense = signs >= 6 and signs > text.count(" ") and "`" not in note.body
-    return is_dense and bool(_SCRIPT.search(text))
+    return is_dense and bool(re.search(_SCRIPT, text))
 
 
 def _is_stray_trailer(note: Note) -> bool:
@@ -135,13 +135,16 @@ def _is_empty_caption(note: Note) -> bool:
 
 def _is_credit_line(note: Note) -> bool:
     """As "Contributors: Ada Moor, @bo"."""
-    line = re.fullmatch(_CREDIT_LINE, note.text) if ":" in note.text[:60] else None
+    caption, colon, _ = note.text[:60].lower().partition(":")
+    may_be = colon and ("contributors" in caption or caption == "thanks to")
+    line = re.fullmatch(_CREDIT_LINE, note.text) if may_be else None
     return bool(line and not note.refs and _are_names(line[1]))
 
 
 def _is_page_furniture(note: Note) -> bool:
     """What a site prints on every page: "Edit this page", or its copyright."""
-    return len(note.text) < 100 and bool(re.fullmatch(_PAGE_FURNITURE, note.text))
+    may_be = note.text.startswith(("Was this", "Edit ", "On this", "Skip to", "Copyright", "©"))
+    return may_be and len(note.text) < 100 and bool(re.fullmatch(_PAGE_FURNITURE, note.text))
 
 
 def _is_listed_file(note: Note) -> bool:
@@ -193,7 +196,7 @@ def _is_credit(note: Note) -> bool:
     if _are_names(note.text) or (note.body.startswith("![") and len(note.text.split()) <= 5):  # a portrait and a name
         return True
     is_paragraph = "\n" not in note.text and not note.refs and not BULLET.match(note.markup)
-    is_about_people = _THANKING.search(note.text) or _CONTRIBUTING.search(note.text)
+    is_about_people = re.search(_THANKING, note.text) or re.search(_CONTRIBUTING, note.text)
     return is_paragraph and bool(is_about_people) and not phrasing.opens_with_verb(note.text)
 
 

@@ -18,6 +18,7 @@ _YANKED_LINE = re.compile(r"\W*(?:note\W*)?(?:this (?:release|version) (?:has be
 _ANNOUNCED = re.compile(
     r"(?:\S+ ){1,2}v?(\d+\.\d[\w.-]*) (?:is out|(?:has been |is )?released|is (?:now )?available)\W*"
 )
+_NOT_RELEASED = r"\W*(?:\S+ ){0,2}v?(\d[\d.]*) (?:has not(?: yet)? been|is not(?: yet)?) released(?: yet)?\W*"
 _TITLE_FIELD = re.compile(r"title *[:=] *[\"']?([^\"']{1,200})")
 _SAYS_CHANGELOG = re.compile(r"change.?log|release|history|news", re.IGNORECASE)
 
@@ -46,6 +47,12 @@ def warning_title(lines: list[str], blocks: list[Block], has_releases: bool) -> 
         titles.insert(0, blocks[0].title)
     warnings = (title for title in map(plain_title, titles) if calls_for_action(title))
     return next(((title,) for title in warnings if not _SAYS_CHANGELOG.search(title)), ())
+
+
+def says_not_released(text: str, version: str) -> bool:
+    """Whether the text is only a notice such as "Ferry 2.1 has not been released yet!" about this version."""
+    notice = " released" in text and len(text) < 100 and re.fullmatch(_NOT_RELEASED, text)
+    return bool(notice and version in (notice[1], f"{notice[1]}.0"))
 
 
 def _outranks_the_rest(blocks: list[Block]) -> bool:

@@ -10,9 +10,11 @@ from relnotes.reading import boilerplate
 from relnotes.reading.asides import Place, place_of
 from relnotes.reading.blocks import BULLET, Reading, Shape, Syntax
 from relnotes.reading.headings.choosing import Pattern, find_pattern
+from relnotes.reading.headings.titles import Title
 from relnotes.reading.notes import make_note
 from relnotes.reading.outline import Chapter, Outline
 from relnotes.reading.passages import Passage
+from relnotes.reading.preamble import says_not_released
 from relnotes.reading.releases import Overviews, release_of, settled_dates
 from relnotes.reading.runs import Changelog, Notes
 from relnotes.reading.syntax import asciidoc, markdown, markdown_text, plaintext, rst, rst_text
@@ -78,7 +80,7 @@ def read_prose(document: Document, syntax: Syntax | None = None) -> Changelog:
     prefaces: list[Notes] = []
     for chapter in chapters:
         notes = notes_of(chapter.passages, source, syntax, reading.definitions, signed)
-        title = chapter.title or overviews.title_of(chapter)
+        title, notes = _with_notice_read(chapter.title or overviews.title_of(chapter), notes)
         release = title and release_of(title, chapter.since, dates)
         if chapter.title or not titles:
             runs += [Notes(release, notes)] if title or notes else []
@@ -86,6 +88,13 @@ def read_prose(document: Document, syntax: Syntax | None = None) -> Changelog:
             is_preface = chapter is chapters[0] and not chapter.series and all(map(_may_be_preface, notes))
             (prefaces if is_preface else runs).append(Notes(release, notes))
     return Changelog(runs + prefaces, warnings)
+
+
+def _with_notice_read(title: Title | None, notes: list[Note]) -> tuple[Title | None, list[Note]]:
+    """A first paragraph that says that the release is not out makes it pending, and is no note."""
+    if title and notes and says_not_released(notes[0].text, title.version):
+        return title._replace(pending=True), notes[1:]
+    return title, notes
 
 
 def _blocks_and_releases(lines: list[str], syntax: Syntax, name: str, version: str | None) -> tuple[Reading, Pattern]:

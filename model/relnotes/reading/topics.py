@@ -22,7 +22,7 @@ _MOST_BULLETS_OF_A_SUBJECT = 8
 
 _ADVISORY = re.compile(r"\W*(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})", re.IGNORECASE)
 _WHOLE_RELEASE = r".*\b(?:release notes|change ?log)\b|what.s (?:new|changed)|welcome to|introduction|new in|sig[ -]"
-_OVERVIEW = r"details|(?:release )?summary|overview"
+_OVERVIEW = r"notes for .*\d.*|details|(?:release )?summary|overview"
 _CATCH_ALL = rf"(?:others?|misc\w*|general|various|internals?|{_OVERVIEW}|important|notes?|unstable)\W*$"
 _PLURAL_KIND = r"(?:(?:bug|new|breaking|notable|other|known|major|minor) ?)+(?:fixes|features|changes|issues|themes)\b"
 _TO_THE_READER = r"no, really|.*\bbefore (?:you )?upgrad"

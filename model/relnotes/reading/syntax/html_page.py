@@ -14,7 +14,7 @@ from relnotes.text.decoding import NotNotesError
 _DEEPEST = 2048
 _PROLOGUE = r"\s*(?:<\?xml[^<>]*>\s*)?(?:<!--(?s:.*?)-->\s*)*+"
 _OPENS_AS_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
-_HAS_LAYOUT = re.compile(r"<(?:h[1-6]|ul|ol|li|p|div|pre|table|body)[\s>]", re.IGNORECASE)
+_HAS_LAYOUT = r"(?i)<(?:h[1-6]|ul|ol|li|p|div|pre|table|body)[\s>]"
 
 _NEVER_SHOWN = {"title", "script", "style", "template", "noscript", "svg", "iframe", "select", "textarea"}
 _NAVIGATION_TAGS = {"nav", "dialog"}
@@ -36,7 +36,7 @@ _BADGE_NAMES = {"badge", "label", "tag", "pill"}
 _CODE_TAGS = {"code", "tt", "kbd", "samp"}
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _CALL_OUT_TITLE = re.compile(r"admonition-title|admonitionHeading|markdown-alert-title|custom-block-title|aside__title")
-_HIGHLIGHTED = re.compile(r"highlight|language-|code|literal-block|programlisting", re.IGNORECASE)
+_HIGHLIGHTED = r"(?i)highlight|language-|code|literal-block|programlisting"
 
 
 class _Zone(Enum):
@@ -55,7 +55,7 @@ class _Element(NamedTuple):
 
 def read(text: str, name: str) -> Translation | None:
     """The page's content, or None if the text is no HTML."""
-    if not (_HAS_LAYOUT.search(text) if ending_of(name) in HTML_ENDINGS else _OPENS_AS_PAGE.match(text[:8000])):
+    if not (re.search(_HAS_LAYOUT, text) if ending_of(name) in HTML_ENDINGS else _OPENS_AS_PAGE.match(text[:8000])):
         return None
     from lxml import etree
 
@@ -88,7 +88,7 @@ class _Page:
             raise SourceError(f"{self._name} nests more than {_DEEPEST:,} HTML elements. Close its open tags.")
         parent, classes = self._open[-1], attributes.get("class", "")
         zone = _zone_of(tag, attributes, parent)
-        is_highlighted = parent.is_highlighted or (tag in ("div", "pre") and bool(_HIGHLIGHTED.search(classes)))
+        is_highlighted = parent.is_highlighted or (tag in ("div", "pre") and bool(re.search(_HIGHLIGHTED, classes)))
         writer = self.writers.get(zone)
         close = _open(writer, tag, attributes, is_highlighted) if writer else None
         is_in_article = parent.is_in_article or tag in ("article", "section") or zone is _Zone.MAIN

@@ -10,7 +10,7 @@ from relnotes.reading.syntax.markdown_writer import Translation
 _IMPORT = r"import (?:[\w{*][^\n]{0,300} from )?[\"'][^\"'\n]{1,200}[\"'];? *$"  # import Tabs from '@theme/Tabs'
 _LONG_IMPORT = r"import (?:\w+, )?\{[\w, ]*$"  # its names follow, one on each line
 _EXPORT = r"export (?:const|let|var|default|function|async|[{*])"
-_STATEMENT = re.compile(f"{_IMPORT}|{_LONG_IMPORT}|{_EXPORT}")
+_STATEMENT = f"{_IMPORT}|{_LONG_IMPORT}|{_EXPORT}"
 
 _CODE_SPAN = r"``[^\n]{1,500}?``|`[^`\n]{1,500}`"
 _COMMENT = r"\{ ?/\*(?s:(?!\{ ?/\*).)*?\*/ ?\}"  # {/* not shown */}
@@ -66,7 +66,7 @@ def _without_statements(lines: list[str]) -> list[str]:
     for line in lines:
         if line.startswith("#") or (not line.strip() and depth <= 0):
             is_statement, depth = False, 0
-        elif not is_statement and _STATEMENT.match(line):
+        elif not is_statement and re.match(_STATEMENT, line):
             is_statement = not kept or not kept[-1].strip() or kept[-1] == "---"
         if is_statement:
             depth += sum(map(line.count, "{[(")) - sum(map(line.count, "}])"))

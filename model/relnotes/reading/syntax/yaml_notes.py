@@ -39,7 +39,7 @@ _ANSIBLE_SECTIONS = {
 _SECTIONS = _RENO_SECTIONS | _ANSIBLE_SECTIONS
 _NEW_PARTS = ("add plugin.", "add object.")  # Ansible's keys for a new plugin or role
 _ISTIO_KINDS = {"bug-fix": "Bug Fixes", "feature": "Features", "security-fix": "Security Fixes"}
-_ISTIO_VERB = re.compile(r"[*_]{2}(Added|Fixed|Removed|Deprecated)[*_]{2}")  # says more than the file's kind
+_ISTIO_VERB = r"[*_]{2}(Added|Fixed|Removed|Deprecated)[*_]{2}"  # says more than the file's kind
 _CHART_CHANGES = "artifacthub.io/changes"
 
 _SECTION_KEY = rf"(?:{'|'.join(_SECTIONS)})(?:_\w+)?|add (?:plugin|object)\.\w+"
@@ -143,7 +143,7 @@ def _istio(document: dict[str, Node], name: str) -> list[Run] | None:
 
 
 def _istio_section(text: Text, kind: str) -> str:
-    verb = _ISTIO_VERB.match(text)
+    verb = re.match(_ISTIO_VERB, text)
     return verb[1] if verb and kind != _ISTIO_KINDS["security-fix"] else kind
 
 
