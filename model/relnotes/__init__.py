@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from relnotes.about import __version__
 from relnotes.errors import RelnotesError, SourceError, UsageError
-from relnotes.values import Alert, Entry, Hidden, Mention, ProjectSummary, Release
 
 if TYPE_CHECKING:
     from relnotes.api import Project, View, load, view
+    from relnotes.values import Alert, Entry, Hidden, Mention, ProjectSummary, Release
 
 __all__ = [
     "Alert",
@@ -31,5 +31,6 @@ __all__ = [
 def __getattr__(name: str) -> object:
     """Import the rest on first use, so that the command can start its loader before anything else."""
     if name in __all__:
-        return getattr(import_module("relnotes.api"), name)
+        values = import_module("relnotes.values")
+        return getattr(values if hasattr(values, name) else import_module("relnotes.api"), name)
     raise AttributeError(f"module 'relnotes' has no attribute {name!r}")

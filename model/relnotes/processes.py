@@ -4,6 +4,7 @@ A child ends as soon as its standard input closes, which the system sees to even
 started afresh and not forked, so they work alike on every system.
 """
 
+import atexit
 import gc
 import os
 import pickle
@@ -17,13 +18,27 @@ from typing import Any
 
 Child = subprocess.Popen[bytes]
 
+_ahead: dict[tuple[str, str], Child] = {}
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def start_ahead(module: str, function: str) -> None:
+    """Start a child now, for the next `start` of that function to take. It is killed at exit if none did."""
+    _ahead[module, function] = start(module, function)
+    atexit.register(_kill_unused)
+
+
+def _kill_unused() -> None:
+    for child in _ahead.values():
+        with child:
+            child.kill()
+
+
 def start(module: str, function: str) -> Child:
-    return subprocess.Popen(
+    return _ahead.pop((module, function), None) or subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {module} import {function}; {function}()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

@@ -78,6 +78,13 @@ def test_printing_never_imports_textual():
     assert "textual" not in done.stderr
 
 
+def test_a_cached_start_imports_no_reader():
+    readers = ("relnotes.reading.", "relnotes.facts.", "chardet")
+    first, second = (run("--demo", "--match", os.devnull, prefix=(sys.executable, "-X", "importtime")) for _ in "12")
+    assert [name in first.stderr for name in readers] == [True] * 3
+    assert [name in second.stderr for name in readers] == [False] * 3
+
+
 def test_the_model_imports_no_interface():
     script = (
         "import pkgutil, sys, relnotes\n"

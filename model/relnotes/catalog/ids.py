@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from itertools import chain, groupby
 
 from relnotes.text import terms
+from relnotes.text.patterns import regex
 from relnotes.values import Note
 
-_CHERRY_PICK = re.compile(
+_CHERRY_PICK = regex(
     r"(?:\[release[\w.-]*\] )?(?:automated )?cherry[- ]?picks?(?: of)? "  # "[release-1.2] automated cherry pick of "
     r"(?P<pulls>(?:#\d{1,9},? ?)+)(?:(?:on|to) [\w./-]+)?:? ?"  # "#12, #13 on release-1.2: "
 )

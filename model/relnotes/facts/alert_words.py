@@ -10,6 +10,7 @@ from relnotes.facts import alert_rules, change_rules, requirement_rules, securit
 from relnotes.facts.phrases import CLAUSE, CLAUSE_START, DENIAL, SENTENCE_START, THING, Rule
 from relnotes.facts.words import word_set, words_in
 from relnotes.text.cleaning import one_line
+from relnotes.text.patterns import regex
 
 RULES = (*alert_rules.RULES, *security_rules.RULES, *requirement_rules.RULES, *change_rules.RULES)
 
@@ -20,12 +21,12 @@ _LONGEST_QUOTE = 60
 
 # "Removed FooBar" names what went: a flag, or a name with dots, brackets or inner capitals. Case matters here.
 _NAME_IN_CODE = r"--\w|\w+[._][a-z]\w+|\w+\(\)|[A-Za-z][a-z]+[A-Z]\w+"
-_NAMED_REMOVAL = re.compile(rf"(Remove[sd]?|Renamed?|Replaced?|Drop(?:ped)?) (?:the )?(?:{_NAME_IN_CODE})")
+_NAMED_REMOVAL = regex(rf"(Remove[sd]?|Renamed?|Replaced?|Drop(?:ped)?) (?:the )?(?:{_NAME_IN_CODE})")
 # A commit's title such as "Remove old banner" tells users nothing, unless it names a thing or gives a reason.
 _ORDERS = ("remove", "drop", "rename", "change", "switch", "move", "replace", "stop")
-_NAME = re.compile(r"--\w|\w[._:/#]+[A-Za-z]|\d\.\d|\w\(|[a-z][A-Z]|[\"“]")
-_NOUN = re.compile(rf"{THING}|^\w+ (?:\w+ing )?the | (?:since|because|as the|in favou?r) ")
-_SHOUTED_BREAKING = re.compile(r"^\W*(BREAKING)\b(?! CHANGES? [a-z])", re.MULTILINE)
+_NAME = regex(r"--\w|\w[._:/#]+[A-Za-z]|\d\.\d|\w\(|[a-z][A-Z]|[\"“]")
+_NOUN = regex(rf"{THING}|^\w+ (?:\w+ing )?the | (?:since|because|as the|in favou?r) ")
+_SHOUTED_BREAKING = regex(r"^\W*(BREAKING)\b(?! CHANGES? [a-z])", re.MULTILINE)
 
 _CAPITALS_CUES = word_set("breaking remove removes removed rename renamed replace replaced drop dropped")
 
@@ -33,10 +34,10 @@ _PUT_BACK = r"restor(?:e[sd]?|ing)|reinstate[sd]?|re-?add(?:s|ed)?|(?:add|bring|
 _UNDO = rf"revert(?:s|ed|ing)?|undo|undid|{_PUT_BACK}"
 _UNDO_OPENS_SENTENCE = rf"(?:^\W*|[.:;\])•] +|\n|\b(?:we|this|partially|temporarily) )(?:{_UNDO})\b"
 _REST_OF_SAME_ACT = rf"(?:[: ]+[\"“'][^\"”\n]*|(?:(?! and | but ){CLAUSE})*)"
-_UNDONE_BEFORE = re.compile(rf"{_UNDO_OPENS_SENTENCE}{_REST_OF_SAME_ACT}$")  # Revert "Remove the horn"
+_UNDONE_BEFORE = regex(rf"{_UNDO_OPENS_SENTENCE}{_REST_OF_SAME_ACT}$")  # Revert "Remove the horn"
 _IS_UNDONE = r"(?:is|are|was|were|been) (?:now )?(?:reverted|undone|restored|reinstated)|(?:is|are) back\b"
 _SAME_SUBJECT = rf"(?:(?! which | that | and | but | so ){CLAUSE}){{0,100}}?"
-_UNDONE_AFTER = re.compile(rf"{_SAME_SUBJECT}\b(?:{_IS_UNDONE})")  # The removal of the horn has been reverted
+_UNDONE_AFTER = regex(rf"{_SAME_SUBJECT}\b(?:{_IS_UNDONE})")  # The removal of the horn has been reverted
 _CAN_BE_UNDONE = ("removal", "deprecation", "change")
 _UNDO_STEMS = ("revert", "restor", "reinstat", "re-add", "readd", "undo", "undid", " back")
 

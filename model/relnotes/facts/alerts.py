@@ -9,6 +9,7 @@ from relnotes.facts.kind_words import is_about_docs, opening_of
 from relnotes.facts.kinds import Label
 from relnotes.facts.section_names import kind_of_sections, plain_title, section_kind
 from relnotes.text.cleaning import one_line
+from relnotes.text.patterns import regex
 from relnotes.values import ALERTS
 
 _ALERT_OF_KIND = {
@@ -24,23 +25,23 @@ _LONGEST_PLAIN_BUMP = 8  # words
 
 _URGENT = r"urgent|actions? (?:required|needed)|required actions?|must read|^\W*warning\b|^\W*(?:⚠|🚨)"
 _UPGRADE_NOTES = r"before (?:you )?upgrad|upgrad(?:e|ing) (?:notes|notices?)|migration (?:notes|required)"
-_URGENT_SECTION = re.compile(rf"{_URGENT}|{_UPGRADE_NOTES}|^critical(?: issues)?$")
+_URGENT_SECTION = regex(rf"{_URGENT}|{_UPGRADE_NOTES}|^critical(?: issues)?$")
 _GUIDE_ALONE = r"^\W*(?:upgrade|upgrading|migrating|migration|upgrading [\w.-]+)\W*$|how to (?:upgrade|migrate)"
 _GUIDE_BY_NAME = r"(?:upgrad(?:e|ing)|migration|porting) (?:guide|instructions|steps|considerations)"
 _GUIDE_FOR_VERSION = r"^\W*(?:(?:upgrading|migrating) (?:to|from)\b|(?:upgrade|migration) (?:to|from) v?\d)"
-_GUIDE_SECTION = re.compile("|".join((_GUIDE_ALONE, _GUIDE_BY_NAME, _GUIDE_FOR_VERSION)))
-_CHANGED_BEHAVIOUR_SECTION = re.compile(
+_GUIDE_SECTION = regex("|".join((_GUIDE_ALONE, _GUIDE_BY_NAME, _GUIDE_FOR_VERSION)))
+_CHANGED_BEHAVIOUR_SECTION = regex(
     r"behaviou?r(?:al)? changes?|change[sd]? (?:in |of |to )?(?:default )?behaviou?r|(?:changed|new) defaults"
 )
-_DOCS_SECTION = re.compile(r"\W*(?:docs?|documentation)\W*")
+_DOCS_SECTION = regex(r"\W*(?:docs?|documentation)\W*")
 _CHORE = r"(?:chores?|ci|e2e|tests?|testing|internals?|refactor(?:ing|s)?|housekeeping|automation|meta)"
-_CHORE_SECTION = re.compile(rf"\W*(?:code |miscellaneous |build and )?{_CHORE}(?: changes)?\W*")
-_CHORE_SCOPE = re.compile(rf"refactor|ci now |[\[(]?{_CHORE}[\]):]", re.IGNORECASE)  # "e2e: Move the gate"
+_CHORE_SECTION = regex(rf"\W*(?:code |miscellaneous |build and )?{_CHORE}(?: changes)?\W*")
+_CHORE_SCOPE = regex(rf"refactor|ci now |[\[(]?{_CHORE}[\]):]", re.IGNORECASE)  # "e2e: Move the gate"
 # "Fixed an incompatibility with Windows" is no list of incompatible changes.
-_MENDS_OR_ADDS = re.compile(r"(?:fix|resolv|revert|restor|add|detect|document|avoid|prevent)(?:e|s|es|ed)? ")
+_MENDS_OR_ADDS = regex(r"(?:fix|resolv|revert|restor|add|detect|document|avoid|prevent)(?:e|s|es|ed)? ")
 # "Removed oars(), deprecated in 3.2" only tells the history of a removal.
-_WAS_DEPRECATED = re.compile(r"(?:[,.(] ?|which (?:was|were) )deprecated (?:in|since) (?:\w+ )?v?\d(?!.*deprecat)")
-_REVERTED_REMOVAL = re.compile(
+_WAS_DEPRECATED = regex(r"(?:[,.(] ?|which (?:was|were) )deprecated (?:in|since) (?:\w+ )?v?\d(?!.*deprecat)")
+_REVERTED_REMOVAL = regex(
     r"(?:revert(?:s|ed)?|undo|undid)\W+(?!revert)(?:[\w()!:]+ ){0,2}(?:remov|drop|deprecat)|un-?deprecat"
 )
 

@@ -6,6 +6,7 @@ An aside such as "(Upper Deck)" looks the same, so they count as names only in a
 import re
 
 from relnotes.facts.trailers import Credits, take_trailer
+from relnotes.text.patterns import regex
 
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w.'’-]{0,30}"
 _PARTICLE = r"(?:van|von|de[nlr]?|d[aiu]|dos|l[ae])"
@@ -15,8 +16,8 @@ _NAME = rf"(?:{_FULL_NAME}|{_NICKNAME})"
 _BETWEEN_NAMES = r", | and | & "
 _NAMES = rf"(?P<names>{_NAME}(?:\*?(?:{_BETWEEN_NAMES})\*?{_NAME}){{0,9}})"  # Ada Moor and cleo
 _SIGNATURE = rf"(?: \(| \[|^ *\*){_NAMES}[)\]*]\.?"  # (Ada Moor), [cleo], or *Ada Moor* on a line of its own
-_AT_END = re.compile(rf"{_SIGNATURE}$")
-_BEFORE_REFERENCE = re.compile(rf"(?! \[SIG ){_SIGNATURE}(?: \S*[#/]\d\S*)?$")  # (Ada Moor) #7
+_AT_END = regex(rf"{_SIGNATURE}$")
+_BEFORE_REFERENCE = regex(rf"(?! \[SIG ){_SIGNATURE}(?: \S*[#/]\d\S*)?$")  # (Ada Moor) #7
 _LONGEST = 200
 _SAMPLE = 30
 

@@ -2,6 +2,8 @@
 
 import re
 
+from relnotes.text.patterns import regex
+
 Token = re.Match[str]
 
 OPENERS = ("(", "[", "\\(", "\\[", "（")
@@ -43,7 +45,7 @@ _SIGN = r"(?P<sign>[-–—,.;:!&()\[\]*（），。、]|\\[()\[\]])"
 _CODE = r"(?P<code>`[^`]{0,300}`)"
 _WORD = r"(?P<word>[\w'’/#]+(?:[@-][\w'’/#]+)*|\S)"
 
-TOKEN = re.compile("|".join((*_CREDITS, _END_OF_OTHER_LINK, _SIGN, _CODE, _WORD)))
+TOKEN = regex("|".join((*_CREDITS, _END_OF_OTHER_LINK, _SIGN, _CODE, _WORD)))
 
 
 def is_credit(token: Token) -> bool:

@@ -1,11 +1,11 @@
 """The kind that a note's own words suggest, for notes that have neither a section nor a label to say it."""
 
-import re
 from functools import lru_cache
 
 from relnotes.facts.phrases import ABOUT_INTERNALS, FAULT, HOUSEKEEPING
 from relnotes.facts.vocabulary import TRANSLATED_KINDS, by_name
 from relnotes.facts.words import without_labels, word_set, words_in
+from relnotes.text.patterns import regex
 
 _OPENING_WORDS = TRANSLATED_KINDS | by_name(
     {
@@ -25,14 +25,14 @@ _OPENING_WORDS = TRANSLATED_KINDS | by_name(
         "performance": "optimize, optimized, optimise, optimised, faster, performance, speedup, speed, sped",
     }
 )
-_FIRST_WORD = re.compile(r"[^\W\d_]+(?:'t)?(?![\w(-]|\.\w)")  # not "fixed-width" or "add()"
-_SPEAKER = re.compile(r"^(?:this (?:patch|release|change)|we(?: have)?) (?:also )?(?=\w+(?:s|ed) )")  # This patch fixes
+_FIRST_WORD = regex(r"[^\W\d_]+(?:'t)?(?![\w(-]|\.\w)")  # not "fixed-width" or "add()"
+_SPEAKER = regex(r"^(?:this (?:patch|release|change)|we(?: have)?) (?:also )?(?=\w+(?:s|ed) )")  # This patch fixes
 _UNSPACED_OPENING = 2  # Chinese and Japanese have no spaces, and their verbs have two characters
 
 _DOCS = r"(?:docs?|documentation|docstrings?|readme(?:\.\w+)?|man ?pages?|tutorials?|guide|manual|faq)"
 _END_OF_NOUN = r"(?=\.?$|[,:] | \(| (?:for|of|on|about|to|in|with|regarding|that|around)\b)"  # not "the docs flag"
 _EDIT = r"(?:add|updat|improv|fix|correct|clarif|expand|rewr[io]t|remov|revis|reword|tweak|proofread|polish)\w*"
-_DOCS_ONLY = re.compile(
+_DOCS_ONLY = regex(
     r"document(?:ed|s)? (?:the|that|how|an?|why|when|all|missing|new|\w+[_(.]\w*)\b"  # Document the ramp
     rf"|{_EDIT} (?:(?!(?:and|to|for|from|with|in|of)\b)[\w'-]+ ){{0,3}}{_DOCS}{_END_OF_NOUN}"  # Update the ramp docs
     rf"|{_EDIT} (?:\w+ ){{0,3}}(?:typos?|links?|examples?|notes?|sections?|wording|mentions?)\b"  # Fix a typo
@@ -44,21 +44,21 @@ _DOCS_ONLY = re.compile(
     rf"|(?:\w+ ){{0,2}}{_DOCS} (?:fix|update|improvement|correction|clean-?up|tweak|change)(?:e?s)?\.?$"  # Doc fixes
 )
 _DOCS_CUES = ("doc", "readme", "man p", "manp", "manual", "tutorial", "guide", "faq")
-_ANOTHER_SENTENCE = re.compile(r"[.;] +\w|\n| (?:and|but) (?:also )?(?:remov|drop|renam|chang|deprecat)")
+_ANOTHER_SENTENCE = regex(r"[.;] +\w|\n| (?:and|but) (?:also )?(?:remov|drop|renam|chang|deprecat)")
 
 _NEW_VERSION = r"(?:to|from|->|→) (?:version )?[v^~]?\d"
-_BUMP = re.compile(
+_BUMP = regex(
     r"(?!.{0,40}\b(?:minim|min\b|msrv|required|default|limit|timeout|size))"  # these concern the user
     r"(?:bump(?:ed|s)?\b"
     r"|(?:update|upgrade)[ds]? (?:(?:\w+ )?dependenc(?:y|ies)|deps)\b"  # Update dev dependencies
     rf"|(?:update|upgrade)[ds]? (?:\S+ ){{1,3}}{_NEW_VERSION}(?:\d*\.\d|(?<=v\d))"  # Update rope to 2.1
     r"|(?:upgraded?:|upgraded? to|switch to) (?:\S+ ){1,2}v?\d+\.\d)"  # Upgrade: Rope 2.1
 )
-_TIDYING = re.compile(rf"\w+\b(?: {HOUSEKEEPING}|{ABOUT_INTERNALS})")  # "Remove unused code" takes nothing from users
+_TIDYING = regex(rf"\w+\b(?: {HOUSEKEEPING}|{ABOUT_INTERNALS})")  # "Remove unused code" takes nothing from users
 # "Add a missing lock" and "Add a timeout to avoid a hang" mend something.
-_ADDS_A_REPAIR = re.compile(r"\w+ (?:an? |the )?(?:missing|back|guard|workaround)\b|.{0,100} to (?:fix|avoid|prevent) ")
-_SUPPORT_ENDS = re.compile(r"support (?:for|of) .{0,80}\b(?:removed|dropped|deprecated|ended|no longer)")
-_SPEEDS_UP = re.compile(r"improve[sd]? (?:\S+ ){0,3}(?:performance|speed|latency|throughput|memory usage)\b")
+_ADDS_A_REPAIR = regex(r"\w+ (?:an? |the )?(?:missing|back|guard|workaround)\b|.{0,100} to (?:fix|avoid|prevent) ")
+_SUPPORT_ENDS = regex(r"support (?:for|of) .{0,80}\b(?:removed|dropped|deprecated|ended|no longer)")
+_SPEEDS_UP = regex(r"improve[sd]? (?:\S+ ){0,3}(?:performance|speed|latency|throughput|memory usage)\b")
 # Each row has the kind that the first word suggests, a pattern that overrules it, and the kind to give instead.
 _EXCEPTIONS = (
     ("removal", _TIDYING, None),
@@ -75,35 +75,35 @@ _FAULT_WORDS = word_set(
 _SYMPTOM_WORDS = word_set(
     "fails failed failing causes caused causing hang hangs panics race missing invalid would could"
 )
-_SYMPTOM = re.compile(
+_SYMPTOM = regex(
     r"(?:was|were|did)(?: not|n't)|(?:not|n't) work|error is raised|^do not |^make sure |once again|\bagain\.?$"
 )
 _SYMPTOM_CUES = word_set("not t raised sure again")  # "t" is the end of "didn't"
-_NOT_A_REPAIR = re.compile(r"\bfixed[- ](?:width|size|length|point|number)|\bfix-|\bbug (?:report|track)|crash report")
+_NOT_A_REPAIR = regex(r"\bfixed[- ](?:width|size|length|point|number)|\bfix-|\bbug (?:report|track)|crash report")
 _OFFERS = r"(?:also|can|has|have|(?:support|allow|offer|provide|accept|include|ship|show|display|list|expose)s?)"
 # Tried in order on the first sentence. Each has the words without which it cannot match.
 _PHRASES = (
-    ("removal", word_set("removed dropped"), re.compile(r"(?:been|is now|are now) (?:removed|dropped)\b")),
-    ("deprecation", word_set("deprecated"), re.compile(r"\b(?:is|are|been) (?:now )?deprecated")),
-    ("fix", word_set("longer"), re.compile(rf"no longer {FAULT}")),
-    ("feature", word_set("now"), re.compile(rf"(?:can|may) now|now {_OFFERS}\b")),
+    ("removal", word_set("removed dropped"), regex(r"(?:been|is now|are now) (?:removed|dropped)\b")),
+    ("deprecation", word_set("deprecated"), regex(r"\b(?:is|are|been) (?:now )?deprecated")),
+    ("fix", word_set("longer"), regex(rf"no longer {FAULT}")),
+    ("feature", word_set("now"), regex(rf"(?:can|may) now|now {_OFFERS}\b")),
     (
         "feature",
         word_set("now"),
-        re.compile(r"(?<!\d is )now (?:\w+able|possible|supported|allowed|exported|exposed)\b"),
+        regex(r"(?<!\d is )now (?:\w+able|possible|supported|allowed|exported|exposed)\b"),
     ),
-    ("feature", word_set("added adds"), re.compile(r"(?:been|was|were|is|are|support) added|^\S+ adds ")),
+    ("feature", word_set("added adds"), regex(r"(?:been|was|were|is|are|support) added|^\S+ adds ")),
     (
         "feature",
         word_set("new"),
-        re.compile(r"^(?:an? |the |two |there is an? )new |(?:has|gains|gained|accepts) (?:an? )?new "),
+        regex(r"^(?:an? |the |two |there is an? )new |(?:has|gains|gained|accepts) (?:an? )?new "),
     ),
-    ("feature", word_set("support"), re.compile(r"^(?:\S+ ){1,3}support(?: for |\.?$)")),
-    ("feature", word_set("translation"), re.compile(r"^\S+ translation(?: from | by |\.?$)")),
-    ("dependency", word_set("updated upgraded"), re.compile(rf"^\S+ (?:was )?up(?:dat|grad)ed {_NEW_VERSION}\d*\.\d")),
-    ("performance", word_set("faster"), re.compile(r"faster")),
-    ("performance", word_set("memory"), re.compile(r"^(?:reduce|lower)\w* (?:\w+ )?memory|less memory")),
-    ("deprecation", word_set("deprecated"), re.compile(r"^mark.* as deprecated")),
+    ("feature", word_set("support"), regex(r"^(?:\S+ ){1,3}support(?: for |\.?$)")),
+    ("feature", word_set("translation"), regex(r"^\S+ translation(?: from | by |\.?$)")),
+    ("dependency", word_set("updated upgraded"), regex(rf"^\S+ (?:was )?up(?:dat|grad)ed {_NEW_VERSION}\d*\.\d")),
+    ("performance", word_set("faster"), regex(r"faster")),
+    ("performance", word_set("memory"), regex(r"^(?:reduce|lower)\w* (?:\w+ )?memory|less memory")),
+    ("deprecation", word_set("deprecated"), regex(r"^mark.* as deprecated")),
 )
 _TELLING_WORDS = _FAULT_WORDS.union(_SYMPTOM_WORDS, _SYMPTOM_CUES, *(cues for _, cues, _ in _PHRASES))
 _OPENING = 300

@@ -8,34 +8,35 @@ from relnotes.facts.kind_words import is_bump, kind_from_words, opening_of
 from relnotes.facts.section_names import kind_of_sections, section_kind
 from relnotes.facts.trailers import group_name
 from relnotes.facts.vocabulary import EMOJI_KINDS, LABEL_KINDS
+from relnotes.text.patterns import regex
 
 __all__ = ["Label", "find_kind", "read_label", "section_kind", "sig_of_section"]
 
 _EMPHASIS = r"[*_]{0,2}"
-_LEADING_EMOJI = re.compile(r"(?P<code>:\w+:) |(?P<picture>[^\x00-\u2000\w【])[^\x00-\u2000\w【]* ?")  # :bug: or 🐛
+_LEADING_EMOJI = regex(r"(?P<code>:\w+:) |(?P<picture>[^\x00-\u2000\w【])[^\x00-\u2000\w【]* ?")  # :bug: or 🐛
 _BRACKETED_WORD = r"\\?[\[(【]\s?(?P<word>[^\[\]()【】\\]{2,30}?)\s?\\?[\])】]"
-_TAG = re.compile(rf"{_EMPHASIS}{_BRACKETED_WORD}{_EMPHASIS}(?![(\[]):? *")  # [BUGFIX], but not [a link](…)
-_CAPITAL_TAG = re.compile(r"\[[A-Z]+\]")
+_TAG = regex(rf"{_EMPHASIS}{_BRACKETED_WORD}{_EMPHASIS}(?![(\[]):? *")  # [BUGFIX], but not [a link](…)
+_CAPITAL_TAG = regex(r"\[[A-Z]+\]")
 _TYPE = r"(?P<word>[^\W\d_][^\W_]*(?:[ -][A-Za-z]+)?)"  # feat, i18n, Bug fix
 _SCOPE = r"\((?P<scope>[^()]{1,40})\)"  # (deck)
 _END_OF_LABEL = r"(?P<colon>[:：])|(?<=\*\*) ?[-–—]| [-–—] |(?<=\) )(?=\w)"  # a colon, a dash, or a space after a scope
-_COMMIT_TYPE = re.compile(
+_COMMIT_TYPE = regex(
     rf"{_EMPHASIS}{_TYPE}(?P<early_bang>!)?(?:{_SCOPE})?(?P<bang>[*_]{{0,2}}!)?{_EMPHASIS} ?(?:{_END_OF_LABEL})"
 )
-_NUMBERED_TYPE = re.compile(r"(?P<word>[A-Za-z]{3,12}) #\d{1,9}(?::| \[)")  # Enh #7: or feature #7 [Deck]
+_NUMBERED_TYPE = regex(r"(?P<word>[A-Za-z]{3,12}) #\d{1,9}(?::| \[)")  # Enh #7: or feature #7 [Deck]
 _BOLD_NAME = r"\*\*(?P<scope>[\w@./,\\ -]{1,40})(?::\*\*|\*\*:)"  # **deck:**
 _ITALIC_NAME = r"\*\((?P<short>[\w@./, -]{1,40})\)\*"  # *(deck)*
-_BOLD_SCOPE = re.compile(f"{_BOLD_NAME}|{_ITALIC_NAME}")
-_BREAKING_AFTER_SCOPE = re.compile(r"\[\*\*breaking\*\*\]|^ *[*\[(]{1,3}breaking(?: changes?)?[*\]):]", re.IGNORECASE)
-_BOLD_BREAKING = re.compile(r"[*_]{1,3}breaking(?: change)?!?[*_]", re.IGNORECASE)  # needs no colon
+_BOLD_SCOPE = regex(f"{_BOLD_NAME}|{_ITALIC_NAME}")
+_BREAKING_AFTER_SCOPE = regex(r"\[\*\*breaking\*\*\]|^ *[*\[(]{1,3}breaking(?: changes?)?[*\]):]", re.IGNORECASE)
+_BOLD_BREAKING = regex(r"[*_]{1,3}breaking(?: change)?!?[*_]", re.IGNORECASE)  # needs no colon
 # "deck: BREAKING fares rise", "**deck** - **Breaking:** fares rise". Few notes need it, so it is compiled on use.
 _ANY_SCOPE = r"[*_`]{0,2}[\w@./-]{1,40}(?:\([^()]{1,40}\))?[*_`]{0,2}(?::[*_]{0,2}| [-–—]) +"
 _MARKED_BREAKING = r"(?i:[*_\[(]{1,3}breaking(?: changes?)?[*_\]):!])|BREAKING\b(?! CHANGES? [a-z])"
 _BREAKING_AFTER_ANY_SCOPE = rf"(?:{_ANY_SCOPE}){{1,3}}(?:{_MARKED_BREAKING})"
 # Most notes begin with three plain words, and so have no label. This quick test spares them the patterns above.
-_PLAIN_START = re.compile(r"[A-Za-z]+ [\w`][^\s:：(!*]* [^-:：(]")
+_PLAIN_START = regex(r"[A-Za-z]+ [\w`][^\s:：(!*]* [^-:：(]")
 _CALL_OUTS = frozenset({"note", "warning", "tip", "info", "important", "caution", "danger", "attention", "thanks"})
-_SIG_SECTION = re.compile(r"SIG[ -]([\w -]{2,30})", re.IGNORECASE)
+_SIG_SECTION = regex(r"SIG[ -]([\w -]{2,30})", re.IGNORECASE)
 _LONGEST_LABEL = 120
 
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from relnotes.facts.vocabulary import EMOJI_KINDS, LABEL_KINDS, TRANSLATED_KINDS, TRANSLATED_STEMS
+from relnotes.text.patterns import regex
 
 _START = r"^\W*"
 _BREAKING = r"breaking|incompatib|\b(?:a[bp]i|bc) breaks?\b|compatibility notes|that (?:may |might |can |could )?break"
@@ -50,8 +51,8 @@ _YAML_KEYS = {"issues": "known-issue", "major_changes": "change"}
 # Their sub-headings, such as "Added" under "Dependencies", do not change the kind.
 _OUTER_KINDS = ("known-issue", "breaking", "security", "dependency")
 _LONGEST_TRANSLATED = 4  # words
-_SHORT_CODE = re.compile(r":\w+:")
-_WORD = re.compile(r"[^\W\d_]+")
+_SHORT_CODE = regex(r":\w+:")
+_WORD = regex(r"[^\W\d_]+")
 
 
 @lru_cache(maxsize=4096)

@@ -7,23 +7,24 @@ import re
 from functools import lru_cache
 
 from relnotes.facts.credit_tokens import CLOSERS, COMMIT_LINK, OPENERS, TOKEN, Token, is_credit
+from relnotes.text.patterns import regex
 
 # Kubernetes writes "([#7](…), [@ada](…)) [SIG Node]". That is unmistakable, so it counts wherever it stands.
 _PULL_AND_AUTHOR = r"\(\[#(\d{1,9})\]\(([^()\s]*)\), \[@([^\]\s]{1,60})\]\([^()\s]*\)\)"
-_GENERATED = re.compile(rf"{_PULL_AND_AUTHOR}(?: \[SIG ([\w ,-]{{1,300}})\])?")
-_ENDS_IN_TITLED_LINK = re.compile(r"\]\((https?://[^()\s]{1,200}/(?:pull|issues)/(\d{1,9}))/?\)\.?$")
-_CAPTION = re.compile(r"[ *_]*(?:related )?(?:issues?|commits?|pull requests?)\b[\w ]{0,40}:[*_]*", re.IGNORECASE)
+_GENERATED = regex(rf"{_PULL_AND_AUTHOR}(?: \[SIG ([\w ,-]{{1,300}})\])?")
+_ENDS_IN_TITLED_LINK = regex(r"\]\((https?://[^()\s]{1,200}/(?:pull|issues)/(\d{1,9}))/?\)\.?$")
+_CAPTION = regex(r"[ *_]*(?:related )?(?:issues?|commits?|pull requests?)\b[\w ]{0,40}:[*_]*", re.IGNORECASE)
 
 # Quick tests, which spare most lines the tokens.
-_MAY_END_IN_TRAILER = re.compile(r"#|@|/(?:pull|issues|commit|merge_requests)/|\[SIG |github\.com/[\w-]+\)|GH-\d|gh-\d")
-_MAY_START_WITH_CREDITS = re.compile(r"[\\\[(]{0,3}(?:#\d|`?[0-9a-f]{7}|PR #)|[\w -]{2,13}[#-]\d+: ")
+_MAY_END_IN_TRAILER = regex(r"#|@|/(?:pull|issues|commit|merge_requests)/|\[SIG |github\.com/[\w-]+\)|GH-\d|gh-\d")
+_MAY_START_WITH_CREDITS = regex(r"[\\\[(]{0,3}(?:#\d|`?[0-9a-f]{7}|PR #)|[\w -]{2,13}[#-]\d+: ")
 
 _REFERENCE_WORD = r"(?i:(?P<issue>issue|bug|fix(?:e[sd])?)|pull request) #"  # Issue #7:
 _TRACKER_PREFIX = r"(?P<tracker>bpo-|gh-(?:issue-)?)"  # gh-7:
-_LEADING_REFERENCE = re.compile(rf"(?:{_REFERENCE_WORD}|{_TRACKER_PREFIX})(?P<number>\d{{1,9}}): +(?=\S)")
-_LEADING_COMMIT = re.compile(rf"{COMMIT_LINK} (?=[\w*`])(?!Thanks)")
-_LEADING_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")  # has both digits and letters
-_OPENS_NOTE = re.compile(r" (?:[A-Z`\[*]|[a-z]{2,10}(?:\([^()]{1,40}\))?!?: )")  # a capital, markup or "fix: "
+_LEADING_REFERENCE = regex(rf"(?:{_REFERENCE_WORD}|{_TRACKER_PREFIX})(?P<number>\d{{1,9}}): +(?=\S)")
+_LEADING_COMMIT = regex(rf"{COMMIT_LINK} (?=[\w*`])(?!Thanks)")
+_LEADING_HASH = regex(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}:? (?:- )?")  # has both digits and letters
+_OPENS_NOTE = regex(r" (?:[A-Z`\[*]|[a-z]{2,10}(?:\([^()]{1,40}\))?!?: )")  # a capital, markup or "fix: "
 
 _CLOSES_ISSUE = frozenset({"closes", "close", "fixes", "resolves", "issue", "issues", "bug", "lp", "refs", "ref"})
 _JOINING = _CLOSES_ISSUE | {"by", "in", "via", "and", "thanks", "pr", "prs", "pull", "request", "contributed", "gh"}

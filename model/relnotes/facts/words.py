@@ -1,6 +1,6 @@
 """Quick looks at a note's words, which spare most notes the patterns."""
 
-import re
+from relnotes.text.patterns import regex
 
 _ASCII_LETTERS = bytes(code if code < 128 and chr(code).isalpha() else ord(" ") for code in range(256))
 
@@ -9,7 +9,7 @@ _SCOPE = r"[\w@./,+-]{1,40}(?: [\w@./+-]{1,20})?(?:\([^()\n]{1,40}\))?!?: +"  # 
 _NUMBERED = r"[A-Za-z]{3,12} #\d{1,9}: +"  # Chg #7:
 _PACKAGE = r"@?[a-z][\w./-]{1,40} - "  # ferry-deck -
 _DECORATION = r":\w{1,30}: *|[^\w\[(\n'\"<.@/$-]{1,8}"  # :bug: or 🐛
-_LABELS = re.compile(rf"(?:{_BRACKETED}|{_SCOPE}|{_NUMBERED}|{_PACKAGE}|{_DECORATION}){{0,4}}")
+_LABELS = regex(rf"(?:{_BRACKETED}|{_SCOPE}|{_NUMBERED}|{_PACKAGE}|{_DECORATION}){{0,4}}")
 
 
 def words_in(lowered: str) -> list[bytes]:

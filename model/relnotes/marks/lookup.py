@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from relnotes.catalog.catalog import Catalog, ReleaseSpan, Source
 from relnotes.marks.records import Record, raw_text_of, records_of, strings_of
 from relnotes.marks.release_notes import ReleaseNotes
+from relnotes.text.patterns import regex
 from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED
 
@@ -17,7 +18,7 @@ _SCANS_WORTH_AN_INDEX = 300
 _NOTES_SEARCHED_FOR_LINKS = 100
 _CHANGELOG = r"change ?logs?|changes|history|news|rel(?:ease)?[-_ ]?notes?|releases?|notes|what'?s[-_]?new"
 _GUIDE = r"upgrad\w*|migrat\w*"  # UPGRADING, migration
-_STOCK_NAME = re.compile(rf"{_CHANGELOG}|{_GUIDE}|index|readme|unreleased|stdin|standard input|alpha|beta")
+_STOCK_NAME = regex(rf"{_CHANGELOG}|{_GUIDE}|index|readme|unreleased|stdin|standard input|alpha|beta")
 
 
 def file_name(source: Source) -> str:

@@ -1,9 +1,9 @@
 """A note's text as marks compare it: by its words, whatever the case, punctuation and list signs."""
 
-import re
 from functools import cached_property
 
 from relnotes.marks.records import TEXT_LENGTH, Record, raw_text_of
+from relnotes.text.patterns import regex
 from relnotes.text.terms import words
 
 LONGEST_TEXT = 20_000
@@ -11,7 +11,7 @@ SMALL_WORDS = frozenset("a an the of to in on for when if is are was be now and 
 
 _PUNCTUATION = r"[.,;:!?](?:\s|$)|[。，；：！？]"
 _LIST_SIGN = r"[\n•│()]|\s[-–—]\s"
-_CLAUSE_END = re.compile(f"{_PUNCTUATION}|{_LIST_SIGN}")
+_CLAUSE_END = regex(f"{_PUNCTUATION}|{_LIST_SIGN}")
 
 
 class Wording:

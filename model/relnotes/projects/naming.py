@@ -3,26 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from relnotes.projects.candidate import Candidate
 from relnotes.projects.project import Identity
 from relnotes.text.cleaning import one_line
+from relnotes.text.patterns import regex
 from relnotes.text.versions import parse_version, version_in_name
+
+if TYPE_CHECKING:  # it brings the readers, which a cached start does not need
+    from relnotes.projects.candidate import Candidate
 
 # Files and folders that are named for what they hold, and not for whose it is.
 _NOTES = r"change[-_ ]?logs?|changes|history|news|releases?|(?:release[-_ ]?)?notes|docs?"
 _PART_OF_AN_ADDRESS = r"raw|blob|head|main|master"
 _ORDER = r"\.?(?:\d+-)?"  # "02-changelog"
 _VERSION = r"[-_ ]*(?:v?\d[\w.-]*)?"  # "changelog-1.2"
-_GENERIC = re.compile(rf"{_ORDER}(?:{_NOTES}|{_PART_OF_AN_ADDRESS})?{_VERSION}", re.IGNORECASE)
-_NOTES_AT_AN_END = re.compile(
-    rf"^(?:{_NOTES})[-_. ]+(?=[a-z]{{3}})|[-_. ]+(?:{_NOTES})$", re.IGNORECASE
-)  # "ferry-NEWS"
-_ARCHIVE = re.compile(r"old(?:er)?|archived?|legacy|previous|earlier|past|current|latest|index", re.IGNORECASE)
-_ENDINGS = re.compile(r"(?:\.[a-z]{2}(?:-[a-z]{2})?(?<!js|io)(?=\.))?\.[a-z]\w*(?:\.gz)?$", re.IGNORECASE)  # ".de.md"
+_GENERIC = regex(rf"{_ORDER}(?:{_NOTES}|{_PART_OF_AN_ADDRESS})?{_VERSION}", re.IGNORECASE)
+_NOTES_AT_AN_END = regex(rf"^(?:{_NOTES})[-_. ]+(?=[a-z]{{3}})|[-_. ]+(?:{_NOTES})$", re.IGNORECASE)  # "ferry-NEWS"
+_ARCHIVE = regex(r"old(?:er)?|archived?|legacy|previous|earlier|past|current|latest|index", re.IGNORECASE)
+_ENDINGS = regex(r"(?:\.[a-z]{2}(?:-[a-z]{2})?(?<!js|io)(?=\.))?\.[a-z]\w*(?:\.gz)?$", re.IGNORECASE)  # ".de.md"
 
 
-def identify(documents: Sequence[Candidate], root: str | None, shares_folder: bool) -> Identity:
+def identify(documents: Sequence["Candidate"], root: str | None, shares_folder: bool) -> Identity:
     """`root` is the folder that the user named, if the project was found from it."""
     products = Counter(one.evidence.product for one in documents if one.evidence.product)
     product = max(products, key=products.__getitem__, default=None)
@@ -64,7 +66,7 @@ def made_unique(identities: Sequence[Identity]) -> list[str]:
     return names
 
 
-def _linked_repository(documents: Sequence[Candidate]) -> str | None:
+def _linked_repository(documents: Sequence["Candidate"]) -> str | None:
     """The one that most documents name or, if it was renamed, the newest document's name for it."""
     linked = [one.evidence for one in documents if one.evidence.repositories]
     if not linked:

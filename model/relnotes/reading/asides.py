@@ -12,6 +12,7 @@ from functools import lru_cache
 from relnotes.reading import boilerplate, phrasing
 from relnotes.reading.blocks import BULLET, Shape
 from relnotes.reading.passages import Aside, Passage
+from relnotes.text.patterns import regex
 from relnotes.values import Note
 
 
@@ -42,14 +43,12 @@ _ASIDE_TITLES = (
 _FIRST_CONTRIBUTION = r"\S+(?: \S+)? made (?:their|his|her) first contribution\b"
 _THANKING = r"(?i)\b(?:thank(?:s| you)|grateful|kudos)\b"
 _CONTRIBUTING = r"(?i)\b(?:contribut(?:ors?|ions?|ed)|committers|people|everyone|all who)\b"
-_OPENS_WITH_THANKS = re.compile(
-    r"\W*(?:[\w,]+ ){0,5}?(?:thanks|thank you)\b[^.!]{0,60}?\b(?:contributors|everyone)", re.I
-)
-_SIGNATURE = re.compile(r"(?:--|—) ?(?:[A-Z][\w.]* ?){1,4}")  # -- Ada Moor
+_OPENS_WITH_THANKS = regex(r"\W*(?:[\w,]+ ){0,5}?(?:thanks|thank you)\b[^.!]{0,60}?\b(?:contributors|everyone)", re.I)
+_SIGNATURE = regex(r"(?:--|—) ?(?:[A-Z][\w.]* ?){1,4}")  # -- Ada Moor
 
 _HASH = r"\b(?:[0-9a-f]{128}|[0-9a-f]{64})\b"
 _HASH_AND_FILE = r"\b[0-9a-f]{32,40} +\*?\S+\.\w+$|^\W*(?:sha|md)-?\d+\b.*\b[0-9a-f]{32}"
-_CHECKSUM = re.compile(f"{_HASH}|{_HASH_AND_FILE}", re.IGNORECASE)
+_CHECKSUM = regex(f"{_HASH}|{_HASH_AND_FILE}", re.IGNORECASE)
 _SCRIPT = r"function ?\w*\(|=>|\b(?:var|window|document)[ .]|[\w-]:[^;{} ]{1,40};"
 
 _SEE = r"(?:(?:please|also) )?(?:see|read|refer to|check out)\b|for (?:more|full|further|details|information)\b"
@@ -59,14 +58,14 @@ _POINTERS = (
     r"(?:the following sections|the (?:log|list) below|this change ?log|this is a document) \w",  # about the page
     r"(?:\w+ ){0,3}(?:highlights|notes|post|announcement): https?://\S+$",
 )
-_POINTER = re.compile("|".join(_POINTERS), re.IGNORECASE)
+_POINTER = regex("|".join(_POINTERS), re.IGNORECASE)
 _RELEASE_KIND = r"(?:new |small )?(?:major|minor|patch|maintenance|bug[ -]?fix|beta|feature) (?:version )?release"
 _ANNOUNCEMENTS = (
     rf"(?:\S+ ){{1,3}}is a {_RELEASE_KIND}(?: (?:of|in) [^,]{{1,40}})?",  # "Ferry 2.0 is a new major release."
     r"\S+ v?\d\S* (?:\w+ ){0,3}is now available(?: for testing\..*)?",
     r"we(?: are|.re) \w+ to announce (?:the release of )?\S+ v?\d\S*",
 )
-_ANNOUNCEMENT = re.compile(rf"(?:{'|'.join(_ANNOUNCEMENTS)})\W*", re.IGNORECASE)
+_ANNOUNCEMENT = regex(rf"(?:{'|'.join(_ANNOUNCEMENTS)})\W*", re.IGNORECASE)
 # Few paragraphs need these, so they are compiled on use.
 _CREDIT_LINE = rf"(?i)(?:{_PEOPLE}|thanks to)(?: (?:to|in|for) this (?:release|version))?:(.*)"
 _PAGE_FEEDBACK = r"was this (?:page )?helpful\?|edit (?:this page|on \w+)|on this page|skip to (?:main )?content"

@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection, Mapping
 from enum import Enum
 from typing import NamedTuple
 
+from relnotes.text.patterns import regex
+
 LABEL_LEVEL = 20  # below every real heading
-BULLET = re.compile(r" *(?:[-*+•·‣▪◦–—]|\*\)|o(?= +\S)|\d{1,3}[.)])(?: +|$)| *・ *")
+BULLET = regex(r" *(?:[-*+•·‣▪◦–—]|\*\)|o(?= +\S)|\d{1,3}[.)])(?: +|$)| *・ *")
 # A dividing line or an underline: "-----", "* * *".
-RULE = re.compile(r" *([-=~^*_+#])(?: ?\1){2,} *$")
+RULE = regex(r" *([-=~^*_+#])(?: ?\1){2,} *$")
 # The groups are what stands before the fence, such as a bullet, then its marks, then its language.
-FENCE = re.compile(r"( *(?:[-*+] +|\d{1,9}[.)] +)?)(`{3,}(?!.*`)|~{3,}(?!.*~))(.*)")
+FENCE = regex(r"( *(?:[-*+] +|\d{1,9}[.)] +)?)(`{3,}(?!.*`)|~{3,}(?!.*~))(.*)")
 
 
 class Shape(Enum):

@@ -2,23 +2,25 @@
 
 import re
 
+from relnotes.text.patterns import regex
+
 _NOTHING = r"none|nothing|n/?a|tb[ad]|todo"
 _QUALIFIER = r"significant|notable|known|breaking|new|other|major|user[- ]facing|required"
 _NO_CHANGES = rf"no (?:(?:{_QUALIFIER}) )*(?:changes?|issues|actions?|deprecations|features)"  # "No known issues"
 _FILLER = r"has|have|changed|yet|known|so far|here|at|this|time|in|for|release|version|to report|currently|stay tuned"
 _NOTHING_TO_SAY = rf"(?:there (?:are|is|were) )?(?:{_NOTHING}|{_NO_CHANGES})(?: (?:{_FILLER}))*"  # "None so far"
 _VERSION_BUMP = r"(?:note )?version (?:bump|update) only(?: for package .*)?"
-_PLACEHOLDER = re.compile(rf"(?:{_NOTHING_TO_SAY})?|{_VERSION_BUMP}|release notes")
+_PLACEHOLDER = regex(rf"(?:{_NOTHING_TO_SAY})?|{_VERSION_BUMP}|release notes")
 
-_LINK = re.compile(r"!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?P<target>[^()]*)\)(?:\([^()]*\))?|https?://\S+")
+_LINK = regex(r"!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?P<target>[^()]*)\)(?:\([^()]*\))?|https?://\S+")
 _ABOUT_HISTORY = r"full|complete|changelog|change|log|changes|diff|commits|compare|git|github|release|tag|head|all|list"
 _ABOUT_PAGES = r"documentation|docs|examples|source|code|rust|back|to|top|read|more|details|see|of|and|view|on|with"
 _VERSION_OR_HASH = r"v?\d\S*|[0-9a-f]{7,40}"
-_NAVIGATION = re.compile(rf"(?:{_ABOUT_HISTORY}|{_ABOUT_PAGES}|{_VERSION_OR_HASH})*")
-_FULL_CHANGELOG = re.compile(r"\b(?:full|complete) (?:change ?log|diff|list of changes)", re.IGNORECASE)
+_NAVIGATION = regex(rf"(?:{_ABOUT_HISTORY}|{_ABOUT_PAGES}|{_VERSION_OR_HASH})*")
+_FULL_CHANGELOG = regex(r"\b(?:full|complete) (?:change ?log|diff|list of changes)", re.IGNORECASE)
 _LINK_TO_HEADING = r"\[.*\]\((?:#|[\w./-]+\.md\b)[^ ]*\)|<a href=\"#[^<>]*>[^<>]*</a>"  # [Downloads](#downloads)
 _SERIES_NAME = r"`?v?\d[\w.-]{0,20}`?(?: +[A-Za-z]+){0,2} *[-:] +(?=\[v?\d)"  # "1.2.x releases - ", before its links
-_CONTENTS_LINE = re.compile(rf" *(?:[-*+]|\d+\.) +(?:{_SERIES_NAME})?(?:{_LINK_TO_HEADING}) *$| *$")
+_CONTENTS_LINE = regex(rf" *(?:[-*+]|\d+\.) +(?:{_SERIES_NAME})?(?:{_LINK_TO_HEADING}) *$| *$")
 
 _CONVENTIONS = r"keep ?a ?changelog|semantic ?versioning|semver|calendar versioning|conventional ?commits"
 _ABOUT_THE_FILE = r"notable changes|this (?:file|document|page|change ?log)\b|change ?logs? (?:can|is|are|for)\b"
@@ -26,20 +28,20 @@ _ABOUT_ITS_MAKING = r"translated version|-\*- \w+ -\*-|do not edit|automatically
 _CAPTION = (
     r"^\W*(?:tags|legend):\n|list of changes|high-level summary|^.{0,40}(?:changes|changelog|history|news)\b.{0,30}$"
 )
-_STOCK_INTRODUCTION = re.compile(f"{_CONVENTIONS}|{_ABOUT_THE_FILE}|{_ABOUT_ITS_MAKING}|{_CAPTION}", re.IGNORECASE)
+_STOCK_INTRODUCTION = regex(f"{_CONVENTIONS}|{_ABOUT_THE_FILE}|{_ABOUT_ITS_MAKING}|{_CAPTION}", re.IGNORECASE)
 
-_POLICY = re.compile(r"(?:semantic )?versioning(?: scheme)?|(?:deprecation|versioning|release) policy", re.IGNORECASE)
+_POLICY = regex(r"(?:semantic )?versioning(?: scheme)?|(?:deprecation|versioning|release) policy", re.IGNORECASE)
 
-_DOWNLOAD_COLUMN = re.compile(r"\b(?:sha-?\d*|md5|checksum|hash|architectures|download|filename)\b", re.IGNORECASE)
-_ARCHIVE = re.compile(r"\.(?:tar\.\w+|tgz|zip|deb|rpm|dmg|exe|msi|whl)\b")
-_IMAGE = re.compile(r"(?<![\w./-])[\w-]+(?:\.[\w-]+)+/[\w./-]+[:@](?:v?\d|latest|sha256)")  # images.example/ferry:v1.2
-_ABOUT_DOWNLOADS = re.compile(
+_DOWNLOAD_COLUMN = regex(r"\b(?:sha-?\d*|md5|checksum|hash|architectures|download|filename)\b", re.IGNORECASE)
+_ARCHIVE = regex(r"\.(?:tar\.\w+|tgz|zip|deb|rpm|dmg|exe|msi|whl)\b")
+_IMAGE = regex(r"(?<![\w./-])[\w-]+(?:\.[\w-]+)+/[\w./-]+[:@](?:v?\d|latest|sha256)")  # images.example/ferry:v1.2
+_ABOUT_DOWNLOADS = regex(
     r"\b(?:downloads?|binaries|container images|source code|checksums?|artifacts|assets)\b", re.IGNORECASE
 )
 _WHOLE_FILE = r"(?:table of )?contents|(?:the )?change ?log|release (?:notes|history)|history|news"
 _ALL_CHANGES = r"changes by kind|what.s changed"
 _FILES = r"downloads?(?: for .*)?|\w+ binaries|container images"
-_WRAPPER = re.compile(f"{_WHOLE_FILE}|{_ALL_CHANGES}|{_FILES}", re.IGNORECASE)
+_WRAPPER = regex(f"{_WHOLE_FILE}|{_ALL_CHANGES}|{_FILES}", re.IGNORECASE)
 
 
 def is_placeholder(text: str) -> bool:

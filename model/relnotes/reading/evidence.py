@@ -8,11 +8,12 @@ from typing import NamedTuple
 from relnotes.facts.kinds import section_kind
 from relnotes.reading.headings.titles import plain_title, read_title
 from relnotes.reading.runs import Changelog
+from relnotes.text.patterns import regex
 from relnotes.values import Note
 
 _REPOSITORY = r"https?://(?:www\.)?(?:git(?:hub|lab)[\w.-]*|codeberg\.org)/(?P<repository>[\w.-]+/[\w.-]+)/(?:-/)?"
-_CHANGE_LINK = re.compile(rf"{_REPOSITORY}(?:(?:pulls?|issues|merge_requests)/(?P<number>\d{{1,9}})\b|commit/)")
-_RELEASE_LINK = re.compile(
+_CHANGE_LINK = regex(rf"{_REPOSITORY}(?:(?:pulls?|issues|merge_requests)/(?P<number>\d{{1,9}})\b|commit/)")
+_RELEASE_LINK = regex(
     rf"{_REPOSITORY}(?:compare/\S{{1,99}}?\.\.\.?|releases/tag/)[^\s\d]{{0,60}}(?P<version>\d[\w.+-]*)"
 )
 _RELEASE_LINK_WEIGHT = 5  # a link that compares the file's own releases is surer than one beside a note
@@ -25,7 +26,7 @@ _LOG = r"change ?logs?|release ?notes|release history|revision history|history|n
 _NAME = r"(?P<name>@?[^\W\d_][\w.+/@-]*(?: [^\W\d_][\w.+-]*){0,2}?)"
 _VERSION = r"(?: v?\d[\w.-]*)"
 _TITLES = [
-    re.compile(pattern, re.IGNORECASE)
+    regex(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?:the )?{_NAME}{_VERSION}?:? (?:{_LOG})(?: draft)?(?:  .*| -\*-.*)?",  # "Kiln 2.1 release notes"
         rf"(?:{_LOG}|what.s new) (?:for|of|in) (?:the )?{_NAME}(?:{_VERSION}.*)?",  # "Release notes for Kiln 2.1"
@@ -33,7 +34,7 @@ _TITLES = [
         rf"{_NAME} [-–—|] (?:{_LOG})",  # "Kiln - Changelog"
     )
 ]
-_ONE_NAME = re.compile(r"@?[^\W\d_][\w.+/@-]*")  # "# kiln"
+_ONE_NAME = regex(r"@?[^\W\d_][\w.+/@-]*")  # "# kiln"
 # Words of titles that name no product, as in "Significant changes".
 _COMMON_WORDS = frozenset(
     """a about all and api archive archived change changelog changelogs changes complete contents current detailed
@@ -45,7 +46,7 @@ _COMMON_WORDS = frozenset(
 )
 _TOP_LINES = 12
 _NO_HEADING = r'[ \t]*[-*+] |[ \t]*[{"]|<a |\.\. |\[[^\]\n]*\]:'  # a bullet, JSON, an anchor or a link's definition
-_HEADING_SIGNS = re.compile(r"^[#=*\s]+")
+_HEADING_SIGNS = regex(r"^[#=*\s]+")
 
 
 class Evidence(NamedTuple):

@@ -7,13 +7,14 @@ from relnotes.facts.kinds import Label, read_label
 from relnotes.reading import phrasing
 from relnotes.reading.blocks import BULLET, FENCE, Block, Shape, indent_of
 from relnotes.reading.headings.titles import plain_title
+from relnotes.text.patterns import regex
 
-_NESTED_STARS = re.compile(r" *(\*{2,5}) ")  # AsciiDoc shows depth by more stars
-_CODE_NAMES = re.compile(r"`+[^`\s]+`+(?:(?:,| and|, and| &| /)? +(?:`+[^`\s]+`+|v?\d[\w.-]*))*:?")  # `hull`, `mast`
-_EMPHASISED = re.compile(r"(\*\*|__|\*|_)[^*]+\1:?|<(?:b|strong)>.*")
+_NESTED_STARS = regex(r" *(\*{2,5}) ")  # AsciiDoc shows depth by more stars
+_CODE_NAMES = regex(r"`+[^`\s]+`+(?:(?:,| and|, and| &| /)? +(?:`+[^`\s]+`+|v?\d[\w.-]*))*:?")  # `hull`, `mast`
+_EMPHASISED = regex(r"(\*\*|__|\*|_)[^*]+\1:?|<(?:b|strong)>.*")
 # A label has no full stop, no words after a colon, no tag such as [beta], and no version or flag.
-_SAYS_MORE = re.compile(r"[.!?。]$|[:：] *\S|^[\[(]|\d\.\d|(?:^| )--?\w")
-_OPENS_WITH_PRAISE = re.compile(r"(?:new|better|faster|more|less|no|initial) ", re.IGNORECASE)  # "Faster Startup"
+_SAYS_MORE = regex(r"[.!?。]$|[:：] *\S|^[\[(]|\d\.\d|(?:^| )--?\w")
+_OPENS_WITH_PRAISE = regex(r"(?:new|better|faster|more|less|no|initial) ", re.IGNORECASE)  # "Faster Startup"
 
 
 class LabelBullet(NamedTuple):

@@ -5,10 +5,11 @@ import re
 from relnotes.reading import boilerplate, phrasing
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Shape, indent_of
 from relnotes.reading.headings.titles import named_predecessor, plain_title
+from relnotes.text.patterns import regex
 
 LONGEST_LABEL = 90
 
-_BOLD_LINE = re.compile(r"(\*\*|__)[^*]+\1:?")
+_BOLD_LINE = regex(r"(\*\*|__)[^*]+\1:?")
 
 
 def line_label(lines: list[str], block: Block, following: Block | None, literal: bool) -> str | None:

@@ -18,13 +18,14 @@ from relnotes.reading.passages import Passage, completed
 from relnotes.reading.topics import states_a_change
 from relnotes.reading.unwrapping import unwrapped, without_bullet
 from relnotes.text import note_body
+from relnotes.text.patterns import regex
 from relnotes.values import Note
 
-_CVE = re.compile(r"(?<![^\W_])CVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
+_CVE = regex(r"(?<![^\W_])CVE[-‑](\d{4})[-‑](\d{4,})", re.IGNORECASE)
 _SHORT_NOTE = 200  # characters; a longer note may tell of a known issue only in passing
 _HEADING_MARK = "### "
-_ANCHOR = re.compile(r"\{#[^{}]*\}")  # {#horn}
-_BULLET_AND_LINK = re.compile(r" *[-*+] +(?=\[#)")
+_ANCHOR = regex(r"\{#[^{}]*\}")  # {#horn}
+_BULLET_AND_LINK = regex(r" *[-*+] +(?=\[#)")
 
 
 class _Wording(NamedTuple):

@@ -7,11 +7,12 @@ from enum import Enum
 from relnotes.facts.kinds import Label
 from relnotes.facts.trailers import Credits, take_trailer
 from relnotes.reading.blocks import Block, Shape, indent_of
+from relnotes.text.patterns import regex
 
 # An advisory's "Affected versions:", which keeps its list.
-VERSIONS_CAPTION = re.compile(r"\W*(?:affected|fixed|patched) versions", re.IGNORECASE)
+VERSIONS_CAPTION = regex(r"\W*(?:affected|fixed|patched) versions", re.IGNORECASE)
 _LONGEST_WITH_TRAILER = 200  # lines; it keeps a run of trailers from being searched again and again
-LONE_REFERENCE = re.compile(r"\([`\[]?(?:gh-|#|:\w+:`)\d\S*(?: <\S*)?\)\.? *$")  # a line such as "(gh-12)"
+LONE_REFERENCE = regex(r"\([`\[]?(?:gh-|#|:\w+:`)\d\S*(?: <\S*)?\)\.? *$")  # a line such as "(gh-12)"
 # A paragraph that starts with one of these goes on with the one above.
 _SAMPLE = r"(?:before|after|(?:for )?example|example usage|usage|old|new|becomes|or)\W*:\W*$"
 _POINTER = r"see|for more (?:information|details)|contributed by|thanks to .{1,60} for (?:this|the|reporting)"
@@ -20,7 +21,7 @@ _CONSEQUENCE = r"as a result|therefore|this (?:means|is because|(?:only |also )?
 _DETAIL = r"in other words|in particular|as a start|for (?:example|instance)|note that|additionally(?=,)"
 _CONNECTIVE = rf"{_CONTRAST}|{_CONSEQUENCE}|{_DETAIL}"
 _REMEDY = r"there is no (?:known )?(?:mitigation|workaround)|as a workaround"
-_FOLLOWS_ON = re.compile(rf"\W*(?:{_SAMPLE}|(?:{_POINTER}|{_CONNECTIVE}|{_REMEDY})\b)", re.IGNORECASE)
+_FOLLOWS_ON = regex(rf"\W*(?:{_SAMPLE}|(?:{_POINTER}|{_CONNECTIVE}|{_REMEDY})\b)", re.IGNORECASE)
 
 
 class Aside(Enum):

@@ -2,6 +2,8 @@
 
 import re
 
+from relnotes.text.patterns import regex
+
 _WEIGHT = r"significant|notable|major|minor|important|urgent|required|breaking|incompatible|backwards?"
 _AREA = r"bugs?|security|api|internal|general|misc|miscellaneous|other|upgrade|performance|pull"
 _PROGRESS = r"new|known|implemented|merged|closed"
@@ -10,8 +12,8 @@ _CHANGES = r"changes?|features?|fix(?:es)?|bug ?fix(?:es)?|improvements?|enhance
 _PARTICIPLE = r"changed|fixed|added|removed|deprecated"
 _SUBJECT = r"bugs|issues|actions?|security|notes|documentation|highlights|dependencies|performance|requests"
 _SECTION_NOUN = rf"{_CHANGES}|{_PARTICIPLE}|{_SUBJECT}"
-_STOCK_NAME = re.compile(rf"(?:(?:{_QUALIFIER}) )*(?:{_SECTION_NOUN})", re.IGNORECASE)  # "Other notable changes"
-_WORD = re.compile(r"[\w&]+")
+_STOCK_NAME = regex(rf"(?:(?:{_QUALIFIER}) )*(?:{_SECTION_NOUN})", re.IGNORECASE)  # "Other notable changes"
+_WORD = regex(r"[\w&]+")
 
 # Each stem takes an ending: "remov" gives remove, removes, removed and removing.
 _GIVING = r"add|allow|enabl|expos|implement|introduc|promot|support|mak|us"
@@ -21,11 +23,11 @@ _TAKING = r"deprecat|disabl|dropp?|reject|remov|requir|stopp?"
 _VERB_STEM = rf"{_GIVING}|{_MENDING}|{_ALTERING}|{_TAKING}"
 _VERB = rf"(?:{_VERB_STEM})(?:e|es|s|ed|ing)?|made|rewrote|do not|don.t"
 _PLURAL_NOUN = r"changes |(?:fix|updat)es (?:in|to|for|from|since) "  # "Fixes to the API"
-_OPENS_WITH_VERB = re.compile(rf"\W*(?!{_PLURAL_NOUN})(?:{_VERB}) (?!and |& )\S", re.IGNORECASE)
+_OPENS_WITH_VERB = regex(rf"\W*(?!{_PLURAL_NOUN})(?:{_VERB}) (?!and |& )\S", re.IGNORECASE)
 _AUXILIARY = r"is|are|was|were|has|have|can|cannot|may|might|must|should|will|does|doesn.t|now|no longer"
 _OUTCOME = r"graduates?|moves|moved|removed|renamed|dropped|requires|needs|accepts|returns|gains|becomes"
-_HAS_VERB = re.compile(rf"\S (?:{_AUXILIARY}|{_OUTCOME})\b", re.IGNORECASE)  # "The log has moved"
-_REFERENCE = re.compile(r"#\d|/(?:pull|issues|merge_requests)/\d|:(?:pr|pull|issue|gh|ticket|cve):`|\bgh-\d")
+_HAS_VERB = regex(rf"\S (?:{_AUXILIARY}|{_OUTCOME})\b", re.IGNORECASE)  # "The log has moved"
+_REFERENCE = regex(r"#\d|/(?:pull|issues|merge_requests)/\d|:(?:pr|pull|issue|gh|ticket|cve):`|\bgh-\d")
 _GROUPED = frozenset({"changes", "fixes", "improvements", "features", "deprecations", "removals"})
 _GROUPED_BY = frozenset({"in", "to", "for", "that", "affecting"})
 _CAPTION_WORDS = frozenset(

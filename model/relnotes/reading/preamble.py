@@ -10,17 +10,16 @@ from typing import NamedTuple
 from relnotes.facts.alerts import calls_for_action
 from relnotes.reading.blocks import Block, Shape, block_at, front_matter_end
 from relnotes.reading.headings.titles import Title, date_line, is_pending_line, opening_date, plain_title
+from relnotes.text.patterns import regex
 from relnotes.text.versions import parse_version
 
 # "Note: This release has been yanked."
-_YANKED_LINE = re.compile(r"\W*(?:note\W*)?(?:this (?:release|version) (?:has been|was|is) )?yanked\b", re.IGNORECASE)
+_YANKED_LINE = regex(r"\W*(?:note\W*)?(?:this (?:release|version) (?:has been|was|is) )?yanked\b", re.IGNORECASE)
 # Under a heading that is only a date: "Ferry 2.1 is out!"
-_ANNOUNCED = re.compile(
-    r"(?:\S+ ){1,2}v?(\d+\.\d[\w.-]*) (?:is out|(?:has been |is )?released|is (?:now )?available)\W*"
-)
+_ANNOUNCED = regex(r"(?:\S+ ){1,2}v?(\d+\.\d[\w.-]*) (?:is out|(?:has been |is )?released|is (?:now )?available)\W*")
 _NOT_RELEASED = r"\W*(?:\S+ ){0,2}v?(\d[\d.]*) (?:has not(?: yet)? been|is not(?: yet)?) released(?: yet)?\W*"
-_TITLE_FIELD = re.compile(r"title *[:=] *[\"']?([^\"']{1,200})")
-_SAYS_CHANGELOG = re.compile(r"change.?log|release|history|news", re.IGNORECASE)
+_TITLE_FIELD = regex(r"title *[:=] *[\"']?([^\"']{1,200})")
+_SAYS_CHANGELOG = regex(r"change.?log|release|history|news", re.IGNORECASE)
 
 
 class Preamble(NamedTuple):

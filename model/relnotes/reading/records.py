@@ -1,7 +1,5 @@
 """Make notes from the records of a structured file, whose releases are known and need no headings."""
 
-import re
-
 from relnotes.facts.trailers import Credits, group_name
 from relnotes.reading.blocks import Shape
 from relnotes.reading.headings.choosing import Pattern
@@ -10,9 +8,10 @@ from relnotes.reading.passages import Passage
 from relnotes.reading.prose import MARKDOWN, RST, notes_of
 from relnotes.reading.runs import Notes
 from relnotes.reading.syntax import json_notes, yaml_notes
+from relnotes.text.patterns import regex
 from relnotes.values import Note
 
-_NUMBERED = re.compile(r"(?:^#?|/(?:pull|issues|merge_requests)/)(\d{1,9})/?$")  # 12, or https://…/pull/12
+_NUMBERED = regex(r"(?:^#?|/(?:pull|issues|merge_requests)/)(\d{1,9})/?$")  # 12, or https://…/pull/12
 
 
 def json_run(item: json_notes.Item) -> Notes:

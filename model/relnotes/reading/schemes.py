@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from relnotes.text.patterns import regex
 from relnotes.text.versions import Scheme, parse_version
 from relnotes.values import UNRELEASED, Release
 
 # The versions that each scheme may put in another order than the plain one does.
 _DOUBTFUL: dict[Scheme, re.Pattern[str]] = {
-    "decimal": re.compile(r"^\d+\.\d\d+(?![.\d])"),  # 1.82
-    "pep440": re.compile(r"\d(?:[._]?[abc]|-\d+|-rev\d*|\.?(?:pre|preview)\d*)$"),  # 2.0b, 1.4-1
+    "decimal": regex(r"^\d+\.\d\d+(?![.\d])"),  # 1.82
+    "pep440": regex(r"\d(?:[._]?[abc]|-\d+|-rev\d*|\.?(?:pre|preview)\d*)$"),  # 2.0b, 1.4-1
 }
 
 

@@ -15,26 +15,27 @@ from relnotes.reading.blocks import BULLET, Block, Shape, block_at, indent_of
 from relnotes.reading.headings.titles import plain_title
 from relnotes.reading.passages import LONE_REFERENCE, VERSIONS_CAPTION
 from relnotes.reading.syntax import tables
+from relnotes.text.patterns import regex
 
 # A heading over more bullets than these is a section.
 _MOST_BULLETS_OF_A_STATEMENT = 12
 _MOST_BULLETS_OF_A_SUBJECT = 8
 
-_ADVISORY = re.compile(r"\W*(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})", re.IGNORECASE)
+_ADVISORY = regex(r"\W*(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})", re.IGNORECASE)
 _WHOLE_RELEASE = r".*\b(?:release notes|change ?log)\b|what.s (?:new|changed)|welcome to|introduction|new in|sig[ -]"
 _OVERVIEW = r"notes for .*\d.*|details|(?:release )?summary|overview"
 _CATCH_ALL = rf"(?:others?|misc\w*|general|various|internals?|{_OVERVIEW}|important|notes?|unstable)\W*$"
 _PLURAL_KIND = r"(?:(?:bug|new|breaking|notable|other|known|major|minor) ?)+(?:fixes|features|changes|issues|themes)\b"
 _TO_THE_READER = r"no, really|.*\bbefore (?:you )?upgrad"
-_SECTION_TITLE = re.compile(rf"[\W\d]*(?:{_WHOLE_RELEASE}|{_CATCH_ALL}|{_PLURAL_KIND}|{_TO_THE_READER})", re.IGNORECASE)
-_GUIDE_TITLE = re.compile(r"\W*(?:upgrad|migrat|updat)(?:e|ing) (?:from|to|guide)\b", re.IGNORECASE)
-_ONE_OF_A_KIND = re.compile(r".* (?:deprecation|removal|fix)$|(?:deprecation|removal) of ", re.IGNORECASE)
-_CODE_NAME = re.compile(r"[a-z][._][a-z]|\(\)", re.IGNORECASE)  # "New function deck.load"
+_SECTION_TITLE = regex(rf"[\W\d]*(?:{_WHOLE_RELEASE}|{_CATCH_ALL}|{_PLURAL_KIND}|{_TO_THE_READER})", re.IGNORECASE)
+_GUIDE_TITLE = regex(r"\W*(?:upgrad|migrat|updat)(?:e|ing) (?:from|to|guide)\b", re.IGNORECASE)
+_ONE_OF_A_KIND = regex(r".* (?:deprecation|removal|fix)$|(?:deprecation|removal) of ", re.IGNORECASE)
+_CODE_NAME = regex(r"[a-z][._][a-z]|\(\)", re.IGNORECASE)  # "New function deck.load"
 
 _SAMPLE = r"(?:usage |code )?examples?|usage|before|after|(?:old|new|previous) behaviou?r|input|output"
 _EXPLANATION = r"why|rationale|reason(?: for change)?|motivation|background|description|impact|details|caveats?"
 _REMEDY = r"migration(?: path| steps)?|how to \w+|what should I do|workarounds?|recommended action|solution"
-_PART_OF_A_TOPIC = re.compile(rf"(?:{_SAMPLE}|{_EXPLANATION}|{_REMEDY})\W*", re.IGNORECASE)
+_PART_OF_A_TOPIC = regex(rf"(?:{_SAMPLE}|{_EXPLANATION}|{_REMEDY})\W*", re.IGNORECASE)
 
 
 class TopicFinder:

@@ -1,12 +1,11 @@
 """A note's Markdown at the margin, without its bullet and with each paragraph on one line."""
 
-import re
-
 from relnotes.reading.blocks import BULLET, FENCE, indent_of
+from relnotes.text.patterns import regex
 
-_OWN_LINE = re.compile(r" *(?:[-*+] |\d{1,3}[.)] |[#>|]|.*\S \| |-+ *\|)")  # a bullet, heading, quote or table row
-_ENDS_WITH_REFERENCE = re.compile(r"(?:#\d+|/\d+\)|SIG [\w, ]+)[)\]]*\.?$")
-_NESTED_BULLET = re.compile(r"(\n +)(?:[•·‣▪◦–]|\*\)|o) ")
+_OWN_LINE = regex(r" *(?:[-*+] |\d{1,3}[.)] |[#>|]|.*\S \| |-+ *\|)")  # a bullet, heading, quote or table row
+_ENDS_WITH_REFERENCE = regex(r"(?:#\d+|/\d+\)|SIG [\w, ]+)[)\]]*\.?$")
+_NESTED_BULLET = regex(r"(\n +)(?:[•·‣▪◦–]|\*\)|o) ")
 
 
 def without_bullet(markdown: str) -> str:

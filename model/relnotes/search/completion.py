@@ -1,13 +1,13 @@
 """Finish the field name or value at the end of a query."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from relnotes.projects.project import Project
 from relnotes.search.query import FIELDS, FIXED_VALUES
+from relnotes.text.patterns import regex
 
-_LAST_TERM = re.compile(r"(?:^|\s)!?(?:(?P<field>[a-z]+):|(?P<author>@))?(?:[^\s,]*,)*(?P<start>[^\s,]*)$")
+_LAST_TERM = regex(r"(?:^|\s)!?(?:(?P<field>[a-z]+):|(?P<author>@))?(?:[^\s,]*,)*(?P<start>[^\s,]*)$")
 _MOST_OPTIONS = 12
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from relnotes.errors import UsageError
 from relnotes.text.cleaning import one_line
+from relnotes.text.patterns import regex
 from relnotes.values import ALERTS, KINDS, STATUSES
 
 FIXED_VALUES = {
@@ -15,9 +16,9 @@ FIXED_VALUES = {
 }
 FIELDS = (*FIXED_VALUES, "group", "sig", "author", "version", "ref", "cve", "package", "name", "project", "source")
 
-TOKEN = re.compile(r'(?P<not>!?)(?:"(?P<phrase>[^"]*)(?P<closed>"?)|(?P<word>(?:[^\s":]+:"[^"]*"?|\S+)))')
-_AUTHOR = re.compile(r"@[\w\[\]-]*(?:,@?[\w\[\]-]*)*")
-_REFERENCE = re.compile(r"#\d*(?:,#?\d*)*")
+TOKEN = regex(r'(?P<not>!?)(?:"(?P<phrase>[^"]*)(?P<closed>"?)|(?P<word>(?:[^\s":]+:"[^"]*"?|\S+)))')
+_AUTHOR = regex(r"@[\w\[\]-]*(?:,@?[\w\[\]-]*)*")
+_REFERENCE = regex(r"#\d*(?:,#?\d*)*")
 
 
 class Term(NamedTuple):

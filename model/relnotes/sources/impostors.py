@@ -3,6 +3,7 @@
 import re
 
 from relnotes.text.decoding import NotNotesError
+from relnotes.text.patterns import regex
 
 _STATUS = r"(?:HTTP(?:/[\d.]+)? |error:? ?)?[45]\d\d"  # "404", "HTTP 502", "Error 403"
 _MISSING = r"(?:(?:page|file|site) )?not found|moved permanently"
@@ -11,13 +12,13 @@ _BUSY = r"too many requests|(?:API )?rate limit exceeded|service (?:temporarily 
 _BROKEN = r"internal server error|bad gateway|gateway time-?out"
 _REASON = rf"{_MISSING}|{_DENIED}|{_BUSY}|{_BROKEN}"
 _REFUSAL = rf"(?:{_STATUS}\W{{0,3}}(?:{_REASON})?|(?:error: )?(?:{_REASON}))"  # "404: Not Found", "Forbidden"
-_REFUSAL_LINE = re.compile(rf"{_REFUSAL}\W{{0,3}}|{_STATUS}\W{{1,3}}(?:{_REASON})\W.{{0,200}}", re.IGNORECASE)
-_REFUSAL_AS_JSON = re.compile(rf'\{{\s*"(?:message|error)"\s*:\s*"{_REFUSAL}', re.IGNORECASE)
-_HTML_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head)\b", re.IGNORECASE)
+_REFUSAL_LINE = regex(rf"{_REFUSAL}\W{{0,3}}|{_STATUS}\W{{1,3}}(?:{_REASON})\W.{{0,200}}", re.IGNORECASE)
+_REFUSAL_AS_JSON = regex(rf'\{{\s*"(?:message|error)"\s*:\s*"{_REFUSAL}', re.IGNORECASE)
+_HTML_START = regex(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head)\b", re.IGNORECASE)
 _BARRIER = r"sign in|log ?in|just a moment|attention required|error"  # a page that stands before the one asked for
-_ERROR_TITLE = re.compile(rf"(?:{_REFUSAL}|30[1278] \w+|{_BARRIER})(?:\W*$|[.:!,] | to )", re.IGNORECASE)
-_TITLE = re.compile(r"<title[^>]{0,200}>([^<]{1,300})<", re.IGNORECASE)
-_LFS_POINTER = re.compile(r"version https://\S*git-lfs\S*\noid \w+:\w+\n")
+_ERROR_TITLE = regex(rf"(?:{_REFUSAL}|30[1278] \w+|{_BARRIER})(?:\W*$|[.:!,] | to )", re.IGNORECASE)
+_TITLE = regex(r"<title[^>]{0,200}>([^<]{1,300})<", re.IGNORECASE)
+_LFS_POINTER = regex(r"version https://\S*git-lfs\S*\noid \w+:\w+\n")
 _LONGEST_REFUSAL = 600
 _HEAD_OF_A_PAGE = 100_000
 

@@ -2,8 +2,10 @@
 
 import re
 
+from relnotes.text.patterns import regex
+
 # Only names that rarely mean anything else. Short flags and camelCase keys match unrelated notes most of the time.
-_STRONG = re.compile(
+_STRONG = regex(
     r"(?<![\w./-])(?:"
     r"--[a-z][a-z0-9]*(?:-[a-z0-9]+){2,}"  # a flag of three words or more
     r"|(?:[a-z0-9-]+\.)*[a-z0-9-]+/v\d+(?:alpha|beta)\d+"  # an API version that can go away
@@ -13,9 +15,9 @@ _STRONG = re.compile(
     r"|(?:[A-Z]{2,}[a-z]{3,}|[A-Z]+[a-z0-9]+[A-Z])[A-Za-z0-9]*"  # a feature gate or other CamelCase value
     r")(?![\w-]|/\w)"
 )
-_ANY = re.compile(r"(?<![\w./-])(?:--[a-z][\w-]+|[A-Za-z]\w*(?:_\w+|[a-z0-9][A-Z]\w*)|[a-z]+(?:-[a-z]+){1,})(?![\w-])")
-_METRIC_SUFFIX = re.compile(r"_(?:bucket|sum|count)$")
-_URL = re.compile(r"\b[a-z]{2,9}://\S+")
+_ANY = regex(r"(?<![\w./-])(?:--[a-z][\w-]+|[A-Za-z]\w*(?:_\w+|[a-z0-9][A-Z]\w*)|[a-z]+(?:-[a-z]+){1,})(?![\w-])")
+_METRIC_SUFFIX = regex(r"_(?:bucket|sum|count)$")
+_URL = regex(r"\b[a-z]{2,9}://\S+")
 
 
 def strong_names(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from relnotes.text.cleaning import clean
+from relnotes.text.patterns import regex
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -14,23 +15,23 @@ if TYPE_CHECKING:
 # markdown-it-py slows down sharply beyond these, so such text keeps its emphasis marks instead.
 _LONGEST_INLINE = 20_000
 _MOST_BRACKETS = 300
-_TOO_DEEP = re.compile(r"\n(?: {80}|(?: {0,9}(?:[-*+>]|\d{1,9}[.)])){12})")
+_TOO_DEEP = regex(r"\n(?: {80}|(?: {0,9}(?:[-*+>]|\d{1,9}[.)])){12})")
 
 _URL = r"https?://[^\s<>`\"\[\]\\]*[^\s<>`\"\[\]\\.,;:!?)'*_]"
 # Every branch of these starts with a plain character, which lets the engine skip ahead to it.
-_CODE = re.compile(r"`(?<!``)(?P<code>[^`\s](?:[^`\n]{0,500}[^`\s])?)`(?!`)")
+_CODE = regex(r"`(?<!``)(?P<code>[^`\s](?:[^`\n]{0,500}[^`\s])?)`(?!`)")
 _CODE_OR_URL = f"{_CODE.pattern}|{_URL}"
-_PLAIN_PARTS = re.compile(_CODE_OR_URL)
+_PLAIN_PARTS = regex(_CODE_OR_URL)
 _SIMPLE_LINK = r"\[(?P<label>[^\[\]`*_\\&<]{1,500})\]\((?P<url>https?://[^\s()\\&<]{1,999})\)"
 _SIMPLE_BOLD = r"\*\*(?<!\*\*\*)(?P<bold>[^\W_][^\[\]`*_\\&<:~\n]{0,200}[^\W_])\*\*(?!\*)"
-_SIMPLE_PARTS = re.compile(f"{_SIMPLE_LINK}|{_SIMPLE_BOLD}|{_CODE_OR_URL}")
-_NEEDS_PARSER = re.compile(r"`|\*|\\|\]\(|~~|&#?\w{1,32};|<\w{2,9}[:@]|_(?<![^\W_]_)|!$|<$")
-_BLOCK_START = re.compile(r"[-*+>#`~]|\d{1,9}[.)] ")
+_SIMPLE_PARTS = regex(f"{_SIMPLE_LINK}|{_SIMPLE_BOLD}|{_CODE_OR_URL}")
+_NEEDS_PARSER = regex(r"`|\*|\\|\]\(|~~|&#?\w{1,32};|<\w{2,9}[:@]|_(?<![^\W_]_)|!$|<$")
+_BLOCK_START = regex(r"[-*+>#`~]|\d{1,9}[.)] ")
 # A paragraph or a bullet, whose text opens no block of its own and is no row of a table.
-_SIMPLE_LINE = re.compile(r"(?P<indent> *)(?P<bullet>[-*] {1,4})?(?P<text>(?:[^\W\d_]|[\[(\"']|`[^`]|\*\*\w)[^|]*)")
-_SIMPLE_HEADING = re.compile(r"### ([^\s|](?:[^\n|]*[^\s#|])?)\n\n+")
-_BARE_URL = re.compile(f"({_URL})")
-_ITEM_START = re.compile(r"[ >]*(?:[-*+]|\d+[.)]) {0,4}")
+_SIMPLE_LINE = regex(r"(?P<indent> *)(?P<bullet>[-*] {1,4})?(?P<text>(?:[^\W\d_]|[\[(\"']|`[^`]|\*\*\w)[^|]*)")
+_SIMPLE_HEADING = regex(r"### ([^\s|](?:[^\n|]*[^\s#|])?)\n\n+")
+_BARE_URL = regex(f"({_URL})")
+_ITEM_START = regex(r"[ >]*(?:[-*+]|\d+[.)]) {0,4}")
 
 
 class Span(NamedTuple):

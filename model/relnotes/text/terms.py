@@ -4,12 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from relnotes.text.patterns import regex
+
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"  # scripts that are indexed by the character
-_WORD = re.compile(r"[vV]?\d+(?:\.\d+)+|[A-Za-z]\+\+|\b[CcFf]#|[^\W_]+")
-_HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
-_NAME = re.compile(r"[^\W_]+(?:[-_][^\W_]+)+")
-_PATH = re.compile(r"[^\W_]+(?:[-_./]+[^\W_]+)+")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_WORD = regex(r"[vV]?\d+(?:\.\d+)+|[A-Za-z]\+\+|\b[CcFf]#|[^\W_]+")
+_HUMP = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
+_NAME = regex(r"[^\W_]+(?:[-_][^\W_]+)+")
+_PATH = regex(r"[^\W_]+(?:[-_./]+[^\W_]+)+")
+_ACCENT = regex("[\u0300-\u036f]")
 _LONGEST_TERM = 120
 
 

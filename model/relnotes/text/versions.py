@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from relnotes.text.patterns import regex
+
 Token = tuple[int, int, str]  # a rank from below, then a number or a word
 # One order cannot serve all: 1.9 is older than 1.82 unless they are decimal, and 1.4-1 is a pre-release of 1.4 in
 # SemVer, but follows it in PEP 440 and in Debian. So each changelog has a scheme.
@@ -20,13 +22,13 @@ _MOST_DIGITS = 18
 _EPOCH = r"(?:(?P<epoch>\d{1,9})[:!])?"  # 1: or 1!
 _NUMBERS = rf"\d{{4}}-\d\d-\d\d(?!\d)|\d{{1,{_MOST_DIGITS}}}(?:\.\d{{1,{_MOST_DIGITS}}})*"  # 2031-06-01 or 1.2.3
 _SUFFIX = r"(?:[-+~._a-z][-+~._a-z0-9]{0,80})?"  # -rc.1
-_VERSION = re.compile(rf"v?{_EPOCH}(?P<numbers>{_NUMBERS})(?P<suffix>{_SUFFIX})", re.IGNORECASE)
-_PIECE = re.compile(r"\d+|[a-z]+|[-+~.]")
-_EARLY = re.compile(r"[._]?(?:alpha|beta|rc|cr|pre|dev|next|canary|nightly|snapshot|[abcm]\d)")
-_LATE = re.compile(r"-(?:post|patch|hotfix|fix|pl?\d|r\d|sp\d)")
-_SAME_AS_FINAL = re.compile(r"[-._]?(?:final|ga|release|stable)")
+_VERSION = regex(rf"v?{_EPOCH}(?P<numbers>{_NUMBERS})(?P<suffix>{_SUFFIX})", re.IGNORECASE)
+_PIECE = regex(r"\d+|[a-z]+|[-+~.]")
+_EARLY = regex(r"[._]?(?:alpha|beta|rc|cr|pre|dev|next|canary|nightly|snapshot|[abcm]\d)")
+_LATE = regex(r"-(?:post|patch|hotfix|fix|pl?\d|r\d|sp\d)")
+_SAME_AS_FINAL = regex(r"[-._]?(?:final|ga|release|stable)")
 _SPELLINGS = {"a": "alpha", "b": "beta", "c": "rc", "cr": "rc"}
-_IN_NAME = re.compile(
+_IN_NAME = regex(
     r"(?<![\d.])(\d+(?:\.\d+)+)(?:[-.]?(?:alpha|beta|rc|pre|dev)(?:[-.]?\d+)?|[ab]\d+)?(?![\d])", re.IGNORECASE
 )
 
@@ -39,7 +41,7 @@ _TAG_VERSIONS = (
     rf"{_APART}v?(?P<undotted>\d+(?:_\d+)+)(?P<rest>[-_]?[a-z]+[-_]?\d*)?",  # REL_1_2_0, ferry-8_5_0
     r"(?:^(?:v|r|rel-|release-)?|(?<=[-_/@])v|(?<=@))(?P<version>\d{1,8}[a-z]?)",  # v12, 2031a, ferry@12
 )
-_NO_PACKAGE = re.compile(r"(?:^|[-_/])(?:v|ver|versions?|rel|releases?|tags?)$", re.IGNORECASE)
+_NO_PACKAGE = regex(r"(?:^|[-_/])(?:v|ver|versions?|rel|releases?|tags?)$", re.IGNORECASE)
 
 
 class Version(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from relnotes.reading.blocks import BULLET, Block, Shape, indent_of
 from relnotes.reading.boilerplate import is_contents
 from relnotes.reading.headings.titles import Title, date_line, plain_title, read_title
+from relnotes.text.patterns import regex
 from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED
 
@@ -19,12 +20,12 @@ MAKES_A_SENTENCE = frozenset(
 _ABOUT_A_RELEASE = frozenset(
     {"download", "downloads", "introduction", "upgrade", "upgrading", "migrating", "migration", "older", "earlier"}
 )
-_MAY_NAME_RELEASE = re.compile(r"\d|\?\.\?|unreleased|upcoming|next|未", re.IGNORECASE)
-_BEFORE_WORDS = re.compile(r"(.{3,50}?)(?::| [-–—]+) +(?=.{0,40}[^\W\d]{2})")  # "1.2.0" in "1.2.0: Fix the horn"
-_NUMBERED_TOPIC = re.compile(r"\d+(?:\.\d+)+\. +[^\W\d]")
+_MAY_NAME_RELEASE = regex(r"\d|\?\.\?|unreleased|upcoming|next|未", re.IGNORECASE)
+_BEFORE_WORDS = regex(r"(.{3,50}?)(?::| [-–—]+) +(?=.{0,40}[^\W\d]{2})")  # "1.2.0" in "1.2.0: Fix the horn"
+_NUMBERED_TOPIC = regex(r"\d+(?:\.\d+)+\. +[^\W\d]")
 _ENDS_IN_REFERENCE = r"#\d+\W*$"  # "Ferry 1.2.0 (#12)" is a note
 _RCS_STAMP = r",v \d"  # "$Id: NEWS,v 1.12" numbers the file, not the product
-_NO_HEADING = re.compile(f"{_ENDS_IN_REFERENCE}|{_RCS_STAMP}")
+_NO_HEADING = regex(f"{_ENDS_IN_REFERENCE}|{_RCS_STAMP}")
 
 
 class Candidate(NamedTuple):

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from relnotes.text.patterns import regex
+
 # English first, then German, French, Spanish and Portuguese.
 _MONTH_NAMES = (
     "january januar janvier enero janeiro",
@@ -22,7 +24,7 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in (*names.split(), names[:3])}
 
-_HAS_YEAR = re.compile(r"19\d\d|20\d\d|/\d\d|-\d\d")
+_HAS_YEAR = regex(r"19\d\d|20\d\d|/\d\d|-\d\d")
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"

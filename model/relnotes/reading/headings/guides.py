@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from relnotes.reading.blocks import Block, Shape
 from relnotes.reading.headings.titles import STOCK_WORDS, Title, plain_title
+from relnotes.text.patterns import regex
 from relnotes.text.versions import parse_version, version_in_name
 
-_SAYS_GUIDE = re.compile(r"upgrad|migrat|\bporting|breaking.?changes", re.IGNORECASE)
-_SAYS_CHANGELOG = re.compile(r"change.?log|release.?notes|history", re.IGNORECASE)
+_SAYS_GUIDE = regex(r"upgrad|migrat|\bporting|breaking.?changes", re.IGNORECASE)
+_SAYS_CHANGELOG = regex(r"change.?log|release.?notes|history", re.IGNORECASE)
 _STAGE = r"[-.]?(?:alpha|beta|rc)[-.]?\d{0,3}"
-_NUMBER = re.compile(rf"(?<![\w.#])v?(\d{{1,4}}(?:\.\d{{1,4}}){{0,2}}(?:{_STAGE})?)((?:\.[x*]){{0,2}})(?![\w]|\.\d)")
-_LEADS_TO = re.compile(r"\bto\b|[-=]>|→|➡")
-_STARTS_FROM = re.compile(r"\bfrom\b|\bsince\b")
-_ONLY_COUNTS = re.compile(r"\d+(?:\.\d+)*[.)] |(?:step|part|phase|option|example) \d")  # "2. Move the log"
+_NUMBER = regex(rf"(?<![\w.#])v?(\d{{1,4}}(?:\.\d{{1,4}}){{0,2}}(?:{_STAGE})?)((?:\.[x*]){{0,2}})(?![\w]|\.\d)")
+_LEADS_TO = regex(r"\bto\b|[-=]>|→|➡")
+_STARTS_FROM = regex(r"\bfrom\b|\bsince\b")
+_ONLY_COUNTS = regex(r"\d+(?:\.\d+)*[.)] |(?:step|part|phase|option|example) \d")  # "2. Move the log"
 _STEP_WORDS = STOCK_WORDS | frozenset(
     "upgrade upgrades upgrading migrate migrating migration updating update guide instructions breaking how to "  # noqa: SIM905
     "or later newer earlier older above below higher lower before any x".split()

@@ -11,17 +11,18 @@ from relnotes.reading.headings.titles import (
     is_pending_line,
     plain_title,
 )
+from relnotes.text.patterns import regex
 from relnotes.values import UNRELEASED
 
-_AFTER_HTML_HEADING = re.compile(r" *<.{0,999}?</(?:h[1-6]|summary)>(.*)", re.IGNORECASE)
-_LAYOUT = re.compile(r"</?(?:ul|ol|li|p|div|details|body|html)\b[^<>]*(?:>|$)", re.IGNORECASE)
+_AFTER_HTML_HEADING = regex(r" *<.{0,999}?</(?:h[1-6]|summary)>(.*)", re.IGNORECASE)
+_LAYOUT = regex(r"</?(?:ul|ol|li|p|div|details|body|html)\b[^<>]*(?:>|$)", re.IGNORECASE)
 _CLOSING_MARKUP = r"\]\([^()]*\)|\]\[[^\]]*\]|[*_`)\]]|</\w+>| ?<http[^<>]*>"  # of the version: "](url)", "**"
 _REMARK = r" *[(\[][^()\[\]]{0,80}[)\]](?![(\[])"  # " (beta)"
 _SIGN = r" *[:,;.|/=–—-]{1,4}[*_]*(?= |$)"  # ":" or " - "
-_LEAD = re.compile(rf"(?:{_CLOSING_MARKUP}|{_REMARK}){{0,20}}(?P<signs>(?:{_SIGN}){{0,4}}) *")  # up to the words
-_ASIDE = re.compile(r"(?<!\w)[\"'“‘][^\"'”’]*[\"'”’]|\([A-Z]\w*\)")  # a code name, or a channel such as (LTS)
-_ADDRESS = re.compile(r"\w@\S*|[<(][\w.]+ at [\w.-]+[>)]")
-_CREDIT = re.compile(r"(?:\w+ed )?(?:by|from|since|at|on) (?:[A-Z\d@]|$)|@")
+_LEAD = regex(rf"(?:{_CLOSING_MARKUP}|{_REMARK}){{0,20}}(?P<signs>(?:{_SIGN}){{0,4}}) *")  # up to the words
+_ASIDE = regex(r"(?<!\w)[\"'“‘][^\"'”’]*[\"'”’]|\([A-Z]\w*\)")  # a code name, or a channel such as (LTS)
+_ADDRESS = regex(r"\w@\S*|[<(][\w.]+ at [\w.-]+[>)]")
+_CREDIT = regex(r"(?:\w+ed )?(?:by|from|since|at|on) (?:[A-Z\d@]|$)|@")
 _GOES_ON = STOCK_WORDS | {"to", "into", "since", "candidate"}  # in lower case, these are more of the heading
 
 

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from relnotes.reading.blocks import Block, Shape
 from relnotes.reading.headings.candidates import MAKES_A_SENTENCE, Candidate
 from relnotes.reading.headings.titles import Title, plain_title, read_title
+from relnotes.text.patterns import regex
 from relnotes.text.versions import Version, is_series, parse_version, version_in_name
 from relnotes.values import UNRELEASED
 
-_SERIES_WILDCARD = re.compile(r"^(\d+\.\d+)\.[xX]$")  # 1.2.x
-_SAYS_NOTES = re.compile(r"\b(?:notes|change ?log|changes|series|what.s new)\b", re.IGNORECASE)
+_SERIES_WILDCARD = regex(r"^(\d+\.\d+)\.[xX]$")  # 1.2.x
+_SAYS_NOTES = regex(r"\b(?:notes|change ?log|changes|series|what.s new)\b", re.IGNORECASE)
 
 
 class Subject(NamedTuple):

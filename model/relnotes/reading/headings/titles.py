@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from relnotes.reading.headings.dates import WrittenDate, find_date
 from relnotes.text.cleaning import one_line
+from relnotes.text.patterns import regex
 from relnotes.text.versions import parse_version
 from relnotes.values import UNRELEASED
 
@@ -16,24 +17,24 @@ _STAGE = r"(?: |-)(?:alpha|beta|rc|preview|release candidate)(?:[ .-]?\d{1,3})?(
 _SUFFIX = r"[a-z0-9]*(?:[-+~._][a-z0-9]+)*"  # "b2", "-next.3+build"
 _NUMBERS = rf"\d+(?:(?:\.\d+)+(?:{_STAGE}|{_SUFFIX})|\.(?:alpha|beta|rc)(?:\.?\d+)?)"  # 1.2.3, 3.beta1
 _START = r"(?:(?<![a-z0-9.#])|(?<=ver\.)|(?<=\bv\.))v?"  # not inside a word or a longer number
-_VERSION = re.compile(rf"{_START}((?:\d+[:!])?{_NUMBERS})", re.IGNORECASE)
-_WHOLE_NUMBER = re.compile(r"(?<![\w.#-])[vr]?((?:19|20)\d\d[a-z]|\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)  # v12, 2031a
-_TAG_NAME = re.compile(r"(?:v|rel|release|version)[-_ ]?(\d{1,3}(?:[-_]\d{1,3}){1,3})", re.IGNORECASE)  # REL_1_2_0
+_VERSION = regex(rf"{_START}((?:\d+[:!])?{_NUMBERS})", re.IGNORECASE)
+_WHOLE_NUMBER = regex(r"(?<![\w.#-])[vr]?((?:19|20)\d\d[a-z]|\d{1,8})(?![\w-]|\.\w)", re.IGNORECASE)  # v12, 2031a
+_TAG_NAME = regex(r"(?:v|rel|release|version)[-_ ]?(\d{1,3}(?:[-_]\d{1,3}){1,3})", re.IGNORECASE)  # REL_1_2_0
 _UP_TO = r"(?:\.(?= ))? *(?:to|and|-+>?|–|→|\.\.\.?) *"
 _PRODUCT = r"(?:[a-z][a-z+-]{0,30}[ -])?"
-_RANGE_TAIL = re.compile(rf"{_UP_TO}{_PRODUCT}v?({_NUMBERS})", re.IGNORECASE)  # " to Ferry 1.3"
-_WHOLE_RANGE = re.compile(r"\bversions (\d{1,8}) and (\d{1,8})\W*$", re.IGNORECASE)
-_PACKAGE = re.compile(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)  # "@ferry/cli@", before a version
-_SINCE = re.compile(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
-_DIGIT = re.compile(r"\d")
-_WORD = re.compile(r"[^\W\d_][\w'’.+/@-]*\w|[^\W\d_]")
+_RANGE_TAIL = regex(rf"{_UP_TO}{_PRODUCT}v?({_NUMBERS})", re.IGNORECASE)  # " to Ferry 1.3"
+_WHOLE_RANGE = regex(r"\bversions (\d{1,8}) and (\d{1,8})\W*$", re.IGNORECASE)
+_PACKAGE = regex(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)  # "@ferry/cli@", before a version
+_SINCE = regex(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
+_DIGIT = regex(r"\d")
+_WORD = regex(r"[^\W\d_][\w'’.+/@-]*\w|[^\W\d_]")
 
 _TRANSLATED_NOT_OUT = r"unveröffentlicht|non publiée?|sin publicar|n(?:ão|o) publicado"
 _NOT_RELEASED = r"unreleased|not (?:yet )?(?:been )?released(?: yet)?|(?:yet )?to be released|in development"
 _NOT_OUT = f"{_NOT_RELEASED}|{_TRANSLATED_NOT_OUT}"
 _NEXT_RELEASE = r"vnext|(?:next|future) release|(?:next|development) version|upcoming(?: release| version)?"
 _BRANCH = r"latest changes|next|main|master|trunk|head|dev"
-_UNRELEASED = re.compile(
+_UNRELEASED = regex(
     rf"\b(?:{_NOT_OUT}|{_NEXT_RELEASE}|{_BRANCH})\b|^tb[ad]$|\?\.\?|未发布|未發布|未リリース",
     re.IGNORECASE,
 )
@@ -41,10 +42,10 @@ _UNRELEASED = re.compile(
 _UNDER_WAY = r"(?:work )?in progress|under development|in preparation|wip|upcoming|forthcoming|coming soon"
 _NO_DATE_YET = r"tb[acd]|todo|to be (?:announced|decided|determined)|not (?:yet )?(?:out|published)(?: yet)?|yyyy.mm.dd"
 _STATUS = r"(?:^|(?<=[(\[])|(?<=[-–:] ))(?:pending|planned|draft)(?= *(?:[)\].]|$))"  # alone, not in a sentence
-_PENDING = re.compile(rf"\b(?:{_NOT_OUT}|{_UNDER_WAY}|{_NO_DATE_YET})\b|{_STATUS}|\?\?|xx|未发布|未リリース", re.I)
+_PENDING = regex(rf"\b(?:{_NOT_OUT}|{_UNDER_WAY}|{_NO_DATE_YET})\b|{_STATUS}|\?\?|xx|未发布|未リリース", re.I)
 _PENDING_LINE_WORDS = frozenset({"this", "is", "has", "been", "still", "currently", "yet", "status"})
-_RELEASED_ON = re.compile(r"\W*(?:(?:this \w+ was )?released(?: on)?|release[- ]date)?\W*", re.IGNORECASE)
-_YANKED = re.compile(r"\b(?:yanked|withdrawn|retracted)\b", re.IGNORECASE)
+_RELEASED_ON = regex(r"\W*(?:(?:this \w+ was )?released(?: on)?|release[- ]date)?\W*", re.IGNORECASE)
+_YANKED = regex(r"\b(?:yanked|withdrawn|retracted)\b", re.IGNORECASE)
 
 _LINK_TARGET = r"\]\([^()\s]*(?:\([^()]*\)[^()\s]*)?(?: \"[^\"]*\")?\)|\]\[[^\]]*\]"  # ](url "title") or ][key]
 _INLINE_TAG = r"</?(?:a|b|i|em|strong|small|span|code|sup|sub|img|br)\b[^<>]*>"
@@ -52,7 +53,7 @@ _RST_TARGET = r"<https?://[^<>]*>`_+"
 _ANCHOR = r"\{#[^{}]*\}"  # {#v1-2}
 _EMOJI_CODE = r"(?<!\S):[a-z_+]{2,40}:(?!\S)"  # :tada:
 _EMPHASIS_OR_ESCAPE = r"\*+|`+|(?<!\w)_+|_+(?!\w)|\\(?=\W)"
-_MARKUP = re.compile(
+_MARKUP = regex(
     f"(?=[]<{{:*`_\\\\])(?:{_LINK_TARGET}|{_INLINE_TAG}|{_RST_TARGET}|{_ANCHOR}|{_EMOJI_CODE}|{_EMPHASIS_OR_ESCAPE})"
 )
 # Words that may stand beside a version without naming a product or making a sentence.

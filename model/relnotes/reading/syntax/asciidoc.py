@@ -5,14 +5,13 @@ from collections.abc import Collection, Mapping
 
 from relnotes.reading.blocks import LABEL_LEVEL, Block, Reading, Shape
 from relnotes.reading.syntax.plaintext import Dialect, Scanner
+from relnotes.text.patterns import regex
 
-_HEADING = re.compile(r"(={1,6}) +(\S.*?)[ =]*$")
-_ATTRIBUTE = re.compile(r":([\w-]+)!?:(?: +(.*))?$")
-_SETTING = re.compile(
-    r"//|(?:ifn?def|ifeval|endif|include|toc|image)::|\[\[.*\]\] *$|\[(?:source|#|\.|discrete|[A-Z]+\])"
-)
-_TERM = re.compile(r"(\w.{0,60}):: *$")
-_NESTED = re.compile(r"^ *(\*{2,5}) ", re.MULTILINE)
+_HEADING = regex(r"(={1,6}) +(\S.*?)[ =]*$")
+_ATTRIBUTE = regex(r":([\w-]+)!?:(?: +(.*))?$")
+_SETTING = regex(r"//|(?:ifn?def|ifeval|endif|include|toc|image)::|\[\[.*\]\] *$|\[(?:source|#|\.|discrete|[A-Z]+\])")
+_TERM = regex(r"(\w.{0,60}):: *$")
+_NESTED = regex(r"^ *(\*{2,5}) ", re.MULTILINE)
 _INLINE_FORMS = (
     r"`\+(?P<quoted>[^`\n]{1,500}?)\+`",  # `+name+`
     r"(?P<code>`[^`\n]{1,500}`)",
@@ -23,7 +22,7 @@ _INLINE_FORMS = (
     r"\{(?P<words>[^{}]{1,300})\}\[(?P<target>[^\s\[\]]{1,999})\]",  # RDoc's {label}[address]
     r"<<(?:[^<>,]{1,99}, *)?(?P<cross>[^<>]{1,200})>>",  # <<anchor, label>>
 )
-_INLINE = re.compile("|".join(_INLINE_FORMS))
+_INLINE = regex("|".join(_INLINE_FORMS))
 
 
 def _special(scanner: Scanner, number: int) -> Block | int | None:

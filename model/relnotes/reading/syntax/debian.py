@@ -8,19 +8,18 @@ from typing import NamedTuple
 from relnotes.reading.blocks import Block, Shape
 from relnotes.reading.headings.dates import find_date
 from relnotes.reading.syntax import plaintext
+from relnotes.text.patterns import regex
 from relnotes.text.versions import parse_version
 from relnotes.values import Release
 
-_HEADER = re.compile(r"[a-z0-9][a-z0-9+.-]* \((?P<version>\d[^\s()]*)\) ?(?P<suites>[\w .+-]*);", re.IGNORECASE)
+_HEADER = regex(r"[a-z0-9][a-z0-9+.-]* \((?P<version>\d[^\s()]*)\) ?(?P<suites>[\w .+-]*);", re.IGNORECASE)
 _ADDRESS = r"<[^<>]*>|(?<![^ ])[^\s<>@]+@[^\s<>]+>?"  # people forget the brackets
 _BEFORE_DATE = r"(?= {2}\w{3}, +\d)"  # or the whole address
-_SIGNATURE = re.compile(rf" {{0,2}}-- ?(?P<name>[^<>]{{0,200}}?)(?:{_ADDRESS}|{_BEFORE_DATE})(?P<date>.*)")
-_UNSIGNED = re.compile(r" ?-- *$")  # the end of an upload that is still being prepared
+_SIGNATURE = regex(rf" {{0,2}}-- ?(?P<name>[^<>]{{0,200}}?)(?:{_ADDRESS}|{_BEFORE_DATE})(?P<date>.*)")
+_UNSIGNED = regex(r" ?-- *$")  # the end of an upload that is still being prepared
 # What dpkg skips: comments, RCS stamps and the settings of editors.
-_COMMENT = re.compile(
-    r"#|/\*.*\*/|\$\w+:.*\$|(?:;; *)?(?:vim:|Local variables:|End: *$)|(?:mode|add-log[\w-]*): ", re.I
-)
-_AUTHOR = re.compile(r" *\[ ?(?P<name>[^\[\]]{1,80}?) ?\] *$")
+_COMMENT = regex(r"#|/\*.*\*/|\$\w+:.*\$|(?:;; *)?(?:vim:|Local variables:|End: *$)|(?:mode|add-log[\w-]*): ", re.I)
+_AUTHOR = regex(r" *\[ ?(?P<name>[^\[\]]{1,80}?) ?\] *$")
 
 
 class Upload(NamedTuple):

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from relnotes.reading.headings.dates import find_date
 from relnotes.reading.syntax.commit_graph import first_holders
+from relnotes.text.patterns import regex
 from relnotes.text.versions import parse_version
 from relnotes.values import UNRELEASED, Release
 
 _ID = r"[0-9a-f]{7,64}"
 _IDS = rf"(?P<ids>{_ID}(?: {_ID}){{0,64}})"  # the commit's and, with --parents, its parents'
-_HEADER = re.compile(rf"commit {_IDS}(?P<names> \(.*\))? *$")
+_HEADER = regex(rf"commit {_IDS}(?P<names> \(.*\))? *$")
 _DAY = r"\[?(?P<day>\d{4}-\d\d-\d\d)\]? "
 _NAMES = r"(?P<names>\((?:[^()]{0,999}tag: |HEAD|\w+/)[^()]*\) ?)"  # (HEAD -> main, tag: v1.2.0)
-_ONE_LINE = re.compile(rf"(?:{_DAY})?{_IDS} {_NAMES}?")
-_TAG = re.compile(r"tag: [^\d\s,)]{0,80}(\d[^\s,)]{0,80})")
-_SIGN_OFF = re.compile(r" *(?:[\w-]{1,40}-by:|Change-Id:|$)", re.IGNORECASE)
-_MERGE_SUBJECT = re.compile(r"Merge (?:pull request|(?:remote-tracking )?branch|tag|commit) ")
+_ONE_LINE = regex(rf"(?:{_DAY})?{_IDS} {_NAMES}?")
+_TAG = regex(r"tag: [^\d\s,)]{0,80}(\d[^\s,)]{0,80})")
+_SIGN_OFF = regex(r" *(?:[\w-]{1,40}-by:|Change-Id:|$)", re.IGNORECASE)
+_MERGE_SUBJECT = regex(r"Merge (?:pull request|(?:remote-tracking )?branch|tag|commit) ")
 
 
 class Commit(NamedTuple):

@@ -10,10 +10,11 @@ from relnotes.reading.blocks import front_matter_end
 from relnotes.reading.syntax.endings import HTML_ENDINGS, ending_of
 from relnotes.reading.syntax.markdown_writer import MarkdownWriter, Translation
 from relnotes.text.decoding import NotNotesError
+from relnotes.text.patterns import regex
 
 _DEEPEST = 2048
 _PROLOGUE = r"\s*(?:<\?xml[^<>]*>\s*)?(?:<!--(?s:.*?)-->\s*)*+"
-_OPENS_AS_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_OPENS_AS_PAGE = regex(rf"{_PROLOGUE}<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _HAS_LAYOUT = r"(?i)<(?:h[1-6]|ul|ol|li|p|div|pre|table|body)[\s>]"
 
 _NEVER_SHOWN = {"title", "script", "style", "template", "noscript", "svg", "iframe", "select", "textarea"}
@@ -35,7 +36,7 @@ _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "del": "~~", "s": "~~"
 _BADGE_NAMES = {"badge", "label", "tag", "pill"}
 _CODE_TAGS = {"code", "tt", "kbd", "samp"}
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
-_CALL_OUT_TITLE = re.compile(r"admonition-title|admonitionHeading|markdown-alert-title|custom-block-title|aside__title")
+_CALL_OUT_TITLE = regex(r"admonition-title|admonitionHeading|markdown-alert-title|custom-block-title|aside__title")
 _HIGHLIGHTED = r"(?i)highlight|language-|code|literal-block|programlisting"
 
 

@@ -16,12 +16,13 @@ from relnotes.reading.syntax.endings import ending_of
 from relnotes.reading.syntax.plaintext import split_passage
 from relnotes.reading.syntax.structured import refusal
 from relnotes.text.cleaning import clean, one_line
+from relnotes.text.patterns import regex
 from relnotes.text.versions import is_series, parse_version, split_tag, version_in_name
 from relnotes.values import UNRELEASED, Release
 
-_LOOKS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
-_SURELY_A_PACKAGE = re.compile(r"(?:@v?|/v?|[-_]v)\d+\.\d")  # dial@1.2, dial/1.2 and dial-v1.2, but not dial-1.2
-_COMMIT_LINE = re.compile(r"[0-9a-f]{7,40} ")
+_LOOKS_LIKE_JSON = regex(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
+_SURELY_A_PACKAGE = regex(r"(?:@v?|/v?|[-_]v)\d+\.\d")  # dial@1.2, dial/1.2 and dial-v1.2, but not dial-1.2
+_COMMIT_LINE = regex(r"[0-9a-f]{7,40} ")
 _KIND_HEADINGS = {
     "deprecation": "Deprecation",
     "api-change": "API Change",

@@ -1,6 +1,5 @@
 """Markdown's blocks, through markdown-it-py, which is given a skeleton of the text."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -13,10 +12,11 @@ from markdown_it.token import Token
 from relnotes.reading.blocks import Block, Reading, Shape, indent_of
 from relnotes.reading.syntax.markdown_skeleton import PLAIN_ITEM, Skeleton
 from relnotes.text.commonmark import lenient_parser
+from relnotes.text.patterns import regex
 
-_CLOSING_MARKS = re.compile(r"(?<= )#+$")  # those of "## Fixed ##", and not that of "C#"
+_CLOSING_MARKS = regex(r"(?<= )#+$")  # those of "## Fixed ##", and not that of "C#"
 _MARGIN_HEADINGS = frozenset(f"{'#' * level} heading" for level in range(1, 7))  # as the skeleton has them
-_TOP_BULLET = re.compile(r"[-*+] {1,4}(?![-*_ ]*$)\S")
+_TOP_BULLET = regex(r"[-*+] {1,4}(?![-*_ ]*$)\S")
 
 
 class _Parsed(NamedTuple):

@@ -9,21 +9,22 @@ from collections.abc import Collection
 
 from relnotes.reading.blocks import FENCE, LABEL_LEVEL, RULE, front_matter_end, indent_of
 from relnotes.reading.headings.titles import plain_title, read_title
+from relnotes.text.patterns import regex
 
 PLAIN_ITEM = "- item"
-_PLAIN_BULLET = re.compile(r"[-*] (?:[^\W\d_]|`\w)")
+_PLAIN_BULLET = regex(r"[-*] (?:[^\W\d_]|`\w)")
 _CLIP = 24
 _DEEPEST_INDENT = 14
 # [1.2.0]: https://example.org/compare "Title"
-_DEFINITION = re.compile(r" {0,3}\[([^\[\]^][^\[\]]{0,200})\]: *(?:<?([^\s<>]+)>?(?: +[\"'(].*)?)? *$")
-_HTML_HEADING = re.compile(r" *(?:<details[^<>]*> *)?<(?:h([1-6])|summary)\b[^<>]*>(.*?)</(?:h[1-6]|summary)>", re.I)
+_DEFINITION = regex(r" {0,3}\[([^\[\]^][^\[\]]{0,200})\]: *(?:<?([^\s<>]+)>?(?: +[\"'(].*)?)? *$")
+_HTML_HEADING = regex(r" *(?:<details[^<>]*> *)?<(?:h([1-6])|summary)\b[^<>]*>(.*?)</(?:h[1-6]|summary)>", re.I)
 _LAYOUT_TAGS = "a|br|hr|p|div|span|details|summary|ul|ol|li|center|img|picture|source|blockquote|section"
-_ONLY_TAGS = re.compile(rf"(?: *</?(?:{_LAYOUT_TAGS})\b[^<>]*>)+ *$", re.IGNORECASE)
+_ONLY_TAGS = regex(rf"(?: *</?(?:{_LAYOUT_TAGS})\b[^<>]*>)+ *$", re.IGNORECASE)
 # "## Fixed", and "##1.2.0" without the space.
-_ATX = re.compile(r" {0,3}(?:#{1,6}(?: |$)|#{2,6}(?=[\[\dvV]))")
-_TABLE_RULE = re.compile(r" *\|? *:?-+:? *(?:\| *:?-+:? *)+\|? *$| *\| *:?-+:? *\| *$")
-_NEW_BLOCK = re.compile(r"#{1,6} |[-*+] ")
-_OTHER_BULLET = re.compile(r"[•·‣▪◦] |・|<li>")
+_ATX = regex(r" {0,3}(?:#{1,6}(?: |$)|#{2,6}(?=[\[\dvV]))")
+_TABLE_RULE = regex(r" *\|? *:?-+:? *(?:\| *:?-+:? *)+\|? *$| *\| *:?-+:? *\| *$")
+_NEW_BLOCK = regex(r"#{1,6} |[-*+] ")
+_OTHER_BULLET = regex(r"[•·‣▪◦] |・|<li>")
 
 
 class Skeleton:

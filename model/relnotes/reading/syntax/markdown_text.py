@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 
 from relnotes.reading.syntax.sphinx_roles import interpreted
+from relnotes.text.patterns import regex
 
 # Code is matched first, so that nothing inside it is changed.
 _CODE = r"(?P<code>^ *```[^`\n]*\n(?s:.*?)^ *```|``[^\n]{1,500}?``|`[^`\n]{1,500}`)"
 # [text][key], or just [text].
-_REFERENCE = re.compile(
+_REFERENCE = regex(
     rf"{_CODE}|(?<!\\)\[(?P<text>(?:[^\[\]]|\[[^\[\]]{{0,80}}\]){{1,400}})\]"
     r"(?:\[(?P<key>[^\[\]]{0,200})\]|(?![(\[]))",
     re.MULTILINE,
@@ -20,14 +21,14 @@ _TAGS = (
 _ESCAPED_CODE = r"<code>(?P<escaped>[^<`\\]{0,200}\\[^<`]{1,500})</code>"  # backticks would show its backslashes
 _COMMENT = r"<!--(?s:(?!<!--).)*?-->"
 _TAG = rf"<(?P<close>/?)(?P<tag>{_TAGS})\b(?P<attributes>(?: [^<>]{{0,999}})?)/?>"
-_HTML = re.compile(f"{_CODE}|{_ESCAPED_CODE}|{_COMMENT}|{_TAG}", re.IGNORECASE | re.MULTILINE)
+_HTML = regex(f"{_CODE}|{_ESCAPED_CODE}|{_COMMENT}|{_TAG}", re.IGNORECASE | re.MULTILINE)
 # These two are quick, and spare most notes the two above.
-_POSSIBLE_KEY = re.compile(r"\[([^\[\]]{1,400})\](?!\()")
-_ANY_TAG = re.compile(rf"<(?:!--|/?(?:{_TAGS})\b)", re.IGNORECASE)
+_POSSIBLE_KEY = regex(r"\[([^\[\]]{1,400})\](?!\()")
+_ANY_TAG = regex(rf"<(?:!--|/?(?:{_TAGS})\b)", re.IGNORECASE)
 # MyST's {issue}`12`.
-_ROLE = re.compile(r"(?<![\w`$/])\{([a-z][a-z:-]{1,30})\}`([^`\n]{1,500})`")
+_ROLE = regex(r"(?<![\w`$/])\{([a-z][a-z:-]{1,30})\}`([^`\n]{1,500})`")
 # The call-outs of GitHub, MkDocs and Docusaurus. The last branch is a closing line.
-_CALL_OUT = re.compile(r"^( *> *)\[!(\w+)\]|^(?:!!!|:::+|///) *\{?(\w+)\}?|^(?::::+|///) *$", re.MULTILINE)
+_CALL_OUT = regex(r"^( *> *)\[!(\w+)\]|^(?:!!!|:::+|///) *\{?(\w+)\}?|^(?::::+|///) *$", re.MULTILINE)
 _TAG_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "code": "`", "tt": "`", "kbd": "`", "samp": "`"}
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from relnotes.text.cleaning import clean
+from relnotes.text.patterns import regex
 
 End = Callable[[], None] | None
 Lines = tuple[int, int]
@@ -16,11 +17,11 @@ Lines = tuple[int, int]
 _DEEPEST_MARGIN = 12
 _RELEASE_LEVEL = 2
 _TERM_LEVEL = 6
-_WOULD_BE_MARKUP = re.compile(r"[\\`]|(?<!\s)\*|\*(?!\s)|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|~(?=~)")
-_WOULD_BE_HTML = re.compile(r"&(?=#?\w+;|$)|<(?=[\w/!?]|$)")  # the parser hands over an escaped sign by itself
-_WOULD_START_BLOCK = re.compile(r"#+(?: |$)|>|[-=]+$")
+_WOULD_BE_MARKUP = regex(r"[\\`]|(?<!\s)\*|\*(?!\s)|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|~(?=~)")
+_WOULD_BE_HTML = regex(r"&(?=#?\w+;|$)|<(?=[\w/!?]|$)")  # the parser hands over an escaped sign by itself
+_WOULD_START_BLOCK = regex(r"#+(?: |$)|>|[-=]+$")
 _RELEASE_COLUMNS = r"(?i)(?:version|release)(?: (?:release )?date)? (?:changes|(?:release )?notes|description)"
-_LOCAL_LINK = re.compile(r"\[[^\[\]]*\]\((?!https?:)[^()]*\)")
+_LOCAL_LINK = regex(r"\[[^\[\]]*\]\((?!https?:)[^()]*\)")
 
 
 class Translation(NamedTuple):

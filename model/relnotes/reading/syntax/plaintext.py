@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from relnotes.reading.blocks import BULLET, FENCE, RULE, Block, Reading, Shape, front_matter_end, indent_of
 from relnotes.reading.phrasing import is_short_label
+from relnotes.text.patterns import regex
 
-_OUTLINE = re.compile(r"(\*{2,4}) +(\S.*)")  # ** Bug fixes
-_BANNER_HEADING = re.compile(r"([-=*#~])\1{1,40} *(\w.{0,100}?) *\1{2,} *$")  # === Bug fixes ===
-_RARE_UNDERLINE = re.compile(r"([`\"'.:])\1{3,} *$")
-_NUMBERED_LINK = re.compile(r" *\[(\d+)\]:? *=? *(https?://\S+) *$")  # [3] = https://example.org/3
-_ENDS_A_NOTE = re.compile(r"(?:#\d+|@[\w-]+|/pull/\d+)\)?$")
+_OUTLINE = regex(r"(\*{2,4}) +(\S.*)")  # ** Bug fixes
+_BANNER_HEADING = regex(r"([-=*#~])\1{1,40} *(\w.{0,100}?) *\1{2,} *$")  # === Bug fixes ===
+_RARE_UNDERLINE = regex(r"([`\"'.:])\1{3,} *$")
+_NUMBERED_LINK = regex(r" *\[(\d+)\]:? *=? *(https?://\S+) *$")  # [3] = https://example.org/3
+_ENDS_A_NOTE = regex(r"(?:#\d+|@[\w-]+|/pull/\d+)\)?$")
 # A commit's hash, "[Fixed] The…" or "fix(horn): ".
-_STARTS_A_NOTE = re.compile(r"[0-9a-f]{7,40} |\[[A-Za-z ]{3,15}\] [A-Z]|[A-Za-z]+(?:\([\w-]+\))?!?: ")
-_OLD_QUOTES = re.compile(r"``([^`'\n]{1,80})``|`([^`'\n]{1,80})'")  # ``name`` and `name'
+_STARTS_A_NOTE = regex(r"[0-9a-f]{7,40} |\[[A-Za-z ]{3,15}\] [A-Z]|[A-Za-z]+(?:\([\w-]+\))?!?: ")
+_OLD_QUOTES = regex(r"``([^`'\n]{1,80})``|`([^`'\n]{1,80})'")  # ``name`` and `name'
 
 
 class Dialect(NamedTuple):

@@ -8,9 +8,10 @@ from relnotes.reading.blocks import BULLET, Block, Reading, Shape, indent_of, in
 from relnotes.reading.syntax import rst_tables
 from relnotes.reading.syntax.plaintext import Dialect, Scanner
 from relnotes.reading.syntax.sphinx_roles import interpreted
+from relnotes.text.patterns import regex
 
-DIRECTIVE = re.compile(r"( *)\.\. ([\w:-]+) ?:: *(.*)")  # .. note:: The deck is wet.
-OPTION = re.compile(r" *:([\w-]+):(?: +(.*))?$")  # :widths: 30 20
+DIRECTIVE = regex(r"( *)\.\. ([\w:-]+) ?:: *(.*)")  # .. note:: The deck is wet.
+OPTION = regex(r" *:([\w-]+):(?: +(.*))?$")  # :widths: 30 20
 CODE_DIRECTIVES = frozenset({"code", "code-block", "sourcecode", "parsed-literal", "doctest", "math", "ipython"})
 # These steer the build, and their content is no note.
 BUILD_DIRECTIVES = frozenset(
@@ -21,10 +22,10 @@ _TABLE_DIRECTIVES = frozenset({"table", "list-table", "csv-table"})
 _VERSION_DIRECTIVES = frozenset({"versionadded", "versionchanged", "versionremoved", "deprecated"})
 _FULL_LINE = 60  # characters
 
-_TARGET = re.compile(r"\.\. _`?([^`:]+)`?: +(https?://\S+)")  # .. _guide: https://example.org
-_SUBSTITUTION = re.compile(r"\.\. (\|[^|]{1,99}\|) +([\w-]+)::(.*)")  # .. |product| replace:: Ferry
-_CODE_POINT = re.compile(r"(?:U\+|0x|\\[ux])([0-9a-f]{2,6})", re.IGNORECASE)
-_ROLE = re.compile(r":(?!release:)([\w:-]{1,30}):`([^`]{1,200})`")
+_TARGET = regex(r"\.\. _`?([^`:]+)`?: +(https?://\S+)")  # .. _guide: https://example.org
+_SUBSTITUTION = regex(r"\.\. (\|[^|]{1,99}\|) +([\w-]+)::(.*)")  # .. |product| replace:: Ferry
+_CODE_POINT = regex(r"(?:U\+|0x|\\[ux])([0-9a-f]{2,6})", re.IGNORECASE)
+_ROLE = regex(r":(?!release:)([\w:-]{1,30}):`([^`]{1,200})`")
 
 
 def read(lines: list[str], forced: Collection[int]) -> Reading:

@@ -5,10 +5,11 @@ import re
 from itertools import pairwise
 
 from relnotes.reading.blocks import indent_of
+from relnotes.text.patterns import regex
 
-BORDER = re.compile(r" *(?:=+(?: +=+)+|\+(?:[-=]+\+)+) *$")  # "===  ===" or "+---+---+"
-_LIST_CELL = re.compile(r" *(?:(?P<row>[*-]) +)?[*-](?: +|$)")
-_SPAN_LINE = re.compile(r"[- ]+$")
+BORDER = regex(r" *(?:=+(?: +=+)+|\+(?:[-=]+\+)+) *$")  # "===  ===" or "+---+---+"
+_LIST_CELL = regex(r" *(?:(?P<row>[*-]) +)?[*-](?: +|$)")
+_SPAN_LINE = regex(r"[- ]+$")
 _LONGEST_TABLE = 500
 
 Rows = list[list[str]]

@@ -17,6 +17,7 @@ from relnotes.reading.syntax.rst import (
     options_of,
 )
 from relnotes.reading.syntax.sphinx_roles import interpreted
+from relnotes.text.patterns import regex
 
 _INLINE_FORMS = (
     r"(?P<code>``(?s:.{1,500}?)``)",
@@ -26,7 +27,7 @@ _INLINE_FORMS = (
     r" ?\[(?P<footnote>#[\w-]{0,40}|\d{1,3}|\*)\]_",  # [1]_
     r"(?P<gap>\\ )",  # an escaped space, which shows as nothing
 )
-_INLINE = re.compile("|".join(_INLINE_FORMS))
+_INLINE = regex("|".join(_INLINE_FORMS))
 
 
 def to_markdown(markup: str, definitions: Mapping[str, str]) -> str:

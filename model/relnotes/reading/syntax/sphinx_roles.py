@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping
 
-_LABELLED = re.compile(r"(.*?)\s*<([^<>]*)>$", re.DOTALL)
-_SHORTENED_NAME = re.compile(r"[~!][A-Za-z_][\w.]*(?:\(\))?")  # ~ferry.Deck.load, under a default role
+from relnotes.text.patterns import regex
+
+_LABELLED = regex(r"(.*?)\s*<([^<>]*)>$", re.DOTALL)
+_SHORTENED_NAME = regex(r"[~!][A-Za-z_][\w.]*(?:\(\))?")  # ~ferry.Deck.load, under a default role
 # What Sphinx projects commonly make of a role. The link tells an issue from a pull request.
 _ROLES = {
     **dict.fromkeys(("pr", "prs", "pull", "ghpull"), "#{}"),

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from relnotes.reading.headings.titles import Title, plain_title, read_title
+from relnotes.text.patterns import regex
 
 _COLUMNS = {
     "text": r"description(?: of change)?|summary|subject|message|change|note|detail|comment|what.s new",
@@ -15,8 +16,8 @@ _COLUMNS = {
     "version": r"version|release",
     "date": r"(?:release )?date|released",
 }
-_ROLE = re.compile("|".join(f"(?P<{role}>{names})s?" for role, names in _COLUMNS.items()), re.IGNORECASE)
-_BAR = re.compile(r"(?<!\\)\|")
+_ROLE = regex("|".join(f"(?P<{role}>{names})s?" for role, names in _COLUMNS.items()), re.IGNORECASE)
+_BAR = regex(r"(?<!\\)\|")
 
 
 class Row(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from relnotes.sources.finding import pointers
 from relnotes.sources.finding.files import Files
+from relnotes.text.patterns import regex
 from relnotes.text.versions import version_in_name
 
 _LONGEST_STUB = 3000
@@ -19,14 +20,14 @@ _UNDERLINED = r"^(?P<underlined>.{1,200})\n(?:={3,}|-{3,}|~{3,}|\^{3,}|\*{3,}|\+
 _FRONT_MATTER = r"^title: *(?P<front_matter>.{1,200})"
 _PLAIN = r"^ *(?P<plain>(?:[Vv]ersion:? |:version: |[Rr]elease |v)\d+\.\d.{0,80}|\d+\.\d+\.\d.{0,60})$"  # "Version 1.2"
 _HTML = r"<h[1-4][^<>]{0,200}>(?P<html>.{1,200})"
-_HEADING = re.compile(f"{_MARKED}|{_UNDERLINED}|{_FRONT_MATTER}|{_PLAIN}|{_HTML}", re.MULTILINE)
-_STEP = re.compile(
+_HEADING = regex(f"{_MARKED}|{_UNDERLINED}|{_FRONT_MATTER}|{_PLAIN}|{_HTML}", re.MULTILINE)
+_STEP = regex(
     r"\b(?:from|to|in|version|changes)\b[^\d\n]{1,20}\d+(?:\.[\dx]|\W*$)"  # "Upgrading to Ferry 3"
     r"|\d ?(?:to|->|=>|→) ?v?\d"  # "2 to 3"
     r"|^\W{0,3}v?\d+\.[\dx]",  # "3.0"
     re.IGNORECASE,
 )
-_INCLUDE = re.compile(
+_INCLUDE = regex(
     r"^ *(?:\.\. (?:md)?include:: *"  # reStructuredText
     r"|(?:`{3,5}|:{3,5})\{include\} *"  # MyST
     r"|include::"  # AsciiDoc
@@ -38,10 +39,10 @@ _INCLUDE = re.compile(
 )
 _RST_TOCTREE = r"^(?P<indent> {0,12})\.\. toctree::.*\n(?P<indented>(?:(?P=indent) .*\n|\n){0,2000})"
 _MYST_TOCTREE = r"^(?:`{3,5}|:{3,5})\{toctree\}.*\n(?P<fenced>(?:(?!```|:::).*\n){0,2000})"
-_TOCTREE = re.compile(f"{_RST_TOCTREE}|{_MYST_TOCTREE}", re.MULTILINE)
-_TOCTREE_PAGE = re.compile(r"^ *(?:[^:<\n][^<\n]{0,200}<)?([\w./*-]{1,200})>? *$", re.MULTILINE)  # "Title <page>"
-_WRITTEN_PATH = re.compile(r"(?<![\w:/.-])(?:\.{0,2}/)?[\w-]{1,60}(?:[./][\w-]{1,60}){1,9}/?|\b[A-Z]{4,12}\b")
-_LEVEL = re.compile(r"^ *[#=]+ |\n.|<h\d")  # "##", the sign that underlines it, or "h2"
+_TOCTREE = regex(f"{_RST_TOCTREE}|{_MYST_TOCTREE}", re.MULTILINE)
+_TOCTREE_PAGE = regex(r"^ *(?:[^:<\n][^<\n]{0,200}<)?([\w./*-]{1,200})>? *$", re.MULTILINE)  # "Title <page>"
+_WRITTEN_PATH = regex(r"(?<![\w:/.-])(?:\.{0,2}/)?[\w-]{1,60}(?:[./][\w-]{1,60}){1,9}/?|\b[A-Z]{4,12}\b")
+_LEVEL = regex(r"^ *[#=]+ |\n.|<h\d")  # "##", the sign that underlines it, or "h2"
 
 Link = tuple[str, str | None, bool]  # a target, the release above it, and whether that release says little else
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Set
 from typing import Literal, NamedTuple
 
+from relnotes.text.patterns import regex
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -21,22 +23,22 @@ PROSE_ENDINGS = ("md", "markdown", "mdx", "rst", "adoc", "asciidoc", "rdoc", "or
 YAML_ENDINGS = ("yaml", "yml")
 ENDINGS = (*PROSE_ENDINGS, *YAML_ENDINGS, "json", "html", "htm")
 
-_ENDING = re.compile(rf"(?:\.html)?\.({'|'.join(filter(None, ENDINGS))})$")
-_DATE_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d[-_]")  # "2031-06-01-ferry-3.0.0.md"
-_ORDER_PREFIX = re.compile(r"^\d{1,3}[-_](?=[a-z])")  # "00-RELEASENOTES"
-_JOINED_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})(?=\d)")  # "UpgradingToFerry3"
+_ENDING = regex(rf"(?:\.html)?\.({'|'.join(filter(None, ENDINGS))})$")
+_DATE_PREFIX = regex(r"^\d{4}-\d\d-\d\d[-_]")  # "2031-06-01-ferry-3.0.0.md"
+_ORDER_PREFIX = regex(r"^\d{1,3}[-_](?=[a-z])")  # "00-RELEASENOTES"
+_JOINED_WORDS = regex(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{3})(?=\d)")  # "UpgradingToFerry3"
 _NUMBERS = r"\d{1,4}(?:(?P<dot>[._-])\d{1,9}(?:(?P=dot)\d{1,9}){0,2})?"  # "3", "1.2.0", "8_2"
 _PRERELEASE = r"[-._]?(?:alpha|beta|rc|pre|dev)(?:[-.]?\d+)?|[ab]\d+"
-_NUMBER = re.compile(
+_NUMBER = regex(
     rf"(?<![a-z\d])(?P<v>v)?(?P<numbers>{_NUMBERS})(?P<x>(?:[._-]?x){{1,2}})?(?P<early>{_PRERELEASE})?(?![a-z\d])"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d(?:[-_]\d+)*")
+_YEAR = regex(r"(?:19|20)\d\d(?:[-_]\d+)*")
 
 _SURE = r"change.?logs?|release.?notes?|rel.?notes|what.?.?s.?new|changes|(?<=\d[-_])(?:announcement|notes)"
 _UNSURE = r"history|o?news|releases?"  # these also name a project's story, its blog, and how to make a release
 _GUIDE = r"upgrad(?:e|ing)|migrat(?:e|ing|ion)|breaking(?:.?changes)?|incompatible.?changes|porting"
-_TOPIC = re.compile(rf"(?<![a-z])(?:(?P<guide>{_GUIDE})|(?P<sure>{_SURE})|(?P<unsure>{_UNSURE}))(?=guide|[^a-z]|$)")
-_PART_OF_A_TOPIC = re.compile(r"change|rel|new|notes|announce|history|upgrad|migrat|breaking|porting")
+_TOPIC = regex(rf"(?<![a-z])(?:(?P<guide>{_GUIDE})|(?P<sure>{_SURE})|(?P<unsure>{_UNSURE}))(?=guide|[^a-z]|$)")
+_PART_OF_A_TOPIC = regex(r"change|rel|new|notes|announce|history|upgrad|migrat|breaking|porting")
 # The other words that a name like notes may have.
 _OLD = _words("archive archived archives old older past prev previous legacy historic historical")
 _UP_TO = _words("pre before prior up until through earlier")  # "CHANGES_UP_TO_1.7.md" is not just for 1.7
@@ -44,11 +46,11 @@ _PAST = _OLD | _UP_TO | _words("prerelease prereleases")
 _FILLER = _PAST | _words("en us debian notes note version versions series current latest in for to and")
 _GUIDE_FILLER = _FILLER | _words("guide guides from major api instructions how the backwards")
 
-_ABOUT_THE_FOLDER = re.compile(
+_ABOUT_THE_FOLDER = regex(
     r"(?:\d*[-_]?readme|licen[sc]e|copying|contributing|owners|code_of_conduct|authors|makefile)(?:\.|$|(?-i:-[A-Z]))",
     re.IGNORECASE,
 )
-_TEMPLATE = re.compile(
+_TEMPLATE = regex(
     r"^[._]"
     r"|^(?:(?i:towncrier|change\w*|news|release|notes?)[-_])?(?i:template|example)\."  # "towncrier_template.md"
     r"|TEMPLATE|\.tm?pl\b"  # "BLOG_POST_TEMPLATE.md", "header.tpl.md"

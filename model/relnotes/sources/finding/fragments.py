@@ -1,24 +1,24 @@
 """News fragments: a file for each note, which a tool gathers into the changelog at the next release."""
 
-import re
 from collections.abc import Iterator
 
 from relnotes.sources.finding import file_names, folder_names
 from relnotes.sources.finding.file_names import PROSE_ENDINGS, YAML_ENDINGS, split_ending
 from relnotes.sources.finding.files import Files, Item
 from relnotes.sources.finding.found import Found
+from relnotes.text.patterns import regex
 from relnotes.values import UNRELEASED
 
 _ADDS = r"feat|feature|added|improvement|enhancement|performance"
 _FIXES = r"bug|bugfix|fix|fixed|security"
 _CHANGES = r"changed?|breaking|deprecat\w+|removal|removed|significant"
 _CHORES = r"docs?|misc|trivial|internal|vendor|packaging|contrib|other"
-_TYPED = re.compile(
+_TYPED = regex(
     rf".+\.(?:{_ADDS}|{_FIXES}|{_CHANGES}|{_CHORES})(?:\.\d+)?"  # "rope.vendor", "412.feature.1"
     r"|\d+\.[a-z_]{2,}(?:\.\d+)?"  # "412.false_alarm"
     r"|\+.+"  # "+paper.removal"
 )
-_CODE_ENDING = re.compile(r"\.(?:py|sh|[cm]?js|ts|go|rb|pl|toml|ini|cfg|lock|j2|jinja2?|in|png|jpe?g|gif|svg|xml)$")
+_CODE_ENDING = regex(r"\.(?:py|sh|[cm]?js|ts|go|rb|pl|toml|ini|cfg|lock|j2|jinja2?|in|png|jpe?g|gif|svg|xml)$")
 _SETTINGS = ("config", "index", "changelog")
 
 

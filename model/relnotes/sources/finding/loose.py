@@ -1,6 +1,5 @@
 """A folder that is no project's root: everything in it may be notes."""
 
-import re
 from collections.abc import Iterator
 
 from relnotes.sources.document import Document
@@ -9,10 +8,11 @@ from relnotes.sources.finding.file_names import Number, read_name, split_ending
 from relnotes.sources.finding.files import Files, Item
 from relnotes.sources.finding.found import Found
 from relnotes.text.cleaning import one_line
+from relnotes.text.patterns import regex
 from relnotes.text.versions import version_in_name
 
 _DEEPEST = 6
-_OTHER_ENDING = re.compile(r"\.(?:\d+\w*|[a-z]{2}(?<!py|js|ts|go|rs|sh|rb|cc|gz)|old|debian)$")  # "NEWS.1", "NEWS.en"
+_OTHER_ENDING = regex(r"\.(?:\d+\w*|[a-z]{2}(?<!py|js|ts|go|rs|sh|rb|cc|gz)|old|debian)$")  # "NEWS.1", "NEWS.en"
 
 
 def is_project(files: Files, folder: str) -> bool:

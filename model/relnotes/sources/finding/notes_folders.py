@@ -8,11 +8,12 @@ from relnotes.sources.finding.file_names import PROSE_ENDINGS, YAML_ENDINGS, Fil
 from relnotes.sources.finding.files import Files, Item
 from relnotes.sources.finding.found import Found
 from relnotes.sources.finding.fragments import fragment, fragments_in, items_in
+from relnotes.text.patterns import regex
 from relnotes.text.versions import version_in_name
 
 _DEEPEST = 3
 _FEW = 12  # so many files of unknown names are worth a look
-_SURE_FOLDER = re.compile(r"^[^.]*(?:change.?log|rel.*notes|whats.?new)", re.IGNORECASE)
+_SURE_FOLDER = regex(r"^[^.]*(?:change.?log|rel.*notes|whats.?new)", re.IGNORECASE)
 _INDEX = ("index", "_index", "readme", "notes")
 _NEXT_RELEASE = ("unreleased", "next", "current", "upcoming", "pending", "development")
 

@@ -11,12 +11,13 @@ from relnotes.sources.finding.found import Found
 from relnotes.sources.finding.places import Places, is_named_a_changelog
 from relnotes.sources.finding.survey import Survey
 from relnotes.text.cleaning import one_line
+from relnotes.text.patterns import regex
 from relnotes.text.versions import Version, parse_version
 
 CHART = "Chart.yaml"
 
-_LIKE_NOTES = re.compile(r"change|history|news|release", re.IGNORECASE)
-_NOTES_FOLDER = re.compile(r"change[-_]?logs?|release[-_]?notes", re.IGNORECASE)
+_LIKE_NOTES = regex(r"change|history|news|release", re.IGNORECASE)
+_NOTES_FOLDER = regex(r"change[-_]?logs?|release[-_]?notes", re.IGNORECASE)
 _MOST_MANIFESTS = 12  # each may cost a request
 _DECLARED_NAME = {
     "package.json": r'"name"\s*:\s*"([^"\n]+)"',
@@ -27,7 +28,7 @@ _DECLARED_NAME = {
 }
 _VERSIONED = ("package.json", "Cargo.toml", "pyproject.toml")
 # The first in JSON, or in TOML's own table: later ones are those of dependencies.
-_DECLARED_VERSION = re.compile(
+_DECLARED_VERSION = regex(
     r'(?:"version"\s*:|^\[(?:package|project|tool\.poetry)\]\n(?:(?!\[).*\n){0,50}?version *=) *"([^"\n]+)"',
     re.MULTILINE,
 )
@@ -39,7 +40,7 @@ _MANIFEST_ENDINGS = {
     "gem": (".gemspec",),
     "composer": ("composer.json",),
 }
-_BUMPED = re.compile(r"\A---\n+[\"']?([^\"'\n:]{1,200})[\"']? *: *[\"']?(?:major|minor|patch|none)")
+_BUMPED = regex(r"\A---\n+[\"']?([^\"'\n:]{1,200})[\"']? *: *[\"']?(?:major|minor|patch|none)")
 
 
 def has_notes(files: Files, root: str, folder: str) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 
+from relnotes.text.patterns import regex
 from relnotes.values import Note
 
 _LONGEST_POINTER, _LONGEST_INDEX_LINE = 300, 100
 
 _TARGET = r"[^\s<>()\[\]`\"']{1,300}"
-_LINK = re.compile(
+_LINK = regex(
     rf"\]\(<?({_TARGET})"  # [text](target)
     rf"|^\[[^\]\n]{{1,100}}\]: *<?({_TARGET})"  # [label]: target
     rf"|<({_TARGET})>`"  # `text <target>`_
@@ -16,13 +17,13 @@ _LINK = re.compile(
     rf"|(https?://{_TARGET})",
     re.MULTILINE,
 )
-_NO_PAGE = re.compile(r"^#|^mailto:|/(?:pulls?|issues?|commit|compare|merge_requests|advisories)/")
-_NAMES_A_FILE = re.compile(r"\w/\w|\.(?:md|rst|txt|html|adoc)\b|\b(?:NEWS|CHANGES|CHANGELOG|HISTORY)\b")
+_NO_PAGE = regex(r"^#|^mailto:|/(?:pulls?|issues?|commit|compare|merge_requests|advisories)/")
+_NAMES_A_FILE = regex(r"\w/\w|\.(?:md|rst|txt|html|adoc)\b|\b(?:NEWS|CHANGES|CHANGELOG|HISTORY)\b")
 _PLACED = r"(?:is|are|kept|found|available|maintained|published|documented|now) (?:at|in|on|here)"  # "found here"
-_POINTS = re.compile(rf"\b(?:see|moved|refer to|visit|located|now lives?|{_PLACED})\b", re.IGNORECASE)
-ABOUT_NOTES = re.compile(r"notes|change|release|history|news", re.IGNORECASE)
+_POINTS = regex(rf"\b(?:see|moved|refer to|visit|located|now lives?|{_PLACED})\b", re.IGNORECASE)
+ABOUT_NOTES = regex(r"notes|change|release|history|news", re.IGNORECASE)
 
-_NAMES_THE_NOTES = re.compile(r"notes|change.?log|changes|announcement|blog|what.?.?s.?new|releases", re.IGNORECASE)
+_NAMES_THE_NOTES = regex(r"notes|change.?log|changes|announcement|blog|what.?.?s.?new|releases", re.IGNORECASE)
 _POINTER_WORDS = frozenset(
     re.findall(
         r"\w+",

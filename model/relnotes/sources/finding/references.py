@@ -8,16 +8,17 @@ from urllib.parse import unquote
 
 from relnotes.sources.finding.file_names import slug_of, split_ending
 from relnotes.sources.finding.files import Files, Item
+from relnotes.text.patterns import regex
 
-_FORGE_PAGE = re.compile(
+_FORGE_PAGE = regex(
     r"https?://[^/]+/(?P<repository>[^/]+/[^?#]+?)/(?:-/)?(?:blob|tree|src/branch)/(?P<ref>[^/]+)/(?P<path>[^?#]+)"
 )
 _MAIN_BRANCHES = ("main", "master", "head", "develop", "dev", "trunk", "next")
 _IMPLIED_ENDINGS = ("", ".rst", ".md", ".txt", ".mdx")  # a toctree or a site leaves them out
-_CONVENTIONS = re.compile(r"keepachangelog|semver|calver|conventionalcommits|licen[sc]e")  # linked by many preambles
-_DOWNLOAD = re.compile(r"\.(?:tar\.\w+|tgz|zip)$")
-_LIKE_NOTES = re.compile(r"change|release|news|history|whats", re.IGNORECASE)
-_FORGE_LISTING = re.compile(r"https?://[^/]+/[^?#]+/(?:releases|tags|commits)(?:[/?#]|$)")
+_CONVENTIONS = regex(r"keepachangelog|semver|calver|conventionalcommits|licen[sc]e")  # linked by many preambles
+_DOWNLOAD = regex(r"\.(?:tar\.\w+|tgz|zip)$")
+_LIKE_NOTES = regex(r"change|release|news|history|whats", re.IGNORECASE)
+_FORGE_LISTING = regex(r"https?://[^/]+/[^?#]+/(?:releases|tags|commits)(?:[/?#]|$)")
 
 
 def is_address(target: str) -> bool:

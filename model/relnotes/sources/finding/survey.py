@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from relnotes.sources.finding import folder_names
 from relnotes.sources.finding.files import Files, Item, join
+from relnotes.text.patterns import regex
 
 Area = Literal["workspace", "docs", "code"]
 
@@ -18,7 +19,7 @@ _DEEPEST: dict[Area, int] = {"docs": 6, "workspace": 4, "code": 4}
 _BUDGET: dict[Area, int] = {"docs": 25_000, "workspace": 100_000, "code": 25_000}
 _COST_OF_A_FOLDER = 25
 _NOT_AT_ALL = -1
-_VENDORED = re.compile(r"^/?(\S+?)(?:/\*{0,2})*[ \t].*\blinguist-vendored(?:=true)?(?:\s|$)", re.MULTILINE)
+_VENDORED = regex(r"^/?(\S+?)(?:/\*{0,2})*[ \t].*\blinguist-vendored(?:=true)?(?:\s|$)", re.MULTILINE)
 
 
 class _Stop(NamedTuple):
