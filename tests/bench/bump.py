@@ -2,10 +2,11 @@
 
 import json
 import shutil
+import time
 
 from tests.bench import measuring
 from tests.bench.generate import plain_changelog
-from tests.bench.measuring import floor_start, settle, timed
+from tests.bench.measuring import floor_start, timed
 from tests.support import git
 from tests.terminal import COMMAND, Terminal
 
@@ -43,9 +44,18 @@ def measure(notes, inputs, home):
 
     floor = measuring.measure_floor()
     with Terminal(COMMAND, "--diff", env=env, cwd=inputs / "300") as terminal:
-        terminal.seconds_until(_ALL_THERE)
-        settle(terminal)
-        yield "300 packages, peak memory (MB)", measuring.quit_and_weigh(terminal), floor.memory
+        yield "300 packages, peak memory of all processes (MB)", _peak_while_loading(terminal), floor.memory
+
+
+def _peak_while_loading(terminal):
+    peak = 0
+    while b" triaged" not in terminal.output:
+        assert terminal.child.isalive()
+        peak = max(peak, measuring.megabytes_with_children(terminal.child.pid))
+        time.sleep(0.2)
+        while terminal.read(0):
+            pass
+    return peak
 
 
 def _write_inputs(inputs):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from statistics import median
 from unittest.mock import patch
 
@@ -10,7 +9,7 @@ from relnotes.marks.folder import MarkFolder
 from relnotes.marks.store import MarkStore
 from tests.bench import measuring
 from tests.bench.generate import plain_changelog
-from tests.bench.measuring import LOADED, key_time, processor_time, settle
+from tests.bench.measuring import LOADED, key_time, processor_times, settle
 from tests.support import project_of
 from tests.terminal import COMMAND, Terminal
 
@@ -34,8 +33,8 @@ def _marking(notes, env):
 
 def _orphans(home):
     """Every other note is marked, and then taken out."""
-    seconds = {}
-    for count in (500, 5_000):
+    runs = []
+    for count in (5_000, 500):
         path, env = home / f"{count}" / "CHANGELOG.md", measuring.home_in(home / f"{count}")
         path.parent.mkdir(parents=True)
         path.write_text(text := plain_changelog("ferry", 2 * count, seed=1))
@@ -43,23 +42,20 @@ def _orphans(home):
         path.write_text(re.sub(r"^(- .*\n)- .*\n", r"\1", text, flags=re.MULTILINE))
         with patch.dict(os.environ, env):
             assert len(MarkStore(project_of(path), MarkFolder()).marks.orphans) > 0.9 * count
-        seconds[count] = processor_time([COMMAND, path, *_NOTHING], env)
-    return "5,000 orphans, against 500 (CPU s)", seconds[5_000], seconds[500]
+        runs.append(([COMMAND, path, *_NOTHING], env))
+    return "5,000 orphans, against 500 (CPU s)", *processor_times(*runs)
 
 
 def _other_projects(home):
-    env = measuring.home_in(home)
+    beside, alone = measuring.home_in(home / "beside"), measuring.home_in(home / "alone")
     paths = [home / f"boat{number}" / "CHANGELOG.md" for number in range(41)]
     for number, path in enumerate(paths):
         path.parent.mkdir(parents=True)
         path.write_text(plain_changelog(f"boat{number}", 500, seed=number))
-    _mark(paths[0], env, range(200))
-    alone = processor_time([COMMAND, paths[0], *_NOTHING], env)
-    for path in paths[1:]:
-        _mark(path, env, range(200))
-    beside = processor_time([COMMAND, paths[0], *_NOTHING], env)
-    shutil.rmtree(home)
-    return "A start beside 40 projects, against none (CPU s)", beside, alone
+        _mark(path, beside, range(200))
+    _mark(paths[0], alone, range(200))
+    command = [COMMAND, paths[0], *_NOTHING]
+    return "A start beside 40 projects, against none (CPU s)", *processor_times((command, beside), (command, alone))
 
 
 def _mark(source, env, positions):

@@ -62,6 +62,16 @@ def megabytes(pid):
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
 
 
+def megabytes_with_children(pid):
+    rows = [map(int, line.split()) for line in subprocess.check_output(["ps", "-eo", "pid=,ppid=,rss="]).splitlines()]
+    processes = [tuple(row) for row in rows]
+
+    def total(of):
+        return sum(size if own == of else total(own) if parent == of else 0 for own, parent, size in processes)
+
+    return total(pid) / 1024
+
+
 def quit_and_weigh(terminal):
     """The peak memory of the largest of the command's processes, in MB."""
     terminal.send("q")
@@ -78,13 +88,13 @@ def timed(command, env=None, stdin=subprocess.DEVNULL, cwd=None):
     return time.perf_counter() - start
 
 
-def processor_time(command, env):
-    """The least of three runs, because the difference between two such figures is small."""
+def processor_times(*runs):
+    """For each command and its variables, the least of seven. They take turns, as the machine's speed drifts."""
 
-    def once():
+    def once(command, env):
         child = subprocess.Popen(command, env=os.environ | env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, child.returncode, usage = os.wait4(child.pid, 0)
         assert child.returncode == 0, command
         return usage.ru_utime + usage.ru_stime
 
-    return min(once() for _ in range(3))
+    return map(min, zip(*([once(*run) for run in runs] for _ in range(7)), strict=True))
