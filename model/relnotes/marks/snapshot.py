@@ -1,7 +1,6 @@
 """The marks of one project at one time, as views and exports read them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from relnotes.marks.records import Mark, UpgradeKey
@@ -17,17 +16,16 @@ class Orphan(NamedTuple):
     expected: bool
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Marks:
+class Marks(NamedTuple):
     """A snapshot, by the position of each change's leader."""
 
-    of_change: Mapping[int, Mark] = field(default_factory=dict)
+    of_change: Mapping[int, Mark] = {}
     orphans: tuple[Orphan, ...] = ()
     warnings: tuple[str, ...] = ()
     failed: bool = False  # a file could not be read
     damaged: bool = False  # some lines could not
     lacks_folder: bool = False  # --state names no folder
     # The old text and mark of a note that says something else now, or more than was marked.
-    history: Mapping[int, Orphan] = field(default_factory=dict)
-    upgrades: Mapping[UpgradeKey, Mark] = field(default_factory=dict)
+    history: Mapping[int, Orphan] = {}
+    upgrades: Mapping[UpgradeKey, Mark] = {}
     changed: frozenset[int] | None = None  # the changes whose marks differ from the store's last snapshot; None for any

@@ -1,7 +1,6 @@
 """Read and set the marks of one project."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TypeVar
 
 from relnotes.errors import MarksError
@@ -36,7 +35,7 @@ class MarkStore:
         self._revision, self._trouble = -1, (False, "")
         self.marks = Marks()
         self.sync()
-        self.marks = replace(self.marks, changed=None)
+        self.marks = self.marks._replace(changed=None)
 
     @property
     def person(self) -> str | None:
@@ -94,7 +93,7 @@ class MarkStore:
         self._mend_damaged_files(name)
         self._folder.update(name, change)
         self.sync()
-        self.marks = replace(self.marks, changed=(self.marks.changed or frozenset()) | (unseen or frozenset()))
+        self.marks = self.marks._replace(changed=(self.marks.changed or frozenset()) | (unseen or frozenset()))
 
     def _use(self, name: str, file: MarksFile) -> None:
         records = self._files.records_in(file)
@@ -122,8 +121,7 @@ class MarkStore:
         lacks_folder = folder.is_team and folder.is_missing
         missing = f"There is no folder {one_line(str(folder.path))} yet. The first mark will make it."
         problems = [folder.error or (missing if lacks_folder else None), *(file.problem for file in files)]
-        return replace(
-            marks,
+        return marks._replace(
             warnings=(*filter(None, problems), *marks.warnings),
             failed=bool(folder.error or any(file.error for file in files)),
             damaged=any(file.contents.damaged_lines for file in files),

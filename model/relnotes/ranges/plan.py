@@ -1,7 +1,7 @@
 """What a range shows: the changes on the way to one release, minus those on the way to another."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from relnotes.catalog import masks
 from relnotes.catalog.catalog import Catalog, ReleaseSpan
@@ -17,8 +17,7 @@ _LOST_FIXES_LISTED = 25
 _NOT_FIXES = ("dependency", "docs", "known-issue")
 
 
-@dataclass(frozen=True, slots=True)
-class Upgrade:
+class Upgrade(NamedTuple):
     ranges: tuple[Bounds, ...]  # as resolved, one for each package that has a range
     releases: tuple[ReleaseSpan, ...]
     shown: Mask

@@ -1,14 +1,12 @@
 """Keep foreign text from acting on a terminal."""
 
-import re
+from relnotes.text.patterns import regex
 
-_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
+_ESCAPE_SEQUENCE = regex(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 # C0 and C1 controls except tab and newline, direction overrides, invisible spaces and lone surrogates.
-_UNSAFE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
-)
+_UNSAFE = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _USUAL_BYTES = b"\t\n" + bytes(range(32, 127))
-_ODD_SPACE = re.compile("[\xa0\u2007\u202f\u2028\u2029]")
+_ODD_SPACE = regex("[\xa0\u2007\u202f\u2028\u2029]")
 
 
 def clean(text: str) -> str:

@@ -1,14 +1,13 @@
 """What the user has chosen to see of one project."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from relnotes.ranges.bounds import Bounds
 
 SORTS = ("release", "pressing", "oldest")
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
+class Scope(NamedTuple):
     """A part of the catalog, as a node of the tree stands for. Without spans it is all of it."""
 
     spans: tuple[range, ...] | None = None
@@ -18,8 +17,7 @@ class Scope:
 EVERYTHING = Scope()
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(NamedTuple):
     query: str = ""
     ranges: tuple[Bounds, ...] = ()
     show_hidden: bool = False

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from relnotes.catalog import masks
 from relnotes.catalog.ids import digest
@@ -18,8 +19,7 @@ from relnotes.workspace.rows import NoteRow, OrphanRow, Rows
 from relnotes.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True, slots=True)
-class Focus:
+class Focus(NamedTuple):
     """What the user has chosen to see of the workspace."""
 
     query: str = ""

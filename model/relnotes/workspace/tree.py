@@ -1,8 +1,8 @@
 """The version tree: all notes, projects, packages, series, releases and sections."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby, islice
+from typing import NamedTuple
 
 from relnotes.catalog.catalog import ReleaseSpan
 from relnotes.values import version_label
@@ -11,8 +11,7 @@ from relnotes.views.state import Scope
 from relnotes.workspace.overview import Overview
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+class Node(NamedTuple):
     """`path` names a node in every snapshot: its role, its project's key, its package, its version, its title."""
 
     path: tuple[str, ...]

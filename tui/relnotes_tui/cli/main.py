@@ -5,7 +5,6 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -137,7 +136,7 @@ def _options(config: Config, **flags: Any) -> Options:
         opening = with_demo_bump(opening) if flags["demo"] else opening
     team_folder = Path(flags["state"]) if flags["state"] else None
     options = Options(opening, flags["query"], flags["show_hidden"], not flags["no_fold"], team_folder, config.watch)
-    return replace(options, has_mouse=config.mouse and not flags["no_mouse"]).with_sources(sources)
+    return options._replace(has_mouse=config.mouse and not flags["no_mouse"]).with_sources(sources)
 
 
 def _expanded(sources: tuple[str, ...]) -> tuple[str, ...]:

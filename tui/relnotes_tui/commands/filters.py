@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from relnotes.search.query import FIXED_VALUES, parse, toggled
 from relnotes.workspace.overview import Overview
@@ -64,7 +63,7 @@ def _overview_without(session: Session, field: str, active: set[str]) -> Overvie
     query = session.focus.query
     for value in active:
         query = toggled(query, field, value)
-    return Overview(session.workspace, replace(session.focus, query=query))
+    return Overview(session.workspace, session.focus._replace(query=query))
 
 
 def _choice(field: str, value: str, count: int, is_active: bool) -> Choice:

@@ -1,7 +1,5 @@
 """Search, sort, trace a name, and go back."""
 
-from dataclasses import replace
-
 from relnotes.errors import UsageError
 from relnotes.ranges.bounds import Bounds
 from relnotes.text import note_body
@@ -64,7 +62,7 @@ def back_to_list(layout: Layout) -> None:
 def toggle_bookmarks(session: Session) -> None:
     """Show all bookmarks, whatever was being looked at. Pressing the key again goes back there."""
     if session.focus.query != _BOOKMARKS:
-        session.visit(SavedView(replace(session.focus, query=_BOOKMARKS), entry=session.entry_id))
+        session.visit(SavedView(session.focus._replace(query=_BOOKMARKS), entry=session.entry_id))
     elif session.trail:
         session.go_to(session.trail.pop())
     else:
@@ -91,7 +89,7 @@ def trace(session: Session) -> Effect | None:
         raise UsageError("This note holds no name to trace. Search for name:SOMETHING instead.")
 
     def accept(name: str) -> Outcome | None:
-        focus = replace(session.focus, query=f"name:{name}", sort="oldest", ignores_ranges=True)
+        focus = session.focus._replace(query=f"name:{name}", sort="oldest", ignores_ranges=True)
         session.visit(SavedView(focus, entry=session.entry_id))
         return fetch_more(session, row.selection.project, Bounds())
 

@@ -1,7 +1,6 @@
 """Go to a release by typing its version."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from heapq import nsmallest
 
 from relnotes.catalog.catalog import ReleaseSpan
@@ -69,6 +68,6 @@ def _go(session: Session, selection: Selection, release: ReleaseSpan) -> Outcome
     if not _is_outside_range(selection, release):
         session.go_to(view)
         return None
-    view = view._replace(focus=replace(view.focus, ignores_ranges=True))
+    view = view._replace(focus=view.focus._replace(ignores_ranges=True))
     (session.go_to if session.reading else session.visit)(view)
     return Notice(f"{release.label} is outside the range.")

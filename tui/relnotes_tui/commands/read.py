@@ -1,7 +1,6 @@
 """The reader: open a release as a page, turn to others, search, and leave. A `direction` is 1 for onward, or -1."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from relnotes.text.cleaning import one_line
 from relnotes.views.selection import Selection
@@ -26,7 +25,7 @@ def enter(session: Session) -> Effect | None:
     else:
         return Notice("There is no note here to read.")
     entry = None if is_chosen and session.layout.active == "tree" else origin.entry
-    page = SavedView(replace(origin.focus, query="", sort="release"), path, entry)
+    page = SavedView(origin.focus._replace(query="", sort="release"), path, entry)
     session.reading = Reading(origin, session.tree, origin.focus.query, page)
     session.tree = TreeState()
     session.layout.is_reading = True

@@ -1,7 +1,7 @@
 """What the command line asked for."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from relnotes.loading.opening import Opening
 
@@ -12,8 +12,7 @@ DEMO_BUMP = str(DEMO / "bump")  # stands for `--demo --diff` among the sources t
 DEMOS = {DEMO_NOTES: "Demo", DEMO_BUMP: "Demo of --diff"}
 
 
-@dataclass(frozen=True, slots=True)
-class Options:
+class Options(NamedTuple):
     opening: Opening
     query: str = ""
     show_hidden: bool = False
@@ -32,4 +31,4 @@ class Options:
     def with_sources(self, sources: tuple[str, ...]) -> "Options":
         """The same options for other sources. The demo brings files of its own to match."""
         match = self.opening.match or ((DEMO_DEPLOYMENT,) if DEMO_NOTES in sources else ())
-        return replace(self, opening=self.opening._replace(sources=sources, match=match))
+        return self._replace(opening=self.opening._replace(sources=sources, match=match))

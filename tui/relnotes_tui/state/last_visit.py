@@ -1,6 +1,5 @@
 """The place in the notes where each visit ended."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from relnotes.text.cleaning import clean, one_line
@@ -35,8 +34,8 @@ def first_view(options: Options, typed: str) -> SavedView:
     if any(asked) and asked != (view.focus.starts, view.focus.targets):
         view = SavedView(Focus("", *asked, sort=view.focus.sort))
     if (query := typed or one_line(options.query)) and query != view.focus.query:
-        view = SavedView(replace(view.focus, query=query))
-    return view._replace(focus=replace(view.focus, show_hidden=True)) if options.show_hidden else view
+        view = SavedView(view.focus._replace(query=query))
+    return view._replace(focus=view.focus._replace(show_hidden=True)) if options.show_hidden else view
 
 
 def _view_of(visit: dict[str, Any]) -> SavedView:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,7 +51,7 @@ class KnownProject(NamedTuple):
             raise SourceError(f"{gone} is gone. If it has moved, type its new path: the marks will follow.")
         options = self.visit.reopened(base)
         there = tuple(one for one in options.opening.sources if not _missing(_unnamed((one,))))
-        return replace(options, opening=options.opening._replace(sources=there))
+        return options._replace(opening=options.opening._replace(sources=there))
 
     @property
     def landing(self) -> Landing:

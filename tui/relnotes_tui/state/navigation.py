@@ -1,7 +1,6 @@
 """Find the way to a note or a release that the view may not show."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from relnotes.catalog.catalog import ReleaseSpan
 from relnotes.views.selection import Selection
@@ -33,9 +32,9 @@ def reveal(session: Session, entry: RowId) -> bool:
 
 def _wider_views(view: SavedView) -> Iterator[SavedView]:
     yield view
-    yield view._replace(focus=replace(view.focus, query=""))
-    yield view._replace(focus=replace(view.focus, query="", show_hidden=True))
-    yield view._replace(focus=replace(view.focus, query="", ignores_ranges=True))
+    yield view._replace(focus=view.focus._replace(query=""))
+    yield view._replace(focus=view.focus._replace(query="", show_hidden=True))
+    yield view._replace(focus=view.focus._replace(query="", ignores_ranges=True))
 
 
 def release_beside(session: Session, direction: int) -> tuple[Selection, ReleaseSpan] | None:

@@ -1,6 +1,5 @@
 """One thing that the user has opened: its loader and, once the first notes have arrived, its session."""
 
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -51,7 +50,7 @@ class Opened:
         return self._end_reload(self.session) or self._land(self.session) or notice
 
     def load_again(self, opening: Opening) -> None:
-        self.options = replace(self.options, opening=opening)
+        self.options = self.options._replace(opening=opening)
         self.load_status.switch_to(Loader(opening))
 
     def stay(self) -> None:

@@ -1,6 +1,6 @@
 """What the reader sets aside while it is open, and its search."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from relnotes.catalog import masks
@@ -30,7 +30,7 @@ class Reading:
 @lru_cache(maxsize=1)
 def searched(page: Selection, search: str) -> Selection:
     """The hits in the whole range of the page's project."""
-    return Selection(page.viewer, replace(page.state, query=search, scope=EVERYTHING))
+    return Selection(page.viewer, page.state._replace(query=search, scope=EVERYTHING))
 
 
 def hit_flags(hits: Selection, spans: tuple[range, ...] | None = None) -> bytes:

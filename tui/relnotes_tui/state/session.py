@@ -1,7 +1,6 @@
 """The browser's state, apart from its widgets: the open projects, the view of them, and the cursor."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from relnotes.errors import UsageError
@@ -98,13 +97,13 @@ class Session:
     def view_outside_reader(self) -> SavedView:
         if not self.reading:
             return self.view
-        focus = replace(self.reading.origin.focus, show_hidden=self.focus.show_hidden)
+        focus = self.reading.origin.focus._replace(show_hidden=self.focus.show_hidden)
         return SavedView(focus, self.reading.origin.node, self.entry_id or self.reading.origin.entry)
 
     @property
     def overview_within_ranges(self) -> Overview:
         """Also during a trace."""
-        return self._overview_of(replace(self.focus, ignores_ranges=False))
+        return self._overview_of(self.focus._replace(ignores_ranges=False))
 
     @property
     def search(self) -> str:
@@ -184,13 +183,13 @@ class Session:
 
     def go_to(self, view: SavedView) -> None:
         """A remembered range that no longer fits is dropped; one from the command line raises."""
-        self.focus = replace(view.focus, sort=view.focus.sort if view.focus.sort in SORTS else SORTS[0])
+        self.focus = view.focus._replace(sort=view.focus.sort if view.focus.sort in SORTS else SORTS[0])
         try:
             overview = self._overview_of(self.focus)
         except UsageError:
             if self.options.opening.starts or self.options.opening.targets:
                 raise
-            self.focus = replace(self.focus, starts=(), targets=())
+            self.focus = self.focus._replace(starts=(), targets=())
             overview = self._overview_of(self.focus)
         first = next(iter(overview.standings), "")
         self.tree.rebuild(overview, tuple(first if part == ANY_PROJECT else part for part in view.node))
@@ -207,7 +206,7 @@ class Session:
         entry = self.entry_id if stay else None
         if "starts" in changes or (self.focus.ignores_ranges and not changes.get("query", "?").strip()):
             changes["ignores_ranges"] = False
-        focus = replace(self.focus, **changes)
+        focus = self.focus._replace(**changes)
         if changes.keys() & {"ignores_ranges", "show_hidden"}:
             self.tree.rebuild(self._overview_of(focus), self.tree.node.path)
         if "starts" in changes or not focus.query.strip():
@@ -261,7 +260,7 @@ class Session:
         """Work out the rows again, and put the cursor on `entry` or, if that is not among them, on row `otherwise`."""
         node = self.tree.node
         name = "" if node is ALL or node.role == "gaps" else node.full_label
-        self.focus = replace(self.focus, project=node.project, scope=node.scope, scope_name=name)
+        self.focus = self.focus._replace(project=node.project, scope=node.scope, scope_name=name)
         self.overview = self._overview_of(self.focus)
         self.tree.hide_emptied(self.overview)
         index = self.index_of(entry)

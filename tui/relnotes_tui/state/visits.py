@@ -1,7 +1,6 @@
 """What was opened before, and how to open it again from any folder."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,12 +48,12 @@ class Visit(NamedTuple):
             watch=tuple(dict.fromkeys([*strings(self.stored.get("watch")), *given.watch])),
         )
         fold, team_folder = base.fold and self.stored.get("fold") is not False, base.team_folder or self.team_folder
-        return for_sources(replace(base, opening=opening, fold=fold, team_folder=team_folder), self.subject.sources)
+        return for_sources(base._replace(opening=opening, fold=fold, team_folder=team_folder), self.subject.sources)
 
 
 def for_sources(options: Options, sources: tuple[str, ...]) -> Options:
     if sources == (DEMO_BUMP,):
-        return replace(options, opening=with_demo_bump(options.opening))
+        return options._replace(opening=with_demo_bump(options.opening))
     return with_last_match(options.with_sources(sources))
 
 
@@ -89,7 +88,7 @@ def with_last_match(options: Options) -> Options:
     """Without --match, the paths of the last visit that are still there. `--match ''` forgets them."""
     opening = options.opening
     if opening.match:
-        return replace(options, opening=opening._replace(match=tuple(filter(None, opening.match))))
+        return options._replace(opening=opening._replace(match=tuple(filter(None, opening.match))))
     if not any(visit.stored.get("match") for visit in all_visits()):  # comparing sources would delay the loader
         return options
     paths = strings(last_visit(opening).stored.get("match"))
@@ -99,7 +98,7 @@ def with_last_match(options: Options) -> Options:
         notice = f"Last time you passed {' '.join(lost)}, which is not matched now."
     else:
         notice = f"Matching {', '.join(one_line(_short(path)) for path in usable)}, as last time." * bool(usable)
-    return replace(options, opening=opening._replace(match=tuple(map(_short, usable))), notice=notice)
+    return options._replace(opening=opening._replace(match=tuple(map(_short, usable))), notice=notice)
 
 
 def remember(options: Options, details: dict[str, object]) -> None:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Collection
 
+from relnotes.text.patterns import regex
+
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
+    return regex("|".join(patterns), re.IGNORECASE)
 
 
 _CHANGES = r"change[-_]?logs?|changes"
