@@ -20,9 +20,10 @@ class Index:
         self._postings: dict[str, array[int]] = {}
 
     def add(self, postings: dict[str, bytes], first_serial: int) -> None:
-        references = []
+        shifted = array("I", [first_serial + number for number in array("I", b"".join(postings.values()))])
+        references, start = [], 0
         for term, numbers in postings.items():
-            serials = array("I", [first_serial + number for number in array("I", numbers)])
+            serials = shifted[start : (start := start + len(numbers) // shifted.itemsize)]
             if term.startswith("ref:"):
                 references.append((term, serials))
             elif (known := self._postings.setdefault(term, serials)) is not serials:
@@ -50,7 +51,7 @@ class Index:
             return mask
 
         def mask_of(group: list[str]) -> Mask:
-            return masks.of((leaders[serial] for term in group for serial in self._postings[term]), size)
+            return masks.of([leaders[serial] for term in group for serial in self._postings[term]], size)
 
         def descend(group: list[str], start: str) -> Mask:
             """Each posting is visited once: a prefix's mask is the union of its continuations'."""
