@@ -104,7 +104,9 @@ async def test_the_tree_hides_what_the_query_has_emptied():
 
 
 @pytest.mark.parametrize("starts", [(), ("2.3.1",)])
-def test_a_node_is_hidden_exactly_when_its_count_is_zero(starts):
+@pytest.mark.parametrize("few", [0, 1])
+def test_a_node_is_hidden_exactly_when_its_count_is_zero(starts, few, monkeypatch):
+    monkeypatch.setattr("relnotes_tui.state.hits._FEW", few)  # hits are listed if they are few, and else looked for
     session = session_of(DEMO_NOTES)
     catalog = session.workspace.projects[0].catalog
     words = sorted({word for position in range(catalog.size) for word in catalog.note(position).text.split()})

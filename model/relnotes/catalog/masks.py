@@ -36,10 +36,14 @@ def flags(mask: Mask, size: int) -> bytes:
     return mask.to_bytes(size, "little")
 
 
+def members_of(flags: bytes) -> Iterator[int]:
+    return map(re.Match.start, _MEMBER.finditer(flags))
+
+
 def positions(mask: Mask, size: int) -> "array[int]":
     members = flags(mask, size)
     if 8 * members.count(1) < size:
-        return array("I", map(re.Match.start, _MEMBER.finditer(members)))
+        return array("I", members_of(members))
     return array("I", compress(range(size), members))
 
 
@@ -73,7 +77,7 @@ class Listing(Sequence[int]):
         return self._members[block][index - self._starts[block]]
 
     def __iter__(self) -> Iterator[int]:
-        return map(re.Match.start, _MEMBER.finditer(self._flags))
+        return members_of(self._flags)
 
     def __contains__(self, position: Any) -> bool:
         return bool(self._flags[position])

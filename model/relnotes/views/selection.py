@@ -86,10 +86,19 @@ class Selection:
         """How many rows this state would have with another scope."""
         if scope.spans is None:
             return self.changes_in(scope).bit_count()
-        return self._shown_in(Scope()).count(scope.spans, self._hit_flags)
+        return self._shown_in(Scope()).count(scope.spans, self.hit_flags)
+
+    @cached_property
+    def hit_flags(self) -> bytes:
+        """The changes that match the query, whatever the range and the scope."""
+        return masks.flags(self._hits, self.catalog.size)
+
+    @property
+    def flags_in_range(self) -> bytes:
+        return self._shown_in(Scope()).members
 
     def has_in_range(self, span: range) -> bool:
-        return self._shown_in(Scope()).members.find(1, span.start, span.stop) >= 0
+        return self.flags_in_range.find(1, span.start, span.stop) >= 0
 
     def hidden_because(self, position: int) -> str | None:
         causes = self.upgrade.hidden.items() if self.upgrade and self.state.show_hidden else ()
@@ -102,10 +111,6 @@ class Selection:
     @cached_property
     def _hits(self) -> Mask:
         return masks.union(self._matches.tiers)
-
-    @cached_property
-    def _hit_flags(self) -> bytes:
-        return masks.flags(self._hits, self.catalog.size)
 
     def _shown_in(self, scope: Scope) -> Representatives:
         return self.viewer.representatives(self.state.ranges, self.state.show_hidden, scope.spans)

@@ -1,58 +1,37 @@
 """Which parts of a project hold a hit of the query. It is asked of every node at every key, so it counts nothing."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
-from operator import itemgetter
+from itertools import compress
 
 from relnotes.catalog import masks
-from relnotes.catalog.catalog import Catalog
 from relnotes.views.selection import Selection
 from relnotes.views.state import EVERYTHING
 
+_FEW = 1 / 400  # of all notes; up to here, listing the hits is quicker than looking through the releases
+
 
 class Hits:
+    """A hit is flagged on the newest copy of its change, but counts in the releases of the older copies too."""
+
     def __init__(self, selection: Selection) -> None:
-        self._selection = selection
-        self._changes = selection.changes_in(EVERYTHING)
+        self._catalog, self._fold = selection.catalog, selection.viewer.fold
+        self._flags, self._in_range = selection.hit_flags, selection.flags_in_range
+        self._is_found = bool(selection.changes_in(EVERYTHING))
+        self._listed: list[int] | None = None
+        if self._fold and self._flags.count(1) <= _FEW * self._catalog.size:
+            copies = (copy for hit in masks.members_of(self._flags) for copy in self._catalog.copies(hit))
+            self._listed = sorted(copy for copy in copies if self._in_range[copy])
 
     def any_in(self, spans: tuple[range, ...] | None) -> bool:
-        if spans is None or not self._changes:
-            return bool(self._changes)
-        return any(self._has_leader(span) or self._has_copy(span) for span in spans)
+        if spans is None or not self._is_found:
+            return self._is_found
+        return any(map(self._has_hit, spans))
 
-    def _has_leader(self, span: range) -> bool:
-        position = span.start - 1
-        while (position := self._flags.find(1, position + 1, span.stop)) >= 0:
-            if self._is_in_range(position):
-                return True
-        return False
-
-    def _has_copy(self, span: range) -> bool:
-        """A hit is flagged on the newest copy of its change, but counts in the releases of the older copies too."""
-        if not self._selection.viewer.fold:
-            return False
-        copies = _older_copies(self._selection.catalog)[0]
-        index, stop = bisect_left(copies, span.start) - 1, bisect_left(copies, span.stop)
-        while index + 1 < stop and (index := self._flags_of_copies.find(1, index + 1, stop)) >= 0:
-            if self._is_in_range(copies[index]):
-                return True
-        return False
-
-    def _is_in_range(self, position: int) -> bool:
-        return self._selection.has_in_range(range(position, position + 1))
-
-    @cached_property
-    def _flags(self) -> bytes:
-        return masks.flags(self._changes, self._selection.catalog.size)
-
-    @cached_property
-    def _flags_of_copies(self) -> bytes:
-        return bytes(_older_copies(self._selection.catalog)[1](self._flags))
-
-
-@lru_cache(maxsize=4)
-def _older_copies(catalog: Catalog) -> tuple[Sequence[int], Callable[[bytes], tuple[int, ...]]]:
-    """Their positions, and a function that picks their leaders' flags. Two spare items make it return a tuple."""
-    copies = masks.positions(catalog.everything & ~catalog.leading, catalog.size)
-    return copies, itemgetter(*map(catalog.leaders.__getitem__, copies), 0, 0)
+    def _has_hit(self, span: range) -> bool:
+        start, stop = span.start, span.stop
+        if self._listed is not None:
+            return bisect_left(self._listed, start) < bisect_left(self._listed, stop)
+        if (first := self._flags.find(1, start, stop)) >= 0 and self._in_range[first]:
+            return True
+        changes = self._catalog.leaders[start:stop] if self._fold else span
+        return any(map(self._flags.__getitem__, compress(changes, self._in_range[start:stop])))
