@@ -64,11 +64,15 @@ class Descent:
         """Whether they are one version's final release or pre-releases."""
         return self._finals[a] == self._finals[b]
 
-    def are_on_one_line(self, a: int, b: int) -> bool:
-        """A final release repeats the notes of its pre-releases, so those do not count."""
-        distance = abs(a - b)
-        builds_on = distance >= _REACH or self._ways[max(a, b)] >> distance & 1
-        return a == b or (bool(builds_on) and not self.are_one_family(a, b))
+    def share_a_line(self, some: Sequence[int], others: Sequence[int]) -> bool:
+        """Whether one of each lie on one line. A final release repeats its pre-releases, so those do not count."""
+        for a in some:
+            for b in others:
+                later, distance = (a, a - b) if a > b else (b, b - a)
+                builds_on = distance >= _REACH or self._ways[later] >> distance & 1
+                if a == b or (builds_on and self._finals[a] != self._finals[b]):
+                    return True
+        return False
 
 
 def _named(versions: Sequence[Version], since: Version) -> int | None:

@@ -46,30 +46,31 @@ class CopyFinder:
         starts = [-span.start for span in spans]  # ascending, as positions run from the newest release
         groups: dict[int, tuple[int, ...]] = {}  # a leader to its group's releases, once it has several
 
-        def join(position: int, release: int, other: int) -> bool:
-            """Put two notes in one group if they may be copies. Returns whether they are in one."""
-            ours, theirs = self._find(position), self._find(other)
-            if ours == theirs:
-                return True
-            other_release = bisect_left(starts, -other)
-            # Successive pre-releases repeat words for new changes too; only the pull request tells.
-            is_next_try = steps[release].version.is_prerelease and descent.are_one_family(release, other_release)
-            a, b = groups.get(ours, (release,)), groups.get(theirs, (other_release,))
-            if (is_next_try and self._differ(position, other)) or any(
-                descent.are_on_one_line(x, y) for x in a for y in b
-            ):
-                return False
-            self._parent[max(ours, theirs)] = min(ours, theirs)
-            groups.pop(max(ours, theirs), None)
-            groups[min(ours, theirs)] = a + b
-            return True
+        def join(position: int, release: int, others: tuple[int, ...]) -> bool:
+            """Put a note in the group of the first of the others that it may be a copy of. Returns whether it is."""
+            ours, is_prerelease = self._find(position), steps[release].version.is_prerelease
+            our_releases = groups.get(ours, (release,))
+            for other in others:
+                if (theirs := self._find(other)) == ours:
+                    return True
+                other_release = bisect_left(starts, -other)
+                # Successive pre-releases repeat words for new changes too; only the pull request tells.
+                if is_prerelease and descent.are_one_family(release, other_release) and self._differ(position, other):
+                    continue
+                their_releases = groups.get(theirs, (other_release,))
+                if not descent.share_a_line(our_releases, their_releases):
+                    self._parent[max(ours, theirs)] = min(ours, theirs)
+                    groups.pop(max(ours, theirs), None)
+                    groups[min(ours, theirs)] = our_releases + their_releases
+                    return True
+            return False
 
         for keyed in (self._telling_texts, self._sole_pulls):
             holders: dict[int, tuple[int, ...]] = {}  # a key to the latest notes that began a group with it
             for release, span in enumerate(spans):
                 for key, position in keyed(span):
                     earlier = holders.get(key, ())
-                    if not (earlier and any(join(position, release, other) for other in earlier)):
+                    if not (earlier and join(position, release, earlier)):
                         holders[key] = (position, *earlier[: _GROUPS_TRIED - 1])
 
     def _differ(self, a: int, b: int) -> bool:

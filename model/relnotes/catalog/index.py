@@ -51,7 +51,7 @@ class Index:
             return mask
 
         def mask_of(group: list[str]) -> Mask:
-            return masks.of([leaders[serial] for term in group for serial in self._postings[term]], size)
+            return masks.of((leaders[serial] for term in group for serial in self._postings[term]), size)
 
         def descend(group: list[str], start: str) -> Mask:
             """Each posting is visited once: a prefix's mask is the union of its continuations'."""

@@ -20,6 +20,7 @@ _SNAPSHOT_GROWTH = 4  # snapshots grow by a factor, so all of them together cost
 _LAST_SNAPSHOT_BEFORE = 0.4  # of all bytes; later, the whole catalog is near enough
 _HEAD_START = 300_000  # bytes before other processes start, which would take the processor from the browser's start
 _FILED_AT_ONCE = 1_000_000
+_FILING_GROWTH = 1.06  # each filing groups all documents again, so later ones take more at once
 
 
 class Build:
@@ -91,6 +92,6 @@ class Build:
         if show and is_early and catalogs.size > _SNAPSHOT_GROWTH * self._shown:
             self._shown, self._filed = catalogs.size, self._done
             show(catalogs.built())
-        elif self._done > self._filed + _FILED_AT_ONCE:
+        elif self._done > max(self._filed + _FILED_AT_ONCE, self._filed * _FILING_GROWTH):
             self._filed = self._done
             catalogs.file()
