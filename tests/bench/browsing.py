@@ -6,32 +6,34 @@ import re
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tests.bench import measuring
-from tests.bench.measuring import FIRST_ENTRY, LOADED, QUERIES, floor_start, key_time, p95, settle, timed
+from tests.bench.measuring import FIRST_ENTRY, LOADED, QUERIES, key_time, p95, settle, timed, usual_floor_start
 from tests.terminal import COMMAND, Terminal
 
 
 def measure(notes, inputs, home):
     env, floor = measuring.home_in(home), measuring.measure_floor()
+    starts = partial(measuring.paired_starts, env=env)
 
-    start = floor_start()
+    yield from starts("First entries, empty cache (s)", FIRST_ENTRY, COMMAND, notes, forget=("CACHE", "STATE"))
+    shutil.rmtree(home)
+    start = usual_floor_start()
     with Terminal(COMMAND, notes, env=env) as terminal:
-        yield "First entries, empty cache (s)", terminal.seconds_until(FIRST_ENTRY), start
         yield "Everything searchable, empty cache (s)", terminal.seconds_until(LOADED), start
         settle(terminal)
         yield "Peak memory of the largest process (MB)", measuring.quit_and_weigh(terminal), floor.memory
 
-    shutil.rmtree(env["XDG_STATE_HOME"])
-    start = floor_start()
+    yield from starts("First entries, cached (s)", FIRST_ENTRY, COMMAND, notes, forget=("STATE",))
     with Terminal(COMMAND, notes, env=env) as terminal:
-        yield "First entries, cached (s)", terminal.seconds_until(FIRST_ENTRY), start
+        terminal.seconds_until(LOADED)
         settle(terminal)
         yield from _keys(terminal, floor, _middle_version(notes, env))
         terminal.child.kill(9)
 
-    start = floor_start()
+    start = usual_floor_start()
     yield "Printing a cached query (s)", timed([COMMAND, notes, "-q", "deprecatd flag kind:api"], env), start
     yield from _other_tools(notes, start)
 

@@ -6,7 +6,7 @@ import time
 
 from tests.bench import measuring
 from tests.bench.generate import plain_changelog
-from tests.bench.measuring import floor_start, timed
+from tests.bench.measuring import paired_starts, timed, usual_floor_start
 from tests.support import git
 from tests.terminal import COMMAND, Terminal
 
@@ -27,31 +27,32 @@ def measure(notes, inputs, home):
     calls = home / "calls"
     env = measuring.home_in(home) | {"GIT_SSH_COMMAND": str(inputs / "ssh"), "CALLS": str(calls)}
 
-    start = floor_start()
-    with Terminal(COMMAND, "--diff", env=env, cwd=inputs / "30") as terminal:
-        yield "30 packages listed (s)", terminal.seconds_until("30 changed packages"), start
+    command, place = (COMMAND, "--diff"), {"env": env, "cwd": inputs / "30"}
+    yield from paired_starts("30 packages listed (s)", "30 changed", *command, **place, forget=("CACHE", "STATE"))
+    shutil.rmtree(env["XDG_CACHE_HOME"], ignore_errors=True)
+    start = usual_floor_start()
+    with Terminal(*command, **place) as terminal:
         yield "Their notes, empty cache (s)", terminal.seconds_until(_ALL_THERE), start
 
     calls.unlink()
-    start = floor_start()
-    with Terminal(COMMAND, "--diff", env=env, cwd=inputs / "30") as terminal:
-        yield "Their notes, second run (s)", terminal.seconds_until(_ALL_THERE), start
+    yield from paired_starts("Their notes, second run (s)", _ALL_THERE, *command, **place, forget=("STATE",))
     assert not calls.exists(), "The second run fetched."
 
-    command = [COMMAND, "--diff", "-q", "is:mentioned", "--match"]
-    few, many = (timed([*command, path], env, cwd=inputs / "30") for path in ("index.js", inputs / "code"))
-    yield "Matching 10,000 source files (s)", many - few, floor_start()
+    matching = (*command, "-q", "is:mentioned", "--match")
+    few, many = (timed([*matching, path], **place) for path in ("index.js", inputs / "code"))
+    yield "Matching 10,000 source files (s)", many - few, usual_floor_start()
 
     floor = measuring.measure_floor()
     with Terminal(COMMAND, "--diff", env=env, cwd=inputs / "300") as terminal:
-        yield "300 packages, peak memory of all processes (MB)", _peak_while_loading(terminal), floor.memory
+        peak = _peak_while_loading(terminal, remotes=inputs / "ssh")
+    yield "300 packages, peak memory of all processes (MB)", peak, floor.memory
 
 
-def _peak_while_loading(terminal):
+def _peak_while_loading(terminal, remotes):
     peak = 0
     while b" triaged" not in terminal.output:
         assert terminal.child.isalive()
-        peak = max(peak, measuring.megabytes_with_children(terminal.child.pid))
+        peak = max(peak, measuring.megabytes_with_children(terminal.child.pid, without=remotes))
         time.sleep(0.2)
         while terminal.read(0):
             pass

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.bench import measuring
 from tests.bench.generate import plain_changelog
-from tests.bench.measuring import FIRST_ENTRY, LOADED, floor_start, settle
+from tests.bench.measuring import FIRST_ENTRY, LOADED, settle, usual_floor_start
 from tests.terminal import COMMAND, Terminal
 
 _FINDING = """
@@ -24,7 +24,7 @@ def measure(notes, inputs, home):
     if not inputs.exists():
         _write_inputs(Path(notes), inputs)
 
-    start = floor_start()
+    start = usual_floor_start()
     with Terminal(COMMAND, inputs / "one-file.md", env=env) as terminal:
         yield "The notes in one file, all searchable (s)", terminal.seconds_until(LOADED), start
 
@@ -33,7 +33,7 @@ def measure(notes, inputs, home):
         settle(terminal)
         yield "100,000 releases, peak memory (MB)", measuring.quit_and_weigh(terminal), floor.memory
 
-    start = floor_start()
+    start = usual_floor_start()
     command = [Path(COMMAND).with_name("python"), "-c", _FINDING, inputs / "checkout"]
     yield "Finding notes among 100,000 files (s)", float(subprocess.check_output(command, env=os.environ | env)), start
     with Terminal(COMMAND, inputs / "checkout", env=env) as terminal:

@@ -1,6 +1,7 @@
 """Clocks, scales, and the floor that every figure is compared with."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -35,6 +36,23 @@ def floor_start():
         return terminal.seconds_until("floor is ready")
 
 
+def usual_floor_start():
+    return median(floor_start() for _ in range(5))
+
+
+def paired_starts(name, pattern, *command, env, forget, cwd=None):
+    """Five starts, each right after the floor's, since one varies by a quarter. `forget` names the folders to empty."""
+    for _ in range(5):
+        for folder in forget:
+            shutil.rmtree(env[f"XDG_{folder}_HOME"], ignore_errors=True)
+        floor = floor_start()
+        with Terminal(*command, env=env, cwd=cwd) as terminal:
+            seconds = terminal.seconds_until(pattern)
+            terminal.send("q")
+            terminal.finish()
+        yield name, seconds, floor
+
+
 def home_in(folder):
     """The variables that give the command a config, a cache and a state of its own."""
     return {f"XDG_{name}_HOME": f"{folder}/{name}" for name in ("CONFIG", "CACHE", "STATE")}
@@ -62,9 +80,10 @@ def megabytes(pid):
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
 
 
-def megabytes_with_children(pid):
-    rows = [map(int, line.split()) for line in subprocess.check_output(["ps", "-eo", "pid=,ppid=,rss="]).splitlines()]
-    processes = [tuple(row) for row in rows]
+def megabytes_with_children(pid, without):
+    """Leaves out the program at the path `without`, and all that it starts."""
+    lines = subprocess.check_output(["ps", "-ewwo", "pid=,ppid=,rss=,args="], text=True, errors="replace").splitlines()
+    processes = [tuple(map(int, line.split()[:3])) for line in lines if str(without) not in line]
 
     def total(of):
         return sum(size if own == of else total(own) if parent == of else 0 for own, parent, size in processes)
