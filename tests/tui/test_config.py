@@ -57,7 +57,7 @@ def test_a_syntax_error_names_its_line_and_sets_the_file_aside(mistake):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_watch_and_sources_as_people_type_them(encoding):
-    text = '\u3000\r\nwatch = ["TLS", "größe"]\xa0\r\n[sources]\r\n\u3000"pypi:quill" = "github:ink/quill"'
+    text = '\u3000\r\nwatch\xa0= ["TLS", "größe"]\xa0\r\n[sources]\r\n\u3000"pypi:quill" = "github:ink/quill"'
     configure(text.encode(encoding))
     config = read_config()
     assert (config.watch, config.sources) == (("TLS", "größe"), {"pypi:quill": "github:ink/quill"})

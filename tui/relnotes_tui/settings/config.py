@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from relnotes.errors import SourceError, reason
 from relnotes.storage import locations
-from relnotes.text.cleaning import one_line
+from relnotes.text.cleaning import clean, one_line
 from relnotes_tui.settings.keymap import ACTIONS, key_named
 
 _ERROR_LINE = re.compile(r"at line (\d+)")  # "Invalid value (at line 3, column 9)"
@@ -70,14 +70,14 @@ def _settings(config: Config) -> dict[str, object]:
 
 
 def _lines_of(data: bytes) -> list[str]:
-    """Each line is stripped, because TOML refuses the wide and no-break spaces that some keyboards type."""
+    """Each line is cleaned and stripped, because TOML refuses the wide and no-break spaces that some keyboards type."""
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
         from relnotes.text.decoding import decode  # too slow to import at every start
 
         text = decode(data, "it")
-    return [line.strip() for line in text.splitlines()]
+    return [line.strip() for line in clean(text).splitlines()]
 
 
 def _syntax_problem(message: str, lines: list[str]) -> str:
