@@ -34,8 +34,8 @@ def test_open_search_bookmark_quit_and_reopen():
         terminal.send("B")
         terminal.wait_for("is:bookmarked")
         terminal.wait_for("1 hit")
-        assert "Fixed a deadlock" in terminal.screen
-        assert "0/1 triaged" in terminal.screen
+        terminal.wait_for("Fixed a deadlock")
+        terminal.wait_for("0/1 triaged")
 
 
 def test_keys_work_after_piped_input():
