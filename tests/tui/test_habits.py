@@ -118,6 +118,19 @@ def test_a_node_is_hidden_exactly_when_its_count_is_zero(starts, few, monkeypatc
         assert [Hits(selection).any_in(one.spans) for one in scopes] == [selection.count_in(one) > 0 for one in scopes]
 
 
+@pytest.mark.parametrize("few", [0, 1])
+def test_a_release_that_holds_only_a_copy_of_an_excluded_note_is_hidden(few, monkeypatch, tmp_path):
+    monkeypatch.setattr("relnotes_tui.state.hits._FEW", few)
+    backport = "- Fixed a leak in the bilge pump.\n"
+    path = tmp_path / "CHANGELOG.md"
+    path.write_text(f"## 1.1.1\n\n{backport}\n## 1.1.0\n\n- Oars.\n\n## 1.0.1\n\n{backport}\n## 1.0.0\n\n- Sails.\n")
+    session = session_of(str(path))
+    session.change(query="!leak")
+    (selection,) = session.overview.listed
+    assert selection.catalog.copies(0) == [0, 2]
+    assert [one.version for one in selection.releases if Hits(selection).any_in((one.span,))] == ["1.1.0", "1.0.0"]
+
+
 async def test_a_small_screen_belongs_to_the_notes_and_shows_the_first_keys():
     async with demo(size=(80, 24)) as app:
         assert (len(app.pane("entries")), len(app.row)) == (14, 78)

@@ -86,12 +86,7 @@ class Selection:
         """How many rows this state would have with another scope."""
         if scope.spans is None:
             return self.changes_in(scope).bit_count()
-        return self._shown_in(Scope()).count(scope.spans, self.hit_flags)
-
-    @cached_property
-    def hit_flags(self) -> bytes:
-        """The changes that match the query, whatever the range and the scope."""
-        return masks.flags(self._hits, self.catalog.size)
+        return self._shown_in(Scope()).count(scope.spans, self._hit_flags)
 
     @property
     def flags_in_range(self) -> bytes:
@@ -111,6 +106,10 @@ class Selection:
     @cached_property
     def _hits(self) -> Mask:
         return masks.union(self._matches.tiers)
+
+    @cached_property
+    def _hit_flags(self) -> bytes:
+        return masks.flags(self._hits, self.catalog.size)
 
     def _shown_in(self, scope: Scope) -> Representatives:
         return self.viewer.representatives(self.state.ranges, self.state.show_hidden, scope.spans)

@@ -15,8 +15,9 @@ class Hits:
 
     def __init__(self, selection: Selection) -> None:
         self._catalog, self._fold = selection.catalog, selection.viewer.fold
-        self._flags, self._in_range = selection.hit_flags, selection.flags_in_range
-        self._is_found = bool(selection.changes_in(EVERYTHING))
+        changes = selection.changes_in(EVERYTHING)
+        self._is_found = bool(changes)
+        self._flags, self._in_range = masks.flags(changes, self._catalog.size), selection.flags_in_range
         self._listed: list[int] | None = None
         if self._fold and self._flags.count(1) <= _FEW * self._catalog.size:
             copies = (copy for hit in masks.members_of(self._flags) for copy in self._catalog.copies(hit))
