@@ -17,6 +17,7 @@ echo >> "$CALLS"
 for last; do :; done
 exec sh -c "$last"
 """
+_LISTED = "30 changed packages"
 _ALL_THERE = r"/[1-9][\d,]* triaged"  # takes the place of the loading meter
 
 
@@ -28,7 +29,7 @@ def measure(notes, inputs, home):
     env = measuring.home_in(home) | {"GIT_SSH_COMMAND": str(inputs / "ssh"), "CALLS": str(calls)}
 
     command, place = (COMMAND, "--diff"), {"env": env, "cwd": inputs / "30"}
-    yield from paired_starts("30 packages listed (s)", "30 changed", *command, **place, forget=("CACHE", "STATE"))
+    yield from paired_starts("30 packages listed (s)", _LISTED, *command, **place, forget=("CACHE", "STATE"))
     shutil.rmtree(env["XDG_CACHE_HOME"], ignore_errors=True)
     start = usual_floor_start()
     with Terminal(*command, **place) as terminal:

@@ -70,7 +70,7 @@ class Descent:
             for b in others:
                 later, distance = (a, a - b) if a > b else (b, b - a)
                 builds_on = distance >= _REACH or self._ways[later] >> distance & 1
-                if a == b or (builds_on and self._finals[a] != self._finals[b]):
+                if a == b or (builds_on and not self.are_one_family(a, b)):
                     return True
         return False
 
