@@ -123,7 +123,10 @@ def test_a_release_that_holds_only_a_copy_of_an_excluded_note_is_hidden(few, mon
     monkeypatch.setattr("relnotes_tui.state.hits._FEW", few)
     backport = "- Fixed a leak in the bilge pump.\n"
     path = tmp_path / "CHANGELOG.md"
-    path.write_text(f"## 1.1.1\n\n{backport}\n## 1.1.0\n\n- Oars.\n\n## 1.0.1\n\n{backport}\n## 1.0.0\n\n- Sails.\n")
+    path.write_text(
+        f"## 1.1.1 - 2024-03-01\n\n{backport}\n## 1.1.0 - 2024-02-01\n\n- Oars.\n\n"
+        f"## 1.0.1 - 2024-03-01\n\n{backport}\n## 1.0.0 - 2024-01-01\n\n- Sails.\n"
+    )
     session = session_of(str(path))
     session.change(query="!leak")
     (selection,) = session.overview.listed
