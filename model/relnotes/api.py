@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from relnotes.evidence.mentions.matching import find_mentions
 from relnotes.loading.load import load_all
 from relnotes.loading.messages import Arrived, Matched
 from relnotes.loading.opening import Opening
-from relnotes.mentions.matching import find_mentions
 from relnotes.projects import project as projects
 from relnotes.projects.naming import made_unique
 from relnotes.search.query import check

@@ -12,7 +12,7 @@ from tests.terminal import COMMAND, Terminal
 _FINDING = """
 import sys, time
 from relnotes.sources.gathering import gather
-from relnotes.sources.request import Request
+from relnotes.fetching.request import Request
 start = time.perf_counter()
 assert gather(sys.argv[1], Request((sys.argv[1],)), lambda label: None, 0).documents
 print(time.perf_counter() - start)

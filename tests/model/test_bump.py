@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from relnotes.bump.comparing import read_bump
 from relnotes.errors import SourceError, UsageError
-from relnotes.sources.bump import read_bump
 from tests.support import printed, run, write
 
 PINS = "requirements.txt"

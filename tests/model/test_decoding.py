@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from relnotes.documents.document import Document
 from relnotes.errors import SourceError
-from relnotes.sources.document import Document
 
 FRENCH = "- Le café du pont ferme à midi, et la traversée d'été coûte 5 € de plus.\n"
 RUSSIAN = "- Паром теперь ходит ночью, а билеты можно купить прямо на причале.\n"

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from relnotes.errors import SourceError
+from relnotes.fetching.request import Package, Request
 from relnotes.sources.collecting import gather_tree
-from relnotes.sources.document import Gathered
+from relnotes.sources.gathered import Gathered
 from relnotes.sources.local import DiskTree, gather_path, nearest_changelogs
-from relnotes.sources.request import Package, Request
 from tests.support import write
 
 NOTE = "## 1.0.0\n\n- A note\n"

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import relnotes
-from relnotes.sources.git import clones, running
-from relnotes.sources.spelling import GitAddress, git_address
+from relnotes.fetching.git import clones, running
+from relnotes.fetching.urls import GitAddress, git_address
 from tests.repositories import Repository, gaps, notes, record_git, wrap_git
 from tests.support import printed, run, texts, write
 from tests.terminal import COMMAND, Terminal

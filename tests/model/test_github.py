@@ -7,7 +7,7 @@ import time
 import pytest
 
 import relnotes
-from relnotes.sources.connections import PARALLEL_FETCHES
+from relnotes.fetching.connections import PARALLEL_FETCHES
 from relnotes.sources.github.tokens import token_for
 from tests.github import GitHub, Link, Submodule
 from tests.repositories import gaps, notes

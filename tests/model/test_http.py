@@ -10,7 +10,7 @@ import pytest
 import urllib3
 
 import relnotes
-from relnotes.sources import connections, web
+from relnotes.fetching import connections, web
 from tests.support import mark, marked, run, texts, write
 
 NOTES = "## 1.0.0\n- Return tickets are sold\n- Dogs travel free\n"

@@ -5,8 +5,8 @@ from textwrap import dedent
 
 import pytest
 
+from relnotes.ecosystems.formats import FORMATS, lockfile_at, read_pins
 from relnotes.errors import SourceError
-from relnotes.lockfiles.formats import FORMATS, lockfile_at, read_pins
 
 HASH = "3b4bc031619cde2e0a9f3c4441ac7cc8227245a4"
 INK = "https://forge.example/desk/ink"

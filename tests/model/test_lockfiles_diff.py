@@ -2,9 +2,9 @@
 
 import pytest
 
-from relnotes.lockfiles.diff import Compared, list_changes
-from relnotes.lockfiles.formats import lockfile_at
-from relnotes.lockfiles.pins import Pin
+from relnotes.bump.changes import Compared, list_changes
+from relnotes.ecosystems.formats import lockfile_at
+from relnotes.ecosystems.pins import Pin
 
 WORKFLOWS = ".github/workflows"
 

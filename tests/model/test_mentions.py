@@ -1,7 +1,7 @@
 import pytest
 
 from relnotes import Mention, SourceError
-from relnotes.mentions.matching import find_mentions
+from relnotes.evidence.mentions.matching import find_mentions
 from tests.support import git, project_of, run, texts, view_of, write
 
 NOTES = """

@@ -2,7 +2,7 @@ import pytest
 
 import relnotes
 from relnotes import Mention, processes
-from relnotes.mentions.code import workers
+from relnotes.evidence.code import workers
 from tests.support import texts, write
 
 

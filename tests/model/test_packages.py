@@ -13,12 +13,13 @@ from pathlib import Path
 
 import pytest
 
-from relnotes.sources import spelling, web
+from relnotes.ecosystems import clients, memory
+from relnotes.ecosystems.table import ECOSYSTEMS
+from relnotes.fetching import web
+from relnotes.fetching.request import Request
+from relnotes.fetching.sharing import one_load
+from relnotes.sources import spelling
 from relnotes.sources.gathering import gather
-from relnotes.sources.packages import clients, memory
-from relnotes.sources.packages.table import ECOSYSTEMS
-from relnotes.sources.request import Request
-from relnotes.sources.sharing import one_load
 from tests.support import git, printed, write
 
 PAGE = "https://github.com/ink/quill"

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relnotes.sources.packages.addresses import expanded, place_in, repository_at
-from relnotes.sources.packages.ecosystem import Links
-from relnotes.sources.packages.python_metadata import links_in_file
-from relnotes.sources.spelling import git_address
+from relnotes.ecosystems.addresses import expanded, place_in, repository_at
+from relnotes.ecosystems.ecosystem import Links
+from relnotes.ecosystems.pypi.metadata import links_in_file
+from relnotes.fetching.urls import git_address
 
 PAGE = "https://github.com/ink/quill"
 QUILL = f"{PAGE}.git"

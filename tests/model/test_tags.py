@@ -2,8 +2,8 @@
 
 import pytest
 
+from relnotes.fetching.request import Package
 from relnotes.sources.git import commits
-from relnotes.sources.request import Package
 from relnotes.sources.tags.history import Addition
 from relnotes.sources.tags.lines import package_lines, repository_lines
 from relnotes.sources.tags.wording import notes_of, says_something

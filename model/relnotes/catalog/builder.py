@@ -19,7 +19,7 @@ from relnotes.catalog.folding import CopyFinder, Keys
 from relnotes.catalog.ids import entry_ids
 from relnotes.catalog.index import Index
 from relnotes.catalog.stored import NOTES_PER_CHUNK, ParsedDocument, fields_of
-from relnotes.sources.document import Document
+from relnotes.documents.document import Document
 from relnotes.text.versions import Scheme, Version, parse_version
 from relnotes.values import UNRELEASED, Release
 

@@ -5,13 +5,13 @@ from contextlib import closing
 
 from relnotes.catalog.stored import ParsedDocument
 from relnotes.errors import SourceError, TooLargeError
+from relnotes.fetching.request import Request
 from relnotes.loading.catalogs import Catalogs
 from relnotes.loading.documents import Built, Found
 from relnotes.loading.messages import Progress
 from relnotes.loading.parsing import pieces_of, slot_of, top_of
 from relnotes.loading.pieces import WORTH_CUTTING, Piece
 from relnotes.loading.pool import Pool
-from relnotes.sources.request import Request
 from relnotes.storage import cache
 
 Show = Callable[[list[Built]], None]

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from relnotes.documents.document import Document
 from relnotes.errors import SourceError, TooLargeError
+from relnotes.fetching import unpacking
+from relnotes.fetching.request import SIZE_LIMIT, too_large
 from relnotes.projects.project import Identity
-from relnotes.sources import unpacking
-from relnotes.sources.document import Document, Gathered
-from relnotes.sources.request import SIZE_LIMIT, too_large
+from relnotes.sources.gathered import Gathered
 from relnotes.text.versions import Version, parse_version, version_in_name
 from relnotes.values import Gap
 

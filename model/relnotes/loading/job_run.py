@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from relnotes.catalog.catalog import Catalog
+from relnotes.documents.document import failure
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.loading.documents import Built, Found, in_reading_order
 from relnotes.loading.jobs import Job
 from relnotes.loading.messages import Progress
 from relnotes.projects.naming import name_of_source
 from relnotes.projects.project import Identity, Loaded
-from relnotes.sources.document import Gathered, Releases, failure
+from relnotes.sources.gathered import Gathered, Releases
 from relnotes.sources.gathering import gather
 from relnotes.storage import cache
 

@@ -9,9 +9,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from relnotes.fetching.request import Request
 from relnotes.loading.opening import Diff, Opening
 from relnotes.projects.project import Identity, Locked, answers_to
-from relnotes.sources.request import Request
 from relnotes.sources.spelling import origin_of, package_of, repository_of
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
@@ -83,8 +83,8 @@ def _known_identity(name: str | None, source: str, mark_set: str | None) -> Iden
 
 
 def _jobs_of_diff(opening: Opening, diff: Diff) -> tuple[list[Job], str]:
-    from relnotes.sources.bump import read_bump
-    from relnotes.sources.requirements_pair import compare_requirements
+    from relnotes.bump.comparing import read_bump
+    from relnotes.bump.requirements_pair import compare_requirements
 
     bump = compare_requirements(*diff.requirements) if diff.requirements else read_bump(diff.revision, diff.paths)
     jobs = []

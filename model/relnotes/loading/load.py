@@ -10,14 +10,14 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from relnotes.catalog.catalog import Catalog
+from relnotes.documents.document import failure
 from relnotes.errors import DamagedCacheError, SourceError
+from relnotes.fetching.sharing import one_load
 from relnotes.loading.job_run import JobRun, are_intact
 from relnotes.loading.jobs import Job, plan_jobs
 from relnotes.loading.messages import Arrived, Matched, Message, Progress
 from relnotes.loading.opening import Opening
 from relnotes.projects.project import Loaded, Project
-from relnotes.sources.document import failure
-from relnotes.sources.sharing import one_load
 from relnotes.storage import cache
 from relnotes.text.versions import parse_version
 
@@ -36,7 +36,7 @@ def load(opening: Opening, send: Callable[[Message], None], with_snapshots: bool
     projects = _Load(opening, plan.jobs, send, with_snapshots).run()
     paths = opening.match or ((os.path.relpath(plan.repository_root),) if plan.repository_root else ())
     if paths or opening.watch:
-        from relnotes.mentions.matching import find_mentions
+        from relnotes.evidence.mentions.matching import find_mentions
 
         def report(done: int, total: int) -> None:
             send(Progress(f"Matching {done:,} of {total:,} files", done / total))
@@ -63,7 +63,7 @@ def load_all(opening: Opening, report: Callable[[Progress], None] = lambda _: No
 
 def stop_commands() -> None:
     """Stop every git or package client that is still running. For a process that is about to end."""
-    if running := sys.modules.get("relnotes.sources.programs"):
+    if running := sys.modules.get("relnotes.fetching.programs"):
         running.stop_all()
 
 

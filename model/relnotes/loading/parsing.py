@@ -6,9 +6,9 @@ from pathlib import Path
 
 from relnotes.catalog.parsed_document import parse_document
 from relnotes.catalog.stored import ParsedDocument
+from relnotes.documents.document import Document
 from relnotes.loading.pieces import WORTH_CUTTING, Piece, cut
 from relnotes.reading.evidence import Evidence
-from relnotes.sources.document import Document
 from relnotes.storage import cache
 
 _TOP_LENGTH = 60_000

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from relnotes.sources.document import Document
+from relnotes.documents.document import Document
 
 WORTH_CUTTING = 2_000_000
 _PIECE_LENGTH = 400_000

@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.sources.document import Gathered
+from relnotes.fetching.git.objects import local_tags
+from relnotes.fetching.git.running import run_git
+from relnotes.fetching.request import Request
+from relnotes.fetching.urls import GitAddress, parse_git_url
 from relnotes.sources.forges import forge_of
+from relnotes.sources.gathered import Gathered
 from relnotes.sources.git import commits
-from relnotes.sources.git.objects import local_tags
-from relnotes.sources.git.running import run_git
 from relnotes.sources.local import DiskTree, gather_path
-from relnotes.sources.request import Request
-from relnotes.sources.spelling import GitAddress, parse_git_url
 from relnotes.sources.tags.filling import Filling, Repository
 from relnotes.sources.tags.history import Additions, VersionTag
 from relnotes.storage.locations import typed_path

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
+from relnotes.discovery import loose, references
+from relnotes.discovery.file_names import Number
+from relnotes.discovery.files import Files, Item
+from relnotes.discovery.found import Findings, Found, Pointer
+from relnotes.discovery.project import ProjectSearch
+from relnotes.discovery.wanted import Wanted
+from relnotes.documents.document import failure
+from relnotes.documents.file_tree import FileTree
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.sources.document import Gathered, failure
-from relnotes.sources.file_tree import FileTree
-from relnotes.sources.finding import loose, references
-from relnotes.sources.finding.file_names import Number
-from relnotes.sources.finding.files import Files, Item
-from relnotes.sources.finding.found import Findings, Found, Pointer
-from relnotes.sources.finding.project import ProjectSearch
-from relnotes.sources.finding.wanted import Wanted
-from relnotes.sources.request import Package, Request
+from relnotes.fetching.request import Package, Request
+from relnotes.sources.gathered import Gathered
 from relnotes.text.cleaning import one_line
 from relnotes.values import UNRELEASED, Gap
 

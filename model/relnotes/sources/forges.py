@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from relnotes.sources.document import Gathered
-from relnotes.sources.request import Request
-from relnotes.sources.spelling import GITHUB, GitAddress, github_host
+from relnotes.fetching.request import Request
+from relnotes.fetching.urls import GITHUB, GitAddress, github_host
+from relnotes.sources.gathered import Gathered
 from relnotes.sources.tags.history import Forge
 
 

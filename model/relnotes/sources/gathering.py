@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable
 from importlib import import_module
 
+from relnotes.documents.document import Document, failure
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.sources.document import Document, Gathered, failure
-from relnotes.sources.request import Request
-from relnotes.sources.spelling import git_address, github_place, is_github_short, is_url, package_of
+from relnotes.fetching.request import Request
+from relnotes.fetching.urls import git_address, github_place, is_github_short, is_url
+from relnotes.sources.gathered import Gathered
+from relnotes.sources.spelling import package_of
 from relnotes.storage.locations import typed_path
 
 Gather = Callable[[str, Request, Gathered], None]
@@ -59,7 +61,7 @@ def _on_use(module: str, function: str) -> Gather:
 _KINDS: tuple[tuple[Callable[[str], object], Gather], ...] = (
     (lambda source: not source, _refuse_empty),
     (lambda source: source == "-", _gather_piped),
-    (package_of, _on_use("packages.gathering", "gather_package")),
+    (package_of, _on_use("package", "gather_package")),
     (git_address, _on_use("repository", "gather_repository")),
     (lambda source: is_github_short(source) or github_place(source), _on_use("github.gathering", "gather_github")),
     (is_url, _on_use("remote", "gather_url")),

@@ -3,23 +3,12 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 from urllib.parse import quote
 
+from relnotes.documents.document import Document
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.sources.document import Document
-from relnotes.sources.file_tree import Kind
+from relnotes.fetching.git.listing import Item, Kind
 from relnotes.text.cleaning import one_line
-
-KIND_OF_MODE: dict[str, Kind] = {"040000": "folder", "120000": "link", "160000": "submodule"}  # all else is a file
-
-
-class Item(NamedTuple):
-    kind: Kind
-    object_id: str
-
-
-Folders = dict[str, dict[str, Item]]  # each folder's items by name
 
 
 class ListedTree(ABC):

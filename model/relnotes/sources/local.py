@@ -8,10 +8,11 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from relnotes.documents.document import Document, failure
 from relnotes.errors import SourceError, reason
-from relnotes.sources.document import Document, Gathered, failure
-from relnotes.sources.file_tree import Kind
-from relnotes.sources.request import Request
+from relnotes.fetching.git.listing import Kind
+from relnotes.fetching.request import Request
+from relnotes.sources.gathered import Gathered
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
 from relnotes.values import Gap
@@ -40,9 +41,9 @@ def nearest_changelogs(start: Path) -> list[str]:
 
     This runs before the first frame, so it goes by names alone.
     """
-    from relnotes.sources.finding.files import Files
-    from relnotes.sources.finding.loose import is_project, loose_notes
-    from relnotes.sources.finding.project import changelogs_by_name, has_notes_by_name
+    from relnotes.discovery.files import Files
+    from relnotes.discovery.loose import is_project, loose_notes
+    from relnotes.discovery.project import changelogs_by_name, has_notes_by_name
 
     folders = [start, *start.parents]
     root = next((index for index, folder in enumerate(folders) if os.path.lexists(folder / ".git")), 0)

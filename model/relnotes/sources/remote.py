@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import unquote
 
+from relnotes.documents.document import Document
+from relnotes.documents.impostors import refuse_impostor
 from relnotes.errors import SourceError
-from relnotes.sources.document import Document, Gathered
-from relnotes.sources.impostors import refuse_impostor
-from relnotes.sources.last_copy import report_last_copy
-from relnotes.sources.request import Request
+from relnotes.fetching.request import Request
+from relnotes.fetching.unpacking import unpacked
+from relnotes.fetching.web import Page, Web
+from relnotes.sources.gathered import Gathered, report_last_copy
 from relnotes.sources.spelling import origin_of
-from relnotes.sources.unpacking import unpacked
-from relnotes.sources.web import Page, Web
 from relnotes.text.cleaning import one_line
 
 _GITLAB_FILE_PAGE = re.compile(r"^(https?://[^/]+/.+/-/)blob/")  # https://gitlab.com/org/ferry/-/blob/main/NEWS

@@ -1,12 +1,12 @@
 """A repository on any forge, through the user's own git."""
 
 from relnotes.errors import SourceError
-from relnotes.sources.document import Gathered
+from relnotes.fetching.request import Package, Request
+from relnotes.fetching.urls import GitAddress, github_place, is_github_short, parse_git_url
 from relnotes.sources.forges import forge_of
+from relnotes.sources.gathered import Gathered
 from relnotes.sources.git.notes_files import gather_notes_files
 from relnotes.sources.git.tree import GitTree
-from relnotes.sources.request import Package, Request
-from relnotes.sources.spelling import GitAddress, github_place, is_github_short, parse_git_url
 from relnotes.sources.tags.filling import Filling, Repository
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line

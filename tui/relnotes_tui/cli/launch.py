@@ -28,7 +28,7 @@ def browse(options: Options) -> int:
 def _run(options: Options) -> int:
     loader = None if options.opening.is_empty else Loader(options.opening)
     gc.disable()  # importing makes many objects and no garbage
-    from relnotes.mentions.matching import check_paths
+    from relnotes.evidence.mentions.matching import check_paths
     from relnotes.ranges.bounds import check_bounds
     from relnotes_tui.app import RelnotesApp
 

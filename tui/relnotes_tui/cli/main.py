@@ -12,8 +12,8 @@ import click
 
 from relnotes.about import NAME, __version__
 from relnotes.errors import RelnotesError, SourceError, UsageError
+from relnotes.fetching.request import SIZE_LIMIT
 from relnotes.loading.opening import Diff, Opening
-from relnotes.sources.request import SIZE_LIMIT
 from relnotes.text.cleaning import clean
 from relnotes_tui.settings.config import Config, read_config
 from relnotes_tui.settings.demo_bump import with_demo_bump

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from relnotes.about import NAME
 from relnotes.errors import RelnotesError, SourceError, UsageError, reason
+from relnotes.evidence.mentions.matching import check_paths
 from relnotes.export.formats import FORMATS, export_to, format_of
 from relnotes.loading.load import load_all, stop_commands
 from relnotes.loading.messages import Progress
 from relnotes.loading.opening import Opening
-from relnotes.mentions.matching import check_paths
 from relnotes.ranges.bounds import check_bounds
 from relnotes.search.mistakes import check_for_gate
 from relnotes.search.query import check, every_term

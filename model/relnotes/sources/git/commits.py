@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 
-from relnotes.sources.git.objects import Git, as_lines, names_in_tree, read_objects
+from relnotes.fetching.git.objects import Git, as_lines, names_in_tree, read_objects
 from relnotes.sources.tags.history import Addition, Additions, VersionTag
 from relnotes.sources.tags.lines import repository_lines
 from relnotes.storage import cache

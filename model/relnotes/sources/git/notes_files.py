@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import groupby
 
+from relnotes.discovery.files import Files
+from relnotes.discovery.packages import declared_version
+from relnotes.documents.document import Document
 from relnotes.errors import SourceError
+from relnotes.fetching.request import Package, Request
 from relnotes.sources.collecting import gather_tree
-from relnotes.sources.document import Document, Gathered
-from relnotes.sources.finding.files import Files
-from relnotes.sources.finding.packages import declared_version
+from relnotes.sources.gathered import Gathered
 from relnotes.sources.git.tree import GitTree
-from relnotes.sources.request import Package, Request
 from relnotes.sources.tags.history import VersionTag
 from relnotes.sources.tags.lines import (
     Line,

@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeVar
 
 from relnotes.errors import SourceError
-from relnotes.sources.document import Gathered
+from relnotes.fetching.git.clones import remote_key
+from relnotes.fetching.git.listing import Item
+from relnotes.fetching.git.objects import Git
+from relnotes.fetching.git.remote import Remote, Told
+from relnotes.fetching.request import Request
+from relnotes.fetching.sharing import shared
+from relnotes.fetching.urls import GitAddress, is_url
+from relnotes.sources.gathered import Gathered, report_last_copy
 from relnotes.sources.git import commits
-from relnotes.sources.git.clones import remote_key
-from relnotes.sources.git.objects import Git
-from relnotes.sources.git.remote import Remote, Told
-from relnotes.sources.last_copy import report_last_copy
-from relnotes.sources.listed_tree import Item, ListedTree
-from relnotes.sources.request import Request
-from relnotes.sources.sharing import shared
-from relnotes.sources.spelling import GitAddress, is_url
+from relnotes.sources.listed_tree import ListedTree
 from relnotes.sources.tags.history import Additions, VersionTag
 from relnotes.text.cleaning import one_line, plural
 

@@ -9,14 +9,14 @@ from functools import cache
 from typing import Any
 
 from relnotes.errors import SourceError
-from relnotes.sources.connections import Answer
-from relnotes.sources.document import Gathered
+from relnotes.fetching.connections import Answer
+from relnotes.fetching.last_copy import NoCopyError
+from relnotes.fetching.request import Request
+from relnotes.fetching.sharing import shared
+from relnotes.fetching.urls import GITHUB, github_host
+from relnotes.fetching.web import Check, Page, StatusError, Token, Web
+from relnotes.sources.gathered import Gathered, report_last_copy
 from relnotes.sources.github.tokens import token_for, variables_for
-from relnotes.sources.last_copy import NoCopyError, report_last_copy
-from relnotes.sources.request import Request
-from relnotes.sources.sharing import shared
-from relnotes.sources.spelling import GITHUB, github_host
-from relnotes.sources.web import Check, Page, StatusError, Token, Web
 
 _JSON = "application/vnd.github+json"
 _RAW = "application/vnd.github.raw+json"

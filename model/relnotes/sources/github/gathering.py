@@ -3,17 +3,18 @@
 from functools import partial
 from urllib.parse import quote
 
+from relnotes.documents.document import Document
 from relnotes.errors import SourceError, UsageError
+from relnotes.fetching.last_copy import NoCopyError
+from relnotes.fetching.request import Request
+from relnotes.fetching.urls import GitHubPlace, github_place
 from relnotes.sources.collecting import gather_tree
-from relnotes.sources.document import Document, Gathered
+from relnotes.sources.gathered import Gathered
 from relnotes.sources.github.api import Api, is_absent
 from relnotes.sources.github.history import GitHubHistory
 from relnotes.sources.github.releases import GitHubReleases
 from relnotes.sources.github.tree import GitHubTree
-from relnotes.sources.last_copy import NoCopyError
 from relnotes.sources.remote import check_notes
-from relnotes.sources.request import Request
-from relnotes.sources.spelling import GitHubPlace, github_place
 from relnotes.sources.tags.filling import Filling, Repository
 from relnotes.text.cleaning import one_line
 

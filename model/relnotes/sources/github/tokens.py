@@ -2,8 +2,8 @@
 
 import os
 
-from relnotes.sources.programs import run_program
-from relnotes.sources.spelling import GITHUB, github_host
+from relnotes.fetching.programs import run_program
+from relnotes.fetching.urls import GITHUB, github_host
 
 _CLOUD = ("GH_TOKEN", "GITHUB_TOKEN")
 _ENTERPRISE = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")

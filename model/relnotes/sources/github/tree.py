@@ -7,10 +7,11 @@ from functools import partial
 from urllib.parse import quote
 
 from relnotes.errors import SourceError
-from relnotes.sources.connections import PARALLEL_FETCHES
+from relnotes.fetching.connections import PARALLEL_FETCHES
+from relnotes.fetching.git.listing import KIND_OF_MODE, Folders, Item
+from relnotes.fetching.web import Page
 from relnotes.sources.github.api import Api, Record, records, text_at
-from relnotes.sources.listed_tree import KIND_OF_MODE, Folders, Item, ListedTree
-from relnotes.sources.web import Page
+from relnotes.sources.listed_tree import ListedTree
 
 
 class GitHubTree(ListedTree):

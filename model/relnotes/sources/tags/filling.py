@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
+from relnotes.documents.document import Document
+from relnotes.documents.file_tree import FileTree
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.sources.document import Document, Gathered, Releases
-from relnotes.sources.file_tree import FileTree
-from relnotes.sources.request import Package, Request
+from relnotes.fetching.request import Package, Request
+from relnotes.sources.gathered import Gathered, Releases
 from relnotes.sources.tags.ancestry import up_to_ref, without_old_numbering
 from relnotes.sources.tags.history import Forge, History, Published, VersionTag
 from relnotes.sources.tags.lines import Line, folder_of, package_lines, repository_lines

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from relnotes.sources.document import Releases
-from relnotes.sources.file_tree import FileTree
-from relnotes.sources.request import Package
+from relnotes.documents.file_tree import FileTree
+from relnotes.fetching.request import Package
+from relnotes.sources.gathered import Releases
 from relnotes.sources.tags.history import VersionTag
 from relnotes.text.versions import Version, parse_version, split_tag
 

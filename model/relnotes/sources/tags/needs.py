@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from relnotes.sources.request import Request
+from relnotes.fetching.request import Request
 from relnotes.sources.tags.history import VersionTag
 from relnotes.sources.tags.lines import Line, is_same_package
 from relnotes.text.versions import Version, parse_version

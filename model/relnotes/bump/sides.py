@@ -1,0 +1,111 @@
+"""The files of a commit or of the working tree, as one side of a comparison.
+
+Only listings and raw objects are asked of git. `git diff` and `git status` would run the repository's filters, and
+may write its index.
+"""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from relnotes.bump.revisions import Revision
+from relnotes.errors import SourceError, reason
+from relnotes.fetching.git.objects import read_objects
+from relnotes.fetching.git.running import GitError, run_git
+from relnotes.fetching.request import SIZE_LIMIT, too_large
+from relnotes.text.cleaning import one_line
+
+_PLAIN_FILE = "100"  # how its mode starts; a link or a submodule has another
+_NOT_CHECKED_OUT = "S"  # the tag that `ls-files -t` gives a file outside a sparse checkout
+
+
+class Side:
+    """The plain files that have one of some endings. With no revision, those of the working tree."""
+
+    def __init__(self, root: Path, revision: Revision | None, endings: tuple[str, ...]) -> None:
+        self._root = root
+        self.revision_name = revision.name if revision else None
+        self._endings = tuple(map(os.fsencode, endings))
+        self._contents: dict[str, bytes] = {}
+        # Each path's object, or None if it is to be read from disk.
+        self.files: dict[str, str | None] = dict(self._committed(revision) if revision else self._working())
+
+    def shown(self, path: str) -> str:
+        return f"{path} at {self.revision_name}" if self.revision_name else path
+
+    def has_same(self, path: str, object_id: str | None) -> bool:
+        """Whether the file is that object, byte for byte."""
+        if not object_id or path not in self.files:
+            return False
+        if self.files[path]:
+            return self.files[path] == object_id
+        data = self.read([path])[path]
+        algorithm = "sha1" if len(object_id) == 40 else "sha256"
+        return (
+            hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest() == object_id
+        )
+
+    def read(self, paths: Iterable[str]) -> dict[str, bytes]:
+        """The contents of those that exist, with one call of git at most."""
+        present = [path for path in dict.fromkeys(paths) if path in self.files]
+        unread = [path for path in present if path not in self._contents]
+        self._contents |= {path: self._from_disk(path) for path in unread if not self.files[path]}
+        self._contents |= self._from_git({path: object_id for path in unread if (object_id := self.files[path])})
+        return {path: self._contents[path] for path in present}
+
+    def _records(self, *arguments: str) -> list[str]:
+        records = run_git(arguments, self._root).split(b"\0")
+        return [os.fsdecode(record) for record in records if record.endswith(self._endings)]
+
+    def _committed(self, revision: Revision) -> Iterator[tuple[str, str | None]]:
+        for record in self._records("ls-tree", "-r", "-z", revision.commit) if revision.commit else ():
+            details, _, path = record.partition("\t")  # MODE TYPE OBJECT
+            if details.startswith(_PLAIN_FILE):
+                yield path, details.split()[2]
+
+    def _working(self) -> Iterator[tuple[str, str | None]]:
+        for record in self._records("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"):
+            tag, rest = record[0], record[2:]
+            details, _, path = ("", "", rest) if tag == "?" else rest.partition("\t")  # MODE OBJECT STAGE
+            if self._is_plain_file(path):
+                yield path, None
+            elif tag == _NOT_CHECKED_OUT and details.startswith(_PLAIN_FILE):
+                yield path, details.split()[1]
+
+    def _is_plain_file(self, path: str) -> bool:
+        try:
+            return stat.S_ISREG(os.lstat(f"{self._root}/{path}").st_mode)
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        except OSError:
+            return True  # it must not pass for deleted; reading it will say what is wrong
+
+    def _from_disk(self, path: str) -> bytes:
+        try:
+            if (self._root / path).stat().st_size > SIZE_LIMIT:
+                raise too_large()
+            return (self._root / path).read_bytes()
+        except OSError as error:
+            raise SourceError(f"Cannot read {one_line(path)}: {reason(error)}.") from None
+
+    def _from_git(self, objects: dict[str, str]) -> dict[str, bytes]:
+        if not objects:
+            return {}
+        try:
+            found = list(
+                read_objects(lambda words, given=b"": run_git(words, self._root, given=given), [*objects.values()])
+            )
+        except GitError as error:
+            raise self._missing(next(iter(objects)), error.cause) from None
+        contents = {}
+        for path, data in zip(objects, found, strict=True):
+            if data is None:
+                raise self._missing(path, "it is not in this clone")
+            contents[path] = data
+        return contents
+
+    def _missing(self, path: str, cause: str) -> SourceError:
+        remedy = "If the clone is partial, `git diff` with the same revisions fetches what it lacks."
+        return SourceError(f"Git cannot read {one_line(self.shown(path))}: {cause}. {remedy}")

@@ -1,0 +1,65 @@
+"""What a search finds: the files that are to be read, and what is out of reach."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from relnotes.discovery.file_names import Number, Role
+from relnotes.discovery.files import Item
+
+
+class Found(NamedTuple):
+    path: str
+    role: Role
+    number: Number | None = None  # the version or series that it is about, if its path says
+    version: str | None = None  # the release of those of its notes that name none
+    package: str | None = None
+    is_sure: bool = True  # otherwise it counts only if it turns out to have releases
+    is_kept: bool = False  # a fragment that stays after its release, so that only the history knows its version
+
+    def in_release(self, version: str) -> "Found":
+        return self._replace(version=version, number=Number(version.lower()) if version[0].isdigit() else None)
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+
+class Pointer(NamedTuple):
+    """A release of a changelog whose notes are at an address outside the project."""
+
+    path: str
+    release: str
+    address: str
+
+
+@dataclass
+class Findings:
+    notes: list[Found] = field(default_factory=list)
+    stubs: dict[str, str | None] = field(default_factory=dict)  # changelogs without notes, and where they point to
+    pointers: list[Pointer] = field(default_factory=list)
+    versions: dict[str, frozenset[str]] = field(default_factory=dict)  # in the headings of each file looked into
+    out_of_reach: list[Item] = field(default_factory=list)  # submodules and links that seem to have notes
+    folder: str = ""  # of the package that was asked for, if the notes are its own
+    is_cut: bool = False  # there were too many folders to look at all
+
+    def versions_in(self, folder: str) -> set[str]:
+        start = f"{folder}/" if folder else ""
+        return {version for path, versions in self.versions.items() if path.startswith(start) for version in versions}
+
+    @property
+    def has_releases(self) -> bool:
+        """Guides and fragments alone are not a project's notes."""
+        return any(one.role in ("changelog", "archive") for one in self.notes)
+
+
+def each_once(found: Iterable[Found]) -> list[Found]:
+    """A file may be reached in several ways. The first counts."""
+    first: dict[str, Found] = {}
+    for one in found:
+        first.setdefault(one.path, one)
+    return list(first.values())

@@ -1,0 +1,1 @@
+"""A file of notes, and a tree of files that may hold some."""

@@ -1,0 +1,28 @@
+"""The files of a project, wherever they are: on the disk, in a git repository or behind GitHub's API."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from relnotes.documents.document import Document
+from relnotes.errors import SourceError
+from relnotes.fetching.git.listing import Kind
+
+
+class FileTree(Protocol):
+    """Paths start at the root, as in "docs/news.md". The root itself is "". A tree follows no link."""
+
+    def listing(self, folder: str) -> Mapping[str, Kind]:
+        """The names in a folder; none if there is no such folder."""
+
+    def link_target(self, path: str) -> str:
+        """Where a link points, as it is written."""
+
+    def documents(self, paths: Sequence[str]) -> Mapping[str, Document | SourceError]:
+        """Each file, named by its path, or why it could not be had.
+
+        For a remote tree a call is a round trip, and each file counts against a budget. So ask for many files at once,
+        the most needed first. A file is fetched only once.
+        """
+
+    def first_releases(self, paths: Sequence[str]) -> Mapping[str, str]:
+        """For each file, the version of the first tag that holds it, where the history is known."""

@@ -1,0 +1,1 @@
+"""One folder for each ecosystem, and what their readers and look-ups share."""

@@ -1,0 +1,34 @@
+"""`uses:` in GitHub's workflows and composite actions. An action is named by its repository."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from relnotes.ecosystems.pins import Pin, version_of_ref
+from relnotes.ecosystems.syntax import YamlText, comment_after, parse_yaml
+
+# ink/quill@v1 or ink/quill/folder@v1, but not ./folder or docker://image
+_ACTION = re.compile(r"(?P<repository>\w[\w-]*/[\w.-]+)(?:/[^@\s]*)?@(?P<ref>\S+)")
+_DATA = ("with", "env", "strategy", "secrets", "outputs")  # a key named `uses` in these is the user's own
+
+
+def read(text: str, _manifest: str | None) -> Iterator[Pin]:
+    lines = text.split("\n")
+    for used in _uses(parse_yaml(text, with_places=True), set()):
+        if action := _ACTION.fullmatch(used.strip()):
+            yield Pin(action["repository"], version_of_ref(action["ref"], comment_after(used, lines)), direct=True)
+
+
+def _uses(value: Any, seen: set[int]) -> Iterator[YamlText]:
+    """Aliases share their values, so each is visited once."""
+    if isinstance(value, str) or id(value) in seen:
+        return
+    seen.add(id(value))
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        if key == "uses" and isinstance(inner, YamlText):
+            yield inner
+        elif key == "jobs" and isinstance(inner, dict):  # a job may be named `env`
+            for job in inner.values():
+                yield from _uses(job, seen)
+        elif key not in _DATA:
+            yield from _uses(inner, seen)

@@ -1,0 +1,96 @@
+"""Go modules: the module path, else the origin that Go records, else the page that the path leads to."""
+
+import re
+from contextlib import suppress
+from html import unescape
+
+from relnotes.ecosystems import disk
+from relnotes.ecosystems.addresses import is_forge
+from relnotes.ecosystems.clients import Client
+from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup, UnknownPackageError
+from relnotes.errors import SourceError
+from relnotes.fetching.request import SIZE_LIMIT
+from relnotes.storage.locations import typed_path
+
+_GO = Client(
+    "go",
+    {"GOTOOLCHAIN": "local", "GOWORK": "off", "GOFLAGS": "-mod=mod", "GO111MODULE": "on"},
+    says_unknown="no matching versions",
+    complaint=r"^go: (.+)",
+)
+_MAJOR = re.compile(r"(?:^|/)v(?:[2-9]|[1-9]\d+)$")  # the /v2 that ends a path is usually no folder
+_META_TAG = re.compile(r"<meta\s[^<>]*>", re.IGNORECASE)
+_CONTENT = re.compile(r"""\bcontent\s*=\s*["']([^"']*)""")
+_LARGEST_PAGE = 2 * 1024 * 1024
+
+
+def _known(lookup: Lookup) -> Links | None:
+    """On GitLab a path does not tell a group within a group from a folder."""
+    parts = lookup.name.split("/")
+    if marked := next((index + 1 for index, part in enumerate(parts) if part.endswith(".git")), None):
+        return _split(parts, marked)
+    is_unclear = parts[0].startswith("gitlab.") and _MAJOR.sub("", lookup.name).count("/") > 2
+    return _split(parts, 3) if is_forge(parts[0]) and not is_unclear else _cached(lookup.name)
+
+
+def _split(parts: list[str], length: int) -> Links:
+    return _links(f"https://{'/'.join(parts[:length])}", "/".join(parts[length:]))
+
+
+def _links(url: str, folder: str) -> Links:
+    return Links((url,), folder=_MAJOR.sub("", folder.strip("/")))
+
+
+def _cached(module: str) -> Links | None:
+    homes = [*disk.folders_in_variable("GOPATH"), typed_path("~/go")]
+    caches = disk.folders_in_variable("GOMODCACHE") or [homes[0] / "pkg/mod"]
+    escaped = re.sub("[A-Z]", lambda capital: f"!{capital[0].lower()}", module)
+    records = disk.newest_first(disk.matching(caches, f"cache/download/{escaped}/@v/*.info"))
+    return next(filter(None, (_origin_in(disk.text_of(record)) for record in records)), None)
+
+
+def _origin_in(record: str) -> Links | None:
+    origin = disk.value_at(disk.parsed_json(record), "Origin")
+    is_git = disk.text_at(origin, "VCS") == "git"
+    return _links(disk.text_at(origin, "URL"), disk.text_at(origin, "Subdir")) if is_git else None
+
+
+def _asked(lookup: Lookup) -> Links:
+    """Go knows the user's proxy, but records no origin for older versions."""
+    with suppress(SourceError, UnknownPackageError):
+        record = _GO.ask(["list", "-m", "-json", f"{lookup.name}@latest"], lookup)
+        if links := _origin_in(record) or _cached(lookup.name):  # it may store the origin and not print it
+            return links
+    return _from_page(lookup)
+
+
+def _from_page(lookup: Lookup) -> Links:
+    """As Go itself does. Where there is no such page, HOST/OWNER/REPO is taken for a forge's, and git will tell."""
+    from relnotes.fetching.web import StatusError, Web  # the HTTP libraries are slow to import
+
+    try:
+        page = Web(lookup.request, SIZE_LIMIT - _LARGEST_PAGE).get(f"https://{lookup.name}?go-get=1", lambda *_: None)
+    except SourceError as error:
+        if len(parts := _MAJOR.sub("", lookup.name).split("/")) == 3:
+            return _split(parts, 3)._replace(is_guess=True)
+        if isinstance(error, StatusError) and error.answer.status in (404, 410):
+            raise UnknownPackageError("its path leads to no page") from None
+        raise SourceError(str(error)) from None  # a page past its limit is no reason to stop the whole load
+    return _links_in_page(page.body.decode(errors="replace"), lookup.name)
+
+
+def _links_in_page(page: str, module: str) -> Links:
+    """`<meta name="go-import" content="PREFIX git URL">`. `go-source` may name the forge behind a redirector."""
+    tags = [(tag, _CONTENT.search(tag)) for tag in _META_TAG.findall(page)]
+    contents = [(tag, unescape(content[1]).split()) for tag, content in tags if content]
+    own = [(tag, words) for tag, words in contents if len(words) > 2 and f"{module}/".startswith(f"{words[0]}/")]
+    pages = tuple(word.partition("{")[0] for tag, words in own if "go-source" in tag for word in words[1:3])
+    for tag, (prefix, system, url, *folder) in own:
+        if "go-import" in tag and system == "git":
+            return _links(url, "".join(folder[:1]) + module.removeprefix(prefix))._replace(pages=pages)
+    return Links(pages=pages)
+
+
+GO = Ecosystem(
+    r"[a-z0-9][a-z0-9-]*(?:\.[a-z0-9-]+)*\.[a-z][a-z0-9-]*(?:/[\w~][\w.~+-]*)*", "HOST/OWNER/REPO", _known, _asked, str
+)

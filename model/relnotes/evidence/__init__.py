@@ -1,0 +1,1 @@
+"""What the user's files and a package's two trees show about an upgrade."""

@@ -1,0 +1,1 @@
+"""Trace what the user's code takes from its libraries."""

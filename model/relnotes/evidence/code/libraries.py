@@ -1,0 +1,43 @@
+"""Which imports belong to which project."""
+
+import re
+from collections.abc import Iterable
+
+from relnotes.evidence.code.go import GO
+from relnotes.evidence.code.javascript import JAVASCRIPT
+from relnotes.evidence.code.language import Language
+from relnotes.evidence.code.python import PYTHON
+from relnotes.evidence.code.rust import RUST
+from relnotes.evidence.mentions.spelling import package_name
+from relnotes.projects.project import Identity
+
+LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST)
+_LANGUAGE_OF_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.grammars}
+_AROUND_A_NAME = re.compile(r"^(?:node|rust)-|[-.](?:js|rs)$|-v?\d[\d.]*$")  # "node-loom", "loom.js", "loom-2.1.0"
+
+
+def language_of(file: str) -> Language | None:
+    return _LANGUAGE_OF_SUFFIX.get(file[file.rfind(".") :])
+
+
+def libraries_of(identity: Identity, package: str | None, language: Language) -> set[str]:
+    """What imports in a language may call a project, or one package of a monorepo."""
+    if identity.ecosystem and identity.ecosystem != language.ecosystem:
+        return set()
+    names: Iterable[str] = (
+        (*identity.import_names, package_name(identity)) if identity.ecosystem else _guesses(identity, package)
+    )
+    return {spelling for name in names for spelling in language.spellings(name)}
+
+
+def _guesses(identity: Identity, package: str | None) -> set[str]:
+    """Notes that were not asked for as a package have only the names of their repository, title and folder."""
+    known = [name for name in (identity.name, identity.repository, identity.product) if name]
+    names = {*identity.import_names, *known, *(name.rpartition("/")[2] for name in known if "@" not in name)}
+    names |= {_AROUND_A_NAME.sub("", name) for name in names}
+    scopes = {f"@{name}" for name in names if "@" not in name}  # "loomery" has "@loomery/core"
+    if not (part := package or identity.folder.rpartition("/")[2]):
+        return names | scopes
+    owners = {f"@{name.partition('/')[0]}" for name in names}
+    parts = {part, *(f"{scope}/{part}" for scope in scopes | owners), *(f"{name}-{part}" for name in names)}
+    return parts if package else parts | names

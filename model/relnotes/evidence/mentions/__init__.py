@@ -1,0 +1,1 @@
+"""Match notes against the user's code and settings."""

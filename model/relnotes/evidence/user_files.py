@@ -1,0 +1,115 @@
+"""Which of the user's files are worth matching, and their contents."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from relnotes.errors import SourceError
+from relnotes.fetching.git.running import run_git
+from relnotes.text.decoding import decode
+
+_LARGEST_FILE = 5 * 1024 * 1024
+_HEAD = 4096  # bytes that tell what kind of file this is
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+_VENDORED = r"node_modules|bower_components|vendor|_vendor|vendored|third[-_]?party|site-packages|\.?venv|\.yarn"
+_BUILT = r"dist|__pycache__|__generated__|__snapshots__|\.next|\.nuxt|\.tox|\.terraform|.+\.egg-info"
+_NOTES = r"\.changesets?|changelogs?\.d|newsfragments|releasenotes"
+_SKIPPED_FOLDER = re.compile(rf"\.git|\.hg|{_VENDORED}|{_BUILT}|{_NOTES}")
+
+_LOCKFILE = r".*\.lock(?:\.hcl|b)?|.*-lock\.(?:json|yaml)|npm-shrinkwrap\.json|pylock\..*toml|go\.(?:mod|sum|work\.sum)"
+_PINS = r".*(?:requirements|constraints).*\.txt"
+_PROSE = r".*\.(?:md|markdown|mdx|rst|adoc|asciidoc|rdoc|org|tex|pot?)"
+_ABOUT = r"(?:change-?log|changes|history|news|release[-_]?notes|readme|licen[sc]e|copying|notice|authors)"
+_ABOUT_THE_PROJECT = rf"{_ABOUT}(?:[-_.][\d.]+)?(?:\.(?:txt|html))?|changelog\.(?:ya?ml|json)"
+_DATA = r".*\.(?:svg|csv|tsv|jsonl|log|map|snap|ipynb|patch|diff|pdf|pem)"
+_GENERATED = r".*[.-](?:min|bundle)\.(?:[cm]?js|css)|.*_pb2(?:_grpc)?\.pyi?|\.pnp\..*"
+_OF_GIT = r"\.git(?:ignore|attributes|modules|keep)"
+_SKIPPED_FILE = re.compile(
+    "|".join((_LOCKFILE, _PINS, _PROSE, _ABOUT_THE_PROJECT, _DATA, _GENERATED, _OF_GIT)), re.IGNORECASE
+)
+
+_GENERATOR_MARK = re.compile(rb"^\W{1,9}(?:@generated\b|.{0,80}\bgenerated\b.{0,200}\bdo not edit)", re.I | re.M)
+_MINIFIED_LINE = 500  # bytes in an average line
+
+
+def files_under(path: str) -> list[str]:
+    """The files of a folder that its owner wrote. A file that is named is always matched."""
+    top = Path(path)
+    if not top.is_dir():
+        return [top.as_posix()]
+    start = "" if top == Path() else top.as_posix().rstrip("/") + "/"
+    return [start + name for name in _names_in(top) if not _SKIPPED_FILE.fullmatch(name.rpartition("/")[2])]
+
+
+def read_text(file: str) -> bytes | None:
+    """The file in UTF-8, or None if it holds no text. Raises `OSError` if it cannot be read."""
+    try:
+        status = os.stat(file)  # noqa: PTH116 (a `Path` for each of many thousand files is slow)
+    except FileNotFoundError:  # deleted but still tracked, or a dangling link
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    with open(file, "rb", buffering=0) as opened:  # noqa: PTH123
+        data = opened.read() if status.st_size <= _LARGEST_FILE else opened.read(_HEAD)
+    if b"\0" in data[:_HEAD] and not data.startswith(_UTF16_MARKS):
+        return None
+    if status.st_size > _LARGEST_FILE:
+        raise OSError(f"larger than {_LARGEST_FILE >> 20} MB")
+    data = _as_utf8(data, file)
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if data.strip() else None
+
+
+def is_generated(source: bytes) -> bool:
+    """Whether a program wrote or minified this source code."""
+    head = source[:1000].lower()
+    is_marked = b"generated" in head and _GENERATOR_MARK.search(head) is not None
+    return is_marked or (len(source) > _HEAD and len(source) > _MINIFIED_LINE * source.count(b"\n"))
+
+
+def _as_utf8(data: bytes, file: str) -> bytes:
+    try:
+        return data if data.isascii() else data.decode("utf-8-sig").encode()
+    except UnicodeDecodeError:
+        try:
+            return decode(data, file).encode(errors="replace")
+        except SourceError:
+            return b""
+
+
+def _names_in(folder: Path) -> list[str]:
+    return _known_to_git(folder) or sorted(_walk(folder))
+
+
+def _known_to_git(folder: Path) -> list[str]:
+    """Tracked and untracked files, less the ignored. Nothing outside a repository, or if git is missing."""
+    try:
+        listing = run_git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"], folder)
+    except SourceError:
+        return []
+    names = sorted({os.fsdecode(name).rstrip("/") for name in listing.split(b"\0")} - {"", "."})
+    skipped = {parent for parent in {name.rpartition("/")[0] for name in names} if _is_skipped(parent)}
+    names = [name for name in names if name.rpartition("/")[0] not in skipped]
+    repositories = [name for name in names if os.access(f"{folder}/{name}/.git", os.F_OK) and not _is_skipped(name)]
+    own = [name for name in repositories if not (folder / name).is_symlink()]
+    return names + [f"{name}/{inner}" for name in own for inner in _names_in(folder / name)]
+
+
+def _walk(top: Path) -> Iterator[str]:
+    for parent, folders, names in os.walk(top):
+        here = Path(parent)
+        start = "" if here == top else here.relative_to(top).as_posix() + "/"
+        if start and ("pyvenv.cfg" in names or "CACHEDIR.TAG" in names):  # an environment, or a build's output
+            folders.clear()
+        elif start and ".git" in (*folders, *names) and (known := _known_to_git(here)):
+            folders.clear()
+            yield from (start + name for name in known)
+        else:
+            folders[:] = [name for name in folders if not _is_skipped(name)]
+            yield from (start + name for name in names)
+
+
+def _is_skipped(folder: str) -> bool:
+    return any(map(_SKIPPED_FOLDER.fullmatch, folder.split("/")))

@@ -1,0 +1,1 @@
+"""HTTP, programs, git commands and clones."""

@@ -1,0 +1,1 @@
+"""Git commands, and the partial clones in the cache."""

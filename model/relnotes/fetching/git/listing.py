@@ -1,0 +1,16 @@
+"""The files of a commit, as git lists them."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["file", "folder", "link", "submodule"]
+
+
+KIND_OF_MODE: dict[str, Kind] = {"040000": "folder", "120000": "link", "160000": "submodule"}  # all else is a file
+
+
+class Item(NamedTuple):
+    kind: Kind
+    object_id: str
+
+
+Folders = dict[str, dict[str, Item]]  # each folder's items by name

@@ -1,0 +1,48 @@
+"""Read tags, trees and blobs from a repository on this machine."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+from relnotes.fetching.git.running import GitError
+
+
+class Git(Protocol):
+    """Runs git in one repository."""
+
+    def __call__(self, arguments: Sequence[str], given: bytes = b"") -> bytes: ...
+
+
+def as_lines(names: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{name}\n" for name in names))
+
+
+def parse_tags(listing: bytes) -> dict[str, str]:
+    """Each tag's commit, from `ls-remote` or `show-ref`. An annotated tag's second line, with ^{}, has the commit."""
+    found = re.findall(r"^([0-9a-f]+)\srefs/tags/(\S+?)(?:\^\{\})?$", os.fsdecode(listing), re.MULTILINE)
+    return {name: object_id for object_id, name in found}
+
+
+def local_tags(git: Git) -> dict[str, str]:
+    try:
+        return parse_tags(git(["show-ref", "--tags", "--dereference"]))
+    except GitError as error:
+        if error.is_silent:  # it fails without a word if there are no tags
+            return {}
+        raise
+
+
+def read_objects(git: Git, names: Sequence[str]) -> Iterator[bytes | None]:
+    """The content of each object in turn; None for one that is not there."""
+    output, position = git(["cat-file", "--batch"], as_lines(names)), 0
+    for _ in names:
+        start = output.index(b"\n", position) + 1
+        size = output[position:start].split()[-1]
+        position = start + int(size) + 1 if size.isdigit() else start
+        yield output[start : position - 1] if size.isdigit() else None
+
+
+def names_in_tree(tree: bytes, id_length: int) -> set[str]:
+    """A tree object is a run of "MODE NAME", a null byte, and an id of `id_length` bytes."""
+    return set(map(os.fsdecode, re.findall(rb"\d+ ([^\0]+)\0.{%d}" % id_length, tree, re.DOTALL)))
