@@ -4,7 +4,7 @@ import json
 
 from relnotes.marks.describing import describe_note
 from relnotes.marks.folder import MarkFolder
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.store import MarkStore
 from relnotes.storage import locations
 from tests.support import write
@@ -33,7 +33,7 @@ def shown(project, team=None):
 
 def early_record(project, words, status="todo", at="2020-01-01T00:00:00.000000Z"):
     """A record with only the fields that release 0.1 wrote."""
-    record = describe_note(Lookup(project.catalog), position_of(project, words))
+    record = describe_note(NoteLookup(project.catalog), position_of(project, words))
     known = {name: value for name, value in record.items() if name not in ("directory", "among_packages", "rest")}
     return known | {"status": {"value": status, "at": at}}
 

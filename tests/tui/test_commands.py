@@ -3,7 +3,7 @@
 import pytest
 
 from relnotes.errors import UsageError
-from relnotes_tui.commands.effects import Copy, Edit, Notice, ScrollDetail
+from relnotes_tui.commands.effects import Copy, Notice, OpenInEditor, ScrollDetail
 from relnotes_tui.commands.table import run
 from tests.driving import session_of
 from tests.support import write
@@ -52,4 +52,4 @@ def test_the_answer_to_a_question_changes_the_session(session):
 def test_other_programs_are_only_asked_for(session):
     assert do(session, "copy") == Copy("2.0.0: Sails", "1 note")
     effect = do(session, "edit")
-    assert (type(effect), effect.line) == (Edit, 2)
+    assert (type(effect), effect.line) == (OpenInEditor, 2)

@@ -8,7 +8,7 @@ from relnotes.storage.locations import config_dir
 from relnotes.views.state import Scope
 from relnotes.workspace.tree import branches
 from relnotes_tui.settings.options import DEMO_NOTES
-from relnotes_tui.state.hits import Hits
+from relnotes_tui.state.hits import PageHits
 from tests.driving import browsing, demo, session_of
 from tests.support import write
 
@@ -115,7 +115,9 @@ def test_a_node_is_hidden_exactly_when_its_count_is_zero(starts, few, monkeypatc
         (selection,) = session.overview.listed
         scopes = [node.scope for node in branches(session.overview)]
         scopes += [Scope((release.span,)) for release in catalog.releases]
-        assert [Hits(selection).any_in(one.spans) for one in scopes] == [selection.count_in(one) > 0 for one in scopes]
+        assert [PageHits(selection).any_in(one.spans) for one in scopes] == [
+            selection.count_in(one) > 0 for one in scopes
+        ]
 
 
 @pytest.mark.parametrize("few", [0, 1])
@@ -131,7 +133,7 @@ def test_a_release_that_holds_only_a_copy_of_an_excluded_note_is_hidden(few, mon
     session.change(query="!leak")
     (selection,) = session.overview.listed
     assert selection.catalog.copies(0) == [0, 2]
-    assert [one.version for one in selection.releases if Hits(selection).any_in((one.span,))] == ["1.1.0", "1.0.0"]
+    assert [one.version for one in selection.releases if PageHits(selection).any_in((one.span,))] == ["1.1.0", "1.0.0"]
 
 
 async def test_a_small_screen_belongs_to_the_notes_and_shows_the_first_keys():

@@ -31,7 +31,7 @@ class Compared(NamedTuple):
     after: Sequence[Pin] | None
 
 
-class _Step(NamedTuple):
+class _FileChange(NamedTuple):
     pair: Pair
     file: Compared
 
@@ -39,7 +39,7 @@ class _Step(NamedTuple):
 def list_changes(files: Sequence[Compared]) -> list[Change]:
     """Direct packages first, then larger changes. Each file is compared with itself, so that none hides another's."""
     steps = [
-        _Step(pair, file)
+        _FileChange(pair, file)
         for file in files
         for pair in pair_up(file.lockfile.format.ecosystem, file.before or (), file.after or ())
     ]
@@ -52,14 +52,14 @@ def list_changes(files: Sequence[Compared]) -> list[Change]:
     return _named_apart(changes)
 
 
-def _ecosystem(step: _Step) -> str:
+def _ecosystem(step: _FileChange) -> str:
     return step.file.lockfile.format.ecosystem
 
 
-def _rejoined(steps: list[_Step], group_of: Callable[[Compared], str | None]) -> list[_Step]:
+def _rejoined(steps: list[_FileChange], group_of: Callable[[Compared], str | None]) -> list[_FileChange]:
     """Pair what one file lost with what another of its group gained."""
-    done: list[_Step] = []
-    loose: dict[tuple[str, str, str], list[_Step]] = {}
+    done: list[_FileChange] = []
+    loose: dict[tuple[str, str, str], list[_FileChange]] = {}
     for step in steps:
         group = group_of(step.file)
         if group is None or all(step.pair):
@@ -72,11 +72,11 @@ def _rejoined(steps: list[_Step], group_of: Callable[[Compared], str | None]) ->
         file_of = {step.pair.latest.version: step.file for step in halves}
         before = [step.pair.old for step in halves if step.pair.old]
         after = [step.pair.new for step in halves if step.pair.new]
-        done += [_Step(pair, file_of[pair.latest.version]) for pair in pair_up(ecosystem, before, after)]
+        done += [_FileChange(pair, file_of[pair.latest.version]) for pair in pair_up(ecosystem, before, after)]
     return done
 
 
-def _without_known(steps: list[_Step], files: Sequence[Compared]) -> list[_Step]:
+def _without_known(steps: list[_FileChange], files: Sequence[Compared]) -> list[_FileChange]:
     """An action is not new to a project if another of its workflows had it, nor gone if another keeps it."""
 
     def place(lockfile: Lockfile, pin: Pin) -> tuple[str, ...]:
@@ -93,13 +93,13 @@ def _without_known(steps: list[_Step], files: Sequence[Compared]) -> list[_Step]
     ]
 
 
-def _is_respelled(step: _Step) -> bool:
+def _is_respelled(step: _FileChange) -> bool:
     """To pip, `==2.0` and `==2.0.0` are one release."""
     old, new = (pin and parse_version(pin.version, "pep440") for pin in step.pair)
     return _ecosystem(step) == "pypi" and old is not None and old == new
 
 
-def _change(step: _Step) -> Change:
+def _change(step: _FileChange) -> Change:
     ecosystem, pin = _ecosystem(step), step.pair.latest
     old, new = (half.version if half else None for half in step.pair)
     size = _size(ecosystem, old, new)

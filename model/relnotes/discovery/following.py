@@ -7,7 +7,7 @@ from relnotes.discovery import file_names, folder_names, references
 from relnotes.discovery.contents import Contents
 from relnotes.discovery.file_names import PROSE_ENDINGS, read_name, split_ending
 from relnotes.discovery.files import Files, Item
-from relnotes.discovery.found import Found
+from relnotes.discovery.found import NotesFile
 from relnotes.discovery.notes_folders import NotesFolders, is_prose, named_file
 from relnotes.discovery.places import is_named_a_changelog
 from relnotes.text.versions import parse_version, version_in_name
@@ -24,39 +24,39 @@ class Follower:
         self._repository = repository
         self.submodules: list[Item] = []  # that were pointed into
 
-    def included(self, found: Found, contents: Contents) -> Iterator[Found]:
+    def included(self, found: NotesFile, contents: Contents) -> Iterator[NotesFile]:
         for target in contents.includes:
             for item in references.included_files(self._files, target, found.folder):
                 yield from self._notes_in(item)
 
-    def behind_stub(self, stub: Found, contents: Contents) -> Iterator[Found]:
+    def behind_stub(self, stub: NotesFile, contents: Contents) -> Iterator[NotesFile]:
         """A changelog without notes may point to any file or folder."""
         for target, _, _ in contents.links:
             if item := self._target(stub, target):
                 yield from self._notes_in(item)
 
-    def behind_changelog(self, changelog: Found, contents: Contents) -> Iterator[Found]:
+    def behind_changelog(self, changelog: NotesFile, contents: Contents) -> Iterator[NotesFile]:
         """A changelog links to many things. Only its archives are part of it, and the posts for its releases."""
         for target, release, is_short in contents.links:
             item = self._target(changelog, target)
             if item and self._is_an_archive(item):
                 yield from self._notes_in(item)
             elif release and (post := item or self._post_at(target)) and _is_post_of(post, release, is_short):
-                yield Found(post.path, "archive").in_release(release)
+                yield NotesFile(post.path, "archive").in_release(release)
 
-    def behind_release(self, page: Found, contents: Contents) -> Iterator[Found]:
+    def behind_release(self, page: NotesFile, contents: Contents) -> Iterator[NotesFile]:
         """What the page of one release includes, or links to instead of having notes, is of that release too."""
         items = [item for one in contents.includes for item in references.included_files(self._files, one, page.folder)]
         for target, _, _ in contents.links if contents.is_stub else ():
             items += filter(None, [self._target(page, target) or self._post_at(target)])
         for item in filter(is_prose, items):
             if page.number and not is_named_a_changelog(item.name):
-                yield Found(item.path, "archive", page.number, page.number.release)
+                yield NotesFile(item.path, "archive", page.number, page.number.release)
 
-    def is_in_project(self, found: Found, target: str) -> bool:
+    def is_in_project(self, found: NotesFile, target: str) -> bool:
         return bool(self._target(found, target) or self._post_at(target))
 
-    def _target(self, found: Found, target: str) -> Item | None:
+    def _target(self, found: NotesFile, target: str) -> Item | None:
         item = references.local_target(self._files, target, found.folder, self._repository)
         return None if item is None or item.path == self._top or _is_foreign(item.path) else item
 
@@ -73,7 +73,7 @@ class Follower:
         meaning = read_name(item.name, self._product)
         return bool(meaning and meaning.role == "archive")
 
-    def _notes_in(self, item: Item) -> Iterator[Found]:
+    def _notes_in(self, item: Item) -> Iterator[NotesFile]:
         if item.kind == "submodule":
             self.submodules.append(item)
         elif item.kind == "folder":
@@ -82,7 +82,7 @@ class Follower:
             yield named_file(item, meaning)
         elif is_prose(item):
             number = file_names.number_in(file_names.slug_of(item.name)) if version_in_name(item.name) else None
-            yield Found(item.path, "archive" if number else "changelog", number, is_sure=bool(number))
+            yield NotesFile(item.path, "archive" if number else "changelog", number, is_sure=bool(number))
 
 
 def _is_post_of(post: Item, release: str, is_short: bool) -> bool:

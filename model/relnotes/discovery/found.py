@@ -8,7 +8,7 @@ from relnotes.discovery.file_names import Number, Role
 from relnotes.discovery.files import Item
 
 
-class Found(NamedTuple):
+class NotesFile(NamedTuple):
     path: str
     role: Role
     number: Number | None = None  # the version or series that it is about, if its path says
@@ -17,7 +17,7 @@ class Found(NamedTuple):
     is_sure: bool = True  # otherwise it counts only if it turns out to have releases
     is_kept: bool = False  # a fragment that stays after its release, so that only the history knows its version
 
-    def in_release(self, version: str) -> "Found":
+    def in_release(self, version: str) -> "NotesFile":
         return self._replace(version=version, number=Number(version.lower()) if version[0].isdigit() else None)
 
     @property
@@ -39,7 +39,7 @@ class Pointer(NamedTuple):
 
 @dataclass
 class Findings:
-    notes: list[Found] = field(default_factory=list)
+    notes: list[NotesFile] = field(default_factory=list)
     stubs: dict[str, str | None] = field(default_factory=dict)  # changelogs without notes, and where they point to
     pointers: list[Pointer] = field(default_factory=list)
     versions: dict[str, frozenset[str]] = field(default_factory=dict)  # in the headings of each file looked into
@@ -57,9 +57,9 @@ class Findings:
         return any(one.role in ("changelog", "archive") for one in self.notes)
 
 
-def each_once(found: Iterable[Found]) -> list[Found]:
+def each_once(found: Iterable[NotesFile]) -> list[NotesFile]:
     """A file may be reached in several ways. The first counts."""
-    first: dict[str, Found] = {}
+    first: dict[str, NotesFile] = {}
     for one in found:
         first.setdefault(one.path, one)
     return list(first.values())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from relnotes.discovery import file_names, folder_names
 from relnotes.discovery.file_names import PROSE_ENDINGS, YAML_ENDINGS, split_ending
 from relnotes.discovery.files import Files, Item
-from relnotes.discovery.found import Found
+from relnotes.discovery.found import NotesFile
 from relnotes.text.patterns import regex
 from relnotes.values import UNRELEASED
 
@@ -22,11 +22,11 @@ _CODE_ENDING = regex(r"\.(?:py|sh|[cm]?js|ts|go|rb|pl|toml|ini|cfg|lock|j2|jinja
 _SETTINGS = ("config", "index", "changelog")
 
 
-def fragment(item: Item) -> Found:
-    return Found(item.path, "fragment", version=UNRELEASED)
+def fragment(item: Item) -> NotesFile:
+    return NotesFile(item.path, "fragment", version=UNRELEASED)
 
 
-def fragments_in(files: Files, folder: str, depth: int = 2) -> Iterator[Found]:
+def fragments_in(files: Files, folder: str, depth: int = 2) -> Iterator[NotesFile]:
     """All those of a folder that is meant for fragments."""
     for item in items_in(files, folder):
         if item.kind == "file" and may_be_a_fragment(item.name):

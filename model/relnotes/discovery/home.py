@@ -7,7 +7,7 @@ from relnotes.discovery import file_names, references
 from relnotes.discovery.contents import Contents, contents_of
 from relnotes.discovery.files import Files
 from relnotes.discovery.following import Follower
-from relnotes.discovery.found import Findings, Found, Pointer, each_once
+from relnotes.discovery.found import Findings, NotesFile, Pointer, each_once
 from relnotes.discovery.places import Places, is_named_a_changelog
 from relnotes.discovery.survey import Survey
 from relnotes.discovery.wanted import Wanted, most_needed_first
@@ -45,7 +45,7 @@ class Home:
         self._findings.out_of_reach = list(dict.fromkeys([*self._places.out_of_reach, *self._follower.submodules]))
         return self._findings
 
-    def _follow(self, waiting: list[Found]) -> None:
+    def _follow(self, waiting: list[NotesFile]) -> None:
         """Each round reads its files in one batch, and finds those of the next."""
         for _ in range(_MOST_ROUNDS):
             found = each_once(one for one in waiting if one.path not in self._seen)
@@ -55,7 +55,7 @@ class Home:
             contents = {one.path: contents_of(self._files, one.path) for one in to_look_at}
             waiting = [further for one in found for further in self._take(one, contents.get(one.path))]
 
-    def _take(self, found: Found, contents: Contents | None) -> list[Found]:
+    def _take(self, found: NotesFile, contents: Contents | None) -> list[NotesFile]:
         """Keep the file if it has notes, and return what it leads to."""
         if contents is None:
             self._take_by_name(found)
@@ -66,19 +66,19 @@ class Home:
         included = list(self._follower.included(found, contents))
         return included + (self._take_stub if contents.is_stub else self._take_changelog)(found, contents)
 
-    def _take_by_name(self, found: Found) -> None:
+    def _take_by_name(self, found: NotesFile) -> None:
         """It was not looked into, or it cannot be read, and then the loader will say why."""
         is_likely = found.is_sure or found.number or is_named_a_changelog(found.name)
         if is_likely or isinstance(self._files.known(found.path), SourceError):
             self._findings.notes.append(found)
 
-    def _take_stub(self, found: Found, contents: Contents) -> list[Found]:
+    def _take_stub(self, found: NotesFile, contents: Contents) -> list[NotesFile]:
         if found.role != "changelog" or not (found.is_sure or is_named_a_changelog(found.name)):
             return []
         self._findings.stubs[found.path] = references.likeliest_address([link for link, _, _ in contents.links])
         return list(self._follower.behind_stub(found, contents))
 
-    def _take_changelog(self, found: Found, contents: Contents) -> list[Found]:
+    def _take_changelog(self, found: NotesFile, contents: Contents) -> list[NotesFile]:
         if not found.is_sure and len(contents.releases) < self._least_releases(found):
             return []
         self._findings.notes.append(found._replace(version=UNRELEASED) if _starts_anew(found, contents) else found)
@@ -90,7 +90,7 @@ class Home:
         ]
         return list(self._follower.behind_changelog(found, contents))
 
-    def _least_releases(self, found: Found) -> float:
+    def _least_releases(self, found: NotesFile) -> float:
         """How many releases a file must have to be believed, when its name and place leave a doubt."""
         if not any(one.role == "changelog" for one in self._findings.notes):
             return 0 if is_named_a_changelog(found.name) else 1
@@ -99,7 +99,7 @@ class Home:
         meaning = file_names.read_name(found.name)
         return 2 if meaning and not meaning.is_sure else 1
 
-    def _behind_short_pages(self) -> Iterator[Found]:
+    def _behind_short_pages(self) -> Iterator[NotesFile]:
         pages = [one for one in self._findings.notes if one.role == "archive" and one.number]
         pages = [one for one in most_needed_first(pages) if self._wanted.is_needed(one)]
         self._files.fetch(one.path for one in pages)
@@ -116,7 +116,7 @@ class Home:
 
     def _drop_copies(self) -> None:
         """Of "CHANGELOG.md" and "CHANGELOG.rst" with the same releases, keep the one with less markup."""
-        kept: dict[object, Found] = {}
+        kept: dict[object, NotesFile] = {}
         for one in sorted(self._findings.notes, key=self._size):
             versions = self._findings.versions.get(one.path)
             kept.setdefault((one.folder, file_names.split_ending(one.name)[0], versions) if versions else one, one)
@@ -131,12 +131,12 @@ class Home:
         pages = (one.number.text for one in self._findings.notes if one.number and one.role == "archive")
         return version not in map(parse_version, pages)
 
-    def _size(self, found: Found) -> float:
+    def _size(self, found: NotesFile) -> float:
         document = self._files.known(found.path)
         return document.size if isinstance(document, Document) else math.inf
 
 
-def _needs_a_look(found: Found) -> bool:
+def _needs_a_look(found: NotesFile) -> bool:
     """A name that holds a version says enough."""
     if found.role in ("fragment", "guide"):
         return not (found.version or found.is_kept)
@@ -144,12 +144,12 @@ def _needs_a_look(found: Found) -> bool:
     return not found.is_sure or not (found.number or found.version or is_data)
 
 
-def _starts_anew(found: Found, contents: Contents) -> bool:
+def _starts_anew(found: NotesFile, contents: Contents) -> bool:
     """A changelog that names no release, and links to itself on another branch for past ones, is for the next."""
     return not contents.releases and any(references.is_on_a_branch(link, found.path) for link, _, _ in contents.links)
 
 
-def _as_a_guide(found: Found, contents: Contents, is_at_top: bool) -> Found | None:
+def _as_a_guide(found: NotesFile, contents: Contents, is_at_top: bool) -> NotesFile | None:
     """A guide counts if its title or its headings name versions. Otherwise it tells how to upgrade in general."""
     titled = file_names.number_led_to(contents.title)
     if contents.is_stub and not contents.releases and not titled:

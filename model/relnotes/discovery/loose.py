@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from relnotes.discovery import file_names, folder_names
 from relnotes.discovery.file_names import Number, read_name, split_ending
 from relnotes.discovery.files import Files, Item
-from relnotes.discovery.found import Found
+from relnotes.discovery.found import NotesFile
 from relnotes.documents.document import Document
 from relnotes.text.cleaning import one_line
 from relnotes.text.patterns import regex
@@ -23,7 +23,7 @@ def is_project(files: Files, folder: str) -> bool:
     return is_built or folder_names.looks_like_a_checkout(names) or (has_readme and has_changelog)
 
 
-def notes_of_no_project(files: Files, folder: str, seemed_one: bool, follows_any_link: bool) -> list[Found]:
+def notes_of_no_project(files: Files, folder: str, seemed_one: bool, follows_any_link: bool) -> list[NotesFile]:
     """A folder that `seemed_one` but has no project's notes may be a collection that is kept under version control."""
     if not seemed_one:
         return loose_notes(files, folder, follows_any_link)
@@ -32,10 +32,10 @@ def notes_of_no_project(files: Files, folder: str, seemed_one: bool, follows_any
     return [one for one in loose_notes(files, folder, follows_any_link, depth=2) if one.number]
 
 
-def loose_notes(files: Files, folder: str, follows_any_link: bool, depth: int = _DEEPEST) -> list[Found]:
+def loose_notes(files: Files, folder: str, follows_any_link: bool, depth: int = _DEEPEST) -> list[NotesFile]:
     """If each subfolder has just a changelog, the subfolders are packages."""
     found = [
-        Found(path, "archive" if version else "changelog", Number(version.lower()) if version else None)
+        NotesFile(path, "archive" if version else "changelog", Number(version.lower()) if version else None)
         for path in dict.fromkeys(_text_files(files, folder, follows_any_link, depth))
         for version in [version_in_name(path)]
     ]

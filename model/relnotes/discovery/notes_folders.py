@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 from relnotes.discovery import file_names, folder_names, fragments
 from relnotes.discovery.file_names import PROSE_ENDINGS, YAML_ENDINGS, FileName, Number, split_ending
 from relnotes.discovery.files import Files, Item
-from relnotes.discovery.found import Found
+from relnotes.discovery.found import NotesFile
 from relnotes.discovery.fragments import fragment, fragments_in, items_in
 from relnotes.text.patterns import regex
 from relnotes.text.versions import version_in_name
@@ -18,12 +18,12 @@ _INDEX = ("index", "_index", "readme", "notes")
 _NEXT_RELEASE = ("unreleased", "next", "current", "upcoming", "pending", "development")
 
 
-def named_file(item: Item, name: FileName) -> Found:
+def named_file(item: Item, name: FileName) -> NotesFile:
     """Give the file the version in its name, unless the readers will see that themselves, as in "1.2.md"."""
     number = name.number
     is_one_release = number and (name.role == "guide" or not (number.is_series or version_in_name(item.path)))
     version = number.release if number and number.is_certain and is_one_release else None
-    return Found(item.path, name.role, number, version, is_sure=name.is_sure)
+    return NotesFile(item.path, name.role, number, version, is_sure=name.is_sure)
 
 
 def is_prose(item: Item) -> bool:
@@ -39,7 +39,7 @@ class NotesFolders:
         self._product = product
         self._has_changelog = has_changelog
 
-    def notes(self, folder: Item, is_at_top: bool = False) -> list[Found]:
+    def notes(self, folder: Item, is_at_top: bool = False) -> list[NotesFile]:
         if folder_names.FRAGMENTS.fullmatch(folder.name):
             return list(fragments_in(self._files, folder.path))
         takes_any = is_at_top and bool(folder_names.CHANGES.fullmatch(folder.name))
@@ -48,7 +48,7 @@ class NotesFolders:
             return [one for one in found if not _is_a_tools_own(one)]
         return found
 
-    def guides(self, folder: Item) -> Iterator[Found]:
+    def guides(self, folder: Item) -> Iterator[NotesFile]:
         """The pages of a folder like "docs/upgrading" that are for one version each, and its index."""
         for item in items_in(self._files, folder.path):
             stem = split_ending(item.name)[0]
@@ -57,9 +57,9 @@ class NotesFolders:
                 # "v7.md" may lead to 7 or from it, so its title decides.
                 number = name.number if name else None
                 pages = [item] if item.kind == "file" else self._index_of(item)
-                yield from (Found(page.path, "guide", number) for page in pages if is_prose(page))
+                yield from (NotesFile(page.path, "guide", number) for page in pages if is_prose(page))
 
-    def _walk(self, folder: Item, takes_any: bool, depth: int) -> Iterator[Found]:
+    def _walk(self, folder: Item, takes_any: bool, depth: int) -> Iterator[NotesFile]:
         """With `takes_any`, a file that is named for no version is a fragment, whatever its name."""
         items = items_in(self._files, folder.path)
         yield from (fragment(item) for item in items if item.kind == "file" and fragments.is_typed(item.name))
@@ -68,7 +68,7 @@ class NotesFolders:
             if item.kind == "folder":
                 yield from self._subfolder(item, folder, takes_any, depth - 1)
 
-    def _pages(self, pages: list[Item], folder: Item, takes_any: bool) -> Iterator[Found]:
+    def _pages(self, pages: list[Item], folder: Item, takes_any: bool) -> Iterator[NotesFile]:
         """Where most names have a version, any name with one counts, as "controller-1.2.md" does."""
         numbered = {item for item in pages if version_in_name(item.name)}
         by_version = numbered if 2 * len(numbered) > len(pages) else set()
@@ -80,9 +80,9 @@ class NotesFolders:
             elif _is_for_the_next_release(item.name, takes_any):
                 yield fragment(item)
             elif _is_worth_a_look(item, folder, len(pages), bool(numbered)):
-                yield Found(item.path, "archive", is_sure=False)
+                yield NotesFile(item.path, "archive", is_sure=False)
 
-    def _subfolder(self, item: Item, parent: Item, takes_any: bool, depth: int) -> Iterator[Found]:
+    def _subfolder(self, item: Item, parent: Item, takes_any: bool, depth: int) -> Iterator[NotesFile]:
         if folder_names.FRAGMENTS_WITHIN_NOTES.fullmatch(item.name) or folder_names.FRAGMENTS.fullmatch(item.name):
             yield from fragments_in(self._files, item.path)
         elif item.name == "notes" and any(name.endswith(".yaml") for name in self._files.names(item.path)):
@@ -95,7 +95,7 @@ class NotesFolders:
         elif not (folder_names.is_foreign(item.name) or folder_names.is_aside_in_docs(item.name)):
             yield from self._walk(item, takes_any and not folder_names.PAST.fullmatch(item.name), depth)
 
-    def _version_folder(self, folder: Item, parent: Item, number: Number, depth: int) -> Iterator[Found]:
+    def _version_folder(self, folder: Item, parent: Item, number: Number, depth: int) -> Iterator[NotesFile]:
         """A folder like "1.2" has the pages of that version, or the fragments that went into it."""
         version = None if number.is_series else number.release
         if parent.name == ".changes":  # changie deletes what it has released
@@ -103,17 +103,17 @@ class NotesFolders:
         elif pages := self._pages_within(folder, depth):
             for page in pages:
                 role = "archive" if page.role == "changelog" else page.role
-                yield page if page.number else Found(page.path, role, number, version)
+                yield page if page.number else NotesFile(page.path, role, number, version)
         elif not self._has_changelog and version:
             for one in fragments_in(self._files, folder.path):
                 if split_ending(one.name)[1] in PROSE_ENDINGS:
-                    yield Found(one.path, "archive", number, version)
+                    yield NotesFile(one.path, "archive", number, version)
 
-    def _pages_within(self, folder: Item, depth: int) -> list[Found]:
+    def _pages_within(self, folder: Item, depth: int) -> list[NotesFile]:
         """Beside an index, every page counts, whatever its name."""
         pages = [one for one in self._walk(folder, False, depth) if one.role != "fragment"]
         if any(split_ending(one.name)[0] == "index" for one in pages):
-            pages += [Found(item.path, "archive") for item in items_in(self._files, folder.path) if is_prose(item)]
+            pages += [NotesFile(item.path, "archive") for item in items_in(self._files, folder.path) if is_prose(item)]
         return pages
 
     def _index_of(self, folder: Item) -> list[Item]:
@@ -125,7 +125,7 @@ def _is_page(item: Item) -> bool:
     return item.kind == "file" and file_names.may_be_text(item.name) and not fragments.is_typed(item.name)
 
 
-def _page_of_a_version(item: Item, folder: Item) -> Iterator[Found]:
+def _page_of_a_version(item: Item, folder: Item) -> Iterator[NotesFile]:
     """YAML in a folder like "releases" holds released manifests, not notes."""
     if split_ending(item.name)[1] not in YAML_ENDINGS or not re.fullmatch("releases?", folder.name.lower()):
         yield named_file(item, FileName("archive", file_names.number_in(file_names.slug_of(item.name))))
@@ -147,7 +147,7 @@ def _is_worth_a_look(item: Item, folder: Item, pages: int, has_versions: bool) -
     return is_named_like_text and not has_versions and pages <= _FEW and bool(_SURE_FOLDER.search(folder.name))
 
 
-def _is_a_tools_own(found: Found) -> bool:
+def _is_a_tools_own(found: NotesFile) -> bool:
     """A hidden folder has a copy of each release, headers, and text files that stay once they are in the changelog."""
     is_part = found.name.startswith(("header", "footer", "previous"))
     return found.role != "fragment" or is_part or bool(re.fullmatch(r"\d+\W?\.txt", found.name))

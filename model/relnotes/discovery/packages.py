@@ -7,7 +7,7 @@ from collections.abc import Set
 from relnotes.discovery import folder_names
 from relnotes.discovery.file_names import read_name, words_of
 from relnotes.discovery.files import Files, join
-from relnotes.discovery.found import Found
+from relnotes.discovery.found import NotesFile
 from relnotes.discovery.places import Places, is_named_a_changelog
 from relnotes.discovery.survey import Survey
 from relnotes.text.cleaning import one_line
@@ -62,7 +62,7 @@ def has_notes(files: Files, root: str, folder: str) -> bool:
     return any(one.role in ("changelog", "archive") for one in notes_by_name(files, folder))
 
 
-def notes_by_name(files: Files, folder: str, product: Set[str] = frozenset()) -> list[Found]:
+def notes_by_name(files: Files, folder: str, product: Set[str] = frozenset()) -> list[NotesFile]:
     """Those of a package's files whose names leave little doubt."""
     found = Places(files, folder, product, Survey(docs=docs_of(files, folder))).candidates()
     return [one for one in found if one.is_sure or is_named_a_changelog(one.name)]

@@ -14,7 +14,7 @@ from relnotes.discovery.file_names import (
     version_file,
 )
 from relnotes.discovery.files import Files, Item, join
-from relnotes.discovery.found import Found, each_once
+from relnotes.discovery.found import NotesFile, each_once
 from relnotes.discovery.notes_folders import NotesFolders, named_file
 from relnotes.discovery.survey import Survey
 
@@ -29,7 +29,7 @@ class Places:
         self._survey = survey or Survey()
         self.out_of_reach: list[Item] = []  # submodules, and links that lead outside, that are named like notes
 
-    def candidates(self) -> list[Found]:
+    def candidates(self) -> list[NotesFile]:
         found = list(self._files_in(self._top))
         folders = NotesFolders(self._files, self._product, any(one.role == "changelog" for one in found))
         found += self._folders_in(self._top, folders)
@@ -39,10 +39,10 @@ class Places:
             found += folders.notes(item)
         return _one_format_each(each_once(found))
 
-    def last_resorts(self) -> list[Found]:
+    def last_resorts(self) -> list[NotesFile]:
         """Notes that are tucked away, or a packager's changelog, for a project that has no other."""
         folders = NotesFolders(self._files, self._product)
-        found: list[Found] = []
+        found: list[NotesFile] = []
         for place in self._nooks(self._top, depth=3):
             files = [one for one in self._files_in(place) if one.role != "guide" and has_prose_ending(one.name)]
             found += [one._replace(is_sure=True) if is_named_a_changelog(one.name) else one for one in files]
@@ -61,7 +61,7 @@ class Places:
                     yield path
                     yield from self._nooks(path, depth - 1)
 
-    def _files_in(self, folder: str) -> Iterator[Found]:
+    def _files_in(self, folder: str) -> Iterator[NotesFile]:
         is_top = folder == self._top
         names = self._files.names(folder)
         for name in sorted(names if is_top else filter(may_have_a_topic, names)):
@@ -83,7 +83,7 @@ class Places:
         """A post counts only if a changelog links to it."""
         return None if is_dated(name) else read_name(name, self._product)
 
-    def _folders_in(self, folder: str, folders: NotesFolders) -> Iterator[Found]:
+    def _folders_in(self, folder: str, folders: NotesFolders) -> Iterator[NotesFile]:
         is_top = folder == self._top
         for name, kind in sorted(one for one in self._files.names(folder).items() if one[1] != "file"):
             is_for_notes = folder_names.is_for_notes(name)
@@ -109,7 +109,7 @@ def _is_trusted(name: str, meaning: FileName, is_at_top: bool) -> bool:
     return meaning.is_sure and bool(meaning.number)
 
 
-def _one_format_each(found: list[Found]) -> list[Found]:
+def _one_format_each(found: list[NotesFile]) -> list[NotesFile]:
     """Beside "CHANGELOG.md", leave out the "changelog.yaml" that it is made from and the HTML that is made from it."""
     names = {one.path: split_ending(one.name) for one in found if one.role != "fragment"}
     in_prose = {stem for stem, ending in names.values() if ending in PROSE_ENDINGS}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from relnotes.discovery import packages
 from relnotes.discovery.file_names import words_of
 from relnotes.discovery.files import Files, join
-from relnotes.discovery.found import Findings, Found, each_once
+from relnotes.discovery.found import Findings, NotesFile, each_once
 from relnotes.discovery.home import Home
 from relnotes.discovery.places import Places
 from relnotes.discovery.survey import Survey, survey, without_vendored
@@ -72,7 +72,7 @@ class ProjectSearch:
         wanted = self._wanted
         return wanted.starts_after(own.versions_in(folder)) and wanted.has_an_end_among(self._of_root().versions_in(""))
 
-    def _of_packages(self, names: dict[str, str], root_has_notes: bool) -> dict[str, list[Found]]:
+    def _of_packages(self, names: dict[str, str], root_has_notes: bool) -> dict[str, list[NotesFile]]:
         """Each folder's notes. Those that the range may need are looked into, unless there are very many."""
         found = {one: packages.notes_by_name(self._files, one, self._product(one)) for one in self._packages}
         needed = [one for one in self._packages if self._wanted.may_be_about(names[one], root_has_notes)]
@@ -99,23 +99,25 @@ class ProjectSearch:
         """The words that may stand in the names of its files, as "ferry" does in "upgrading-to-ferry-3.md"."""
         return frozenset(words_of(f"{self._name} {folder.rpartition('/')[2]}"))
 
-    def _charts(self, folders: list[str]) -> list[Found]:
+    def _charts(self, folders: list[str]) -> list[NotesFile]:
         """A Helm chart may list the changes of its current version in its manifest."""
         paths = [join(one, packages.CHART) for one in folders if self._files.names(one).get(packages.CHART) == "file"]
         self._files.fetch(paths)
         return [
-            Found(path, "changelog")
+            NotesFile(path, "changelog")
             for path in paths
             if packages.lists_chart_changes(self._files, path) or isinstance(self._files.known(path), SourceError)
         ]
 
-    def _changesets(self, found: list[Found]) -> dict[str, str | None]:
+    def _changesets(self, found: list[NotesFile]) -> dict[str, str | None]:
         """The package that each changeset names."""
         paths = [one.path for one in found if ".changeset/" in one.path and self._wanted.is_needed(one)]
         self._files.fetch(paths)
         return {path: packages.bumped_package(self._files, path) for path in paths}
 
-    def _owner(self, found: Found, bumped: dict[str, str | None], names: dict[str, str], has_own: bool) -> str | None:
+    def _owner(
+        self, found: NotesFile, bumped: dict[str, str | None], names: dict[str, str], has_own: bool
+    ) -> str | None:
         """The package of a file at the root: the one that a changeset names, or for a guide the main one."""
         if name := bumped.get(found.path):
             return names.get(packages.folder_of(self._files, name, list(names)) or "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from relnotes.discovery.found import Found
+from relnotes.discovery.found import NotesFile
 from relnotes.text.versions import Version, parse_bound, parse_version
 from relnotes.values import UNRELEASED
 
@@ -20,7 +20,7 @@ class Wanted:
         self._low, self._high = (parse_bound(version) for _, _, version in ends)
         self._reaches_head = not (self._low or self._high) or ends[1][2].lower() == UNRELEASED
 
-    def is_needed(self, found: Found) -> bool:
+    def is_needed(self, found: NotesFile) -> bool:
         """The series of the range's start is needed: its notes show that there is no hole."""
         if found.version == UNRELEASED:
             return self._reaches_head
@@ -49,14 +49,14 @@ class Wanted:
     def has_an_end_among(self, versions: Collection[str]) -> bool:
         return any(end[0] in map(parse_version, versions) for end in (self._low, self._high) if end)
 
-    def chosen(self, found: list[Found]) -> list[Found]:
+    def chosen(self, found: list[NotesFile]) -> list[NotesFile]:
         """Those that are needed, the most needed first."""
         packages = {one.package for one in found if one.role in ("changelog", "archive")}
         wanted = {one for one in packages if self._is_about(one)} if self._low or self._high else set()
         needed = [one for one in found if self.is_needed(one) and (one.package in wanted or not wanted)]
         return most_needed_first([*needed, *self._nearest(found, needed)])
 
-    def _nearest(self, found: list[Found], needed: list[Found]) -> list[Found]:
+    def _nearest(self, found: list[NotesFile], needed: list[NotesFile]) -> list[NotesFile]:
         """If no file is named for the range, the nearest may still reach into it, or shows where the notes end."""
         by_age = sorted((one for one in found if one.role == "archive" and _version(one)), key=_age)
         if not by_age or set(by_age) & set(needed):
@@ -69,7 +69,7 @@ class Wanted:
         return _last_part(package) == self._name if package else self._is_for_root
 
 
-def most_needed_first(found: list[Found]) -> list[Found]:
+def most_needed_first(found: list[NotesFile]) -> list[NotesFile]:
     """The changelog, then the files by version from the newest, then other archives, and last the fragments."""
     newest_first = sorted(found, key=_age, reverse=True)
     return sorted(newest_first, key=lambda one: (one.role == "fragment", one.role != "changelog", not one.number))
@@ -79,10 +79,10 @@ def _last_part(name: str) -> str:
     return name.lower().rpartition("/")[2]
 
 
-def _version(found: Found) -> Version | None:
+def _version(found: NotesFile) -> Version | None:
     return parse_version(found.number.text) if found.number and found.number.is_certain else None
 
 
-def _age(found: Found) -> tuple[bool, Version | tuple[()]]:
+def _age(found: NotesFile) -> tuple[bool, Version | tuple[()]]:
     version = _version(found)
     return version is not None, version or ()

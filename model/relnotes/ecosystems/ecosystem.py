@@ -35,7 +35,7 @@ def _nothing(lookup: Lookup) -> Links:
     return Links()
 
 
-class Ecosystem(NamedTuple):
+class Registry(NamedTuple):
     name_pattern: str
     example: str  # of a name
     on_disk: Callable[[Lookup], Links | None]  # starts no program and asks no server

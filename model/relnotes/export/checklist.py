@@ -14,7 +14,7 @@ LONGEST_COMMENT = 65_000  # bytes, so that it fits however a forge counts charac
 _ROOM_FOR_HEADINGS = 2_000
 
 
-class _Group(NamedTuple):
+class _ChecklistGroup(NamedTuple):
     heading: str
     box: str  # what stands before each item
     is_open: bool = False
@@ -22,18 +22,18 @@ class _Group(NamedTuple):
 
 
 _GROUPS = {
-    "todo": _Group("To do", "- [ ]", is_open=True),
-    "mention": _Group("Mentions of your files, not yet triaged", "- [ ]", is_open=True, share=0.35),
-    "alert": _Group("Alerts not yet triaged", "- [ ]", is_open=True),
-    "done": _Group("Done", "- [x]"),
-    "skip": _Group("Does not apply", "-"),
-    "noted": _Group("Bookmarked, commented or mentioned", "-"),
-    "other": _Group("Other notes", "-"),
+    "todo": _ChecklistGroup("To do", "- [ ]", is_open=True),
+    "mention": _ChecklistGroup("Mentions of your files, not yet triaged", "- [ ]", is_open=True, share=0.35),
+    "alert": _ChecklistGroup("Alerts not yet triaged", "- [ ]", is_open=True),
+    "done": _ChecklistGroup("Done", "- [x]"),
+    "skip": _ChecklistGroup("Does not apply", "-"),
+    "noted": _ChecklistGroup("Bookmarked, commented or mentioned", "-"),
+    "other": _ChecklistGroup("Other notes", "-"),
 }
 _Groups = dict[str, list[tuple[Entry, Note]]]
 
 
-class _Section(NamedTuple):
+class _ChecklistSection(NamedTuple):
     heading: str
     items: list[str]
     share: float = 1
@@ -106,17 +106,19 @@ def _conditions(overview: Overview, only_open: bool) -> Iterator[str]:
         yield "Alerts and mentions show where to look first; a package without them may still break"
 
 
-def _sections_on_projects(overview: Overview, only_open: bool) -> Iterator[_Section]:
+def _sections_on_projects(overview: Overview, only_open: bool) -> Iterator[_ChecklistSection]:
     standings = overview.listed_standings
     if overview.workspace.has_several:
         top = "| Name | Versions | Change | Notes | Alerts | Mentions | Gaps | Status |\n" + "| --- " * 8 + "|\n"
-        yield _Section("Packages" if overview.workspace.is_bump else "Projects", list(map(_row, standings)), 0.3, top)
+        yield _ChecklistSection(
+            "Packages" if overview.workspace.is_bump else "Projects", list(map(_row, standings)), 0.3, top
+        )
     elif (mark := standings[0].mark).is_set:
-        yield _Section("This upgrade", [f"- {escaped(str(mark))}\n"])
+        yield _ChecklistSection("This upgrade", [f"- {escaped(str(mark))}\n"])
     gaps = [f"- [ ] **Gap:** {escaped(text)}\n" for text in overview.open_gaps]
     gaps += [f"- [x] **Accepted:** {escaped(text)}\n" for text in overview.accepted_gaps if not only_open]
-    yield _Section(f"Notes that may be missing ({len(gaps):,})", gaps, 0.2)
-    yield _Section("Warnings", list(map(_warning, overview.remarks)), 0.1)
+    yield _ChecklistSection(f"Notes that may be missing ({len(gaps):,})", gaps, 0.2)
+    yield _ChecklistSection("Warnings", list(map(_warning, overview.remarks)), 0.1)
 
 
 def _row(standing: Standing) -> str:
@@ -137,14 +139,14 @@ def _warning(text: str) -> str:
     return f"- **Warning:** {escaped(first)}\n" + "".join(f"  - {escaped(one.removeprefix('- '))}\n" for one in details)
 
 
-def _sections_of_notes(groups: _Groups, with_project: bool, is_brief: bool = False) -> Iterator[_Section]:
+def _sections_of_notes(groups: _Groups, with_project: bool, is_brief: bool = False) -> Iterator[_ChecklistSection]:
     for name, notes in groups.items():
         heading, box, _, share = _GROUPS[name]
         items = [item(entry, None if is_brief else note, box, with_project) for entry, note in notes]
-        yield _Section(f"{heading} ({len(items):,})", items, share)
+        yield _ChecklistSection(f"{heading} ({len(items):,})", items, share)
 
 
-def _for_a_comment(on_projects: list[_Section], groups: _Groups, room: int) -> list[_Section]:
+def _for_a_comment(on_projects: list[_ChecklistSection], groups: _Groups, room: int) -> list[_ChecklistSection]:
     """The most pressing notes come first. If they do not all fit, long ones are cut before any is left out."""
     groups = {name: sorted(notes, key=lambda pair: _rank(pair[0])) for name, notes in groups.items()}
     whole = [*on_projects, *_sections_of_notes(groups, True)]
@@ -157,7 +159,7 @@ def _rank(entry: Entry) -> int:
     return ALERTS.index(entry.alerts[0].name) if entry.alerts else len(ALERTS)
 
 
-def _fitted(sections: list[_Section], room: int) -> Iterator[_Section]:
+def _fitted(sections: list[_ChecklistSection], room: int) -> Iterator[_ChecklistSection]:
     """Keep the items that fit, earlier sections first, and say how many did not."""
     room -= _ROOM_FOR_HEADINGS
     for section in sections:

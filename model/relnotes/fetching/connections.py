@@ -45,7 +45,7 @@ _CAUSES: tuple[tuple[type[Exception], str], ...] = (
 )
 
 
-class Answer(NamedTuple):
+class HttpAnswer(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes
@@ -66,22 +66,22 @@ class Connections:
 
     def __init__(self) -> None:
         self._made = Once()
-        self._refusals: dict[str, Answer] = {}
+        self._refusals: dict[str, HttpAnswer] = {}
 
-    def ask(self, url: str, headers: Mapping[str, str], most_bytes: int) -> Answer:
+    def ask(self, url: str, headers: Mapping[str, str], most_bytes: int) -> HttpAnswer:
         try:
             host = urlsplit(url).netloc
             with self._made.get(("turns", host), lambda: threading.Semaphore(PARALLEL_FETCHES)):
                 answer = self._refusals.get(host) or self._ask_in_time(url, headers, most_bytes)
                 if answer.is_rate_limit or answer.is_last_allowed:
-                    self._refusals[host] = Answer(429, answer.headers, b"")
+                    self._refusals[host] = HttpAnswer(429, answer.headers, b"")
                 return answer
         except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
             raise unreachable(url, error) from None
 
-    def _ask_in_time(self, url: str, headers: Mapping[str, str], most_bytes: int) -> Answer:
+    def _ask_in_time(self, url: str, headers: Mapping[str, str], most_bytes: int) -> HttpAnswer:
         """In a thread that can be left behind, since no time-out of the library bounds a whole exchange."""
-        outcome: queue.SimpleQueue[Answer | Exception] = queue.SimpleQueue()
+        outcome: queue.SimpleQueue[HttpAnswer | Exception] = queue.SimpleQueue()
 
         def work() -> None:
             try:
@@ -98,7 +98,7 @@ class Connections:
             raise answer
         return answer
 
-    def _exchange(self, url: str, headers: Mapping[str, str], most_bytes: int, deadline: float) -> Answer:
+    def _exchange(self, url: str, headers: Mapping[str, str], most_bytes: int, deadline: float) -> HttpAnswer:
         parts, proxies = urlsplit(url), getproxies()
         proxy = None if proxy_bypass(parts.netloc) else proxies.get(parts.scheme) or proxies.get("all")
         usual = urllib3.make_headers(accept_encoding="gzip", user_agent=f"{NAME}/{__version__}", basic_auth=_login(url))
@@ -116,7 +116,7 @@ class Connections:
             body = _body(response, most_bytes, deadline)
         if "gzip" in response.headers.get("content-encoding", "").lower() and is_compressed(body):
             body = _unzipped(body)
-        return Answer(response.status, response.headers, body)
+        return HttpAnswer(response.status, response.headers, body)
 
 
 def unreachable(url: str, error: Exception) -> SourceError:

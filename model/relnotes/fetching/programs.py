@@ -21,7 +21,7 @@ _starting = threading.RLock()  # re-entrant, because a signal handler may call `
 _stopped = threading.Event()
 
 
-class Finished(NamedTuple):
+class ProgramResult(NamedTuple):
     code: int
     output: bytes
     errors: str  # empty unless it failed
@@ -35,7 +35,7 @@ def run_program(
     given: bytes = b"",
     patience: float,
     report: Callable[[str], None] | None = None,
-) -> Finished:
+) -> ProgramResult:
     """Run it in `folder`, with `given` as its input. Meanwhile `report` is shown the end of its standard error.
 
     Raises `TimeoutError` after `patience` seconds of silence, and another `OSError` if it cannot start.
@@ -46,9 +46,9 @@ def run_program(
         threading.Thread(target=_feed, args=(child.stdin, given), daemon=True).start()
         _wait_for_output(output, errors, patience, report)
         if not (code := child.wait(patience)):
-            return Finished(0, bytes(output.data), "")
+            return ProgramResult(0, bytes(output.data), "")
         errors.join(1)  # not for ever: a shared ssh connection may hold the pipe
-        return Finished(code, bytes(output.data), errors.data.decode(errors="replace"))
+        return ProgramResult(code, bytes(output.data), errors.data.decode(errors="replace"))
     except subprocess.TimeoutExpired:
         raise TimeoutError from None
     finally:

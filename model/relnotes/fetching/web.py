@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.fetching.connections import Answer, Connections, unreachable
+from relnotes.fetching.connections import Connections, HttpAnswer, unreachable
 from relnotes.fetching.last_copy import NoCopyError
 from relnotes.fetching.request import SIZE_LIMIT, Request
 from relnotes.fetching.sharing import after_the_load, shared
@@ -20,7 +20,7 @@ _MOST_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
-class Page(NamedTuple):
+class WebPage(NamedTuple):
     """All but the body is stored as a list, so new fields go last."""
 
     body: bytes
@@ -37,13 +37,13 @@ class Page(NamedTuple):
         return declared[1] if declared else None
 
 
-Check = Callable[[Page, Page | None], object]  # given a new page and the last copy, raises if the page is no good
+Check = Callable[[WebPage, WebPage | None], object]  # given a new page and the last copy, raises if the page is no good
 
 
 class StatusError(SourceError):
     """The server answered, but with a refusal."""
 
-    def __init__(self, url: str, answer: Answer) -> None:
+    def __init__(self, url: str, answer: HttpAnswer) -> None:
         remedy = "Try again later." if answer.status >= 429 else "Check the address, and that it needs no sign-in."
         super().__init__(f"{one_line(without_secrets(url))} answered HTTP {answer.status}. {remedy}")
         self.answer = answer
@@ -66,7 +66,7 @@ class Web:
         self._connections = shared("connections", Connections)
         after_the_load(cache.prune)
 
-    def get(self, url: str, check: Check, accept: str = "*/*", revision: str = "") -> Page:
+    def get(self, url: str, check: Check, accept: str = "*/*", revision: str = "") -> WebPage:
         """A page. If the copy has the wanted `revision`, the server is not asked."""
         slot = cache.slot("page", url, accept, any_version=True)
         stored = _unpack(cache.read(slot))
@@ -79,7 +79,7 @@ class Web:
             page = self._checked(url, accept, None if self._request.refresh else copy, check)
         except SourceError as error:
             if isinstance(error, StatusError) and error.answer.status == 404 and not copy:
-                cache.write(slot, _pack(Page(b"", is_absent=True)))
+                cache.write(slot, _pack(WebPage(b"", is_absent=True)))
             if not copy or _is_final(error):
                 raise
             self.outage = error
@@ -88,21 +88,21 @@ class Web:
         cache.write(slot, _pack(page))
         return page
 
-    def _checked(self, url: str, accept: str, copy: Page | None, check: Check) -> Page:
+    def _checked(self, url: str, accept: str, copy: WebPage | None, check: Check) -> WebPage:
         page = self._fetch(url, accept, copy)
         if page is not copy:
             check(page, copy)
         return page
 
-    def _stand_in(self, url: str, copy: Page | None) -> Page:
+    def _stand_in(self, url: str, copy: WebPage | None) -> WebPage:
         if not copy:
             raise self.outage or NoCopyError(one_line(without_secrets(url)))
         if copy.is_absent:
-            raise StatusError(url, Answer(404, {}, b""))
+            raise StatusError(url, HttpAnswer(404, {}, b""))
         self.oldest_copy = min(copy.fetched, self.oldest_copy or copy.fetched)
         return copy
 
-    def _fetch(self, url: str, accept: str, copy: Page | None) -> Page:
+    def _fetch(self, url: str, accept: str, copy: WebPage | None) -> WebPage:
         headers = {"accept": accept} | ({"if-none-match": copy.etag} if copy and copy.etag else {})
         for _ in range(_MOST_REDIRECTS + 1):
             try:
@@ -118,7 +118,7 @@ class Web:
             if answer.status != 200:
                 raise StatusError(url, answer)
             link, etag, content_type = (answer.headers.get(name, "") for name in ("link", "etag", "content-type"))
-            return Page(answer.body, link, etag, content_type=content_type)
+            return WebPage(answer.body, link, etag, content_type=content_type)
         raise SourceError(f"{one_line(without_secrets(url))} redirects in a loop. Check the address.")
 
     def _authorization(self, url: str) -> dict[str, str]:
@@ -134,12 +134,12 @@ def _is_final(error: SourceError) -> bool:
     return isinstance(error, TooLargeError)
 
 
-def _pack(page: Page) -> bytes:
+def _pack(page: WebPage) -> bytes:
     return json.dumps(page[1:]).encode() + b"\n" + page.body
 
 
-def _unpack(data: bytes | None) -> Page | None:
+def _unpack(data: bytes | None) -> WebPage | None:
     if not data:
         return None
     header, _, body = data.partition(b"\n")
-    return Page(body, *json.loads(header))
+    return WebPage(body, *json.loads(header))

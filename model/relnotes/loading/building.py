@@ -10,7 +10,7 @@ from relnotes.loading.catalogs import Catalogs
 from relnotes.loading.documents import Built, Found
 from relnotes.loading.messages import Progress
 from relnotes.loading.parsing import pieces_of, slot_of, top_of
-from relnotes.loading.pieces import WORTH_CUTTING, Piece
+from relnotes.loading.pieces import WORTH_CUTTING, DocumentPiece
 from relnotes.loading.pool import Pool
 from relnotes.storage import cache
 
@@ -34,10 +34,10 @@ class Build:
         self._report = report
         self._total = sum(one.document.size + 1 for one in found)
         self._done = self._filed = self._shown = 0
-        self._ahead: list[Piece] = []  # what the pool has yet to be told of
+        self._ahead: list[DocumentPiece] = []  # what the pool has yet to be told of
 
     def run(self, slot_key: object, show: Show | None) -> list[Built]:
-        whole = [Piece(one.document) for one in self._found]
+        whole = [DocumentPiece(one.document) for one in self._found]
         for piece in whole if self._request.refresh else ():
             cache.discard(slot_of(piece, self._request.encoding))
         self._ahead = [piece for piece in whole if piece.size < WORTH_CUTTING]
@@ -55,7 +55,7 @@ class Build:
             self._report(Progress("Indexing", 1))
             return catalogs.built(slot_key)
 
-    def _read(self, index: int, show: Show | None) -> Iterator[tuple[Piece, ParsedDocument]]:
+    def _read(self, index: int, show: Show | None) -> Iterator[tuple[DocumentPiece, ParsedDocument]]:
         document = self._found[index].document
         pieces, warnings = self._pieces(index, show)
         if len(pieces) > 1:
@@ -70,17 +70,17 @@ class Build:
             parsed.warnings.extend(warnings)
             yield piece, parsed
 
-    def _pieces(self, index: int, show: Show | None) -> tuple[list[Piece], list[str]]:
+    def _pieces(self, index: int, show: Show | None) -> tuple[list[DocumentPiece], list[str]]:
         """Also shows the top of the first document, before all of it is read."""
         document, encoding = self._found[index].document, self._request.encoding
         is_long = document.size >= WORTH_CUTTING
-        if not (show or is_long) or cache.is_intact(slot_of(Piece(document), encoding)):
-            return [Piece(document)], []
+        if not (show or is_long) or cache.is_intact(slot_of(DocumentPiece(document), encoding)):
+            return [DocumentPiece(document)], []
         text, warnings = document.decoded(encoding)
         top = top_of(document, text)
         if show and top and top.texts:
             with closing(Catalogs(self._found, self._as_one, self._pool.result)) as preview:
-                preview.add(index, Piece(document), top)
+                preview.add(index, DocumentPiece(document), top)
                 show(preview.built())
         pieces = pieces_of(document, text, top)
         for piece in pieces if self._request.refresh else ():

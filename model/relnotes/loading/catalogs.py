@@ -9,10 +9,10 @@ from pathlib import Path
 from relnotes.catalog.builder import Builder
 from relnotes.catalog.stored import ParsedDocument
 from relnotes.loading.documents import Built, Found
-from relnotes.loading.pieces import Piece
+from relnotes.loading.pieces import DocumentPiece
 from relnotes.projects.grouping import Candidate, group, packages_of
 from relnotes.projects.naming import identify
-from relnotes.reading.evidence import Evidence
+from relnotes.reading.evidence import Provenance
 from relnotes.storage import cache
 from relnotes.values import Gap
 
@@ -22,26 +22,26 @@ _Addition = tuple[int, int, str | None]  # a document's index, the number of a p
 
 
 class Catalogs:
-    def __init__(self, found: Sequence[Found], as_one: bool, reread: Callable[[Piece], ParsedDocument]) -> None:
+    def __init__(self, found: Sequence[Found], as_one: bool, reread: Callable[[DocumentPiece], ParsedDocument]) -> None:
         self.size = 0
         self._found = found
         self._as_one = as_one
         self._reread = reread
         self._candidates: dict[int, Candidate] = {}
-        self._pieces: dict[int, list[Piece]] = {}
+        self._pieces: dict[int, list[DocumentPiece]] = {}
         self._gaps: dict[int, Gap] = {}
         self._unfiled: dict[tuple[int, int], ParsedDocument] = {}
         self._builders: dict[int, tuple[Builder, list[_Addition]]] = {}  # by the first document of each project
         self._groups: list[list[int]] = []
 
-    def add(self, index: int, piece: Piece, parsed: ParsedDocument) -> None:
-        self._know(index, Evidence(*parsed.evidence))
+    def add(self, index: int, piece: DocumentPiece, parsed: ParsedDocument) -> None:
+        self._know(index, Provenance(*parsed.evidence))
         self._unfiled[index, len(self._pieces[index])] = parsed
         self._pieces[index].append(piece)
         self.size += len(parsed.texts)
 
     def add_gap(self, index: int, gap: Gap) -> None:
-        self._know(index, Evidence())
+        self._know(index, Provenance())
         self._gaps[index] = gap
 
     def file(self) -> None:
@@ -83,7 +83,7 @@ class Catalogs:
         for builder, _ in self._builders.values():
             builder.close()
 
-    def _know(self, index: int, evidence: Evidence) -> None:
+    def _know(self, index: int, evidence: Provenance) -> None:
         """A document's first piece says whose it is. Later ones only show how far its releases reach."""
         document, source, root, repository = self._found[index]
         if known := self._candidates.get(index):

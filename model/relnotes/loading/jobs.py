@@ -9,9 +9,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from relnotes.bump.locked import Locked
 from relnotes.fetching.request import Request
 from relnotes.loading.opening import Diff, Opening
-from relnotes.projects.project import Identity, Locked, answers_to
+from relnotes.projects.project import Identity, answers_to
 from relnotes.sources.spelling import origin_of, package_of, repository_of
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line

@@ -7,19 +7,19 @@ from pathlib import Path
 from relnotes.catalog.parsed_document import parse_document
 from relnotes.catalog.stored import ParsedDocument
 from relnotes.documents.document import Document
-from relnotes.loading.pieces import WORTH_CUTTING, Piece, cut
-from relnotes.reading.evidence import Evidence
+from relnotes.loading.pieces import WORTH_CUTTING, DocumentPiece, cut
+from relnotes.reading.evidence import Provenance
 from relnotes.storage import cache
 
 _TOP_LENGTH = 60_000
 _WORTH_KEEPING = 2_000  # a fragment is parsed sooner than a file is written
 
 
-def slot_of(piece: Piece, encoding: str | None) -> Path:
+def slot_of(piece: DocumentPiece, encoding: str | None) -> Path:
     return cache.slot("part", piece.document.key, encoding, piece.text and piece.lines_before)
 
 
-def parsed(piece: Piece, encoding: str | None, refresh: bool = False) -> ParsedDocument:
+def parsed(piece: DocumentPiece, encoding: str | None, refresh: bool = False) -> ParsedDocument:
     slot, document = slot_of(piece, encoding), piece.document
     if not refresh and (stored := cache.read(slot)):
         with suppress(ValueError, EOFError, TypeError):
@@ -39,9 +39,9 @@ def top_of(document: Document, text: str) -> ParsedDocument | None:
     return parse_document(text[: text.rfind("\n\n", 0, _TOP_LENGTH) + 1], document.name, document.version)
 
 
-def pieces_of(document: Document, text: str, top: ParsedDocument | None) -> list[Piece]:
+def pieces_of(document: Document, text: str, top: ParsedDocument | None) -> list[DocumentPiece]:
     """The document in pieces if it is long and its top shows how its releases begin; else whole."""
-    heading_start = Evidence(*top.evidence).style[0] if top else ""
+    heading_start = Provenance(*top.evidence).style[0] if top else ""
     if len(text) < WORTH_CUTTING or not heading_start.strip() or (top and top.scheme == "decimal"):
-        return [Piece(document)]
+        return [DocumentPiece(document)]
     return list(cut(document, text, heading_start))

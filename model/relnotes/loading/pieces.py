@@ -12,7 +12,7 @@ _DEFINITION = re.compile(r"^\[([^\]\n]{1,200})\]: .*", re.MULTILINE)  # "[#12]: 
 _LABEL = re.compile(r"\[([^\[\]\n]{1,200})\]")
 
 
-class Piece(NamedTuple):
+class DocumentPiece(NamedTuple):
     """A whole document if there is no `text`."""
 
     document: Document
@@ -24,7 +24,7 @@ class Piece(NamedTuple):
         return self.document.size if self.text is None else len(self.text)
 
 
-def cut(document: Document, text: str, heading_start: str) -> Iterator[Piece]:
+def cut(document: Document, text: str, heading_start: str) -> Iterator[DocumentPiece]:
     """`heading_start` is what stands before the version in its release headings, such as "## v"."""
     heading = re.compile(rf"\n\n(?={re.escape(heading_start)}\d+\.\d)", re.IGNORECASE)
     definitions = {match[1].lower(): match[0] for match in reversed(list(_DEFINITION.finditer(text)))}
@@ -33,7 +33,7 @@ def cut(document: Document, text: str, heading_start: str) -> Iterator[Piece]:
         end = _next_cut(text, start, heading)
         own = text[start:end]
         labels = dict.fromkeys(map(str.lower, _LABEL.findall(own))) if definitions else ()
-        yield Piece(
+        yield DocumentPiece(
             document, "\n".join([own, *(definitions[one] for one in labels if one in definitions)]), lines_before
         )
         start, lines_before = end, lines_before + own.count("\n")

@@ -14,7 +14,7 @@ from relnotes import processes
 from relnotes.catalog.stored import ParsedDocument
 from relnotes.errors import SourceError
 from relnotes.loading.parsing import parsed, slot_of
-from relnotes.loading.pieces import Piece
+from relnotes.loading.pieces import DocumentPiece
 from relnotes.storage import cache
 
 _WORTH_A_PROCESS = 1_000_000  # bytes of text; a process costs 0.3 s and 30 MB
@@ -27,11 +27,11 @@ class Pool:
     def __init__(self, encoding: str | None) -> None:
         self._encoding = encoding
         self._lock = threading.Lock()
-        self._waiting: dict[Path, Piece] = {}
+        self._waiting: dict[Path, DocumentPiece] = {}
         self._taken: dict[Path, threading.Event] = {}
         self._workers: set[processes.Child] = set()
 
-    def read_ahead(self, pieces: Iterable[Piece]) -> None:
+    def read_ahead(self, pieces: Iterable[DocumentPiece]) -> None:
         slots = {slot_of(piece, self._encoding): piece for piece in pieces if piece.size > _WORTH_SENDING}
         unread = {slot: piece for slot, piece in slots.items() if not cache.is_intact(slot)}
         with self._lock:
@@ -41,7 +41,7 @@ class Pool:
                 self._workers.add(worker := processes.start(__name__, "work"))
                 threading.Thread(target=self._feed, args=(worker,), daemon=True).start()
 
-    def result(self, piece: Piece) -> ParsedDocument:
+    def result(self, piece: DocumentPiece) -> ParsedDocument:
         """While another process has this piece, the time goes to the next ones."""
         slot = slot_of(piece, self._encoding)
         with self._lock:
@@ -64,7 +64,7 @@ class Pool:
             worker.kill()
             worker.wait()
 
-    def _take(self) -> tuple[Piece, threading.Event] | None:
+    def _take(self) -> tuple[DocumentPiece, threading.Event] | None:
         with self._lock:
             if not self._waiting:
                 return None
@@ -93,6 +93,6 @@ def work() -> None:
         os.write(sys.stdout.fileno(), b".")
 
 
-def _parse_into_cache(piece: Piece, encoding: str | None) -> None:
+def _parse_into_cache(piece: DocumentPiece, encoding: str | None) -> None:
     with suppress(SourceError):  # the loader meets it again, and reports it
         parsed(piece, encoding)

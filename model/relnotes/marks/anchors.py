@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from relnotes.catalog.catalog import ReleaseSpan
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.records import Record, note_id, raw_text_of
 
 
@@ -22,13 +22,13 @@ class Anchor(NamedTuple):
     positions: tuple[int, ...] = ()
 
 
-def position_by_id(lookup: Lookup, record: Record, releases: list[ReleaseSpan]) -> int | None:
+def position_by_id(lookup: NoteLookup, record: Record, releases: list[ReleaseSpan]) -> int | None:
     near = lookup.catalog.find_id(note_id(record), releases[0].span) if releases else None
     knows_its_package = releases and "after" not in record and ("directory" in record or record.get("package"))
     return near if near is not None or knows_its_package else lookup.position_of(note_id(record))
 
 
-def is_expected(lookup: Lookup, record: Record) -> bool:
+def is_expected(lookup: NoteLookup, record: Record) -> bool:
     """Whether the note should be here: its release or its file is."""
     releases, version = lookup.releases_of(record), lookup.version(raw_text_of(record, "version"))
     if version and version.is_prerelease:  # the final release may leave out what its pre-releases said

@@ -7,7 +7,7 @@ from relnotes.marks import anchors
 from relnotes.marks.anchors import Anchor, Fit
 from relnotes.marks.combining import Signed, combine
 from relnotes.marks.locating import locate
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.records import Mark, Record, UpgradeKey, note_id, raw_text_of, text_of
 from relnotes.marks.snapshot import Marks, Orphan
 from relnotes.text.cleaning import one_line, plural
@@ -19,7 +19,7 @@ _MOST_LISTED = 25
 
 
 class Attachments:
-    def __init__(self, lookup: Lookup) -> None:
+    def __init__(self, lookup: NoteLookup) -> None:
         self._lookup = lookup
         self._records: dict[str, Mapping[str, Record]] = {}  # by file
         self._anchors: dict[Slot, Anchor] = {}

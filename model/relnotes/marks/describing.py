@@ -1,6 +1,6 @@
 """What a record says of its note, so that it can be found again and told from those that resemble it."""
 
-from relnotes.marks.lookup import Lookup, directory_name, file_name
+from relnotes.marks.lookup import NoteLookup, directory_name, file_name
 from relnotes.marks.records import TEXT_LENGTH, Record
 from relnotes.marks.release_notes import ReleaseNotes
 from relnotes.text.terms import folded
@@ -11,7 +11,7 @@ _MOST_LOOKALIKES = 12
 _MOST_COPIES = 20
 
 
-def describe_release(lookup: Lookup, position: int) -> Record:
+def describe_release(lookup: NoteLookup, position: int) -> Record:
     """Where a note is: its release, package and file."""
     catalog = lookup.catalog
     source, release = catalog.located(position)[1], catalog.release_at(position)
@@ -29,7 +29,7 @@ def describe_release(lookup: Lookup, position: int) -> Record:
     return place
 
 
-def describe_note(lookup: Lookup, position: int) -> Record:
+def describe_note(lookup: NoteLookup, position: int) -> Record:
     catalog = lookup.catalog
     release, copies = catalog.release_at(position), catalog.copies(position)
     notes = lookup.notes_of(release)

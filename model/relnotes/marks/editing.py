@@ -9,10 +9,10 @@ from relnotes.marks.attachments import Attachments, Key
 from relnotes.marks.combining import last_setting, times_of, timestamp
 from relnotes.marks.describing import describe_note
 from relnotes.marks.header import short_hash
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.records import (
     FIELDS,
-    Contents,
+    MarksFileContents,
     Record,
     Setting,
     UpgradeKey,
@@ -31,7 +31,7 @@ class Edit:
     """One save. Records of other notes are never changed, not even the one that a split note's pieces share."""
 
     def __init__(
-        self, contents: Contents, file: str, person: str | None, attachments: Attachments, lookup: Lookup
+        self, contents: MarksFileContents, file: str, person: str | None, attachments: Attachments, lookup: NoteLookup
     ) -> None:
         self._contents, self._file, self._person = contents, file, person
         self._attachments, self._lookup = attachments, lookup

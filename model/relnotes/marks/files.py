@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from relnotes.errors import MarksError, reason
-from relnotes.marks.records import Contents, Record, parse
+from relnotes.marks.records import MarksFileContents, Record, parse
 from relnotes.storage.atomic import write_atomically
 from relnotes.text.cleaning import one_line, plural
 
@@ -25,14 +25,14 @@ class MarksFile:
     def __init__(self, path: Path, stamp: Stamp, earlier: "MarksFile | None" = None) -> None:
         self.path, self.stamp = path, stamp
         self.error: str | None = None
-        self._earlier: Contents | None = vars(earlier).get("contents") if earlier else None
+        self._earlier: MarksFileContents | None = vars(earlier).get("contents") if earlier else None
 
     @cached_property
     def header(self) -> Record:
         return parse(self._read(1)).header or self.contents.header
 
     @cached_property
-    def contents(self) -> Contents:
+    def contents(self) -> MarksFileContents:
         earlier, self._earlier = self._earlier, None
         return parse(self._read(), earlier)
 
@@ -52,7 +52,7 @@ class MarksFile:
             )
         return self.error
 
-    def updated(self, change: Callable[[Contents], None]) -> "MarksFile":
+    def updated(self, change: Callable[[MarksFileContents], None]) -> "MarksFile":
         """Under a lock, take up what others wrote meanwhile, apply the change, and replace the file in one step."""
         from filelock import FileLock, Timeout  # slow to import, and only writing needs it
 
@@ -76,7 +76,7 @@ class MarksFile:
         written.header, written.contents = contents.header, contents
         return written
 
-    def _contents_to_write(self, target: Path) -> Contents:
+    def _contents_to_write(self, target: Path) -> MarksFileContents:
         """A copy, so that a failed write changes nothing that is shown."""
         contents = self.contents
         if self.error:
@@ -90,7 +90,7 @@ class MarksFile:
         if contents.damaged_lines:
             data = target.read_bytes()
             write_atomically(target.with_name(f"{target.name}.damaged-{hashlib.sha256(data).hexdigest()[:8]}"), data)
-        return Contents(dict(contents.header), dict(contents.records), dict(contents.lines))
+        return MarksFileContents(dict(contents.header), dict(contents.records), dict(contents.lines))
 
     def _read(self, lines: int | None = None) -> bytes:
         try:

@@ -9,7 +9,7 @@ from relnotes.errors import reason
 from relnotes.marks.clues import ClueIndex
 from relnotes.marks.files import MarksFile, stamp_of
 from relnotes.marks.people import Person, current_person
-from relnotes.marks.records import Contents, text_of
+from relnotes.marks.records import MarksFileContents, text_of
 from relnotes.storage import locations
 from relnotes.text.cleaning import one_line
 
@@ -49,7 +49,7 @@ class MarkFolder:
                 self._keep(MarksFile(self.path / name, stamp, known))
         return self.revision != revision
 
-    def update(self, name: str, change: Callable[[Contents], None]) -> None:
+    def update(self, name: str, change: Callable[[MarksFileContents], None]) -> None:
         """Change a file, or make it. When this returns, the change is on disk."""
         self._keep((self.files.get(name) or MarksFile(self.path / name, ())).updated(change))
         self.is_missing = False

@@ -9,9 +9,9 @@ from rapidfuzz import fuzz
 from relnotes.catalog.catalog import ReleaseSpan
 from relnotes.marks import meaning, regrouping
 from relnotes.marks.anchors import Anchor, Fit, position_by_id
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.records import TEXT_LENGTH, Record, numbers_of, raw_text_of, strings_of
-from relnotes.marks.release_notes import Candidate, ReleaseNotes, candidate_at
+from relnotes.marks.release_notes import ReleaseNote, ReleaseNotes, candidate_at
 from relnotes.marks.wording import Wording
 from relnotes.text.terms import folded
 from relnotes.values import UNRELEASED
@@ -20,13 +20,13 @@ _LEAST_SCORE = 70
 _CLEAR_MARGIN = 6
 _MOST_CANDIDATES = 12
 
-Notes = dict[int, Candidate]
+Notes = dict[int, ReleaseNote]
 
 
 class _Search:
     """One record, and the notes that its own may have become."""
 
-    def __init__(self, lookup: Lookup, record: Record, releases: list[ReleaseSpan]) -> None:
+    def __init__(self, lookup: NoteLookup, record: Record, releases: list[ReleaseSpan]) -> None:
         self.lookup, self.catalog, self.record, self.releases = lookup, lookup.catalog, record, releases
         self.wording = Wording.of(record)
         self.pulls = set(numbers_of(record, "pulls"))
@@ -42,7 +42,7 @@ class _Search:
             if not self.is_other(notes.at[position])
         }
 
-    def is_other(self, note: Candidate) -> bool:
+    def is_other(self, note: ReleaseNote) -> bool:
         """It stood beside the record's note, so it cannot be that note."""
         if note.wording.words == self.wording.words:  # among twins, ids shift
             return note.id in self._other_ids and note.section != self.section
@@ -50,7 +50,7 @@ class _Search:
             self._other_texts and folded(note.wording.text[:TEXT_LENGTH]) in self._other_texts
         )
 
-    def has_other_pulls(self, note: Candidate) -> bool:
+    def has_other_pulls(self, note: ReleaseNote) -> bool:
         return bool(self.pulls and note.pulls and self.pulls.isdisjoint(note.pulls))
 
     def one_change(self, positions: Iterable[int], fit: Fit = Fit.WHOLE) -> Anchor | None:
@@ -72,7 +72,7 @@ class _Search:
         return set(strings_of(self.record, "lookalike_texts"))
 
 
-def follow(lookup: Lookup, record: Record, releases: list[ReleaseSpan]) -> Anchor:
+def follow(lookup: NoteLookup, record: Record, releases: list[ReleaseSpan]) -> Anchor:
     search = _Search(lookup, record, releases)
     anchor = next(filter(None, (rule(search) for rule in _RULES)), None)
     if anchor and anchor.fit is not Fit.CHANGED:
@@ -145,7 +145,7 @@ def _merged(search: _Search) -> Anchor | None:
     return anchor if not anchor or titled else _merged_or_extended(search, anchor, hosts)
 
 
-def _may_hold_its_pulls(search: _Search, note: Candidate) -> bool:
+def _may_hold_its_pulls(search: _Search, note: ReleaseNote) -> bool:
     """A merged note may cite a part's pull request in its text, and no longer as its own."""
     is_cited = any(str(pull) in note.wording.words or pull in note.refs for pull in search.pulls)
     return is_cited or not search.has_other_pulls(note)

@@ -1,11 +1,11 @@
 """Tie a record to its note, even after the note has changed; and never to another note."""
 
 from relnotes.marks.anchors import Anchor, Fit, position_by_id
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.records import Record, raw_text_of
 
 
-def locate(lookup: Lookup, record: Record) -> Anchor:
+def locate(lookup: NoteLookup, record: Record) -> Anchor:
     """Most notes are found by id, which reads none of them. For the rest, see `following`."""
     releases = lookup.releases_of(record)
     if _id_is_reliable(record) and (position := position_by_id(lookup, record, releases)) is not None:

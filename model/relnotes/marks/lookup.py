@@ -35,7 +35,7 @@ def directory_name(source: Source) -> str:
     return source.location.replace("\\", "/").rpartition("/")[0].rpartition("/")[2]
 
 
-class Lookup:
+class NoteLookup:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.notes_of = lru_cache(maxsize=32)(lambda release: ReleaseNotes(catalog, release))

@@ -13,7 +13,7 @@ from pathlib import Path
 from relnotes.marks import anchors
 from relnotes.marks.header import Owner
 from relnotes.marks.locating import locate
-from relnotes.marks.lookup import Lookup, is_telling_name
+from relnotes.marks.lookup import NoteLookup, is_telling_name
 from relnotes.marks.records import Record, note_id, numbers_of, raw_text_of, strings_of
 from relnotes.marks.wording import Wording
 from relnotes.projects.project import Project
@@ -27,10 +27,10 @@ _TOP = 4_000  # characters
 _MOST_READ = 2_000_000
 
 
-class _File:
+class _RecordsFile:
     """What a header says of where its marks were made."""
 
-    def __init__(self, header: Record, project: Project, ours: Owner, lookup: Lookup, is_team: bool) -> None:
+    def __init__(self, header: Record, project: Project, ours: Owner, lookup: NoteLookup, is_team: bool) -> None:
         self.lookup, self.is_team, self._ours = lookup, is_team, ours
         self._origin = origin = raw_text_of(header, "origin")
         self._repository = raw_text_of(header, "project") if header.get("known_by") == "repository" else ""
@@ -75,7 +75,7 @@ class _File:
 class _Traces:
     """What is here of one record's note and of the notes that stood around it."""
 
-    def __init__(self, record: Record, file: _File) -> None:
+    def __init__(self, record: Record, file: _RecordsFile) -> None:
         self.record, self.file, self.lookup = record, file, file.lookup
         self.neighbours = strings_of(record, "neighbours")
         own = self.lookup.positions_of([note_id(record)])
@@ -106,9 +106,9 @@ class _Traces:
 
 
 def own_records(
-    header: Record, records: Mapping[str, Record], project: Project, ours: Owner, lookup: Lookup, is_team: bool
+    header: Record, records: Mapping[str, Record], project: Project, ours: Owner, lookup: NoteLookup, is_team: bool
 ) -> dict[str, Record]:
-    file = _File(header, project, ours, lookup, is_team)
+    file = _RecordsFile(header, project, ours, lookup, is_team)
     by_document = defaultdict(list)
     for record in file.may_be_ours(records):
         if "upgrade" not in record and lookup.package_of(record) is not None:

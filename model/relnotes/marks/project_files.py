@@ -8,7 +8,7 @@ from relnotes.marks import clues, sample
 from relnotes.marks.files import MarksFile
 from relnotes.marks.folder import MarkFolder
 from relnotes.marks.header import Owner, early_mark_set, file_stem, header_for, sample_in, short_hash, slug
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.own_records import own_records
 from relnotes.marks.records import Record
 from relnotes.marks.same_project import Verdict, judge
@@ -16,7 +16,7 @@ from relnotes.projects.project import Project
 
 
 class ProjectFiles:
-    def __init__(self, project: Project, folder: MarkFolder, lookup: Lookup) -> None:
+    def __init__(self, project: Project, folder: MarkFolder, lookup: NoteLookup) -> None:
         self._project, self._folder, self._lookup = project, folder, lookup
         self.owner = Owner.of_project(project)
         self._candidates: set[str] = set()

@@ -66,7 +66,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(slots=True)
-class Contents:
+class MarksFileContents:
     """One file. Each record's line is kept too, so that reading or writing it again costs only what changed."""
 
     header: Record = field(default_factory=dict)
@@ -91,10 +91,10 @@ class Contents:
         return b"\n".join([header, *map(self.lines.__getitem__, sorted(self.lines)), b""])
 
 
-def parse(data: bytes, earlier: Contents | None = None) -> Contents:
+def parse(data: bytes, earlier: MarksFileContents | None = None) -> MarksFileContents:
     """Every line that can be read. A line that `earlier` has too gives the very same record."""
     known = {line: earlier.records[key] for key, line in earlier.lines.items()} if earlier else {}
-    contents = Contents()
+    contents = MarksFileContents()
     for line in filter(bytes.strip, data.removeprefix(b"\xef\xbb\xbf").splitlines()):
         record = known.get(line) or _decoded(line)
         if isinstance(record.get("id"), str):

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from relnotes.marks import meaning
 from relnotes.marks.records import Record, raw_text_of
-from relnotes.marks.release_notes import Candidate
+from relnotes.marks.release_notes import ReleaseNote
 from relnotes.marks.wording import SMALL_WORDS, Wording
 
 _TELLING_WORDS = 4  # fewer may stand anywhere by chance
@@ -39,7 +39,7 @@ def may_be_piece(part: Wording, whole: Wording) -> bool:
 
 
 def pieces_around(
-    position: int, notes: Mapping[int, Candidate], old: Wording, is_other: Callable[[Candidate], bool]
+    position: int, notes: Mapping[int, ReleaseNote], old: Wording, is_other: Callable[[ReleaseNote], bool]
 ) -> tuple[int, ...]:
     """The notes in a row, this one among them, into which the old text was split. Empty if it was not."""
 
@@ -62,7 +62,7 @@ def pieces_around(
     return tuple(pieces) if has_label or (len(pieces) > 1 and share >= _LEAST_SHARE) else ()
 
 
-def starts_with_heading(note: Candidate, section: str) -> bool:
+def starts_with_heading(note: ReleaseNote, section: str) -> bool:
     """Whether a heading that the old note stood under has become the start of this note."""
     headings = (Wording(heading) for heading in section.split(" > "))
     return any(heading.words and note.wording.joined.startswith(heading.joined) for heading in headings)

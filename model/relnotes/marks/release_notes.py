@@ -12,7 +12,7 @@ _POSTINGS_READ = 300
 _SHORTLIST = 8
 
 
-class Candidate(NamedTuple):
+class ReleaseNote(NamedTuple):
     """A note, as far as marks compare it."""
 
     id: str
@@ -22,9 +22,9 @@ class Candidate(NamedTuple):
     section: str
 
 
-def candidate_at(catalog: Catalog, position: int) -> Candidate:
+def candidate_at(catalog: Catalog, position: int) -> ReleaseNote:
     note = catalog.note(position)
-    return Candidate(catalog.id(position), Wording(note.text), note.pulls, note.refs, " > ".join(note.section))
+    return ReleaseNote(catalog.id(position), Wording(note.text), note.pulls, note.refs, " > ".join(note.section))
 
 
 class ReleaseNotes:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from relnotes.marks import sample
 from relnotes.marks.header import Owner, sample_in
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.records import Record
 
 
@@ -20,10 +20,10 @@ class Verdict(Enum):
     OTHER = auto()
 
 
-class _Pair:
+class _ProjectPair:
     """The project of a file, and the one that is open."""
 
-    def __init__(self, header: Record, theirs: Owner, ours: Owner, lookup: Lookup, is_whole: bool) -> None:
+    def __init__(self, header: Record, theirs: Owner, ours: Owner, lookup: NoteLookup, is_whole: bool) -> None:
         self.header, self.theirs, self.ours, self.lookup, self._is_whole = header, theirs, ours, lookup, is_whole
         self.same_repository = bool(ours.repository) and theirs.repository == ours.repository
         self.same_product = bool(ours.product) and theirs.product == ours.product
@@ -55,16 +55,16 @@ class _Pair:
         return not self.same_place and any("://" in place or os.path.lexists(place) for place in self.theirs.documents)
 
 
-def judge(header: Record, theirs: Owner, ours: Owner, lookup: Lookup, is_whole: bool) -> Verdict:
-    pair = _Pair(header, theirs, ours, lookup, is_whole)
+def judge(header: Record, theirs: Owner, ours: Owner, lookup: NoteLookup, is_whole: bool) -> Verdict:
+    pair = _ProjectPair(header, theirs, ours, lookup, is_whole)
     return next(filter(None, (rule(pair) for rule in _RULES)), Verdict.OTHER)
 
 
-def _by_package(pair: _Pair) -> Verdict | None:
+def _by_package(pair: _ProjectPair) -> Verdict | None:
     return Verdict.SAME if pair.ours.package and pair.ours.package == pair.theirs.package else None
 
 
-def _by_certain_repository(pair: _Pair) -> Verdict | None:
+def _by_certain_repository(pair: _ProjectPair) -> Verdict | None:
     """Packages of one repository share marks where they share notes, as with a changelog at the root."""
     theirs, ours = pair.theirs, pair.ours
     if theirs.folder and ours.folder and theirs.folder != ours.folder and not pair.same_place:
@@ -77,7 +77,7 @@ def _by_certain_repository(pair: _Pair) -> Verdict | None:
     return Verdict.OTHER if theirs.folder != ours.folder else Verdict.RELATED
 
 
-def _by_other_name(pair: _Pair) -> Verdict | None:
+def _by_other_name(pair: _ProjectPair) -> Verdict | None:
     """Another name is another vendor, unless the same notes have been renamed."""
     if not (pair.other_repository or (pair.other_product and not (pair.both_certain and pair.same_repository))):
         return None
@@ -88,7 +88,7 @@ def _by_other_name(pair: _Pair) -> Verdict | None:
     return Verdict.SAME if is_renamed and pair.has_same_notes else Verdict.OTHER
 
 
-def _by_place(pair: _Pair) -> Verdict | None:
+def _by_place(pair: _ProjectPair) -> Verdict | None:
     """The same file, unless another changelog has been saved over it."""
     if not pair.same_place:
         return None
@@ -105,7 +105,7 @@ def _by_place(pair: _Pair) -> Verdict | None:
     return Verdict.OTHER if is_replaced else Verdict.SAME
 
 
-def _by_same_name(pair: _Pair) -> Verdict | None:
+def _by_same_name(pair: _ProjectPair) -> Verdict | None:
     """A name from links or a title counts if the notes do not speak against it."""
     if not (pair.same_repository or pair.same_product):
         return None
@@ -115,7 +115,7 @@ def _by_same_name(pair: _Pair) -> Verdict | None:
     return None if likeness.against else Verdict.RELATED
 
 
-def _by_notes(pair: _Pair) -> Verdict | None:
+def _by_notes(pair: _ProjectPair) -> Verdict | None:
     """With nothing else to go by, one changelog must continue the other, or hold it, or be a part of it."""
     if not pair.has_same_notes:
         return None
@@ -127,7 +127,7 @@ def _by_notes(pair: _Pair) -> Verdict | None:
     return Verdict.SAME if is_telling and (is_continued or is_part) else None
 
 
-_RULES: tuple[Callable[[_Pair], Verdict | None], ...] = (
+_RULES: tuple[Callable[[_ProjectPair], Verdict | None], ...] = (
     _by_package,
     _by_certain_repository,
     _by_other_name,

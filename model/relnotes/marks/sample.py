@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from relnotes.catalog.catalog import ReleaseSpan
 from relnotes.marks.describing import describe_release
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.records import Record, raw_text_of, records_of, strings_of
 from relnotes.marks.wording import Wording
 from relnotes.text.versions import Version
@@ -16,7 +16,7 @@ _WORDS_OF_A_NOTE = 5
 _SHARE_OF_WORDS = 0.75
 
 
-def sample_of(lookup: Lookup) -> list[Record]:
+def sample_of(lookup: NoteLookup) -> list[Record]:
     """The newest releases, and others at even steps."""
     releases = [release for release in lookup.catalog.releases if release.span]
     step = max(1, len(releases) // _SPREAD_RELEASES)
@@ -24,14 +24,14 @@ def sample_of(lookup: Lookup) -> list[Record]:
     return [_describe(lookup, release) for release in chosen]
 
 
-def with_releases(sample: list[Record], lookup: Lookup, marked: list[ReleaseSpan]) -> list[Record]:
+def with_releases(sample: list[Record], lookup: NoteLookup, marked: list[ReleaseSpan]) -> list[Record]:
     """The sample with the releases that are being marked, so that their file is recognised when it is opened alone."""
     known = {(one.get("package"), one.get("version")) for one in sample}
     added = [release for release in marked if (release.package, release.version or None) not in known]
     return sample + [_describe(lookup, release) for release in added[: max(0, _MOST_RELEASES - len(sample))]]
 
 
-def _describe(lookup: Lookup, release: ReleaseSpan) -> Record:
+def _describe(lookup: NoteLookup, release: ReleaseSpan) -> Record:
     catalog, span = lookup.catalog, release.span
     notes = [
         {"id": catalog.id(position), "words": Wording(catalog.note(position).text).longest_words(_WORDS_OF_A_NOTE)}
@@ -58,7 +58,7 @@ class Likeness:
         return self.different + self.skipped
 
 
-def compare(sample: list[Record], lookup: Lookup, is_whole: bool) -> Likeness:
+def compare(sample: list[Record], lookup: NoteLookup, is_whole: bool) -> Likeness:
     """Unless the catalog `is_whole`, a release that it lacks says nothing."""
     likeness = Likeness()
     for sampled in sample:
@@ -79,7 +79,7 @@ def compare(sample: list[Record], lookup: Lookup, is_whole: bool) -> Likeness:
     return likeness
 
 
-def _is_in(note: Record, releases: list[ReleaseSpan], lookup: Lookup) -> bool:
+def _is_in(note: Record, releases: list[ReleaseSpan], lookup: NoteLookup) -> bool:
     """By its id; or by its words, which outlast a rewording and a merge."""
     if any(lookup.catalog.find_id(raw_text_of(note, "id"), release.span) is not None for release in releases):
         return True
@@ -91,7 +91,7 @@ def _is_in(note: Record, releases: list[ReleaseSpan], lookup: Lookup) -> bool:
     )
 
 
-def _count_missing(likeness: Likeness, sampled: Record, version: Version | None, lookup: Lookup) -> None:
+def _count_missing(likeness: Likeness, sampled: Record, version: Version | None, lookup: NoteLookup) -> None:
     ours = [one for one in lookup.package_of(sampled) or () if isinstance(one, Version)]
     would_be_here = raw_text_of(sampled, "source") in lookup.file_names
     if version and ours and min(ours) < version < max(ours) and (would_be_here or len(lookup.file_names) == 1):

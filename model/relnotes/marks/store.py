@@ -9,9 +9,9 @@ from relnotes.marks.combining import last_setting
 from relnotes.marks.editing import Edit, Values
 from relnotes.marks.files import MarksFile
 from relnotes.marks.folder import MarkFolder
-from relnotes.marks.lookup import Lookup
+from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.project_files import ProjectFiles
-from relnotes.marks.records import Contents, Mark, Setting
+from relnotes.marks.records import Mark, MarksFileContents, Setting
 from relnotes.marks.snapshot import Marks, Orphan
 from relnotes.projects.project import Project
 from relnotes.text.cleaning import one_line
@@ -27,7 +27,7 @@ class MarkStore:
     def __init__(self, project: Project, folder: MarkFolder) -> None:
         self._project = project
         self._folder = folder
-        self._lookup = Lookup(project.catalog)
+        self._lookup = NoteLookup(project.catalog)
         self._files = ProjectFiles(project, self._folder, self._lookup)
         self._attachments = Attachments(self._lookup)
         self._read: dict[str, MarksFile] = {}
@@ -83,7 +83,7 @@ class MarkStore:
         name, catalog = self._files.name_to_write(), self._project.catalog
         releases = list(dict.fromkeys(catalog.release_at(key) for key in changes if isinstance(key, int)))
 
-        def change(contents: Contents) -> None:
+        def change(contents: MarksFileContents) -> None:
             contents.header = self._files.header(contents.header, releases)
             contents.header["beside"] = sorted(other for other in self._ours if other != name)
             edit = Edit(contents, name, self.person, self._attachments, self._lookup)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from relnotes.reading.evidence import Evidence
+from relnotes.reading.evidence import Provenance
 
 _VERSION_IN_PATH = re.compile(
     r"v?\d+(?:\.(?:\d+|x))+(?:[-.]?(?:alpha|beta|rc|pre|dev)[-.]?\d*)?"  # 1.2, v1.2.0-rc.1, 3.x
@@ -13,7 +13,7 @@ _VERSION_IN_PATH = re.compile(
 
 class Candidate(NamedTuple):
     location: str  # empty for a pipe
-    evidence: Evidence
+    evidence: Provenance
     root: int | None = None  # the same number for all documents that were found from one project's root
     repository: str | None = None  # if it was fetched from one, or lies in its checkout
     package: str | None = None  # as its folder suggests

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 
 from relnotes.projects.candidate import Candidate
 from relnotes.projects.naming import own_name
-from relnotes.projects.spans import Span, adjoin, are_copies, clash, leave_no_room, span_of
+from relnotes.projects.spans import VersionSpan, adjoin, are_copies, clash, leave_no_room, span_of
 from relnotes.reading.evidence import is_named_after
 
 __all__ = ["Candidate", "group", "packages_of"]
@@ -168,7 +168,7 @@ class _Groups:
         """The files whose versions clash with those of a file that is not in their project yet."""
         ordered = sorted((span, index) for index in indexes if (span := self._spans[index]))
         rivals: set[int] = set()
-        unfinished: list[tuple[Span, int]] = []
+        unfinished: list[tuple[VersionSpan, int]] = []
         for span, index in ordered:
             unfinished = [one for one in unfinished if one[0].newest >= span.oldest]
             for earlier, other in unfinished:
@@ -233,6 +233,6 @@ class _Groups:
         return index
 
 
-def _is_one_line(spans: list[Span]) -> bool:
+def _is_one_line(spans: list[VersionSpan]) -> bool:
     """Whether each document's releases end before those of the next begin."""
     return all(older.newest < newer.oldest for older, newer in pairwise(sorted(spans)))

@@ -16,7 +16,7 @@ from relnotes.text.patterns import regex
 from relnotes.values import Note
 
 
-class Place(Enum):
+class AsidePlace(Enum):
     IN_ORDER = "in order"
     LAST = "last"
     NOWHERE = "nowhere"
@@ -80,15 +80,15 @@ def aside_of(title: str) -> Aside | None:
     return next(matches, None)
 
 
-def place_of(note: Note, passage: Passage) -> Place:
+def place_of(note: Note, passage: Passage) -> AsidePlace:
     """Where the note goes in its release."""
     if passage.headings:
-        return Place.IN_ORDER
+        return AsidePlace.IN_ORDER
     rules = _ITEM_RULES if passage.shape is Shape.ITEM else _PROSE_RULES
     for applies, place in (*rules, *_ASIDE_RULES[passage.aside]) if passage.aside else rules:
         if applies(note):
-            return Place.IN_ORDER if note.alerts and applies not in (_is_script, _is_empty_caption) else place
-    return Place.IN_ORDER
+            return AsidePlace.IN_ORDER if note.alerts and applies not in (_is_script, _is_empty_caption) else place
+    return AsidePlace.IN_ORDER
 
 
 def introduces_credits(text: str) -> bool:
@@ -210,28 +210,32 @@ def _is_about_downloads(note: Note) -> bool:
     return not note.refs and not phrasing.opens_with_verb(note.text) and boilerplate.introduces_downloads(note.text)
 
 
-_Rules = tuple[tuple[Callable[[Note], bool], Place], ...]  # the first that applies decides
+_Rules = tuple[tuple[Callable[[Note], bool], AsidePlace], ...]  # the first that applies decides
 _ITEM_RULES: _Rules = (
-    (_is_first_contribution, Place.NOWHERE),
-    (_is_comparison_link, Place.NOWHERE),
-    (_is_listed_file, Place.NOWHERE),
+    (_is_first_contribution, AsidePlace.NOWHERE),
+    (_is_comparison_link, AsidePlace.NOWHERE),
+    (_is_listed_file, AsidePlace.NOWHERE),
 )
 _PROSE_RULES: _Rules = (
     *_ITEM_RULES,
-    (_is_script, Place.NOWHERE),
-    (_is_checksums, Place.NOWHERE),
-    (_is_stray_trailer, Place.NOWHERE),
-    (_is_signature, Place.NOWHERE),
-    (_is_empty_caption, Place.NOWHERE),
-    (_is_credit_line, Place.NOWHERE),
-    (_is_page_furniture, Place.NOWHERE),
-    (_is_only_thanks, Place.NOWHERE),
-    (_opens_with_thanks, Place.LAST),
-    (_is_pointer, Place.LAST),
-    (_is_announcement, Place.LAST),
-    (_is_lone_title, Place.LAST),
+    (_is_script, AsidePlace.NOWHERE),
+    (_is_checksums, AsidePlace.NOWHERE),
+    (_is_stray_trailer, AsidePlace.NOWHERE),
+    (_is_signature, AsidePlace.NOWHERE),
+    (_is_empty_caption, AsidePlace.NOWHERE),
+    (_is_credit_line, AsidePlace.NOWHERE),
+    (_is_page_furniture, AsidePlace.NOWHERE),
+    (_is_only_thanks, AsidePlace.NOWHERE),
+    (_opens_with_thanks, AsidePlace.LAST),
+    (_is_pointer, AsidePlace.LAST),
+    (_is_announcement, AsidePlace.LAST),
+    (_is_lone_title, AsidePlace.LAST),
 )
 _ASIDE_RULES: dict[Aside, _Rules] = {
-    Aside.CREDITS: ((_is_credit, Place.NOWHERE), (lambda note: True, Place.LAST)),
-    Aside.LINKS: ((_is_checksums, Place.NOWHERE), (_is_bare_link, Place.NOWHERE), (_is_about_downloads, Place.LAST)),
+    Aside.CREDITS: ((_is_credit, AsidePlace.NOWHERE), (lambda note: True, AsidePlace.LAST)),
+    Aside.LINKS: (
+        (_is_checksums, AsidePlace.NOWHERE),
+        (_is_bare_link, AsidePlace.NOWHERE),
+        (_is_about_downloads, AsidePlace.LAST),
+    ),
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from relnotes.reading.blocks import Shape
 from relnotes.reading.passages import Passage
-from relnotes.reading.prose import MARKDOWN, PLAIN, Document, notes_of, read_prose
+from relnotes.reading.prose import MARKDOWN, PLAIN, ProseDocument, notes_of, read_prose
 from relnotes.reading.records import json_run, yaml_run
 from relnotes.reading.runs import Changelog, Notes
 from relnotes.reading.schemes import find_scheme
@@ -12,7 +12,7 @@ from relnotes.reading.syntax import debian, gitlog, html_page, json_notes, mdx, 
 from relnotes.reading.syntax.markdown_writer import Translation
 from relnotes.values import Note, Release
 
-_Format = Callable[[Document], Changelog | None]  # None if the document is in another format
+_Format = Callable[[ProseDocument], Changelog | None]  # None if the document is in another format
 
 
 def read_changelog(text: str, name: str = "", version: str | None = None) -> Changelog:
@@ -20,7 +20,7 @@ def read_changelog(text: str, name: str = "", version: str | None = None) -> Cha
 
     `version` is the release of the notes that name none, as in a news fragment.
     """
-    document = Document.of(text, name, version)
+    document = ProseDocument.of(text, name, version)
     changelog = next(found for read in _FORMATS if (found := read(document)))
     if changelog.scheme == "plain":
         changelog = changelog._replace(scheme=find_scheme([run.release for run in changelog.runs if run.release]))
@@ -29,12 +29,12 @@ def read_changelog(text: str, name: str = "", version: str | None = None) -> Cha
     return changelog._replace(runs=[run._replace(release=run.release or Release(version)) for run in changelog.runs])
 
 
-def _json(document: Document) -> Changelog | None:
+def _json(document: ProseDocument) -> Changelog | None:
     items = json_notes.read(document.text, document.name)
     return None if items is None else Changelog([json_run(item) for item in items], [])
 
 
-def _yaml(document: Document) -> Changelog | None:
+def _yaml(document: ProseDocument) -> Changelog | None:
     runs = yaml_notes.read(document.text, document.name)
     return None if runs is None else Changelog([yaml_run(run) for run in runs], [])
 
@@ -42,11 +42,11 @@ def _yaml(document: Document) -> Changelog | None:
 def _translated(translate: Callable[[str, str], Translation | None]) -> _Format:
     """A format that becomes Markdown. Its notes then point at the lines of the source."""
 
-    def read(document: Document) -> Changelog | None:
+    def read(document: ProseDocument) -> Changelog | None:
         if not (translation := translate(document.text, document.name)):
             return None
         syntax = MARKDOWN if translation.is_markdown else None
-        changelog = read_prose(Document.of(translation.text, document.name, document.version), syntax)
+        changelog = read_prose(ProseDocument.of(translation.text, document.name, document.version), syntax)
         for _, notes in changelog.runs:
             notes[:] = [note._replace(lines=translation.in_source(note.lines)) for note in notes]
         return changelog
@@ -54,11 +54,11 @@ def _translated(translate: Callable[[str, str], Translation | None]) -> _Format:
     return read
 
 
-def _refuse_other_structures(document: Document) -> None:
+def _refuse_other_structures(document: ProseDocument) -> None:
     structured.refuse(document.text, document.name)
 
 
-def _debian(document: Document) -> Changelog | None:
+def _debian(document: ProseDocument) -> Changelog | None:
     if not debian.recognises(document.lines):
         return None
     document = document._replace(source=debian.without_comments(document.source))
@@ -72,7 +72,7 @@ def _debian(document: Document) -> Changelog | None:
     return Changelog(runs, [], "debian")
 
 
-def _git_log(document: Document) -> Changelog | None:
+def _git_log(document: ProseDocument) -> Changelog | None:
     if not gitlog.recognises(document.lines):
         return None
     runs: dict[Release | None, list[Note]] = {}
@@ -83,7 +83,7 @@ def _git_log(document: Document) -> Changelog | None:
     return Changelog([Notes(*run) for run in runs.items()], log.warnings)
 
 
-def _plain_notes(passage: Passage, author: str | None, document: Document) -> list[Note]:
+def _plain_notes(passage: Passage, author: str | None, document: ProseDocument) -> list[Note]:
     notes = notes_of([passage], document.source, PLAIN, {})
     return [note._replace(authors=(author,)) for note in notes] if author else notes
 

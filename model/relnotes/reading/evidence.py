@@ -49,7 +49,7 @@ _NO_HEADING = r'[ \t]*[-*+] |[ \t]*[{"]|<a |\.\. |\[[^\]\n]*\]:'  # a bullet, JS
 _HEADING_SIGNS = regex(r"^[#=*\s]+")
 
 
-class Evidence(NamedTuple):
+class Provenance(NamedTuple):
     """All names are in lower case."""
 
     repositories: tuple[str, ...] = ()  # those of its own links, the likeliest first
@@ -60,7 +60,7 @@ class Evidence(NamedTuple):
     dates: tuple[str, ...] = ()  # of its earliest and its latest release
 
 
-def find_evidence(text: str, changelog: Changelog) -> Evidence:
+def find_evidence(text: str, changelog: Changelog) -> Provenance:
     versions = [run.release.version for run in changelog.runs if run.release and run.release.version[:1].isdigit()]
     headings = list(_release_headings(text, versions[:3]))
     product = _product_of_title(text, bool(versions)) or _product_of_headings(headings)
@@ -71,7 +71,7 @@ def find_evidence(text: str, changelog: Changelog) -> Evidence:
     style = (_shape(headings[0]) if headings else "", max(bullets, key=bullets.__getitem__, default=""))
     repositories = _own_repositories(text, changelog, notes, product)
     dates = sorted(run.release.date for run in changelog.runs if run.release and run.release.date)
-    return Evidence(repositories, product, style, _ends(versions), bool(notes), _ends(dates))
+    return Provenance(repositories, product, style, _ends(versions), bool(notes), _ends(dates))
 
 
 def is_named_after(repository: str, product: str) -> bool:

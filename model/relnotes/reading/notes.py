@@ -28,7 +28,7 @@ _ANCHOR = regex(r"\{#[^{}]*\}")  # {#horn}
 _BULLET_AND_LINK = regex(r" *[-*+] +(?=\[#)")
 
 
-class _Wording(NamedTuple):
+class _NoteWording(NamedTuple):
     """What a note's own words say, wherever it stands."""
 
     text: str
@@ -65,7 +65,7 @@ def make_note(
 
 
 @lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
-def _read_wording(markdown: str, is_item: bool, literal: bool, signed: bool) -> _Wording | None:
+def _read_wording(markdown: str, is_item: bool, literal: bool, signed: bool) -> _NoteWording | None:
     whole = unwrapped(without_bullet(markdown))
     if whole.startswith(":") and not literal:
         whole = _with_emoji(whole)
@@ -81,7 +81,7 @@ def _read_wording(markdown: str, is_item: bool, literal: bool, signed: bool) -> 
         return None
     if links:
         credits.links |= dict.fromkeys(links)
-    return _Wording(
+    return _NoteWording(
         text,
         body,
         read_label(body.removeprefix(_HEADING_MARK)),

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from relnotes.facts.author_names import are_signed
 from relnotes.facts.words import without_labels
 from relnotes.reading import boilerplate
-from relnotes.reading.asides import Place, place_of
+from relnotes.reading.asides import AsidePlace, place_of
 from relnotes.reading.blocks import BULLET, Reading, Shape, Syntax
 from relnotes.reading.headings.choosing import Pattern, find_pattern
 from relnotes.reading.headings.titles import Title
@@ -51,7 +51,7 @@ _EVIDENCE = (
 _SUMMARY = ("Summary",)
 
 
-class Document(NamedTuple):
+class ProseDocument(NamedTuple):
     text: str
     name: str
     version: str | None  # the release that it is known to be about
@@ -65,7 +65,7 @@ class Document(NamedTuple):
         return cls(text, name, version, source, lines)
 
 
-def read_prose(document: Document, syntax: Syntax | None = None) -> Changelog:
+def read_prose(document: ProseDocument, syntax: Syntax | None = None) -> Changelog:
     """Without `syntax`, the text decides."""
     text, name, version, source, lines = document
     syntax = syntax or detect_syntax(text, name)
@@ -131,9 +131,9 @@ def notes_of(
     for passage in passages:
         if note := make_note(passage, source, syntax, definitions, signed):
             place = place_of(note, passage)
-            if place is Place.IN_ORDER:
+            if place is AsidePlace.IN_ORDER:
                 in_order.append(note)
-            elif place is Place.LAST:
+            elif place is AsidePlace.LAST:
                 last.append(note)
     return _without_repeated_summary(in_order) + last
 

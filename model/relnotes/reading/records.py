@@ -14,7 +14,7 @@ from relnotes.values import Note
 _NUMBERED = regex(r"(?:^#?|/(?:pull|issues|merge_requests)/)(\d{1,9})/?$")  # 12, or https://…/pull/12
 
 
-def json_run(item: json_notes.Item) -> Notes:
+def json_run(item: json_notes.JsonItem) -> Notes:
     """The body is Markdown with any number of notes, and each points at the line of the record."""
     lines = item.body.expandtabs(4).split("\n")
     reading = MARKDOWN.read(lines, ())
@@ -28,7 +28,7 @@ def yaml_run(run: yaml_notes.Run) -> Notes:
     return Notes(run.release, [_with_fields(note, item) for item in run.items for note in _yaml_note(item)])
 
 
-def _yaml_note(item: yaml_notes.Item) -> list[Note]:
+def _yaml_note(item: yaml_notes.YamlItem) -> list[Note]:
     """An item is one note, whatever paragraphs and lists it holds, so it is read as one bullet."""
     syntax = RST if item.is_rst else MARKDOWN
     written = item.text.expandtabs(4).strip().split("\n")
@@ -38,7 +38,7 @@ def _yaml_note(item: yaml_notes.Item) -> list[Note]:
     return notes_of([Passage(0, len(lines), Shape.ITEM, item.section)], lines, syntax, definitions)
 
 
-def _with_fields(note: Note, item: yaml_notes.Item) -> Note:
+def _with_fields(note: Note, item: yaml_notes.YamlItem) -> Note:
     """Add what the keys around the text say."""
     credits = Credits()
     for reference in item.references:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from relnotes.discovery import loose, references
 from relnotes.discovery.file_names import Number
 from relnotes.discovery.files import Files, Item
-from relnotes.discovery.found import Findings, Found, Pointer
+from relnotes.discovery.found import Findings, NotesFile, Pointer
 from relnotes.discovery.project import ProjectSearch
 from relnotes.discovery.wanted import Wanted
 from relnotes.documents.document import failure
@@ -59,7 +59,7 @@ def gather_tree(
     _add_wanted(files, found, wanted, folder, gathered)
 
 
-def _add_wanted(files: Files, found: list[Found], wanted: Wanted, top: str, gathered: Gathered) -> None:
+def _add_wanted(files: Files, found: list[NotesFile], wanted: Wanted, top: str, gathered: Gathered) -> None:
     """They are fetched with the most needed first, in case a limit is reached, and added in the order found."""
     chosen = dict.fromkeys(one.path for one in wanted.chosen(found))
     gathered.range_only |= len(chosen) < len(found)
@@ -69,7 +69,7 @@ def _add_wanted(files: Files, found: list[Found], wanted: Wanted, top: str, gath
             _add(files, one, top, gathered)
 
 
-def _add(files: Files, found: Found, top: str, gathered: Gathered) -> None:
+def _add(files: Files, found: NotesFile, top: str, gathered: Gathered) -> None:
     document = files.document(found.path)
     if isinstance(document, TooLargeError):
         raise document
@@ -83,7 +83,7 @@ def _add(files: Files, found: Found, top: str, gathered: Gathered) -> None:
         gathered.documents.append(replace(document, incidental=True, is_guide=found.role == "guide"))
 
 
-def _dated(tree: FileTree, found: list[Found]) -> list[Found]:
+def _dated(tree: FileTree, found: list[NotesFile]) -> list[NotesFile]:
     """A fragment that outlives its release belongs to the first tag that holds it. Without history, nobody knows."""
     kept = [one.path for one in found if one.is_kept]
     releases = tree.first_releases(kept) if kept else {}
@@ -92,7 +92,7 @@ def _dated(tree: FileTree, found: list[Found]) -> list[Found]:
     return [one.in_release(releases.get(one.path, UNRELEASED)) if one.is_kept else one for one in found]
 
 
-def _stubs(findings: Findings, gathered: Gathered, is_on_disk: bool) -> list[Found]:
+def _stubs(findings: Findings, gathered: Gathered, is_on_disk: bool) -> list[NotesFile]:
     """If the changelog only points outside, say where. On the disk, show its words rather than nothing."""
     if any(one.role == "changelog" or (one.role == "archive" and one.number) or one.is_kept for one in findings.notes):
         return []
@@ -103,7 +103,7 @@ def _stubs(findings: Findings, gathered: Gathered, is_on_disk: bool) -> list[Fou
             text = f"{name} has no notes of its own, and points to {shown}. Pass the address of the notes."
             gathered.gaps.append(gap := Gap(f"{name} points to {shown}", text))
             gathered.stub_gaps.append(gap)
-    return [Found(path, "changelog") for path in findings.stubs] if is_on_disk and not findings.notes else []
+    return [NotesFile(path, "changelog") for path in findings.stubs] if is_on_disk and not findings.notes else []
 
 
 def _gaps(files: Files, findings: Findings, request: Request) -> list[Gap]:

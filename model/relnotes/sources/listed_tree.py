@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from relnotes.documents.document import Document
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.fetching.git.listing import Item, Kind
+from relnotes.fetching.git.listing import Kind, TreeItem
 from relnotes.text.cleaning import one_line
 
 
@@ -19,7 +19,7 @@ class ListedTree(ABC):
         self._fetched: dict[str, bytes | SourceError] = {}
 
     @abstractmethod
-    def _items(self, folder: str) -> Mapping[str, Item]: ...
+    def _items(self, folder: str) -> Mapping[str, TreeItem]: ...
 
     @abstractmethod
     def _fetch(self, ids: Sequence[str]) -> Mapping[str, bytes | SourceError]: ...
@@ -39,7 +39,7 @@ class ListedTree(ABC):
             self._fetched.update(self._fetch(unfetched))
         return {path: self._document(path, ids.get(path)) for path in paths}
 
-    def _item(self, path: str) -> Item | None:
+    def _item(self, path: str) -> TreeItem | None:
         folder, _, name = path.rpartition("/")
         return self._items(folder).get(name)
 

@@ -4,7 +4,7 @@ import re
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.addresses import Place, checked_folder, expanded, place_in, repository_at
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup, UnknownPackageError
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.memory import asked_links
 from relnotes.ecosystems.table import ECOSYSTEMS
 from relnotes.errors import SourceError, TooLargeError
@@ -52,7 +52,7 @@ def _gather(package: Package, request: Request, gathered: Gathered) -> None:
         raise SourceError(f"{typed} names no package. Write it like {package.ecosystem}:{example}.")
 
 
-def _configured(package: Package, ecosystem: Ecosystem, request: Request) -> str | None:
+def _configured(package: Package, ecosystem: Registry, request: Request) -> str | None:
     for key, source in (request.package_sources or {}).items():
         kind, name = package_of(key) or ("", "")
         if kind == package.ecosystem and ecosystem.normalised(name) == ecosystem.normalised(package.name):
@@ -80,7 +80,7 @@ def _locked_place(address: str, installed: Links | None) -> Place:
     return place._replace(folder=checked_folder(installed.folder)) if installed and installed.folder else place
 
 
-def _asked(package: Package, ecosystem: Ecosystem, lookup: Lookup, gathered: Gathered) -> Links:
+def _asked(package: Package, ecosystem: Registry, lookup: Lookup, gathered: Gathered) -> Links:
     gathered.report(f"Looking up {package.name}")
     try:
         links = asked_links(package.ecosystem, ecosystem, lookup)

@@ -10,7 +10,7 @@ from relnotes.documents.impostors import refuse_impostor
 from relnotes.errors import SourceError
 from relnotes.fetching.request import Request
 from relnotes.fetching.unpacking import unpacked
-from relnotes.fetching.web import Page, Web
+from relnotes.fetching.web import Web, WebPage
 from relnotes.sources.gathered import Gathered, report_last_copy
 from relnotes.sources.spelling import origin_of
 from relnotes.text.cleaning import one_line
@@ -34,7 +34,7 @@ def gather_url(source: str, request: Request, gathered: Gathered) -> None:
         report_last_copy(gathered, shown, web.oldest_copy, web.outage)
 
 
-def check_notes(shown: str, page: Page, copy: Page | None) -> None:
+def check_notes(shown: str, page: WebPage, copy: WebPage | None) -> None:
     """Refuse what came in place of the notes, so that it never replaces a good copy."""
     body = unpacked(page.body, shown)
     if not body.strip():
@@ -51,5 +51,5 @@ def check_notes(shown: str, page: Page, copy: Page | None) -> None:
         raise SourceError(f"{shown} is a web page without releases. Check the address, and that it needs no sign-in.")
 
 
-def _is_web_page(page: Page) -> bool:
+def _is_web_page(page: WebPage) -> bool:
     return _WEB_PAGE.search(page.body, 0, 2000) is not None and not page.body.startswith((b"#", b"[", b"{"))

@@ -58,7 +58,7 @@ def render(body: str, literal: bool = False) -> list[BodyLine]:
 
 
 def parsed_lines(body: str, literal: bool = False) -> list[BodyLine]:
-    return _Layout(body, literal).lines
+    return _BodyLayout(body, literal).lines
 
 
 def _simple_lines(body: str, literal: bool) -> list[BodyLine] | None:
@@ -186,7 +186,7 @@ def _wraps_dunder(tokens: "list[Token]", index: int) -> bool:
     return 0 <= other < len(tokens) and tokens[other].markup == "__" and inner.isidentifier() and inner.islower()
 
 
-class _Layout:
+class _BodyLayout:
     """Walks markdown-it-py's block tokens, keeping the bullets and indents that are open."""
 
     def __init__(self, body: str, literal: bool) -> None:

@@ -35,12 +35,12 @@ class Copy(NamedTuple):
     what: str  # for the notice, such as "2 notes"
 
 
-class Edit(NamedTuple):
+class OpenInEditor(NamedTuple):
     file: str
     line: int
 
 
-class Load(NamedTuple):
+class LoadSources(NamedTuple):
     """Start the loader again. The notes on screen stay until new ones arrive."""
 
     opening: Opening
@@ -51,7 +51,7 @@ class Suspend(NamedTuple):
 
 
 # The effects that open no dialog, which an answer to a question may have too.
-Outcome = Notice | ScrollDetail | MovePage | OpenLink | Copy | Edit | Load | Suspend
+Outcome = Notice | ScrollDetail | MovePage | OpenLink | Copy | OpenInEditor | LoadSources | Suspend
 
 
 class Question(NamedTuple):

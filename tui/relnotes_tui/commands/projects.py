@@ -10,7 +10,7 @@ from relnotes_tui.commands.effects import Effect, Notice, Question, ShowText
 from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet, wrapped
 from relnotes_tui.render.project_summary import gap_lines
 from relnotes_tui.state.session import MOST_AT_ONCE, Session
-from relnotes_tui.state.undo import Edit
+from relnotes_tui.state.undo import UndoStep
 
 _LINES_ABOVE_GAPS = 1  # the summary's title
 
@@ -60,17 +60,17 @@ def comment(session: Session, standing: Standing) -> Effect:
     return Question(f"Comment on {standing.project.name}", "Enter saves. An empty comment is removed.", accept, earlier)
 
 
-def _edit(standing: Standing, **values: Value) -> Edit:
-    return Edit(standing.selection.viewer.key, standing.mark_key, values)
+def _edit(standing: Standing, **values: Value) -> UndoStep:
+    return UndoStep(standing.selection.viewer.key, standing.mark_key, values)
 
 
-def _untriaged_notes(standing: Standing, status: str) -> list[Edit]:
+def _untriaged_notes(standing: Standing, status: str) -> list[UndoStep]:
     selection, catalog = standing.selection, standing.project.catalog
     untriaged = selection.changes_in_range & ~selection.triaged
     if untriaged.bit_count() > MOST_AT_ONCE:
         raise UsageError(f"At most {MOST_AT_ONCE:,} entries can be changed at once. Set a range first.")
     positions = masks.positions(untriaged, catalog.size)
-    return [Edit(selection.viewer.key, catalog.id(position), {"status": status}) for position in positions]
+    return [UndoStep(selection.viewer.key, catalog.id(position), {"status": status}) for position in positions]
 
 
 def _were_gaps_shown(session: Session, standing: Standing) -> bool:

@@ -11,7 +11,7 @@ from relnotes.ranges.path import prepare
 from relnotes.text.cleaning import one_line
 from relnotes.text.versions import parse_version
 from relnotes.workspace.overview import total_hidden
-from relnotes_tui.commands.effects import Effect, Load, Notice, Outcome, Question
+from relnotes_tui.commands.effects import Effect, LoadSources, Notice, Outcome, Question
 from relnotes_tui.render.choices import Choice
 from relnotes_tui.render.pieces import Piece
 from relnotes_tui.state.session import Session
@@ -52,7 +52,7 @@ def choose_range(session: Session) -> Effect:
     return Question(title, _HINT, accept, text, partial(_choices, project), partial(prepare, project.catalog))
 
 
-def fetch_more(session: Session, project: Project, wanted: Bounds) -> Load | None:
+def fetch_more(session: Session, project: Project, wanted: Bounds) -> LoadSources | None:
     """Load the files that an earlier, narrower range left unfetched. None is dropped, since Esc may lead back to it."""
     if not project.loaded.fetched:
         return None
@@ -62,7 +62,7 @@ def fetch_more(session: Session, project: Project, wanted: Bounds) -> Load | Non
     if wider == project.loaded.fetched:
         return None
     session.opening = session.opening._replace(widened={**(session.opening.widened or {}), project.loaded.key: wider})
-    return Load(session.opening)
+    return LoadSources(session.opening)
 
 
 def _words_with(session: Session, name: str, own: tuple[Bounds, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:

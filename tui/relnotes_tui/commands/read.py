@@ -10,7 +10,7 @@ from relnotes_tui.commands import move
 from relnotes_tui.commands.effects import Effect, MovePage, Notice
 from relnotes_tui.state.last_visit import SavedView
 from relnotes_tui.state.navigation import release_beside, reveal
-from relnotes_tui.state.reading import Reading, hit_flags, searched
+from relnotes_tui.state.reading import ReaderPosition, hit_flags, searched
 from relnotes_tui.state.session import Session
 from relnotes_tui.state.tree import TreeState
 
@@ -26,7 +26,7 @@ def enter(session: Session) -> Effect | None:
         return Notice("There is no note here to read.")
     entry = None if is_chosen and session.layout.active == "tree" else origin.entry
     page = SavedView(origin.focus._replace(query="", sort="release"), path, entry)
-    session.reading = Reading(origin, session.tree, origin.focus.query, page)
+    session.reading = ReaderPosition(origin, session.tree, origin.focus.query, page)
     session.tree = TreeState()
     session.layout.is_reading = True
     session.layout.activate("entries")

@@ -4,7 +4,7 @@ from relnotes.errors import UsageError
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import version_label
 from relnotes.workspace.rows import NoteRow, OrphanRow, Row
-from relnotes_tui.commands.effects import Copy, Edit, Effect, Notice, OpenLink, Outcome, choose
+from relnotes_tui.commands.effects import Copy, Effect, Notice, OpenInEditor, OpenLink, Outcome, choose
 from relnotes_tui.render.details import links_of_refs, place_of
 from relnotes_tui.render.pieces import Piece
 from relnotes_tui.state.session import Session
@@ -68,7 +68,7 @@ def _open_place(place: str) -> Outcome:
     """`place` is FILE:LINE, or URL:LINE."""
     file, _, line = place.rpartition(":")
     if "://" not in file:
-        return Edit(file, int(line))
+        return OpenInEditor(file, int(line))
     return OpenLink(_address(file, int(line)))
 
 

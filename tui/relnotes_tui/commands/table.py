@@ -5,7 +5,7 @@ from functools import partial
 
 from relnotes.values import STATUSES
 from relnotes_tui.commands import export, filters, find, jump, mark, move, ranges, read, share
-from relnotes_tui.commands.effects import Effect, Load, Show, Suspend
+from relnotes_tui.commands.effects import Effect, LoadSources, Show, Suspend
 from relnotes_tui.state.cursor import MOVES
 from relnotes_tui.state.layout import Layout
 from relnotes_tui.state.session import Session
@@ -15,7 +15,7 @@ Command = Callable[[Session], Effect | None]
 
 def _reload(session: Session) -> Effect:
     session.begin_reload()
-    return Load(session.opening)
+    return LoadSources(session.opening)
 
 
 COMMANDS: dict[str, Command] = {

@@ -12,7 +12,7 @@ from relnotes_tui.render.rows import around_first_match, short_name, short_versi
 from relnotes_tui.render.signs import BOOKMARK_SIGN, COMMENT_SIGN, GAP_SIGN, STATUS_SIGNS
 from relnotes_tui.settings.options import DEMOS
 from relnotes_tui.state.library import Kept, KnownProject
-from relnotes_tui.state.library_search import Heading, Line, NewSource
+from relnotes_tui.state.library_search import LibraryHeading, Line, NewSource
 from relnotes_tui.state.memory import strings
 
 PLACEHOLDER = "Search, or type a path, an address or a package's name"
@@ -26,7 +26,7 @@ class LibraryRows:
 
     def __call__(self, index: int, width: int) -> StyledLine:
         line = self._lines[index]
-        if isinstance(line, Heading):
+        if isinstance(line, LibraryHeading):
             count = "" if line.size is None else f"  {line.size:,}"
             return [Piece(line.title, "primary strong"), Piece(count, "muted")]
         if isinstance(line, NewSource):

@@ -20,7 +20,7 @@ _HEADING_STYLES = ("primary strong", "accent strong", "strong")
 _MOST_REFS = 6
 
 
-class Passage(NamedTuple):
+class PagePassage(NamedTuple):
     """One note with the headings and the space before it."""
 
     lines: list[StyledLine]
@@ -38,17 +38,17 @@ class Page(NamedTuple):
     spellings: tuple[str, ...] = ()
     ending: tuple[Paragraph, ...] = ()
 
-    def passage(self, index: int, width: int) -> Passage:
+    def passage(self, index: int, width: int) -> PagePassage:
         room = max(4, width - SIGNS_WIDTH)
         if not self.rows:
-            return Passage(_in_margin(wrapped(self.ending, room)), range(0))
+            return PagePassage(_in_margin(wrapped(self.ending, room)), range(0))
         row, before = self.rows[index], self.rows[index - 1] if index else None
         above = wrapped(list(_headings(row, before, room)), room)
         first, *rest = _text(row.note, self.spellings, room)
         rest += [[_INDENT, *line] for line in wrapped(list(details.remarks(row)), room - 2)]
         below = wrapped(self.ending, room) if index == len(self.rows) - 1 else []
         lines = [*_in_margin(above), [*signs_of(row), *first], *_in_margin([*rest, *below])]
-        return Passage(lines, range(len(above), len(lines) - len(below)))
+        return PagePassage(lines, range(len(above), len(lines) - len(below)))
 
 
 def _in_margin(lines: list[StyledLine]) -> list[StyledLine]:

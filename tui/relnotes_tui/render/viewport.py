@@ -6,7 +6,7 @@ A place is a note and a line of it. Nothing counts the lines of the whole page, 
 from collections.abc import Iterator
 from itertools import islice
 
-from relnotes_tui.render.page import Page, Passage
+from relnotes_tui.render.page import Page, PagePassage
 
 Place = tuple[int, int]
 
@@ -23,9 +23,9 @@ class Viewport:
         self.places: list[Place] = []  # those in sight
         self._width, self._height = 1, 1
         self._top: Place = (0, 0)
-        self._passages: dict[int, Passage] = {}
+        self._passages: dict[int, PagePassage] = {}
 
-    def passage(self, index: int) -> Passage:
+    def passage(self, index: int) -> PagePassage:
         if index not in self._passages:
             if len(self._passages) > _PASSAGES_KEPT:
                 self._passages.clear()

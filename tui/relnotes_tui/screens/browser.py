@@ -21,7 +21,7 @@ from relnotes_tui.state.desk import Desk, NotOpenedError
 from relnotes_tui.state.load_status import LoadStatus
 from relnotes_tui.state.session import Session
 from relnotes_tui.widgets.canvas import Canvas
-from relnotes_tui.widgets.rows import Rows
+from relnotes_tui.widgets.rows import RowList
 from relnotes_tui.widgets.textual_compat import QuietScreen
 
 if TYPE_CHECKING:  # commands, effects and dialogs are imported on use, since the first frame needs none of them
@@ -216,8 +216,8 @@ class Browser(QuietScreen):
         else:
             await self.perform(message.target)
 
-    @on(Rows.Picked)
-    async def _picked(self, click: Rows.Picked) -> None:
+    @on(RowList.Picked)
+    async def _picked(self, click: RowList.Picked) -> None:
         from relnotes_tui.commands.move import click_entry, click_node
 
         if self.dialog or not self.session:

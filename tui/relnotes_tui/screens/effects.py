@@ -9,11 +9,11 @@ from textual.app import App
 from relnotes.loading.opening import Opening
 from relnotes_tui.commands.effects import (
     Copy,
-    Edit,
     Effect,
-    Load,
+    LoadSources,
     MovePage,
     Notice,
+    OpenInEditor,
     OpenLink,
     Outcome,
     Question,
@@ -79,9 +79,9 @@ def _finish(outcome: Outcome | None, host: Host) -> None:
             host.say(f"Opening {url}")
         case Copy(text, what):
             desktop.copy(host.app, text, partial(_report_copy, host, what))
-        case Edit(file, line):
+        case OpenInEditor(file, line):
             desktop.edit(host.app, file, line)
-        case Load(opening):
+        case LoadSources(opening):
             host.load_more(opening)
         case _:
             assert_never(outcome)

@@ -12,10 +12,10 @@ from relnotes_tui.render.library import PLACEHOLDER, LibraryRows, description
 from relnotes_tui.render.pieces import Paragraph, Piece, Sheet
 from relnotes_tui.state.cursor import destination
 from relnotes_tui.state.library import Library
-from relnotes_tui.state.library_search import Heading, Item, LibrarySearch, Line
+from relnotes_tui.state.library_search import Item, LibraryHeading, LibrarySearch, Line
 from relnotes_tui.widgets.canvas import Bar
 from relnotes_tui.widgets.dialogs import LIST_KEYS, Dialog
-from relnotes_tui.widgets.rows import Rows
+from relnotes_tui.widgets.rows import RowList
 from relnotes_tui.widgets.scroller import TextPane
 from relnotes_tui.widgets.text_field import Field
 
@@ -30,7 +30,7 @@ class LibraryScreen(Dialog):
         super().__init__(self._field)
         self._search, self._choose, self._is_start = LibrarySearch(library), choose, is_start
         self._problems = library.problems
-        self._rows, self._about = Rows(id="library"), TextPane(id="about")
+        self._rows, self._about = RowList(id="library"), TextPane(id="about")
         self._rows.can_focus = self._about.can_focus = False
         self._lines: list[Line] = []
 
@@ -63,7 +63,7 @@ class LibraryScreen(Dialog):
             target = destination(LIST_KEYS[key], self._rows.cursor, len(self._lines), self._rows.page)
             self._move_to(target, 1 if target >= self._rows.cursor else -1)
         elif key == "tab":
-            headings = [index for index, line in enumerate(self._lines) if isinstance(line, Heading)]
+            headings = [index for index, line in enumerate(self._lines) if isinstance(line, LibraryHeading)]
             self._move_to(next((index for index in headings if index > self._rows.cursor), 0))
         else:
             await self._field.press(key)
@@ -74,10 +74,10 @@ class LibraryScreen(Dialog):
         else:
             super().cancel()
 
-    @on(Rows.Picked)
-    def _picked(self, message: Rows.Picked) -> None:
+    @on(RowList.Picked)
+    def _picked(self, message: RowList.Picked) -> None:
         message.stop()
-        if not isinstance(self._lines[message.index], Heading):
+        if not isinstance(self._lines[message.index], LibraryHeading):
             self._move_to(message.index)
             self._submit()
 
@@ -88,14 +88,14 @@ class LibraryScreen(Dialog):
     def _move_to(self, index: int, direction: int = 1) -> None:
         """The cursor passes over headings."""
         lines = self._lines
-        if lines and isinstance(lines[index], Heading):
+        if lines and isinstance(lines[index], LibraryHeading):
             index += direction if index else 1
         self._rows.show(len(lines), LibraryRows(lines, self.typed), (lines, self.typed), index)
         warnings = [Paragraph([Piece(clean(problem), "warning")]) for problem in self._problems[:1]]
         self._about.show(Sheet([*warnings, *description(lines[index] if lines else None)]))
 
     def _submit(self) -> None:
-        if not self._lines or isinstance(line := self._lines[self._rows.cursor], Heading):
+        if not self._lines or isinstance(line := self._lines[self._rows.cursor], LibraryHeading):
             return
         try:
             self._choose(line)

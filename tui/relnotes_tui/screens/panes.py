@@ -17,7 +17,7 @@ from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.layout import Layout, Pane
 from relnotes_tui.state.session import Session
 from relnotes_tui.widgets.canvas import Bar
-from relnotes_tui.widgets.rows import Rows
+from relnotes_tui.widgets.rows import RowList
 from relnotes_tui.widgets.scroller import Scroller, TextPane
 from relnotes_tui.widgets.text_field import Field
 from relnotes_tui.widgets.textual_compat import QuietContainer
@@ -56,8 +56,8 @@ class Panes:
 
     def __init__(self, layout: Layout, keymap: Keymap, on_query: Callable[[str], None]) -> None:
         self.search = Field(on_query, placeholder=bars.search_placeholder(keymap))
-        self.tree = Rows(id="tree")
-        self.entries = Rows(id="entries")
+        self.tree = RowList(id="tree")
+        self.entries = RowList(id="entries")
         self.detail = TextPane(id="detail")
         self._panes: dict[Pane, Scroller] = {"tree": self.tree, "entries": self.entries, "detail": self.detail}
         self._layout = layout

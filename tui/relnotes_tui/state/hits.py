@@ -10,7 +10,7 @@ from relnotes.views.state import EVERYTHING
 _FEW = 1 / 400  # of all notes; up to here, listing the hits is quicker than looking through the releases
 
 
-class Hits:
+class PageHits:
     """A hit is flagged on the newest copy of its change, but counts in the releases of the older copies too."""
 
     def __init__(self, selection: Selection) -> None:

@@ -32,7 +32,7 @@ class NewSource(NamedTuple):
     meaning: str
 
 
-class Heading(NamedTuple):
+class LibraryHeading(NamedTuple):
     title: str
     size: int | None = None
 
@@ -42,7 +42,7 @@ _DEMOS = (
     NewSource(DEMO_BUMP, "the review of an invented dependency bump"),
 )
 Item = KnownProject | Kept | NewSource
-Line = Item | Heading
+Line = Item | LibraryHeading
 
 
 class LibrarySearch:
@@ -58,15 +58,15 @@ class LibrarySearch:
         demos = [one for one in self._demos if all(word in DEMOS[one.source].lower() for word in words)]
         if not (text and (is_remote(text) or os.path.lexists(typed_path(text)))):
             new = [*demos, *_guesses(text)]
-            return [*known, Heading("Open"), *new] if new else known
-        sure: list[Line] = [Heading("Open"), NewSource(text, ""), *demos]
+            return [*known, LibraryHeading("Open"), *new] if new else known
+        sure: list[Line] = [LibraryHeading("Open"), NewSource(text, ""), *demos]
         may_be_search = _PACKAGE_NAME.fullmatch(text) and not _FILE_NAME.fullmatch(text)  # "docs", if that is a folder
         return [*known, *sure] if may_be_search else [*sure, *known]
 
 
 def _group(title: str, items: Sequence[tuple[Item, str]], words: list[str]) -> list[Line]:
     found = [item for item, own in items if all(word in own for word in words)]
-    return [Heading(title, len(found)), *found] if found else []
+    return [LibraryHeading(title, len(found)), *found] if found else []
 
 
 def _guesses(text: str) -> list[NewSource]:

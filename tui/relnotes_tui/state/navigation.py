@@ -6,7 +6,7 @@ from relnotes.catalog.catalog import ReleaseSpan
 from relnotes.views.selection import Selection
 from relnotes.workspace.rows import RowId
 from relnotes.workspace.tree import ALL, release_path
-from relnotes_tui.state.hits import Hits
+from relnotes_tui.state.hits import PageHits
 from relnotes_tui.state.last_visit import SavedView
 from relnotes_tui.state.session import Session
 
@@ -47,7 +47,7 @@ def release_beside(session: Session, direction: int) -> tuple[Selection, Release
         return None
     keys = list(selections)[::direction]
     for key in keys[keys.index(node.project) :]:
-        releases, hits = list(selections[key].catalog.releases)[::direction], Hits(selections[key])
+        releases, hits = list(selections[key].catalog.releases)[::direction], PageHits(selections[key])
         onward = releases[releases.index(node.releases[0]) + 1 :] if key == node.project else releases
         if release := next((release for release in onward if hits.any_in((release.span,))), None):
             return selections[key], release

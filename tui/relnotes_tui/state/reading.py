@@ -12,7 +12,7 @@ from relnotes_tui.state.tree import TreeState
 
 
 @dataclass(slots=True, eq=False)
-class Reading:
+class ReaderPosition:
     """The page is an ordinary view of one release, so every command on notes works in the reader as it is.
 
     Its search is kept apart from that view's query, because it finds notes and hides none.

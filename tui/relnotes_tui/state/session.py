@@ -18,9 +18,9 @@ from relnotes_tui.state.cursor import Cursor
 from relnotes_tui.state.last_visit import SavedView
 from relnotes_tui.state.layout import Layout
 from relnotes_tui.state.load_status import LoadStatus
-from relnotes_tui.state.reading import Reading
+from relnotes_tui.state.reading import ReaderPosition
 from relnotes_tui.state.tree import TreeState
-from relnotes_tui.state.undo import Edit, History, Undone
+from relnotes_tui.state.undo import UndoHistory, Undone, UndoStep
 
 News = Iterable[Arrived | Matched]
 
@@ -41,8 +41,8 @@ class Session:
         self.workspace = _workspace_for(options)
         self.tree = TreeState()
         self.cursor = Cursor()
-        self.history = History()
-        self.reading: Reading | None = None
+        self.history = UndoHistory()
+        self.reading: ReaderPosition | None = None
         self.trail: list[SavedView] = []  # the way back from traces and the list of bookmarks
         self.wanted: SavedView | None = view  # where to go once it has loaded, unless the user moves first
         self.seen_gaps: set[tuple[str, str]] = set()  # by project key and cause
@@ -125,9 +125,9 @@ class Session:
         return [self.rows[index] for index in self.selected]
 
     def set_marks(self, ids: Iterable[RowId], **values: Value) -> None:
-        self.save([Edit(project, entry, values) for project, entry in ids])
+        self.save([UndoStep(project, entry, values) for project, entry in ids])
 
-    def save(self, edits: Sequence[Edit]) -> None:
+    def save(self, edits: Sequence[UndoStep]) -> None:
         """One step for undo. If only a part could be saved, that part shows."""
         try:
             self.history.save(self.workspace, edits)

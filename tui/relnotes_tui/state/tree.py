@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from relnotes.workspace.overview import Overview
 from relnotes.workspace.tree import ALL, Node, branches, children, fixed_nodes
-from relnotes_tui.state.hits import Hits
+from relnotes_tui.state.hits import PageHits
 
 Path = tuple[str, ...]
 
@@ -61,7 +61,7 @@ class TreeState:
     def hide_emptied(self, overview: Overview) -> None:
         """Leave out the nodes with no hit, except the chosen one and projects whose hits may be in a gap."""
         chosen, self._overview = self.row, overview
-        hits = cache(lambda key: Hits(overview.selections[key]))
+        hits = cache(lambda key: PageHits(overview.selections[key]))
 
         def stays(node: Node) -> bool:
             if node.project is None or node.role == "gaps" or hits(node.project).any_in(node.scope.spans):

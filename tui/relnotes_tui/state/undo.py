@@ -11,7 +11,7 @@ from relnotes.workspace.rows import RowId
 from relnotes.workspace.workspace import Workspace
 
 
-class Edit(NamedTuple):
+class UndoStep(NamedTuple):
     """Values such as `{"status": "done"}` for one thing. It holds no position, since those change between snapshots."""
 
     project: str  # its key
@@ -25,10 +25,10 @@ class Undone(NamedTuple):
     first_id: RowId | None  # None if the step marked no note
 
 
-_Step = list[tuple[Edit, dict[str, Setting]]]  # each edit, with the user's own settings before it
+_Step = list[tuple[UndoStep, dict[str, Setting]]]  # each edit, with the user's own settings before it
 
 
-class History:
+class UndoHistory:
     """The marks set in this run. Only what was saved is recorded."""
 
     def __init__(self) -> None:
@@ -37,7 +37,7 @@ class History:
     def __bool__(self) -> bool:
         return bool(self._steps)
 
-    def save(self, workspace: Workspace, edits: Sequence[Edit]) -> None:
+    def save(self, workspace: Workspace, edits: Sequence[UndoStep]) -> None:
         step: _Step = []
         for project, own in groupby(sorted(edits, key=lambda edit: edit.project), lambda edit: edit.project):
             if not (viewer := _current(workspace, project)):
@@ -83,6 +83,6 @@ def _current(workspace: Workspace, project: str) -> Viewer | None:
     return viewer
 
 
-def _key(viewer: Viewer, edit: Edit) -> Key:
+def _key(viewer: Viewer, edit: UndoStep) -> Key:
     position = viewer.project.catalog.find_id(edit.subject) if isinstance(edit.subject, str) else None
     return edit.subject if position is None else position

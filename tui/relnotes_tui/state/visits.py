@@ -16,7 +16,7 @@ _MOST_VISITS = 50
 _PIPES = ("/dev/", "/proc/")  # as in /dev/fd/63, which holds something else each time
 
 
-class Subject(NamedTuple):
+class VisitSubject(NamedTuple):
     """What a visit was to. There is one visit for each, the last."""
 
     sources: tuple[str, ...]
@@ -27,9 +27,9 @@ class Visit(NamedTuple):
     stored: dict[str, Any]
 
     @property
-    def subject(self) -> Subject:
+    def subject(self) -> VisitSubject:
         diff = strings(self.stored.get("diff"))  # the revision, then the paths
-        return Subject(strings(self.stored.get("sources")), Diff(diff[0], diff[1:]) if diff else None)
+        return VisitSubject(strings(self.stored.get("sources")), Diff(diff[0], diff[1:]) if diff else None)
 
     @property
     def team_folder(self) -> Path | None:
@@ -69,19 +69,19 @@ def last_visit(opening: Opening) -> Visit:
     return next((visit for visit in visits if visit.subject == subject), Visit({}))
 
 
-def subject_of(opening: Opening) -> Subject | None:
+def subject_of(opening: Opening) -> VisitSubject | None:
     """None for piped input, which cannot be opened again."""
     from relnotes.loading.jobs import lasting_name, split_name
 
     if opening.diff and opening.diff.requirements:
-        return Subject((DEMO_BUMP,))
+        return VisitSubject((DEMO_BUMP,))
     if diff := opening.diff:
         paths = tuple(map(_absolute, diff.paths)) or (_repository_root(),)
-        return Subject((), Diff(diff.revision or "HEAD", paths))
+        return VisitSubject((), Diff(diff.revision or "HEAD", paths))
     names = [split_name(source)[1] for source in opening.sources]
     if not names or any(name == "-" or name.startswith(_PIPES) for name in names):
         return None
-    return Subject(tuple(map(lasting_name, opening.sources)))
+    return VisitSubject(tuple(map(lasting_name, opening.sources)))
 
 
 def with_last_match(options: Options) -> Options:

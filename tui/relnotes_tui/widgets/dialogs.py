@@ -18,7 +18,7 @@ from relnotes_tui.render.choices import Choice
 from relnotes_tui.render.pieces import Sheet
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.cursor import destination
-from relnotes_tui.widgets.rows import Rows
+from relnotes_tui.widgets.rows import RowList
 from relnotes_tui.widgets.scroller import TextPane
 from relnotes_tui.widgets.text_field import Field
 
@@ -81,7 +81,7 @@ class Prompt(Dialog):
         self.border_title = Content(one_line(title))
         self._hint, self._accept, self._offer = hint, accept, choices
         self._message, self._said = Static(), ""
-        self._rows = Rows(id="choices")
+        self._rows = RowList(id="choices")
         self._rows.can_focus = False
         self._choices: list[Choice] = []
 
@@ -110,8 +110,8 @@ class Prompt(Dialog):
         else:
             await self._field.press(key)
 
-    @on(Rows.Picked)
-    def _picked(self, message: Rows.Picked) -> None:
+    @on(RowList.Picked)
+    def _picked(self, message: RowList.Picked) -> None:
         message.stop()
         self._show(min(message.index, len(self._choices) - 1))
         self._submit()

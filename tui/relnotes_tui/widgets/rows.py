@@ -13,10 +13,10 @@ _CONTEXT_ROWS = 2
 _CURSOR, _SELECTED = Piece("▶", "accent"), Piece("•", "accent")
 
 
-class Rows(Scroller):
+class RowList(Scroller):
     @dataclass
     class Picked(Message):
-        pane: "Rows"
+        pane: "RowList"
         index: int
         column: int
         twice: bool

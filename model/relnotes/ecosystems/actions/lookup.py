@@ -1,6 +1,6 @@
 """GitHub Actions: an action is named by its repository."""
 
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
 from relnotes.fetching.urls import github_host
 
 
@@ -9,4 +9,4 @@ def _named(lookup: Lookup) -> Links:
     return Links((f"https://{github_host()}/{owner}/{repository}.git",), folder="/".join(folder))
 
 
-ACTIONS = Ecosystem(r"\w[\w.-]*(?:/[\w.][\w.-]*)+", "OWNER/REPO", _named)
+ACTIONS = Registry(r"\w[\w.-]*(?:/[\w.][\w.-]*)+", "OWNER/REPO", _named)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import Client
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
 from relnotes.fetching.sharing import shared
 
 _COMPOSER = Client("composer", {}, says_unknown=r'Package "?\S+ not found', complaint=r"^In \S+ line \d+:\s+(.+)")
@@ -39,4 +39,4 @@ def _links(package: object) -> Links:
     )
 
 
-COMPOSER = Ecosystem(r"\w[\w.-]*/\w[\w.-]*", "VENDOR/NAME", _locked, _shown)
+COMPOSER = Registry(r"\w[\w.-]*/\w[\w.-]*", "VENDOR/NAME", _locked, _shown)

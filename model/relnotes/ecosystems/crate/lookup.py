@@ -7,7 +7,7 @@ from pathlib import Path
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import Client
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
 from relnotes.storage.locations import typed_path
 
 _CARGO = Client(
@@ -55,4 +55,4 @@ def _asked(lookup: Lookup) -> Links:
     return _unpacked(lookup) or Links(disk.texts_at(fields, "repository"), disk.texts_at(fields, "homepage"))
 
 
-CRATE = Ecosystem(r"\w[\w-]*", "NAME", _unpacked, _asked, normalised=_normalised)
+CRATE = Registry(r"\w[\w-]*", "NAME", _unpacked, _asked, normalised=_normalised)

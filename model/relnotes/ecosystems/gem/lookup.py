@@ -4,7 +4,7 @@ import re
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import Client
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
 from relnotes.storage.locations import typed_path
 
 _GEM = Client(
@@ -51,4 +51,4 @@ def _links(specification: str) -> Links:
     )
 
 
-GEM = Ecosystem(r"\w[\w.-]*", "NAME", _installed, _asked, normalised=str)
+GEM = Registry(r"\w[\w.-]*", "NAME", _installed, _asked, normalised=str)

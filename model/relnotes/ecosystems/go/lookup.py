@@ -7,7 +7,7 @@ from html import unescape
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.addresses import is_forge
 from relnotes.ecosystems.clients import Client
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup, UnknownPackageError
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
 from relnotes.errors import SourceError
 from relnotes.fetching.request import SIZE_LIMIT
 from relnotes.storage.locations import typed_path
@@ -91,6 +91,6 @@ def _links_in_page(page: str, module: str) -> Links:
     return Links(pages=pages)
 
 
-GO = Ecosystem(
+GO = Registry(
     r"[a-z0-9][a-z0-9-]*(?:\.[a-z0-9-]+)*\.[a-z][a-z0-9-]*(?:/[\w~][\w.~+-]*)*", "HOST/OWNER/REPO", _known, _asked, str
 )

@@ -3,7 +3,7 @@
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.addresses import expanded
 from relnotes.ecosystems.clients import Client
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
 
 _PART = r"[A-Za-z0-9_~][\w.~-]*"
 _NPM = Client(
@@ -47,4 +47,4 @@ def _links(manifest: object) -> Links:
     )
 
 
-NPM = Ecosystem(rf"(?:@{_PART}/)?{_PART}", "@lamps/wick", _installed, _viewed, normalised=str)
+NPM = Registry(rf"(?:@{_PART}/)?{_PART}", "@lamps/wick", _installed, _viewed, normalised=str)

@@ -16,7 +16,7 @@ _ALIAS = re.compile(r"npm:((?:@[^/@]+/)?[^/@]+)@")  # npm:@lamps/wick@^3
 _OWN = re.compile(r"(?:workspace|link|portal):|file:(?!.*\.(?:tgz|tar\.gz)\b)")
 
 
-class _Entry(NamedTuple):
+class _YarnEntry(NamedTuple):
     asked_as: list[tuple[str, str]]  # each name and range in its key
     name: str
     version: str
@@ -37,7 +37,7 @@ def read(text: str, manifest: str | None) -> Iterator[Pin]:
             yield Pin(entry.name, entry.version, is_direct or otherwise, git_source(entry.resolved))
 
 
-def _direct_keys(project: NodeManifest, entries: list[_Entry]) -> set[tuple[str, str]]:
+def _direct_keys(project: NodeManifest, entries: list[_YarnEntry]) -> set[tuple[str, str]]:
     """A range that `resolutions` or a catalog replaces is in no key, and then the name must do."""
     wanted = {(name, wish.removeprefix("npm:")) for name, wish in project.wanted}
     keys = {key for entry in entries for key in entry.asked_as}
@@ -45,7 +45,7 @@ def _direct_keys(project: NodeManifest, entries: list[_Entry]) -> set[tuple[str,
     return {key for key in keys if key in wanted or key[0] in loose_names}
 
 
-def _project(entries: list[_Entry], manifest: str | None) -> NodeManifest | None:
+def _project(entries: list[_YarnEntry], manifest: str | None) -> NodeManifest | None:
     """Berry locks each workspace with what it asks for. Yarn 1 leaves that to `package.json`."""
     workspaces = [entry for entry in entries if entry.resolved.startswith("workspace:")]
     if not workspaces:
@@ -58,15 +58,15 @@ def _asked_as(key: str) -> list[tuple[str, str]]:
     return [(name, wish.removeprefix("npm:")) for name, wish in descriptors]
 
 
-def _berry(text: str) -> Iterator[_Entry]:
+def _berry(text: str) -> Iterator[_YarnEntry]:
     (lock,) = parse_yaml(text)
     require_format(lock.pop("__metadata").get("version"), newest=10)
     for key, package in lock.items():
         name, resolved = split_at_version(package["resolution"])
-        yield _Entry(_asked_as(key), name, package["version"], resolved, package.get("dependencies", {}))
+        yield _YarnEntry(_asked_as(key), name, package["version"], resolved, package.get("dependencies", {}))
 
 
-def _classic(text: str) -> Iterator[_Entry]:
+def _classic(text: str) -> Iterator[_YarnEntry]:
     if header := _CLASSIC_VERSION.search(text):
         require_format(header[1], newest=1)
     for key, fields, needs in _classic_blocks(text):
@@ -75,7 +75,7 @@ def _classic(text: str) -> Iterator[_Entry]:
         name, wish = split_at_version(key.partition(",")[0].strip('"'))
         alias = _ALIAS.match(wish)
         resolved = wish if _OWN.match(wish) else fields.get("resolved", "")
-        yield _Entry(_asked_as(key), alias[1] if alias else name, fields["version"], resolved, needs)
+        yield _YarnEntry(_asked_as(key), alias[1] if alias else name, fields["version"], resolved, needs)
 
 
 def _classic_blocks(text: str) -> list[tuple[str, dict[str, str], dict[str, str]]]:

@@ -1,7 +1,7 @@
 """Hooks of pre-commit: they are named by their repository, with or without its host."""
 
 from relnotes.ecosystems.addresses import expanded
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
 
 
 def _named(lookup: Lookup) -> Links:
@@ -9,4 +9,4 @@ def _named(lookup: Lookup) -> Links:
     return Links((f"https://{lookup.name}" if has_host_only else expanded(lookup.name),))
 
 
-PRE_COMMIT = Ecosystem(r"\w[\w.@:~+-]*/[\w.@:~+/-]+", "OWNER/REPO", _named)
+PRE_COMMIT = Registry(r"\w[\w.@:~+-]*/[\w.@:~+/-]+", "OWNER/REPO", _named)

@@ -33,7 +33,7 @@ _METADATA_IN_ARCHIVE = re.compile(r"[^/]+(?:\.dist-info/METADATA|/PKG-INFO)")
 _archive_turns = threading.Semaphore(2)  # each is held in memory
 
 
-class _File(NamedTuple):
+class _IndexFile(NamedTuple):
     url: str
     has_metadata: bool  # beside it, as a file of its own
 
@@ -83,19 +83,19 @@ def _from_files(page: str, request: Request) -> Links | None:
         raise SourceError(f"{one_line(without_secrets(url))} is damaged. Try again later.") from None
 
 
-def _listed(listing: str) -> list[_File]:
+def _listed(listing: str) -> list[_IndexFile]:
     if files := disk.list_at(disk.parsed_json(listing), "files"):
         keys = ("core-metadata", "dist-info-metadata")
-        return [_File(disk.text_at(file, "url"), any(disk.value_at(file, key) for key in keys)) for file in files]
+        return [_IndexFile(disk.text_at(file, "url"), any(disk.value_at(file, key) for key in keys)) for file in files]
     anchors = ((_HREF.search(anchor), _HAS_METADATA.search(anchor)) for anchor in _ANCHOR.findall(listing))
-    return [_File(unescape(href[1]), bool(has_metadata)) for href, has_metadata in anchors if href]
+    return [_IndexFile(unescape(href[1]), bool(has_metadata)) for href, has_metadata in anchors if href]
 
 
-def _name_of(file: _File) -> str:
+def _name_of(file: _IndexFile) -> str:
     return unquote(re.split("[?#]", file.url)[0].rpartition("/")[2])[:250]
 
 
-def _preference(file: _File) -> tuple[Version, bool, bool]:
+def _preference(file: _IndexFile) -> tuple[Version, bool, bool]:
     """The newest version knows if the repository has moved. Of its files, take the one that costs least."""
     name = _name_of(file)
     try:

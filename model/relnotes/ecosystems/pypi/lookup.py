@@ -9,7 +9,7 @@ from pathlib import Path
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import Client, NoClientError, variables_for
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup, UnknownPackageError
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.pypi import metadata as python_metadata
 from relnotes.ecosystems.pypi.settings import configured_indexes
 from relnotes.errors import SourceError
@@ -117,4 +117,4 @@ def _from_uv(uv: Client, lookup: Lookup) -> Links:
     raise uv.failure("it unpacked no metadata")
 
 
-PYPI = Ecosystem(r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?", "quill-pen", _installed, _asked, normalised=_normalised)
+PYPI = Registry(r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?", "quill-pen", _installed, _asked, normalised=_normalised)

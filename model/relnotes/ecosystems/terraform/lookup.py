@@ -1,6 +1,6 @@
 """Terraform providers. The public registries take them only from GitHub's NAMESPACE/terraform-provider-TYPE."""
 
-from relnotes.ecosystems.ecosystem import Ecosystem, Links, Lookup
+from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
 from relnotes.fetching.urls import GITHUB
 
 _PUBLIC_REGISTRIES = ("terraform", "opentofu")
@@ -14,4 +14,4 @@ def _named(lookup: Lookup) -> Links:
     return Links((f"https://{GITHUB}/{namespace}/terraform-provider-{provider}",))
 
 
-TERRAFORM = Ecosystem(r"(?:\w[\w.:-]*/)?\w[\w-]*/\w[\w-]*", "NAMESPACE/TYPE", _named)
+TERRAFORM = Registry(r"(?:\w[\w.:-]*/)?\w[\w-]*/\w[\w-]*", "NAMESPACE/TYPE", _named)

@@ -34,7 +34,7 @@ _MANIFEST = r"(?:(?:package|composer|tsconfig[\w.]*)\.json|(?:pyproject|Cargo)\.
 _OF_THE_REPOSITORY = re.compile(rf"(?:^|/)(?:{_HIDDEN}|{_ASIDE}|{_MANIFEST})")
 
 
-class _File(NamedTuple):
+class _ConfigFile(NamedTuple):
     path: str
     is_settings: bool
     project_words: frozenset[str]  # those of its words that are in a project's name
@@ -45,7 +45,7 @@ class ConfigNames:
 
     def __init__(self, projects: Iterable[Project]) -> None:
         self._project_words = frozenset(word for project in projects for word in _words_of(project.identity))
-        self._places: dict[str, list[tuple[_File, int]]] = defaultdict(list)
+        self._places: dict[str, list[tuple[_ConfigFile, int]]] = defaultdict(list)
         self._spellings: dict[str, list[str]] = defaultdict(list)  # by the index's term for them
         self._names_of_line: dict[str, tuple[str, ...]] = {}  # configuration repeats itself
 
@@ -56,7 +56,7 @@ class ConfigNames:
     def read(self, path: str, text: str) -> None:
         is_settings = bool(_SETTINGS.search(path)) and not _OF_THE_REPOSITORY.search(path)
         words = self._project_words.intersection(_WORD.findall(f"{path} {text}".lower()))
-        file = _File(one_line(path), is_settings, words)
+        file = _ConfigFile(one_line(path), is_settings, words)
         for number, line in enumerate(text.split("\n"), 1):
             if (names := self._names_of_line.get(line)) is None:
                 names = self._names_of_line[line] = _names_in(line[:_LONGEST_LINE])
@@ -73,7 +73,7 @@ class ConfigNames:
         catalog, identity = project.catalog, project.identity
         words = _words_of(identity)
 
-        def counts(file: _File, name: str, verdicts: dict[bool, bool]) -> bool:
+        def counts(file: _ConfigFile, name: str, verdicts: dict[bool, bool]) -> bool:
             """A library is one of many in a repository, so a word that it shares with some file is seldom about it."""
             is_wary = bool(identity.ecosystem) or (is_imported and not file.is_settings)
             return verdicts[is_wary] and (not is_wary or _may_configure(file, name, words))
@@ -106,7 +106,7 @@ def _names_in(line: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*strong_names(line), *_WEAK_NAME.findall(line)]))
 
 
-def _may_configure(file: _File, name: str, project_words: set[str]) -> bool:
+def _may_configure(file: _ConfigFile, name: str, project_words: set[str]) -> bool:
     return project_words <= file.project_words or (file.is_settings and word_count(name) > 2)
 
 

@@ -12,7 +12,7 @@ _VAGUE = frozenset({"args", "config", "data", "error", "id", "key", "name", "opt
 _LONG_FORMS = {"req": "request", "res": "response", "ctx": "context", "httprequest": "request"}
 
 
-class Setting(NamedTuple):
+class FitContext(NamedTuple):
     """What is known around a use."""
 
     standard: Set[str]  # the global names of the language and its standard library
@@ -21,7 +21,7 @@ class Setting(NamedTuple):
     in_file: Set[str]  # all that the same file takes from the library, spelled likewise
 
 
-def fits(use: Use, reference: Reference, setting: Setting) -> bool:
+def fits(use: Use, reference: Reference, setting: FitContext) -> bool:
     if reference.qualifier:
         return _fits_path(use, reference, setting)
     if use.role == "export" and not _is_of_a_class(use):
@@ -29,12 +29,12 @@ def fits(use: Use, reference: Reference, setting: Setting) -> bool:
     return _fits_member(use, reference, setting)
 
 
-def _fits_export(reference: Reference, setting: Setting) -> bool:
+def _fits_export(reference: Reference, setting: FitContext) -> bool:
     """A class, function or module whose name stands alone in the note."""
     return reference.is_code or not (reference.name in setting.standard or plain(reference.name) in setting.roots)
 
 
-def _fits_member(use: Use, reference: Reference, setting: Setting) -> bool:
+def _fits_member(use: Use, reference: Reference, setting: FitContext) -> bool:
     """A method, attribute or option whose name stands alone in the note."""
     name = use.name
     if not reference.is_code or name.startswith("__"):
@@ -51,7 +51,7 @@ def _fits_member(use: Use, reference: Reference, setting: Setting) -> bool:
     return name not in _VAGUE and not any(use.role == "option" or one[0].isupper() for one in subjects)
 
 
-def _fits_path(use: Use, reference: Reference, setting: Setting) -> bool:
+def _fits_path(use: Use, reference: Reference, setting: FitContext) -> bool:
     """A name after its class, module or variable, as in `Schedule.hold`."""
     first, qualifier = reference.path[0], reference.qualifier
     if plain(qualifier) in _owners(use):

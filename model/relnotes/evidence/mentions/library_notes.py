@@ -8,7 +8,7 @@ from relnotes.catalog.catalog import ReleaseSpan
 from relnotes.evidence.code.language import Language
 from relnotes.evidence.code.uses import Traced, Use
 from relnotes.evidence.mentions.config_names import PLACES_PER_NAME
-from relnotes.evidence.mentions.fitting import Setting, fits, plain
+from relnotes.evidence.mentions.fitting import FitContext, fits, plain
 from relnotes.evidence.mentions.references import Reference, references_in
 from relnotes.projects.project import Project
 from relnotes.text.versions import parse_version
@@ -77,7 +77,7 @@ class LibraryNotes:
         self.is_framework |= not self.libraries.isdisjoint(traced.frameworks)
         uses = [use for use in traced.uses if self._may_be_ours(use, traced, is_imported_here)]
         exports = {plain(name) for library in self.libraries for name in traced.taken.get(library, ())}
-        setting = Setting(self._language.tracer.STANDARD, self._language.tracer.METHODS, self._roots, exports)
+        setting = FitContext(self._language.tracer.STANDARD, self._language.tracer.METHODS, self._roots, exports)
         for use in uses:
             for reference in self._wanted.get(use.name, ()):
                 if len(self._found.get(reference, ())) < PLACES_PER_NAME and fits(use, reference, setting):

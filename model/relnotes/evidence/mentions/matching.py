@@ -29,12 +29,12 @@ def find_mentions(
 ) -> dict[str, Mentions]:
     """The mentions of each project, by its key."""
     from relnotes.evidence.mentions.survey import (
-        Survey,  # `check_paths` runs before the first frame, and needs none of it
+        MentionSurvey,  # `check_paths` runs before the first frame, and needs none of it
     )
     from relnotes.evidence.mentions.watching import watched_in
 
     check_paths(paths)
-    survey = Survey(projects)
+    survey = MentionSurvey(projects)
     survey.read(paths, report)
     results = {}
     for project in projects:

@@ -18,7 +18,7 @@ _FILES_PER_REPORT = 100
 _ROUNDS = 6  # of reading again: enough for a name that three of the user's own modules hand on in turn
 
 
-class Survey:
+class MentionSurvey:
     def __init__(self, projects: Sequence[Project]) -> None:
         self._code = CodeSearch(projects)
         self._config = ConfigNames(projects)

@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from relnotes.errors import SourceError
 from relnotes.fetching.git.clones import Clone, Report
-from relnotes.fetching.git.listing import KIND_OF_MODE, Folders, Item
+from relnotes.fetching.git.listing import KIND_OF_MODE, Folders, TreeItem
 from relnotes.fetching.git.objects import Git, local_tags, parse_tags, read_objects
 from relnotes.fetching.git.running import GitError
 from relnotes.fetching.last_copy import NoCopyError
@@ -176,7 +176,7 @@ def _list_folders(clone: Clone, tip: str) -> Folders:
     for line in os.fsdecode(clone.run(["ls-tree", "-r", "-t", "-z", tip])).split("\0")[:-1]:
         facts, _, path = line.partition("\t")  # "MODE TYPE ID", a tab, and the path
         folder, _, name = path.rpartition("/")
-        folders.setdefault(folder, {})[name] = Item(KIND_OF_MODE.get(facts[:6], "file"), facts.rpartition(" ")[2])
+        folders.setdefault(folder, {})[name] = TreeItem(KIND_OF_MODE.get(facts[:6], "file"), facts.rpartition(" ")[2])
     return folders
 
 

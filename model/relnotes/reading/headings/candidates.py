@@ -28,7 +28,7 @@ _RCS_STAMP = r",v \d"  # "$Id: NEWS,v 1.12" numbers the file, not the product
 _NO_HEADING = regex(f"{_ENDS_IN_REFERENCE}|{_RCS_STAMP}")
 
 
-class Candidate(NamedTuple):
+class HeadingCandidate(NamedTuple):
     line: int
     level: int
     title: Title
@@ -56,17 +56,19 @@ class Candidate(NamedTuple):
         return self.is_bare and not self.title.after
 
 
-def heading_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
+def heading_candidates(lines: list[str], blocks: list[Block]) -> Iterator[HeadingCandidate]:
     """Marked-up headings that hold a version."""
     heading = Shape.HEADING
     for block in blocks:
         if block.shape is heading and (title := read_title(text := plain_title(block.title))):
             dated = bool(title.date) or _date_follows(lines, block.end)
             if not _ABOUT_A_RELEASE.intersection(title.before) and not re.search(_RCS_STAMP, block.title):
-                yield Candidate(block.start, block.level, title, "heading", dated, True, _is_numbered(text, dated))
+                yield HeadingCandidate(
+                    block.start, block.level, title, "heading", dated, True, _is_numbered(text, dated)
+                )
 
 
-def line_candidates(lines: list[str], blocks: list[Block], headings_from: int) -> Iterator[Candidate]:
+def line_candidates(lines: list[str], blocks: list[Block], headings_from: int) -> Iterator[HeadingCandidate]:
     """Lines that could be headings without markup. Past line `headings_from`, only a paragraph's first is tried."""
     item = Shape.ITEM
     for block in [block for block in blocks if block.shape is not item or block.start <= headings_from]:
@@ -77,7 +79,7 @@ def line_candidates(lines: list[str], blocks: list[Block], headings_from: int) -
                 yield candidate
 
 
-def centred_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
+def centred_candidates(lines: list[str], blocks: list[Block]) -> Iterator[HeadingCandidate]:
     """Lines such as `Version 1.2` at any indent, as in a centred title: the last resort of a file with no headings."""
     for number in _outside_code(blocks):
         line = lines[number].strip()
@@ -85,16 +87,16 @@ def centred_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candid
             title = read_title(plain_title(line))
             near_gap = number < 2 or not all(map(str.strip, lines[number - 2 : number]))
             if title and near_gap and not title.after and (title.since or not title.before):
-                yield Candidate(number, LINE_LEVEL, title, "", bool(title.date))
+                yield HeadingCandidate(number, LINE_LEVEL, title, "", bool(title.date))
 
 
-def listed_candidates(lines: list[str], blocks: list[Block]) -> Iterator[Candidate]:
+def listed_candidates(lines: list[str], blocks: list[Block]) -> Iterator[HeadingCandidate]:
     """Lines such as `1.2.0: Fix the horn`, which in a file with other headings are only notes."""
     for number in _outside_code(blocks):
         bullet, text = _split_bullet(lines[number])
         head = _BEFORE_WORDS.match(text) if indent_of(lines[number]) < 4 else None
         if head and (title := read_title(head[1])) and not (title.before or title.after or title.weak):
-            yield Candidate(number, LINE_LEVEL, title, bullet, bool(title.date))
+            yield HeadingCandidate(number, LINE_LEVEL, title, bullet, bool(title.date))
 
 
 def _outside_code(blocks: list[Block]) -> Iterator[int]:
@@ -115,7 +117,7 @@ def _split_bullet(line: str) -> tuple[str, str]:
     return (bullet[0].rstrip(), plain_title(line[bullet.end() :])) if bullet else ("", plain_title(line))
 
 
-def _line_candidate(lines: list[str], number: int) -> Candidate | None:
+def _line_candidate(lines: list[str], number: int) -> HeadingCandidate | None:
     """A line with a version is a candidate if it has a date, has notes under it, or follows a gap."""
     bullet, text = _split_bullet(lines[number])
     title = read_title(text) if len(text) <= 120 else None
@@ -129,7 +131,7 @@ def _line_candidate(lines: list[str], number: int) -> Candidate | None:
     if not (dated or has_notes or (after_gap and (not bullet or title.version == UNRELEASED))):
         return None
     form = bullet or " " * indent_of(lines[number])
-    return Candidate(number, LINE_LEVEL, title, form, dated, after_gap or has_notes, _is_numbered(text, dated))
+    return HeadingCandidate(number, LINE_LEVEL, title, form, dated, after_gap or has_notes, _is_numbered(text, dated))
 
 
 def _ends_a_note(line: str, bullet: str, title: Title) -> bool:

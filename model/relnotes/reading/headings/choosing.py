@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from relnotes.reading.blocks import Block
 from relnotes.reading.headings.candidates import (
-    Candidate,
+    HeadingCandidate,
     centred_candidates,
     heading_candidates,
     line_candidates,
@@ -53,11 +53,11 @@ def find_pattern(lines: list[str], blocks: list[Block], name: str, version: str 
 
 
 def _among_headings_and_lines(
-    lines: list[str], blocks: list[Block], headings: list[Candidate], subject: Subject
-) -> list[Candidate]:
+    lines: list[str], blocks: list[Block], headings: list[HeadingCandidate], subject: Subject
+) -> list[HeadingCandidate]:
     """Trying every line is slow, so few are tried below likely headings, unless those prove a false lead."""
 
-    def chosen_with_lines(headings_from: int) -> list[Candidate]:
+    def chosen_with_lines(headings_from: int) -> list[HeadingCandidate]:
         others = without_foreign_lines(list(line_candidates(lines, blocks, headings_from)), subject)
         return choose(sorted([*headings, *others], key=lambda one: one.line))
 
@@ -67,11 +67,11 @@ def _among_headings_and_lines(
     return chosen_with_lines(len(lines))
 
 
-def _has_heading(chosen: list[Candidate]) -> bool:
+def _has_heading(chosen: list[HeadingCandidate]) -> bool:
     return any(one.is_heading for one in chosen)
 
 
-def _last_resort(lines: list[str], blocks: list[Block], chosen: list[Candidate]) -> list[Candidate]:
+def _last_resort(lines: list[str], blocks: list[Block], chosen: list[HeadingCandidate]) -> list[HeadingCandidate]:
     """A file without headings may have a line for each release, or centred titles."""
     listed = choose(list(listed_candidates(lines, blocks)))
     if len(listed) > max(1, len(chosen)) and _fill_the_file(listed, chosen, lines):
@@ -81,13 +81,13 @@ def _last_resort(lines: list[str], blocks: list[Block], chosen: list[Candidate])
     return chosen
 
 
-def _fill_the_file(listed: list[Candidate], chosen: list[Candidate], lines: list[str]) -> bool:
+def _fill_the_file(listed: list[HeadingCandidate], chosen: list[HeadingCandidate], lines: list[str]) -> bool:
     """Otherwise they are only a list of versions, such as the supported ones."""
     at_margin = sum(bool(line[:1].strip()) for line in lines[listed[0].line :])
     return len(listed) >= 0.8 * at_margin and {one.line for one in chosen} <= {one.line for one in listed}
 
 
-def _with_packages(chosen: list[Candidate]) -> dict[int, Title]:
+def _with_packages(chosen: list[HeadingCandidate]) -> dict[int, Title]:
     names = [one.title.before[0] for one in chosen if len(one.title.before) == 1]
     counts = Counter(names)
     names = [name for name in names if counts[name] > 1]
@@ -98,7 +98,7 @@ def _with_packages(chosen: list[Candidate]) -> dict[int, Title]:
     }
 
 
-def _is_one_line(chosen: list[Candidate]) -> bool:
+def _is_one_line(chosen: list[HeadingCandidate]) -> bool:
     """Many versions in one unbroken order are one product's, whose name was at times mistyped."""
     versions = [version for one in chosen if (version := one.version)]
     return len(versions) > 9 and len({(a < b, a > b) for a, b in pairwise(versions)}) == 1

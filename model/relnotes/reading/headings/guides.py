@@ -22,7 +22,7 @@ _STEP_WORDS = STOCK_WORDS | frozenset(
 )
 
 
-class _Step(NamedTuple):
+class _GuideStep(NamedTuple):
     line: int
     level: int
     version: str
@@ -51,17 +51,17 @@ def _title_of_guide(blocks: list[Block], name: str) -> str | None:
     return title if _SAYS_GUIDE.search(called) and not _SAYS_CHANGELOG.search(called) else None
 
 
-def _of_this_product(steps: list[_Step], title: str) -> list[_Step]:
+def _of_this_product(steps: list[_GuideStep], title: str) -> list[_GuideStep]:
     """A step names no product, or the one in the title. Failing those, it names the same one as another step."""
     own, repeats = set(re.findall(r"\w+", title)), Counter(step.product for step in steps)
     sure = [step for step in steps if step.product <= own]
     return sure or [step for step in steps if len(step.product) == 1 and repeats[step.product] > 1]
 
 
-def _outermost(steps: list[_Step]) -> list[_Step]:
+def _outermost(steps: list[_GuideStep]) -> list[_GuideStep]:
     """Deeper headings are topics of a step, unless they go on from it, as "3.1" does under "Upgrading to 3.0"."""
     level = min((step.level for step in steps), default=0)
-    kept: list[_Step] = []
+    kept: list[_GuideStep] = []
     outer = None
     for step in steps:
         version = parse_version(step.version)
@@ -72,7 +72,7 @@ def _outermost(steps: list[_Step]) -> list[_Step]:
     return kept
 
 
-def _step(heading: Block) -> _Step | None:
+def _step(heading: Block) -> _GuideStep | None:
     text = re.sub(r"\([^()]*\)", "", plain_title(heading.title).lower())  # less a date or a remark
     numbers = list(_NUMBER.finditer(text)) if len(text) < 100 else []
     if not numbers or _ONLY_COUNTS.match(text):
@@ -84,7 +84,7 @@ def _step(heading: Block) -> _Step | None:
     is_start = not target and _STARTS_FROM.search(text, 0, numbers[0].start())
     version = _after(numbers[0][1]) if is_start else (target or numbers[0])[1]
     is_plain = "." in version and not (target or is_start or numbers[0][2] or _SAYS_GUIDE.search(text))
-    return _Step(heading.start, heading.level, version if "." in version else f"{version}.0", product, is_plain)
+    return _GuideStep(heading.start, heading.level, version if "." in version else f"{version}.0", product, is_plain)
 
 
 def _target(text: str, numbers: list[re.Match[str]]) -> re.Match[str] | None:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
-from relnotes.reading.headings.candidates import LINE_LEVEL, MAKES_A_SENTENCE, Candidate
+from relnotes.reading.headings.candidates import LINE_LEVEL, MAKES_A_SENTENCE, HeadingCandidate
 from relnotes.text.versions import Version
 from relnotes.values import UNRELEASED
 
@@ -20,7 +20,7 @@ _ONLY_COUNTED = frozenset({"step", "part", "chapter", "example", "option"})  # "
 class _Style:
     """The candidates that are written alike, in the order of the file."""
 
-    def __init__(self, members: list[Candidate]) -> None:
+    def __init__(self, members: list[HeadingCandidate]) -> None:
         self.members = members
         self.model = members[0]
         self.mostly_dated = _mostly(one.dated for one in members)
@@ -37,7 +37,7 @@ class _Style:
         return len(self.members) * each * (0.2 if model.title.weak else 1)
 
 
-def choose(candidates: list[Candidate]) -> list[Candidate]:
+def choose(candidates: list[HeadingCandidate]) -> list[HeadingCandidate]:
     """Those that head releases: the weightiest style, the styles of other years, and strays that fit in."""
     styles = sorted(filter(_may_head_releases, _styles(candidates)), key=lambda style: -style.weight)
     main = _MainStyle(_sure_members(styles[0]) if styles else [])
@@ -48,8 +48,8 @@ def choose(candidates: list[Candidate]) -> list[Candidate]:
     return [one for one in candidates if one.line in lines or main.admits(one)]
 
 
-def _styles(candidates: list[Candidate]) -> list[_Style]:
-    groups: dict[object, list[Candidate]] = defaultdict(list)
+def _styles(candidates: list[HeadingCandidate]) -> list[_Style]:
+    groups: dict[object, list[HeadingCandidate]] = defaultdict(list)
     for one in candidates:
         if one.title.version != UNRELEASED:
             groups[one.form, one.title.before, one.title.lead if one.title.weak else None].append(one)
@@ -91,14 +91,14 @@ def _weak_versions_fit(style: _Style) -> bool:
     return bool(title.lead) and (bool(title.since) or not title.before or len(style.members) > 4)
 
 
-def _sure_members(style: _Style) -> list[Candidate]:
+def _sure_members(style: _Style) -> list[HeadingCandidate]:
     """Among dated lines, an undated one must at least stand apart and be short."""
     if style.model.is_heading or not style.mostly_dated:
         return style.members
     return [one for one in style.members if one.dated or (one.stands_apart and len(one.title.after) < 3)]
 
 
-def _carried_on(run: list[Candidate], rival: _Style, deepest: int) -> list[Candidate]:
+def _carried_on(run: list[HeadingCandidate], rival: _Style, deepest: int) -> list[HeadingCandidate]:
     """The run, with a rival style if that carries its order of versions on, above the first or below the last."""
     first, last, model = run[0], run[-1], rival.model
     is_outer = model.level <= deepest or ((model.dated or model.title.since) and not model.form)
@@ -110,19 +110,19 @@ def _carried_on(run: list[Candidate], rival: _Style, deepest: int) -> list[Candi
     return [*above, *run, *below] if len(above) + len(below) >= max(2, 0.6 * len(rival.members)) else run
 
 
-def _is_past(one: Candidate, version: Version, upwards: bool) -> bool:
+def _is_past(one: HeadingCandidate, version: Version, upwards: bool) -> bool:
     return one.version is not None and (one.version > version if upwards else one.version < version)
 
 
 class _MainStyle:
     """The file's usual release headings. Styles drift over the years, so a stray of another style may join them."""
 
-    def __init__(self, members: list[Candidate]) -> None:
+    def __init__(self, members: list[HeadingCandidate]) -> None:
         self.members = members
         self.deepest = max((one.level for one in members), default=LINE_LEVEL - 1)
         self._form = members[0].form if members else None
 
-    def admits(self, one: Candidate) -> bool:
+    def admits(self, one: HeadingCandidate) -> bool:
         title = one.title
         if title.version == UNRELEASED:
             return one.level <= self.deepest and (one.is_heading or not one.form.strip() or one.form == self._form)
@@ -130,7 +130,7 @@ class _MainStyle:
             return False
         return self._admits_heading(one) if one.is_heading else self._admits_line(one)
 
-    def _admits_heading(self, one: Candidate) -> bool:
+    def _admits_heading(self, one: HeadingCandidate) -> bool:
         title = one.title
         if one.is_only_a_version or (one.is_bare and one.dated):
             return True
@@ -140,7 +140,7 @@ class _MainStyle:
             return True
         return self._form == "heading" and not title.after and self._fits_between_neighbours(one)
 
-    def _admits_line(self, one: Candidate) -> bool:
+    def _admits_line(self, one: HeadingCandidate) -> bool:
         if self._form == "heading":  # its author forgot the markup
             return not one.form and bool(one.title.date) and one.is_only_a_version
         is_other_software = one.title.before and one.title.after and one.title.before != self.members[0].title.before
@@ -148,7 +148,7 @@ class _MainStyle:
             return False
         return one.form == self._form and one.stands_apart and (one.dated or one.is_only_a_version)
 
-    def _fits_between_neighbours(self, one: Candidate) -> bool:
+    def _fits_between_neighbours(self, one: HeadingCandidate) -> bool:
         """At either end, with one neighbour, it may be one major version away."""
         place = bisect(self.members, one.line, key=lambda member: member.line)
         neighbours = [version for other in self.members[max(0, place - 1) : place + 1] if (version := other.version)]
@@ -159,7 +159,7 @@ class _MainStyle:
         return abs(neighbours[0].numbers[0] - one.version.numbers[0]) <= 1
 
 
-def _share_in_order(members: list[Candidate]) -> float:
+def _share_in_order(members: list[HeadingCandidate]) -> float:
     """The share of steps from one version to the next that go the usual way, be that up or down."""
     versions = [version for one in members if (version := one.version)]
     steps = [a < b for a, b in pairwise(versions) if a != b]

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from relnotes.reading.blocks import Block, Shape
-from relnotes.reading.headings.candidates import MAKES_A_SENTENCE, Candidate
+from relnotes.reading.headings.candidates import MAKES_A_SENTENCE, HeadingCandidate
 from relnotes.reading.headings.titles import Title, plain_title, read_title
 from relnotes.text.patterns import regex
 from relnotes.text.versions import Version, is_series, parse_version, version_in_name
@@ -29,7 +29,7 @@ class Subject(NamedTuple):
         return parse_version(self.version or "") if self.is_declared else None
 
 
-def find_subject(lines: list[str], blocks: list[Block], headings: list[Candidate], name: str) -> Subject:
+def find_subject(lines: list[str], blocks: list[Block], headings: list[HeadingCandidate], name: str) -> Subject:
     named = version_in_name(name)
     if not blocks or blocks[0].shape not in (Shape.HEADING, Shape.PROSE):
         return Subject(named)
@@ -45,7 +45,7 @@ def find_subject(lines: list[str], blocks: list[Block], headings: list[Candidate
     return Subject(named) if named or is_sentence else Subject(version, is_declared=False)
 
 
-def find_overviews(headings: list[Candidate]) -> dict[int, str]:
+def find_overviews(headings: list[HeadingCandidate]) -> dict[int, str]:
     """The headings of a whole series, by line: `1.2.x`, or an undated `1.2` with its releases one level down."""
     return {
         one.line: _without_wildcard(one.title.version)
@@ -54,7 +54,7 @@ def find_overviews(headings: list[Candidate]) -> dict[int, str]:
     }
 
 
-def without_topics(headings: list[Candidate], subject: Subject, series: Iterable[str]) -> list[Candidate]:
+def without_topics(headings: list[HeadingCandidate], subject: Subject, series: Iterable[str]) -> list[HeadingCandidate]:
     """Drop headings that merely mention a version, such as "Notes for users of Postgres 9.6".
 
     `series` are those that have a heading such as `1.6.x`, under which their releases may stand at any depth.
@@ -62,8 +62,8 @@ def without_topics(headings: list[Candidate], subject: Subject, series: Iterable
     grouped = {version.series for name in series if (version := parse_version(name))}
     about = subject.declared
     repeats = Counter((one.level, one.title.before) for one in headings)
-    kept: list[Candidate] = []
-    release: Candidate | None = None  # the sure release heading that the next headings stand under
+    kept: list[HeadingCandidate] = []
+    release: HeadingCandidate | None = None  # the sure release heading that the next headings stand under
     for one in headings:
         before = one.title.before
         names_product = repeats[one.level, before] > 9 or (bool(kept) and kept[0].title.before == before)
@@ -79,7 +79,7 @@ def without_topics(headings: list[Candidate], subject: Subject, series: Iterable
     return kept
 
 
-def without_foreign_lines(candidates: list[Candidate], subject: Subject) -> list[Candidate]:
+def without_foreign_lines(candidates: list[HeadingCandidate], subject: Subject) -> list[HeadingCandidate]:
     """Drop plain lines such as "Docker 1.13" or "2.1. Building" from a document about one series."""
     candidates = [one for one in candidates if one.line != subject.title_line]
     if not (about := subject.declared):
@@ -93,12 +93,12 @@ def without_foreign_lines(candidates: list[Candidate], subject: Subject) -> list
     ]
 
 
-def beyond_doubt(chosen: list[Candidate], version: str) -> list[Candidate]:
+def beyond_doubt(chosen: list[HeadingCandidate], version: str) -> list[HeadingCandidate]:
     """In a document that is known to be about one release, another needs a date, or must be written as a sibling."""
     about = parse_version(version)
     products = _products(chosen, about) | {()} if about else {()}
 
-    def is_release(one: Candidate) -> bool:
+    def is_release(one: HeadingCandidate) -> bool:
         title = one.title
         if title.version == UNRELEASED:
             return one.is_heading
@@ -111,7 +111,7 @@ def beyond_doubt(chosen: list[Candidate], version: str) -> list[Candidate]:
     return list(filter(is_release, chosen))
 
 
-def _products(candidates: list[Candidate], about: Version) -> set[tuple[str, ...]]:
+def _products(candidates: list[HeadingCandidate], about: Version) -> set[tuple[str, ...]]:
     """The words before the versions of the document's own series."""
     return {one.title.before for one in candidates if one.version and one.version.series == about.series}
 
@@ -126,7 +126,7 @@ def _is_title_of_series(text: str, title: Title) -> bool:
     return is_undated_series and bool(_SAYS_NOTES.search(text)) and not title.lead.endswith((" in", " with"))
 
 
-def _has_sibling(line: int, headings: list[Candidate]) -> bool:
+def _has_sibling(line: int, headings: list[HeadingCandidate]) -> bool:
     """A first heading "1.10 Release Notes" is no title of the document if "1.9 Release Notes" follows."""
     title = next((one for one in headings if one.line == line), None)
     return title is not None and any(
@@ -136,7 +136,7 @@ def _has_sibling(line: int, headings: list[Candidate]) -> bool:
     )
 
 
-def _heads_series(one: Candidate, following: Candidate) -> bool:
+def _heads_series(one: HeadingCandidate, following: HeadingCandidate) -> bool:
     series, version = one.version, following.version
     if not series or not version or series == version or one.dated or following.level <= one.level:
         return False
@@ -147,15 +147,15 @@ def _heads_series(one: Candidate, following: Candidate) -> bool:
     return may_be_group and is_in_series and (following.dated or following.is_only_a_version)
 
 
-def _is_grouped(one: Candidate, series: set[tuple[int, int]]) -> bool:
+def _is_grouped(one: HeadingCandidate, series: set[tuple[int, int]]) -> bool:
     return one.is_only_a_version and one.version is not None and one.version.series in series
 
 
-def _is_sure_release(one: Candidate) -> bool:
+def _is_sure_release(one: HeadingCandidate) -> bool:
     return one.title.version != UNRELEASED and not one.title.weak and (one.is_bare or one.dated)
 
 
-def _is_topic_under(release: Candidate, one: Candidate) -> bool:
+def _is_topic_under(release: HeadingCandidate, one: HeadingCandidate) -> bool:
     """Deeper than a release's heading, an undated one is a topic, unless it is written like that release's."""
     title = one.title
     if one.level <= release.level or one.dated or title.package:
@@ -164,14 +164,14 @@ def _is_topic_under(release: Candidate, one: Candidate) -> bool:
     return not ((is_written_alike or (title.since and one.is_bare)) and _may_nest(one, release))
 
 
-def _may_nest(inner: Candidate, outer: Candidate) -> bool:
+def _may_nest(inner: HeadingCandidate, outer: HeadingCandidate) -> bool:
     """Some tools give patch releases a deeper heading than the feature release above them."""
     if not inner.version or not outer.version:
         return False
     return inner.version.series == outer.version.series or (inner.level <= 3 and inner.version < outer.version)
 
 
-def _is_foreign(one: Candidate, about: Version, names_product: bool) -> bool:
+def _is_foreign(one: HeadingCandidate, about: Version, names_product: bool) -> bool:
     """In a document about one series, a version of another with words around it belongs to other software."""
     title = one.title
     if not one.version or one.version.series == about.series or one.dated or title.since:

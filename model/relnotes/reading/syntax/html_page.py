@@ -61,7 +61,7 @@ def read(text: str, name: str) -> Translation | None:
     from lxml import etree
 
     lines = text.split("\n")
-    page = _Page(name)
+    page = _HtmlPage(name)
     parser = etree.HTMLParser(target=page, huge_tree=True)  # type: ignore[arg-type]  # its stubs ask for bytes too
     # Fed line by line, because the parser's own count of lines ends at 65,535.
     for number in range(front_matter_end(lines), len(lines)):
@@ -75,7 +75,7 @@ def read(text: str, name: str) -> Translation | None:
     raise NotNotesError(f"{name} is an HTML page with no text; its scripts may fetch that. Pass the notes' own file.")
 
 
-class _Page:
+class _HtmlPage:
     """Takes the parser's events, and passes those of the content to a writer."""
 
     def __init__(self, name: str) -> None:

@@ -33,7 +33,7 @@ _KIND_HEADINGS = {
 }
 
 
-class Item(NamedTuple):
+class JsonItem(NamedTuple):
     """Markdown that belongs to one release, and the line of the file where its record is."""
 
     release: Release | None
@@ -41,7 +41,7 @@ class Item(NamedTuple):
     line: int
 
 
-def read(text: str, name: str) -> list[Item] | None:
+def read(text: str, name: str) -> list[JsonItem] | None:
     """The items of a JSON feed, or None if the text is not JSON."""
     if not _LOOKS_LIKE_JSON.match(text):
         return None
@@ -67,7 +67,7 @@ def _records(data: list[Any] | dict[str, Any]) -> list[dict[str, Any]]:
     return [value for value in values if isinstance(value, dict)]
 
 
-def body_blocks(item: Item, lines: list[str], blocks: list[Block]) -> list[Block]:
+def body_blocks(item: JsonItem, lines: list[str], blocks: list[Block]) -> list[Block]:
     """A release's body without the heading and date that repeat its record, and with commit lists split."""
     kept = []
     for index, block in enumerate(blocks):
@@ -81,17 +81,17 @@ def body_blocks(item: Item, lines: list[str], blocks: list[Block]) -> list[Block
     return kept
 
 
-def _github_items(records: list[dict[str, Any]], lines: Iterator[int]) -> Iterator[Item]:
+def _github_items(records: list[dict[str, Any]], lines: Iterator[int]) -> Iterator[JsonItem]:
     releases = list(map(_release, records))
     is_monorepo = _has_several_lines([release for release in releases if release and release.version != UNRELEASED])
     for record, release in zip(records, releases, strict=True):
         line = next(lines, 1) if "body" in record else 1
         body = _text(record, "body", "description")
         if not release:
-            yield Item(None, f"# {_tag(record)}\n\n{body}", line)
+            yield JsonItem(None, f"# {_tag(record)}\n\n{body}", line)
         else:
             is_package = is_monorepo or _SURELY_A_PACKAGE.search(_tag(record))
-            yield Item(release if is_package else replace(release, package=None), body, line)
+            yield JsonItem(release if is_package else replace(release, package=None), body, line)
 
 
 def _release(record: dict[str, Any]) -> Release | None:
@@ -119,7 +119,7 @@ def _tag(record: dict[str, Any]) -> str:
     return one_line(_text(record, "tag_name", "tagName"))
 
 
-def _kubernetes_items(records: list[dict[str, Any]], lines: Iterator[int], name: str) -> Iterator[Item]:
+def _kubernetes_items(records: list[dict[str, Any]], lines: Iterator[int], name: str) -> Iterator[JsonItem]:
     for record, line in zip(records, lines, strict=False):
         if record.get("do_not_publish"):
             continue
@@ -132,7 +132,7 @@ def _kubernetes_items(records: list[dict[str, Any]], lines: Iterator[int], name:
         tags = f" [SIG {', '.join(sigs)}]" if sigs else ""
         note = _text(record, "text", "markdown").strip().replace("\n", "\n  ")
         release = Release(f"{version}.0" if is_series(version) else version) if version else None
-        yield Item(release, clean(f"{urgent}## {heading}\n\n- {note} {trailer}{tags}"), line)
+        yield JsonItem(release, clean(f"{urgent}## {heading}\n\n- {note} {trailer}{tags}"), line)
 
 
 def _text(record: dict[str, Any], *keys: str) -> str:

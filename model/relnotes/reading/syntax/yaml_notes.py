@@ -49,7 +49,7 @@ _OPENS_AS_NOTES = rf"(?:---.*\n|# .*\n|\n){{0,99}}(?:{_SECTION_KEY}|ancestor|rel
 _RELEASE_HEADING = r"(?m)^(?:#+ +)?(?:\w+ )?\[?v?\d+\.\d"  # to YAML, "## 1.2.0" is a comment
 
 
-class Item(NamedTuple):
+class YamlItem(NamedTuple):
     """One note."""
 
     text: Text
@@ -61,7 +61,7 @@ class Item(NamedTuple):
 
 class Run(NamedTuple):
     release: Release | None
-    items: list[Item]
+    items: list[YamlItem]
 
 
 def read(text: str, name: str) -> list[Run] | None:
@@ -119,13 +119,13 @@ def _loose_change(bullet: str, lines: tuple[int, int]) -> Node:
     return {**fields} if "description" in fields else Text.at(bullet, lines)
 
 
-def _chart_items(change: Node) -> Iterator[Item]:
+def _chart_items(change: Node) -> Iterator[YamlItem]:
     if not isinstance(change, dict) or "description" not in change:
-        yield from (Item(text, ()) for text in _texts(change))
+        yield from (YamlItem(text, ()) for text in _texts(change))
         return
     kind = _text(change.get("kind")).capitalize()
     links = tuple(url for link in as_list(change.get("links")) if (url := _text(_mapping(link).get("url"))))
-    yield from (Item(text, (kind,) if kind else (), references=links) for text in _texts(change["description"]))
+    yield from (YamlItem(text, (kind,) if kind else (), references=links) for text in _texts(change["description"]))
 
 
 def _istio(document: dict[str, Node], name: str) -> list[Run] | None:
@@ -139,7 +139,7 @@ def _istio(document: dict[str, Node], name: str) -> list[Run] | None:
     found += [(text, "Security Fixes") for text in _texts(document.get("securityNotes"))]
     issues = tuple(_texts(document.get("issue") or document.get("issues")))
     area = _text(document.get("area"))
-    return [Run(None, [Item(text, (section,), references=issues, group=area) for text, section in found])]
+    return [Run(None, [YamlItem(text, (section,), references=issues, group=area) for text, section in found])]
 
 
 def _istio_section(text: Text, kind: str) -> str:
@@ -161,7 +161,9 @@ def _changie(document: dict[str, Node], name: str) -> list[Run] | None:
     issues = tuple(
         text for key, one in _mapping(document.get("custom")).items() if key.lower() == "issue" for text in _texts(one)
     )
-    return [Run(None, [Item(text, (kind,) if kind else (), False, issues, group) for text in _texts(document["body"])])]
+    return [
+        Run(None, [YamlItem(text, (kind,) if kind else (), False, issues, group) for text in _texts(document["body"])])
+    ]
 
 
 def _chloggen(document: dict[str, Node], name: str) -> list[Run] | None:
@@ -171,7 +173,7 @@ def _chloggen(document: dict[str, Node], name: str) -> list[Run] | None:
     parts = [text for key in ("note", "subtext") for text in _texts(document.get(key))]
     section = _title(_text(document["change_type"]))
     issues, group = tuple(_texts(document.get("issues"))), _text(document.get("component"))
-    return [Run(None, [Item(_joined(parts, "\n\n"), (section,), False, issues, group)] if parts else [])]
+    return [Run(None, [YamlItem(_joined(parts, "\n\n"), (section,), False, issues, group)] if parts else [])]
 
 
 def _ansible_changelog(document: dict[str, Node], name: str) -> list[Run] | None:
@@ -181,7 +183,7 @@ def _ansible_changelog(document: dict[str, Node], name: str) -> list[Run] | None
     runs = []
     for version, record in ((version, _mapping(record)) for version, record in releases.items()):
         changes = record.get("changes")
-        items = _sections(changes) if isinstance(changes, dict) else [Item(text, ()) for text in _texts(changes)]
+        items = _sections(changes) if isinstance(changes, dict) else [YamlItem(text, ()) for text in _texts(changes)]
         parts = {"module": record.get("modules"), **_mapping(record.get("plugins")), **_mapping(record.get("objects"))}
         items += [item for kind, listed in parts.items() for item in _new_parts(kind, listed)]
         date = find_date(_text(record.get("release_date"))[:40])
@@ -190,11 +192,11 @@ def _ansible_changelog(document: dict[str, Node], name: str) -> list[Run] | None
     return runs
 
 
-def _new_parts(kind: str, listed: Node | None) -> Iterator[Item]:
+def _new_parts(kind: str, listed: Node | None) -> Iterator[YamlItem]:
     """Ansible lists new modules, plugins and roles by name and description."""
     for part in map(_mapping, as_list(listed)):
         if texts := [text for key in ("name", "description") for text in _texts(part.get(key))]:
-            yield Item(_joined(texts, " - "), ("New Modules",) if kind == "module" else ("New Plugins", kind), True)
+            yield YamlItem(_joined(texts, " - "), ("New Modules",) if kind == "module" else ("New Plugins", kind), True)
 
 
 def _fragment(document: dict[str, Node], name: str) -> list[Run] | None:
@@ -214,16 +216,16 @@ def _has_sentence(value: Node, in_list: bool = False) -> bool:
     return any(isinstance(part, str) and (" " in part.strip() or not part.isascii()) for part in parts)
 
 
-def _sections(changes: dict[str, Node]) -> list[Item]:
-    items: list[Item] = []
+def _sections(changes: dict[str, Node]) -> list[YamlItem]:
+    items: list[YamlItem] = []
     for key, value in changes.items():
         stem, _, part = key.partition("_")  # features_docks is a part of features
         if key.startswith(_NEW_PARTS):
             items += _new_parts(key.partition(".")[2], value)
         elif key not in _SECTIONS and stem in _SECTIONS:
-            items += [Item(text, (_SECTIONS[stem], _title(part)), True) for text in _texts(value)]
+            items += [YamlItem(text, (_SECTIONS[stem], _title(part)), True) for text in _texts(value)]
         elif title := _SECTIONS.get(key, _title(key)):
-            items += [Item(text, (title,), True) for text in _texts(value)]
+            items += [YamlItem(text, (title,), True) for text in _texts(value)]
     return items
 
 

@@ -40,7 +40,7 @@ def load(text: str, name: str, first_line: int = 1, last_line: int = sys.maxsize
     import yaml
 
     events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-    builder = _Builder(events, text.split("\n"), name, first_line, last_line)
+    builder = _TreeBuilder(events, text.split("\n"), name, first_line, last_line)
     try:
         return [builder.node(next(events), 0) for event in events if isinstance(event, yaml.DocumentStartEvent)]
     except yaml.YAMLError as error:
@@ -48,7 +48,7 @@ def load(text: str, name: str, first_line: int = 1, last_line: int = sys.maxsize
         raise builder.invalid(problem, mark.line if mark else 0) from None
 
 
-class _Builder:
+class _TreeBuilder:
     def __init__(self, events: Iterator[Any], lines: list[str], name: str, first_line: int, last_line: int) -> None:
         self._events, self._lines, self._name = events, lines, name
         self._first_line, self._last_line = first_line, last_line

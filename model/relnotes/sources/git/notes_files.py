@@ -22,7 +22,7 @@ from relnotes.sources.tags.lines import (
     package_lines,
     repository_lines,
 )
-from relnotes.sources.tags.needs import Span, lines_in, span_of
+from relnotes.sources.tags.needs import TagSpan, lines_in, span_of
 from relnotes.text.cleaning import one_line
 from relnotes.text.versions import Version
 from relnotes.values import Gap
@@ -68,7 +68,7 @@ def _corrected(found: Gathered, tree: GitTree, package: Package | None, request:
     return _with_branches(found, _series_in(line, span), search_at) if _lacks_an_end(found, tree, span) else found
 
 
-def _if_in_step(found: Gathered, tree: GitTree, package: Package, line: Line, span: Span) -> Gathered:
+def _if_in_step(found: Gathered, tree: GitTree, package: Package, line: Line, span: TagSpan) -> Gathered:
     """The root's notes serve a package only if its 1.2.0 is the repository's 1.2.0."""
     folder, repository = package.folder or folder_of(package.name, tree), tree.address.repository
     if is_numbered_apart(line, tree.tags(), repository):
@@ -102,14 +102,14 @@ def _with_branches(
     return found
 
 
-def _series_in(line: Line, span: Span) -> list[list[VersionTag]]:
+def _series_in(line: Line, span: TagSpan) -> list[list[VersionTag]]:
     """The releases of the range by their first two numbers, all newest first."""
     within = (tag for tag in reversed(line.tags) if span.holds(tag.version))
     releases = (tag for tag in within if not tag.version.is_prerelease or tag.version == span.high)
     return [list(series) for _, series in groupby(releases, lambda tag: tag.version.series)]
 
 
-def _line(tree: GitTree, package: Package | None, folder: str, span: Span) -> Line | None:
+def _line(tree: GitTree, package: Package | None, folder: str, span: TagSpan) -> Line | None:
     """The tags that the range is about."""
     name = tree.address.repository
     if package:
@@ -120,7 +120,7 @@ def _line(tree: GitTree, package: Package | None, folder: str, span: Span) -> Li
     return max(lines, key=lambda line: any(tag.version == span.high for tag in line.tags), default=None)
 
 
-def _lacks_an_end(found: Gathered, tree: GitTree, span: Span) -> bool:
+def _lacks_an_end(found: Gathered, tree: GitTree, span: TagSpan) -> bool:
     """Whether the default branch has a changelog, or a stub in its place, without one of the range's ends."""
     has_changelog = found.documents or found.gaps or found.range_only
     return bool(has_changelog and not tree.address.ref) and not all(_has(found.documents, end) for end in span.ends)

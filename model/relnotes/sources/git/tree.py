@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from relnotes.errors import SourceError
 from relnotes.fetching.git.clones import remote_key
-from relnotes.fetching.git.listing import Item
+from relnotes.fetching.git.listing import TreeItem
 from relnotes.fetching.git.objects import Git
 from relnotes.fetching.git.remote import Remote, Told
 from relnotes.fetching.request import Request
@@ -37,7 +37,7 @@ class GitTree(ListedTree):
     def at(self, ref: str) -> "GitTree":
         return GitTree(self.address._replace(ref=ref), self._request, self._gathered)
 
-    def _items(self, folder: str) -> Mapping[str, Item]:
+    def _items(self, folder: str) -> Mapping[str, TreeItem]:
         return self._folders.get(folder, {})
 
     def _fetch(self, ids: Sequence[str]) -> Mapping[str, bytes | SourceError]:

@@ -9,12 +9,12 @@ from functools import cache
 from typing import Any
 
 from relnotes.errors import SourceError
-from relnotes.fetching.connections import Answer
+from relnotes.fetching.connections import HttpAnswer
 from relnotes.fetching.last_copy import NoCopyError
 from relnotes.fetching.request import Request
 from relnotes.fetching.sharing import shared
 from relnotes.fetching.urls import GITHUB, github_host
-from relnotes.fetching.web import Check, Page, StatusError, Token, Web
+from relnotes.fetching.web import Check, StatusError, Token, Web, WebPage
 from relnotes.sources.gathered import Gathered, report_last_copy
 from relnotes.sources.github.tokens import token_for, variables_for
 
@@ -67,7 +67,7 @@ class Api:
     def _url(self, path: str) -> str:
         return f"{self._root}/repos/{self.repository}/{path}"
 
-    def _get(self, url: str, check: Check, accept: str, revision: str = "") -> Page:
+    def _get(self, url: str, check: Check, accept: str, revision: str = "") -> WebPage:
         try:
             return self._web.get(url, check, accept, revision)
         except SourceError as error:
@@ -119,13 +119,13 @@ def _api_root(host: str) -> str:
     return f"{os.environ.get('GITHUB_SERVER_URL', '').rstrip('/')}/api/v3"
 
 
-def _until(answer: Answer) -> str:
+def _until(answer: HttpAnswer) -> str:
     seconds = min(max(_seconds_to_wait(answer), 0), _LONGEST_WAIT)
     ends = time.strftime("%H:%M", time.localtime(time.time() + seconds))
     return f"until {ends} (in {max(1, round(seconds / 60))} min)"
 
 
-def _seconds_to_wait(answer: Answer) -> float:
+def _seconds_to_wait(answer: HttpAnswer) -> float:
     """A secondary limit leaves the hour's budget as it is. If it names no time, GitHub asks for a minute."""
     wait, reset = answer.headers.get("retry-after", ""), answer.headers.get("x-ratelimit-reset", "")
     if wait.isdecimal():
@@ -133,14 +133,14 @@ def _seconds_to_wait(answer: Answer) -> float:
     return int(reset) - time.time() if answer.is_last_allowed and reset.isdecimal() else 60
 
 
-def _parsed(page: Page) -> Any:
+def _parsed(page: WebPage) -> Any:
     try:
         return json.loads(page.body)
     except (ValueError, RecursionError):
         raise SourceError("GitHub's answer is not JSON. Check GITHUB_API_URL and the proxy settings.") from None
 
 
-def _check_json(page: Page, copy: Page | None) -> None:
+def _check_json(page: WebPage, copy: WebPage | None) -> None:
     data = _parsed(page)
     is_only_a_message = isinstance(data, dict) and data.keys() <= {"message", "documentation_url"}
     if is_only_a_message or not isinstance(data, dict | list):

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.sources.github.api import Api, Record, RefusalError, is_absent, records, text_at
-from relnotes.sources.tags.history import Listing, Published
+from relnotes.sources.tags.history import Published, ReleaseListing
 
 _END_OF_LISTINGS = 422  # GitHub lists only the newest 1,000
 _MOST_ASKED_SINGLY = 20
@@ -17,7 +17,7 @@ class GitHubReleases:
     def __init__(self, api: Api) -> None:
         self._api = api
 
-    def releases(self, wanted: Collection[str] | None, older: Collection[str] = ()) -> Listing:
+    def releases(self, wanted: Collection[str] | None, older: Collection[str] = ()) -> ReleaseListing:
         found: dict[str, Published] = {}
         try:
             for tag in self._page_through(found, wanted, older):
@@ -25,8 +25,8 @@ class GitHubReleases:
         except TooLargeError:
             raise
         except SourceError as error:
-            return Listing(found, error, is_absent(error) and not found)
-        return Listing(found)
+            return ReleaseListing(found, error, is_absent(error) and not found)
+        return ReleaseListing(found)
 
     def _page_through(
         self, found: dict[str, Published], wanted: Collection[str] | None, older: Collection[str]

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from relnotes.errors import SourceError
 from relnotes.fetching.connections import PARALLEL_FETCHES
-from relnotes.fetching.git.listing import KIND_OF_MODE, Folders, Item
-from relnotes.fetching.web import Page
+from relnotes.fetching.git.listing import KIND_OF_MODE, Folders, TreeItem
+from relnotes.fetching.web import WebPage
 from relnotes.sources.github.api import Api, Record, records, text_at
 from relnotes.sources.listed_tree import ListedTree
 
@@ -27,12 +27,12 @@ class GitHubTree(ListedTree):
     def first_releases(self, paths: Sequence[str]) -> Mapping[str, str]:
         return {}  # it would take a request for each tag
 
-    def _items(self, folder: str) -> Mapping[str, Item]:
+    def _items(self, folder: str) -> Mapping[str, TreeItem]:
         if not self._is_whole and folder not in self._folders:
             self._folders[folder] = self._list(folder)
         return self._folders.get(folder, {})
 
-    def _list(self, folder: str) -> dict[str, Item]:
+    def _list(self, folder: str) -> dict[str, TreeItem]:
         if not folder:
             return _folders(self._api.record(f"git/trees/{self._root}")).get("", {})
         item = self._item(folder)
@@ -60,11 +60,11 @@ def _folders(listing: Record) -> Folders:
     for node in records(listing.get("tree")):
         folder, _, name = text_at(node, "path").rpartition("/")
         kind = KIND_OF_MODE.get(text_at(node, "mode"), "file")
-        folders.setdefault(folder, {})[name] = Item(kind, text_at(node, "sha"))
+        folders.setdefault(folder, {})[name] = TreeItem(kind, text_at(node, "sha"))
     return folders
 
 
-def _check_blob(object_id: str, page: Page, copy: Page | None) -> None:
+def _check_blob(object_id: str, page: WebPage, copy: WebPage | None) -> None:
     """A blob's id is the hash of its content, so a cut or replaced answer shows."""
     algorithm = "sha1" if len(object_id) == 40 else "sha256"
     digest = hashlib.new(algorithm, b"blob %d\0%s" % (len(page.body), page.body), usedforsecurity=False)

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 from relnotes.sources.tags.history import History, VersionTag
 from relnotes.sources.tags.lines import Line
-from relnotes.sources.tags.needs import Span, start_of
+from relnotes.sources.tags.needs import TagSpan, start_of
 
 _FIRST_YEAR = 1990
 
 
-def without_old_numbering(line: Line, span: Span, history: History) -> Line:
+def without_old_numbering(line: Line, span: TagSpan, history: History) -> Line:
     """Where 2015.1 or 6.6 was followed by 3.0, it is no newer release, though it would end every range."""
     leaps = [number for number, pair in enumerate(pairwise(line.tags), 1) if _is_leap(*pair, bool(line.noted))]
     if not leaps:
@@ -22,7 +22,7 @@ def without_old_numbering(line: Line, span: Span, history: History) -> Line:
     return line._replace(tags=lower) if has_old_spelling or history.leads_to(higher[0], lower[-1]) else line
 
 
-def up_to_ref(line: Line, span: Span, history: History) -> Line:
+def up_to_ref(line: Line, span: TagSpan, history: History) -> Line:
     """With @REF, only the tags that lead to it count. Those that its files describe need no asking."""
     start = start_of(line, span)
     unsure = [tag for tag in line.tags if tag.version not in line.noted and not (start and tag < start)]

@@ -14,7 +14,7 @@ from relnotes.sources.gathered import Gathered, Releases
 from relnotes.sources.tags.ancestry import up_to_ref, without_old_numbering
 from relnotes.sources.tags.history import Forge, History, Published, VersionTag
 from relnotes.sources.tags.lines import Line, folder_of, package_lines, repository_lines
-from relnotes.sources.tags.needs import Needs, Span, is_nightly, lines_in, needs_of, span_of
+from relnotes.sources.tags.needs import Needs, TagSpan, is_nightly, lines_in, needs_of, span_of
 from relnotes.sources.tags.wording import notes_of, says_something
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import Gap, Tag, version_label
@@ -60,7 +60,7 @@ class Filling:
         if not self.gathered.documents:
             self._report_nothing_found(bool(lines))
 
-    def _lines(self, releases: Releases, span: Span) -> list[Line]:
+    def _lines(self, releases: Releases, span: TagSpan) -> list[Line]:
         history, name = self.repository.history, self.repository.name
         if self.package:
             package = self.package._replace(folder=self._package_folder())
@@ -70,7 +70,7 @@ class Filling:
         lines = [without_old_numbering(line, span, history) for line in lines]
         return [up_to_ref(line, span, history) for line in lines] if self.repository.ref else lines
 
-    def _may_ask_forge(self, all_needs: Sequence[Needs], span: Span) -> bool:
+    def _may_ask_forge(self, all_needs: Sequence[Needs], span: TagSpan) -> bool:
         """A checkout whose changelog is current opens without the network."""
         if not self.repository.is_checkout:
             return True
@@ -157,7 +157,7 @@ class Filling:
             gathered.gaps[:] = [gap for gap in gathered.gaps if gap not in gathered.stub_gaps]
             gathered.range_only |= bool(gathered.stub_gaps) and span_of(self.request).is_range
 
-    def _list_tags(self, lines: Sequence[Line], required: set[VersionTag], span: Span) -> None:
+    def _list_tags(self, lines: Sequence[Line], required: set[VersionTag], span: TagSpan) -> None:
         """Pre-releases and doubtful packages are listed only if they have notes, so that none looks like a gap."""
         for line in lines:
             for tag in line.tags:

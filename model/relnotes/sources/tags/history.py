@@ -50,12 +50,12 @@ class Published(NamedTuple):
     is_prerelease: bool
 
 
-class Listing(NamedTuple):
+class ReleaseListing(NamedTuple):
     of_tag: dict[str, Published]
     error: SourceError | None = None  # why it stopped early
     is_absent: bool = False  # the forge does not know the repository, or hides it; that is no gap
 
 
 class Forge(Protocol):
-    def releases(self, wanted: Collection[str] | None, older: Collection[str] = ()) -> Listing:
+    def releases(self, wanted: Collection[str] | None, older: Collection[str] = ()) -> ReleaseListing:
         """The Releases of the wanted tags (None for all), and any met on the way. `older` tags lie before the range."""

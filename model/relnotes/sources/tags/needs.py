@@ -12,7 +12,7 @@ from relnotes.text.versions import Version, parse_version
 _NIGHTLY = re.compile(r"nightly|canary|dev|snapshot|insider|experimental|daily|next|\d{8}", re.IGNORECASE)
 
 
-class Span(NamedTuple):
+class TagSpan(NamedTuple):
     """A range, generously read. Without ends it holds everything."""
 
     package: str | None = None
@@ -71,15 +71,15 @@ class Needs(NamedTuple):
         ]
 
 
-def span_of(request: Request) -> Span:
+def span_of(request: Request) -> TagSpan:
     (package, start), (other, end) = (_split(text) for text in (request.from_version, request.to_version))
     depth = end.count(".") + 1 if re.fullmatch(r"v?\d+(?:\.\d+)?", end) else 0
-    span = Span(package or other, parse_version(start), parse_version(end), depth)
+    span = TagSpan(package or other, parse_version(start), parse_version(end), depth)
     is_downgrade = span.low and span.ends_before(span.low)
-    return Span(span.package, span.high, span.low) if is_downgrade else span
+    return TagSpan(span.package, span.high, span.low) if is_downgrade else span
 
 
-def lines_in(span: Span, lines: list[Line]) -> list[Line]:
+def lines_in(span: TagSpan, lines: list[Line]) -> list[Line]:
     """The lines that a range is about: the package that it names, else the product, else any."""
     if not span.is_range:
         return lines
@@ -87,7 +87,7 @@ def lines_in(span: Span, lines: list[Line]) -> list[Line]:
     return named or [line for line in lines if line.package is None] or lines
 
 
-def needs_of(line: Line, span: Span) -> Needs:
+def needs_of(line: Line, span: TagSpan) -> Needs:
     needs = Needs(line, start_of(line, span), [], [], [])
     newest = max((tag.version for tag in line.tags if not tag.version.is_prerelease), default=None)
     first_noted = min(line.noted, default=None)
@@ -104,7 +104,7 @@ def needs_of(line: Line, span: Span) -> Needs:
     return needs
 
 
-def start_of(line: Line, span: Span) -> VersionTag | None:
+def start_of(line: Line, span: TagSpan) -> VersionTag | None:
     earlier = (tag for tag in reversed(line.tags) if span.low and tag.version <= span.low)
     return next((tag for tag in earlier if tag.version == span.low or not tag.version.is_prerelease), None)
 
@@ -113,7 +113,7 @@ def is_nightly(tag: VersionTag) -> bool:
     return tag.version.is_prerelease and _NIGHTLY.search(tag.text) is not None
 
 
-def _is_upcoming(tag: VersionTag, newest: Version | None, span: Span) -> bool:
+def _is_upcoming(tag: VersionTag, newest: Version | None, span: TagSpan) -> bool:
     """A pre-release that no release has followed. A range ends at the newest release, unless it starts beyond it."""
     if not newest:
         return True

@@ -432,8 +432,8 @@ def test_a_second_search_decodes_and_parses_nothing():
     project("docs/changelog.md", {"CHANGELOG.md": STUB.format("docs/changelog.md")})
     gathered()
     code = (
-        "import sys; from relnotes.sources import document, local, request;"
-        "local.gather_path('ferry', request.Request(()), document.Gathered(print));"
+        "import sys; from relnotes.fetching import request; from relnotes.sources import gathered, local;"
+        "local.gather_path('ferry', request.Request(()), gathered.Gathered(print));"
         "print([name for name in sys.modules if name.startswith(('chardet', 'relnotes.reading'))])"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
