@@ -22,6 +22,7 @@ KINDS = (
     "dependency",
 )
 ALERTS = ("action", "security", "removal", "deprecation", "change", "known-issue")
+ORIGINS = ("note", "api", "values", "manifest", "advisory")  # all but the first are findings
 STATUS_NAMES = {"todo": "to do", "done": "done", "skip": "does not apply"}
 STATUSES = tuple(STATUS_NAMES)
 
@@ -91,6 +92,10 @@ class Entry:
     comment: str | None
     marked_by: str | None
     project: str | None = None
+    origin: str = "note"
+    concern: str | None = None  # "used" or "possible" if it needs attention
+    why: str | None = None
+    related: tuple[str, ...] = ()  # the ids of the findings that a note tells of, or of a finding's notes
 
     @property
     def action_required(self) -> bool:
@@ -112,6 +117,8 @@ class ProjectSummary:
     accepted_gaps: tuple[str, ...]  # those of `gaps` that no longer fail the gate
     status: str | None
     comment: str | None
+    dev: bool | None = None
+    via: tuple[str, ...] | None = None
 
 
 class Note(NamedTuple):
@@ -131,6 +138,7 @@ class Note(NamedTuple):
     groups: tuple[str, ...]
     cves: tuple[str, ...]
     links: tuple[str, ...]
+    origin: str = "note"
 
 
 class Gap(NamedTuple):
@@ -150,6 +158,14 @@ class Tag(NamedTuple):
     version: str
     package: str | None  # as the releases of the catalog spell it
     filled_from: Literal["releases", "commits"] | None = None  # None if the files have its notes, or nothing does
+
+
+class Verdict(NamedTuple):
+    """Whether an entry needs attention, and why."""
+
+    concern: Literal["used", "possible"] | None
+    why: str | None = None  # a few plain words, as in "you call quill.smudge"
+    order: int = 1  # among entries of one concern and kind of package: from 0, first, to 3, last
 
 
 class Mentions(NamedTuple):

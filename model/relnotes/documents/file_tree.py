@@ -1,7 +1,7 @@
 """The files of a project, wherever they are: on the disk, in a git repository or behind GitHub's API."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from relnotes.documents.document import Document
 from relnotes.errors import SourceError
@@ -26,3 +26,11 @@ class FileTree(Protocol):
 
     def first_releases(self, paths: Sequence[str]) -> Mapping[str, str]:
         """For each file, the version of the first tag that holds it, where the history is known."""
+
+
+class PackageTree(NamedTuple):
+    """A package's files at one end of a range."""
+
+    tree: FileTree
+    folder: str  # the package's, from the root; it may differ between the ends
+    commit: str  # names the contents for good, so it serves as a cache key; empty for a folder on the disk

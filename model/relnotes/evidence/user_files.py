@@ -3,10 +3,10 @@
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from relnotes.errors import SourceError
+from relnotes.errors import SourceError, reason
 from relnotes.fetching.git.running import run_git
 from relnotes.text.decoding import decode
 
@@ -33,6 +33,23 @@ _SKIPPED_FILE = re.compile(
 
 _GENERATOR_MARK = re.compile(rb"^\W{1,9}(?:@generated\b|.{0,80}\bgenerated\b.{0,200}\bdo not edit)", re.I | re.M)
 _MINIFIED_LINE = 500  # bytes in an average line
+
+
+class UserFiles:
+    """The files under the paths to match. It remembers which could not be read, so that a gate can refuse."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        self.by_path = {path: files_under(path) for path in paths}
+        self.names = list(dict.fromkeys(file for files in self.by_path.values() for file in files))
+        self.unread: dict[str, str] = {}  # the reason for each file
+
+    def read(self, file: str) -> bytes | None:
+        """The file in UTF-8, or None if it holds no text or cannot be read."""
+        try:
+            return read_text(file)
+        except OSError as error:
+            self.unread[file] = reason(error)
+            return None
 
 
 def files_under(path: str) -> list[str]:

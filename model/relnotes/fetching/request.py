@@ -20,6 +20,9 @@ class Request(NamedTuple):
     to_version: str | None = None
     lockfile_folder: str = ""  # where a package's metadata is looked for; by default the current folder
     locked_source: str | None = None  # the repository that a lockfile names for a package: foreign text
+    locked_registry: str | None = None  # the registry that a lockfile names for a package: foreign text
+    from_commit: str | None = None  # where a lockfile pins a commit, it ends the range in place of the version's tag
+    to_commit: str | None = None
     package_sources: Mapping[str, str] | None = None  # from config.toml, as in {"pypi:quill": "github:ink/quill"}
 
 

@@ -10,6 +10,7 @@ class Diff(NamedTuple):
     revision: str | None = None
     paths: tuple[str, ...] = ()
     requirements: tuple[str, str] | None = None  # two pinned files to compare instead, as the demo has
+    is_outdated: bool = False  # take each direct package from its locked version to its newest, in place of a revision
 
 
 class Opening(NamedTuple):
@@ -24,6 +25,7 @@ class Opening(NamedTuple):
     diff: Diff | None = None
     match: tuple[str, ...] = ()
     watch: tuple[str, ...] = ()
+    advisories: str | None = None  # the address of the OSV server to ask, if advisories were asked for
     package_sources: Mapping[str, str] | None = None
     # By project key: the range to fetch, once the user has moved beyond the one that was asked for at first.
     widened: Mapping[str, tuple[str | None, str | None]] | None = None
