@@ -1,16 +1,12 @@
 """Find the notes that mention what the user's own files use, or words that the user watches."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from relnotes.errors import SourceError, reason
-from relnotes.projects.project import Project
 from relnotes.text.cleaning import one_line
-from relnotes.values import Mention, Mentions
-
-Report = Callable[[int, int], None]  # is told how many files are done, and of how many
+from relnotes.values import Mentions
 
 
 def check_paths(paths: Sequence[str]) -> None:
@@ -21,26 +17,16 @@ def check_paths(paths: Sequence[str]) -> None:
             raise SourceError(f"Cannot match {one_line(path)}: {reason(error)}. Check the path.") from None
 
 
-def find_mentions(
-    projects: Sequence[Project],
-    paths: Sequence[str],
-    watch: Sequence[str] = (),
-    report: Report = lambda done, total: None,
-) -> dict[str, Mentions]:
-    """The mentions of each project, by its key."""
-    from relnotes.evidence.mentions.survey import (
-        MentionSurvey,  # `check_paths` runs before the first frame, and needs none of it
-    )
-    from relnotes.evidence.mentions.watching import watched_in
+def find_mentions(*arguments: Any) -> dict[str, Mentions]:
+    """`survey.find_mentions`, which also takes projects and paths in place of a review."""
+    from relnotes.evidence.mentions import survey
+    from relnotes.evidence.review import Case, Review
+    from relnotes.evidence.user_files import UserFiles
+    from relnotes.fetching.request import Request
 
+    if isinstance(arguments[0], Review):
+        return survey.find_mentions(*arguments)
+    projects, paths, *rest = arguments
     check_paths(paths)
-    survey = MentionSurvey(projects)
-    survey.read(paths, report)
-    results = {}
-    for project in projects:
-        found: dict[int, dict[Mention, None]] = defaultdict(dict)
-        for position, mention in chain(survey.mentions(project), watched_in(project.catalog, watch)):
-            found[position][mention] = None
-        of_note = {position: tuple(mentions) for position, mentions in found.items()}
-        results[project.loaded.key] = Mentions(of_note, survey.warnings(project), survey.is_blind)
-    return results
+    cases = [Case(project, None, None, range(project.catalog.size)) for project in projects]
+    return survey.find_mentions(Review(cases, UserFiles(paths), Request(())), *rest)

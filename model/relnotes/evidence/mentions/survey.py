@@ -1,25 +1,46 @@
 """One pass over the user's files, which hands each to the reader of code or of configuration."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
+from itertools import chain
 
 from relnotes.errors import reason
 from relnotes.evidence.code.libraries import language_of
 from relnotes.evidence.code.search import CodeSearch
 from relnotes.evidence.mentions.config_names import ConfigNames
 from relnotes.evidence.mentions.spelling import package_name
-from relnotes.evidence.user_files import files_under, is_generated, read_text
+from relnotes.evidence.mentions.watching import watched_in
+from relnotes.evidence.review import Review
+from relnotes.evidence.user_files import UserFiles, is_generated, read_text
 from relnotes.projects.project import Project
 from relnotes.text.cleaning import one_line
-from relnotes.values import Mention
+from relnotes.values import Mention, Mentions
 
 _FILES_PER_REPORT = 100
 _ROUNDS = 6  # of reading again: enough for a name that three of the user's own modules hand on in turn
 
 
+def find_mentions(
+    review: Review, watch: Sequence[str] = (), report: Callable[[int, int], None] = lambda done, total: None
+) -> dict[str, Mentions]:
+    """The mentions of each case, by its key. `report` is told how many files are done, and of how many."""
+    survey = MentionSurvey([case.project for case in review.cases], review.files)
+    survey.read(report)
+    results = {}
+    for case in review.cases:
+        found: dict[int, dict[Mention, None]] = defaultdict(dict)
+        for position, mention in chain(survey.mentions(case.project), watched_in(case.project.catalog, watch)):
+            found[position][mention] = None
+        of_note = {position: tuple(found[position]) for position in case.positions if position in found}
+        results[case.key] = Mentions(of_note, survey.warnings(case.project), survey.is_blind)
+    return results
+
+
 class MentionSurvey:
-    def __init__(self, projects: Sequence[Project]) -> None:
+    def __init__(self, projects: Sequence[Project], files: UserFiles) -> None:
+        self._files = files
         self._code = CodeSearch(projects)
         self._config = ConfigNames(projects)
         self._notes_files = {os.path.realpath(one.location) for project in projects for one in project.catalog.sources}
@@ -31,10 +52,10 @@ class MentionSurvey:
 
     @property
     def is_blind(self) -> bool:
-        return bool(self._empty_paths)
+        return bool(self._empty_paths or self._unread)
 
-    def read(self, paths: Sequence[str], report: Callable[[int, int], None]) -> None:
-        listed = {path: files_under(path) for path in paths}
+    def read(self, report: Callable[[int, int], None]) -> None:
+        listed = self._files.by_path
         files = list(dict.fromkeys(file for files in listed.values() for file in files))
         named = {files[0] for path, files in listed.items() if files and not os.path.isdir(path)}  # noqa: PTH112
         with closing(self._code):
