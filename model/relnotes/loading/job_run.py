@@ -124,6 +124,7 @@ class JobRun:
             tags=tuple(tag for one in sources for tag in one.tags),
             fetched=(request.from_version, request.to_version) if any(one.range_only for one in sources) else None,
             locked=self._job.locked,
+            ends=next((one.ends for one in sources if one.ends), None),
         )
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from relnotes.bump.locked import Locked
 from relnotes.catalog.catalog import Catalog
+from relnotes.sources.ends import Ends
 from relnotes.storage import cache
 from relnotes.values import Gap, Tag
 
@@ -37,6 +38,7 @@ class Loaded(NamedTuple):
     tags: tuple[Tag, ...] = ()
     fetched: tuple[str | None, str | None] | None = None  # a range, if notes outside it were left unfetched
     locked: Locked | None = None
+    ends: Ends | None = None  # if both ends of the range that was asked for are tags or commits
 
 
 class Project:

@@ -38,7 +38,7 @@ def gather_checkout(source: str, request: Request, gathered: Gathered) -> None:
     forge = forge_of(origin, request, gathered) if origin else None
     name = one_line(gathered.repository or root.name)
     site = origin.site if origin else root.as_uri()
-    repository = Repository(name, site, DiskTree(root, []), checkout, forge, is_checkout=True)
+    repository = Repository(name, site, DiskTree(root, []), checkout, forge, is_checkout=True, url=str(root))
     gathered.fill = Filling(repository, request, gathered).fill
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from relnotes.documents.document import Document
 from relnotes.errors import SourceError
+from relnotes.sources.ends import Ends
 from relnotes.text.cleaning import plural
 from relnotes.values import Gap, Tag
 
@@ -28,6 +29,7 @@ class Gathered:
     import_names: tuple[str, ...] = ()  # what code calls the package, as in "yaml" for PyYAML
     range_only: bool = False  # a wider range needs a new load, as when files were left unfetched
     tags: list[Tag] = field(default_factory=list)
+    ends: Ends | None = None
     # The slow second step. Given the releases that the documents have notes for, it adds the tags, documents for the
     # releases that lack notes, and any gaps.
     fill: Callable[[Releases], None] | None = None

@@ -2,7 +2,7 @@
 
 from relnotes.errors import SourceError
 from relnotes.fetching.request import Package, Request
-from relnotes.fetching.urls import GitAddress, github_place, is_github_short, parse_git_url
+from relnotes.fetching.urls import GitAddress, github_place, is_github_short, parse_git_url, without_secrets
 from relnotes.sources.forges import forge_of
 from relnotes.sources.gathered import Gathered
 from relnotes.sources.git.notes_files import gather_notes_files
@@ -23,7 +23,8 @@ def gather_repository(url: str, request: Request, gathered: Gathered, package: P
     tree = GitTree(address, request, gathered)
     gather_notes_files(tree, package, request, gathered)
     forge = forge_of(address, request, gathered)
-    repository = Repository(one_line(address.repository), address.site, tree, tree, forge, address.ref)
+    name, public = one_line(address.repository), without_secrets(address.url)
+    repository = Repository(name, address.site, tree, tree, forge, address.ref, url=public)
     gathered.fill = Filling(repository, request, gathered, package).fill
 
 

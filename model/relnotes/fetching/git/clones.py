@@ -54,7 +54,7 @@ class Clone:
         return run_git([f"--git-dir={self.folder}", *arguments], given=given)
 
     def ask_remote(self, command: Sequence[str], names: Sequence[str] = ()) -> bytes:
-        return run_git([f"--git-dir={self.folder}", *self._settings(), *command, "--", "origin", *names], online=True)
+        return run_git([f"--git-dir={self.folder}", *command, "--", self._remote["url"], *names], online=True)
 
     def fetch(self, options: Sequence[str], names: Sequence[str], report: Report) -> str:
         """Fetch refs or objects, and return the id of the first. A damaged clone is made anew.

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
+from relnotes.fetching.git.listing import KIND_OF_MODE, Folders, TreeItem
 from relnotes.fetching.git.running import GitError
 
 
@@ -41,6 +42,15 @@ def read_objects(git: Git, names: Sequence[str]) -> Iterator[bytes | None]:
         size = output[position:start].split()[-1]
         position = start + int(size) + 1 if size.isdigit() else start
         yield output[start : position - 1] if size.isdigit() else None
+
+
+def list_folders(git: Git, commit: str) -> Folders:
+    folders: Folders = {}
+    for line in os.fsdecode(git(["ls-tree", "-r", "-t", "-z", commit])).split("\0")[:-1]:
+        facts, _, path = line.partition("\t")  # "MODE TYPE ID", a tab, and the path
+        folder, _, name = path.rpartition("/")
+        folders.setdefault(folder, {})[name] = TreeItem(KIND_OF_MODE.get(facts[:6], "file"), facts.rpartition(" ")[2])
+    return folders
 
 
 def names_in_tree(tree: bytes, id_length: int) -> set[str]:

@@ -13,14 +13,14 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from relnotes.errors import SourceError
-from relnotes.fetching.git.clones import Clone, Report
-from relnotes.fetching.git.listing import KIND_OF_MODE, Folders, TreeItem
-from relnotes.fetching.git.objects import Git, local_tags, parse_tags, read_objects
+from relnotes.fetching.git.clones import Clone, Report, remote_key
+from relnotes.fetching.git.listing import Folders
+from relnotes.fetching.git.objects import Git, list_folders, local_tags, parse_tags, read_objects
 from relnotes.fetching.git.running import GitError
 from relnotes.fetching.last_copy import NoCopyError
 from relnotes.fetching.request import Request
-from relnotes.fetching.sharing import Once
-from relnotes.fetching.urls import without_secrets
+from relnotes.fetching.sharing import Once, shared
+from relnotes.fetching.urls import is_url, parse_git_url, without_secrets
 from relnotes.text.cleaning import one_line
 
 T = TypeVar("T")
@@ -61,6 +61,13 @@ class Remote:
 
     def tags(self) -> Told[dict[str, str]]:
         return self._told("tags", lambda: parse_tags(self._online(self._files.ask_remote, ["ls-remote", "--tags"])))
+
+    def fetch_commits(self, commits: Sequence[str]) -> None:
+        """Fetch these commits with their trees, unless the clone has them."""
+        trees = read_objects(self._files.run, [f"{one}^{{tree}}" for one in commits]) if self._files.exists else None
+        if missing := [one for one in commits if not trees or next(trees) is None]:
+            names = [f"+{one}:{_local_ref(one)}" for one in dict.fromkeys(missing)]
+            self._online(self._files.fetch, ["--depth=1"], names, lambda _: None)
 
     def folders(self, tip: str) -> Folders:
         try:
@@ -170,14 +177,23 @@ class Remote:
         return SourceError(f"The copy of {self.shown} cannot be read: {cause}. Run with --refresh.")
 
 
+def remote_at(url: str, request: Request) -> Remote:
+    """The load's one `Remote` for an address. It takes the login of the same address among the request's sources."""
+    given = (*request.sources, request.locked_source or "", *(request.package_sources or {}).values())
+    addresses = (address.url for source in given if (address := parse_git_url(source)))
+    url = next((one for one in addresses if without_secrets(one) == url), url)
+    key = ("remote", remote_key(url), is_url(url))  # ssh may work where https has failed
+    return shared(key, lambda: Remote(url, request))
+
+
+def remote_tags(url: str, request: Request) -> Mapping[str, str]:
+    """Each tag's name and commit. Raises `SourceError` if the repository cannot be reached."""
+    return remote_at(url, request).tags().value
+
+
 @lru_cache(maxsize=8)  # the packages of a monorepo share a listing, but hundreds of listings would fill the memory
 def _list_folders(clone: Clone, tip: str) -> Folders:
-    folders: Folders = {}
-    for line in os.fsdecode(clone.run(["ls-tree", "-r", "-t", "-z", tip])).split("\0")[:-1]:
-        facts, _, path = line.partition("\t")  # "MODE TYPE ID", a tab, and the path
-        folder, _, name = path.rpartition("/")
-        folders.setdefault(folder, {})[name] = TreeItem(KIND_OF_MODE.get(facts[:6], "file"), facts.rpartition(" ")[2])
-    return folders
+    return list_folders(clone.run, tip)
 
 
 def _local_ref(name: str) -> str:

@@ -4,13 +4,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeVar
 
 from relnotes.errors import SourceError
-from relnotes.fetching.git.clones import remote_key
 from relnotes.fetching.git.listing import TreeItem
 from relnotes.fetching.git.objects import Git
-from relnotes.fetching.git.remote import Remote, Told
+from relnotes.fetching.git.remote import Told, remote_at
 from relnotes.fetching.request import Request
-from relnotes.fetching.sharing import shared
-from relnotes.fetching.urls import GitAddress, is_url
+from relnotes.fetching.urls import GitAddress
 from relnotes.sources.gathered import Gathered, report_last_copy
 from relnotes.sources.git import commits
 from relnotes.sources.listed_tree import ListedTree
@@ -29,8 +27,7 @@ class GitTree(ListedTree):
         self._name = one_line(address.repository)
         self._request = request
         self._gathered = gathered
-        key = ("remote", remote_key(address.url), is_url(address.url))  # ssh may work where https has failed
-        self._remote = shared(key, lambda: Remote(address.url, request))
+        self._remote = remote_at(address.url, request)
         self._tip = self._heeded(self._remote.tip(address.ref, self._announce(self._name)))
         self._folders = self._remote.folders(self._tip)
 

@@ -10,6 +10,7 @@ from relnotes.documents.document import Document
 from relnotes.documents.file_tree import FileTree
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.fetching.request import Package, Request
+from relnotes.sources.ends import End, Ends
 from relnotes.sources.gathered import Gathered, Releases
 from relnotes.sources.tags.ancestry import up_to_ref, without_old_numbering
 from relnotes.sources.tags.history import Forge, History, Published, VersionTag
@@ -31,6 +32,7 @@ class Repository:
     forge: Callable[[], Forge] | None = None  # made on use: HTTP is slow to import
     ref: str = ""
     is_checkout: bool = False
+    url: str = ""
 
 
 @dataclass(slots=True)
@@ -49,6 +51,7 @@ class Filling:
         with self._or_gap("tags"):
             lines = self._lines(releases, span)
         all_needs = [needs_of(line, span) for line in lines_in(span, lines)]
+        self._find_ends(lines_in(span, lines), span)
         published = self._published(all_needs) if self._may_ask_forge(all_needs, span) else {}
         for needs in all_needs:
             self._fill_line(needs, published)
@@ -59,6 +62,15 @@ class Filling:
         self._list_tags(lines, {tag for needs in all_needs for tag in needs.required}, span)
         if not self.gathered.documents:
             self._report_nothing_found(bool(lines))
+
+    def _find_ends(self, lines: Sequence[Line], span: TagSpan) -> None:
+        for line in lines if self.repository.url else ():
+            low = next((tag for tag in line.tags if tag.version == span.low), None)
+            within = [tag for tag in line.tags if span.holds(tag.version)]
+            high = [tag for tag in within if tag.version == span.high or not tag.version.is_prerelease][-1:]
+            if low and high and (not span.high or span.high_depth or high[0].version == span.high):
+                ends = (End(tag.object_id, tag.name, self._folder(line)) for tag in (low, *high))
+                self.gathered.ends = Ends(self.repository.url, self.repository.address, *ends)
 
     def _lines(self, releases: Releases, span: TagSpan) -> list[Line]:
         history, name = self.repository.history, self.repository.name
