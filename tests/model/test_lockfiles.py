@@ -480,7 +480,7 @@ def pins(path, text, manifest=None):
 
 
 def test_each_format_has_a_sample():
-    assert {lockfile_at(path).format for path, *_ in SAMPLES.values()} == set(FORMATS)
+    assert {lockfile_at(path).format for path, *_ in SAMPLES.values()} == {format for _, format in FORMATS}
 
 
 @each_sample

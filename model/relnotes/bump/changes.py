@@ -41,7 +41,7 @@ def list_changes(files: Sequence[Compared]) -> list[Change]:
     steps = [
         _FileChange(pair, file)
         for file in files
-        for pair in pair_up(file.lockfile.format.ecosystem, file.before or (), file.after or ())
+        for pair in pair_up(file.lockfile.ecosystem.name, file.before or (), file.after or ())
     ]
     # A pin may have moved to another file of its project, as from poetry.lock to uv.lock, or along with its file.
     steps = _rejoined(steps, lambda file: file.lockfile.folder)
@@ -53,7 +53,7 @@ def list_changes(files: Sequence[Compared]) -> list[Change]:
 
 
 def _ecosystem(step: _FileChange) -> str:
-    return step.file.lockfile.format.ecosystem
+    return step.file.lockfile.ecosystem.name
 
 
 def _rejoined(steps: list[_FileChange], group_of: Callable[[Compared], str | None]) -> list[_FileChange]:
@@ -80,7 +80,7 @@ def _without_known(steps: list[_FileChange], files: Sequence[Compared]) -> list[
     """An action is not new to a project if another of its workflows had it, nor gone if another keeps it."""
 
     def place(lockfile: Lockfile, pin: Pin) -> tuple[str, ...]:
-        ecosystem = lockfile.format.ecosystem
+        ecosystem = lockfile.ecosystem.name
         return ecosystem, lockfile.folder, package_key(ecosystem, pin.name), pin.version
 
     parts = [file for file in files if file.lockfile.format.is_part]

@@ -9,18 +9,13 @@ from typing import NamedTuple
 from relnotes.bump.changes import Change, Compared, list_changes
 from relnotes.bump.revisions import find_revisions
 from relnotes.bump.sides import Side
-from relnotes.ecosystems.formats import ENDINGS, Lockfile, lockfile_at, read_pins
+from relnotes.ecosystems.formats import Lockfile, lockfile_at, read_pins
 from relnotes.ecosystems.pins import Pin
 from relnotes.errors import SourceError, UsageError, reason
 from relnotes.fetching.git.running import GitError, run_git
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
-
-# Lockfiles in these came with other people's code, and say nothing of what the repository uses.
-_VENDORED = {
-    *("vendor", "vendored", "_vendor", "third_party", "third-party"),
-    *("node_modules", "bower_components", ".yarn", ".venv", "site-packages", ".terraform"),
-}
+from relnotes.text.vendored import VENDORED
 
 
 class Bump(NamedTuple):
@@ -31,7 +26,7 @@ class Bump(NamedTuple):
 def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
     """Compare the lockfiles under the paths, or all of the current repository's, as `--diff` does."""
     root, places = _locate(paths)
-    old, new = (Side(root, side, ENDINGS) for side in find_revisions(root, "HEAD" if revision is None else revision))
+    old, new = (Side(root, side) for side in find_revisions(root, "HEAD" if revision is None else revision))
     lockfiles = _lockfiles(sorted(old.files | new.files), places)
     _require_paths(root, dict(zip(paths, places, strict=False)), lockfiles)
     unchanged = {one for one in lockfiles if new.has_same(one.path, old.files.get(one.path))}
@@ -65,7 +60,7 @@ def _changes(compared: list[Compared], new: Side, unchanged_parts: list[Lockfile
     """What one workflow gains or loses, the others may have had all along. Only then are those parsed too."""
     changes = list_changes(compared)
     projects = {(change.ecosystem, change.lockfile_folder) for change in changes if not (change.old and change.new)}
-    siblings = [one for one in unchanged_parts if (one.format.ecosystem, one.folder) in projects]
+    siblings = [one for one in unchanged_parts if (one.ecosystem.name, one.folder) in projects]
     return list_changes(compared + _as_they_stay(new, siblings)) if siblings else changes
 
 
@@ -104,7 +99,7 @@ def _lockfiles(paths: list[str], places: list[str]) -> list[Lockfile]:
 def _is_under(path: str, place: str) -> bool:
     """A vendored folder counts only if the user named it, or something in it."""
     is_inside = not place or f"{path}/".startswith(f"{place}/")
-    return is_inside and _VENDORED.isdisjoint(path[len(place) :].split("/"))
+    return is_inside and VENDORED.isdisjoint(path[len(place) :].split("/"))
 
 
 def _pins(side: Side, lockfiles: list[Lockfile]) -> dict[Lockfile, list[Pin]]:

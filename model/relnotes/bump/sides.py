@@ -22,12 +22,11 @@ _NOT_CHECKED_OUT = "S"  # the tag that `ls-files -t` gives a file outside a spar
 
 
 class Side:
-    """The plain files that have one of some endings. With no revision, those of the working tree."""
+    """The plain files of a revision or, with none, of the working tree."""
 
-    def __init__(self, root: Path, revision: Revision | None, endings: tuple[str, ...]) -> None:
+    def __init__(self, root: Path, revision: Revision | None) -> None:
         self._root = root
         self.revision_name = revision.name if revision else None
-        self._endings = tuple(map(os.fsencode, endings))
         self._contents: dict[str, bytes] = {}
         # Each path's object, or None if it is to be read from disk.
         self.files: dict[str, str | None] = dict(self._committed(revision) if revision else self._working())
@@ -57,7 +56,7 @@ class Side:
 
     def _records(self, *arguments: str) -> list[str]:
         records = run_git(arguments, self._root).split(b"\0")
-        return [os.fsdecode(record) for record in records if record.endswith(self._endings)]
+        return [os.fsdecode(record) for record in records if record]
 
     def _committed(self, revision: Revision) -> Iterator[tuple[str, str | None]]:
         for record in self._records("ls-tree", "-r", "-z", revision.commit) if revision.commit else ():

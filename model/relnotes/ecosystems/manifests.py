@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from relnotes.ecosystems.pins import UnreadableError
+from relnotes.ecosystems.pypi import python_name
 from relnotes.ecosystems.syntax import parse_json, parse_toml
 
 NODE_GROUPS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
@@ -23,10 +24,6 @@ _Found = TypeVar("_Found")
 class NodeManifest(NamedTuple):
     wanted: set[tuple[str, str]]  # each name with its range
     has_workspaces: bool  # then other manifests ask for more
-
-
-def python_name(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def _if_readable(read: Callable[[str], _Found]) -> Callable[[str | None], _Found | None]:

@@ -1,24 +1,20 @@
-"""The ecosystems, by the word that a source starts with."""
+"""The list of ecosystems. A new one is a folder with a `RECORD`, and its name here."""
 
-from relnotes.ecosystems.actions import lookup as actions
-from relnotes.ecosystems.composer import lookup as composer
-from relnotes.ecosystems.crate import lookup as crate
-from relnotes.ecosystems.ecosystem import Registry
-from relnotes.ecosystems.gem import lookup as gem
-from relnotes.ecosystems.go import lookup as go
-from relnotes.ecosystems.npm import lookup as npm
-from relnotes.ecosystems.pre_commit import lookup as pre_commit
-from relnotes.ecosystems.pypi import lookup as pypi
-from relnotes.ecosystems.terraform import lookup as terraform
+from relnotes.ecosystems import actions, composer, crate, gem, go, npm, pre_commit, pypi, terraform
+from relnotes.ecosystems.record import Ecosystem
 
-ECOSYSTEMS: dict[str, Registry] = {
-    "pypi": pypi.PYPI,
-    "npm": npm.NPM,
-    "crate": crate.CRATE,
-    "go": go.GO,
-    "gem": gem.GEM,
-    "composer": composer.COMPOSER,
-    "actions": actions.ACTIONS,
-    "pre-commit": pre_commit.PRE_COMMIT,
-    "terraform": terraform.TERRAFORM,
+RECORDS: dict[str, Ecosystem] = {
+    folder.RECORD.name: folder.RECORD
+    for folder in (pypi, npm, crate, go, gem, composer, actions, pre_commit, terraform)
 }
+
+
+def record_of(ecosystem: str | None) -> Ecosystem | None:
+    """The record of a project's ecosystem, if it has one."""
+    return RECORDS.get(ecosystem or "")
+
+
+def __getattr__(name: str):  # type: ignore[no-untyped-def]
+    if name != "ECOSYSTEMS":
+        raise AttributeError(name)
+    return {record.name: record.registry() for record in RECORDS.values()}

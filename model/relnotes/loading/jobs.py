@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from relnotes.bump.locked import Locked
+from relnotes.ecosystems.table import RECORDS
 from relnotes.fetching.request import Request
 from relnotes.loading.opening import Diff, Opening
 from relnotes.projects.project import Identity, answers_to
 from relnotes.sources.spelling import origin_of, package_of, repository_of
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
+from relnotes.text.ranges import split_bound
 
 _NAMED_SOURCE = re.compile(r"(?P<name>[^:?=]*[^:?=\s][^:?=]*)=(?P<source>.+)", re.DOTALL)
 
@@ -77,7 +79,8 @@ def _known_identity(name: str | None, source: str, mark_set: str | None) -> Iden
     if mark_set:
         return Identity(one_line(mark_set), "the name that you gave it", mark_set=mark_set)
     if package := package_of(source):
-        return Identity(one_line(package[1]), "the name of its package", ecosystem=package[0])
+        own_name, _ = RECORDS[package[0]].split_source(package[1])
+        return Identity(one_line(own_name), "the name of its package", ecosystem=package[0])
     if repository := repository_of(source):
         return Identity(repository, "the repository that its notes come from")
     return Identity("")
@@ -121,7 +124,7 @@ def _with_range(job: Job, opening: Opening, names: list[str]) -> Job:
 
 def _own_version(words: tuple[str, ...], job: Job, names: list[str], by_name_only: bool = False) -> str | None:
     """The version that names the job, else one that may be for a package of it, else a bare one."""
-    versions = {name: version for word in words for name, _, version in [word.rpartition("@")]}
+    versions = dict(map(split_bound, words))
     own = [version for name, version in versions.items() if name and answers_to(job.identity.name, name)]
     unknown = [name for name in versions if name and not any(answers_to(known, name) for known in names)]
     if own or by_name_only:

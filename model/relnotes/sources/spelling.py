@@ -2,10 +2,9 @@
 
 import os
 
+from relnotes.ecosystems.table import RECORDS
 from relnotes.fetching.urls import git_address, github_place, is_github_short, is_url, without_secrets
 from relnotes.storage.locations import typed_path
-
-ECOSYSTEMS = ("pypi", "npm", "crate", "go", "gem", "composer", "actions", "pre-commit", "terraform")
 
 
 def is_remote(source: str) -> bool:
@@ -23,10 +22,10 @@ def origin_of(source: str) -> str:
 def package_of(source: str) -> tuple[str, str] | None:
     """The ecosystem and the name, as in `pypi:quill`."""
     ecosystem, colon, name = source.partition(":")
-    return (ecosystem.lower(), name) if colon and ecosystem.lower() in ECOSYSTEMS else None
+    return (ecosystem.lower(), name) if colon and ecosystem.lower() in RECORDS else None
 
 
 def repository_of(source: str) -> str | None:
     """The repository that a source names, as "owner/repo" in lower case."""
-    place = git_address(source) or github_place(source)
+    place = None if package_of(source) else git_address(source) or github_place(source)
     return place.repository.lower() if place else None

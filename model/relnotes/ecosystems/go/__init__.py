@@ -1,1 +1,39 @@
 """Go modules."""
+
+import re
+from typing import TYPE_CHECKING
+
+from relnotes.ecosystems.record import Ecosystem, Format
+
+if TYPE_CHECKING:
+    from relnotes.ecosystems.ecosystem import Registry
+
+
+def _without_major(path: str) -> str:
+    """A module's path ends in `/v2` from its second major version on, and at gopkg.in always in `.v1` or the like."""
+    return re.sub(r"\.v\d+$" if path.startswith("gopkg.in/") else r"/v(?:[2-9]|[1-9]\d+)$", "", path)
+
+
+def _registry() -> "Registry":
+    from relnotes.ecosystems.go.lookup import GO
+
+    return GO
+
+
+def _formats() -> tuple[Format, ...]:
+    from relnotes.ecosystems.go import go_mod
+
+    return (Format(r"go\.mod", go_mod.read),)
+
+
+RECORD = Ecosystem(
+    "go",
+    "a Go module",
+    _registry,
+    _formats,
+    language="Go",
+    normalised=str,
+    without_major=_without_major,
+    osv_name="Go",
+    manifests=("go.mod",),
+)

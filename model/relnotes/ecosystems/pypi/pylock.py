@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from relnotes.ecosystems.manifests import names_in_pyproject, python_name
+from relnotes.ecosystems.manifests import names_in_pyproject
 from relnotes.ecosystems.pins import Pin, is_among, repository_address, require_format, version_of_ref
+from relnotes.ecosystems.pypi import python_name
 from relnotes.ecosystems.syntax import parse_toml
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from relnotes.ecosystems.manifests import names_in_requirements, python_name
+from relnotes.ecosystems.manifests import names_in_requirements
 from relnotes.ecosystems.pins import Pin, bad_line, cut_short, is_among, repository_address, version_of_ref, without_v
+from relnotes.ecosystems.pypi import python_name
 
 _COMMENT = re.compile(r"(?:^|\s)#")
 _NAME = r"(?P<name>[A-Za-z0-9][\w.-]*) *(?:\[[^\]]*\] *)?"  # quill[ink]

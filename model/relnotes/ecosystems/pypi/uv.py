@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from relnotes.ecosystems.manifests import python_name
 from relnotes.ecosystems.pins import Pin, repository_address, require_format, require_whole
+from relnotes.ecosystems.pypi import python_name
 from relnotes.ecosystems.syntax import parse_toml
 
 _OWN_SOURCES = {"editable", "virtual", "directory"}
