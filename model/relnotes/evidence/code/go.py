@@ -4,8 +4,9 @@ import re
 from typing import TYPE_CHECKING
 
 from relnotes.evidence.code.language import Language
+from relnotes.evidence.code.syntax import parts_of
 from relnotes.evidence.code.tracing import Scope, Tracer, value_of
-from relnotes.evidence.code.uses import FOREIGN, Origin
+from relnotes.evidence.code.uses import CALL, FOREIGN, INSTANCE, ITEM, LISTED, RETURNED, UNKNOWN, Call, Origin
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,17 +23,20 @@ _DECORATION = re.compile(r"^go-|[-.]go$")  # the package in "go-sluice" is `slui
 class _GoTracer(Tracer):
     STANDARD = frozenset(_STANDARD.split())
     METHODS = frozenset(_METHODS.split())
-    WRAPPERS = frozenset(
-        {"pointer_type", "slice_type", "array_type", "map_type", "generic_type", "unary_expression"}
-        | {"parenthesized_expression", "literal_element", "type_assertion_expression", "parameter_list"}
+    WRAPPERS = (
+        dict.fromkeys(("pointer_type", "unary_expression", "parenthesized_expression", "literal_element"), ())
+        | dict.fromkeys(("slice_type", "array_type"), (INSTANCE, LISTED))
+        | {"parameter_list": ()}
     )
+    LITERALS = frozenset({"interpreted_string_literal", "int_literal", "float_literal", "true", "false", "nil"})
 
     def visit_import_spec(self, node: "Node") -> None:
         path = self.text(node.child_by_field_name("path"))[1:-1]
         parts = _MAJOR_VERSION.sub("", path).split("/")
         names = [_DECORATION.sub("", part) for part in parts]
         is_standard = "." not in parts[0]
-        origin = FOREIGN if is_standard else self.imported(_libraries_of(path, parts), names[1:] or names)
+        origin = FOREIGN if is_standard else self.imported(_libraries_of(path, parts), names[1:] or names, (path,))
+        self.record_module(origin, node)
         alias = self.text(node.child_by_field_name("name"))
         if alias == "." and origin.library:
             self.wildcards.append(origin)
@@ -49,27 +53,51 @@ class _GoTracer(Tracer):
 
     def visit_index_expression(self, node: "Node") -> Origin | None:
         self.field(node, "index")
-        return self.field(node, "operand")
+        return value_of(self.field(node, "operand"), ITEM)
+
+    def visit_generic_type(self, node: "Node") -> Origin | None:
+        return self.generic(node.named_children[0], node.named_children[1:])
+
+    def visit_map_type(self, node: "Node") -> Origin | None:
+        key, value = self.field(node, "key"), self.field(node, "value")
+        return value.after(INSTANCE, LISTED) if value and value.library else key and key.after(UNKNOWN)
+
+    def visit_type_assertion_expression(self, node: "Node") -> Origin | None:
+        operand, asserted = self.field(node, "operand"), self.field(node, "type")
+        return value_of(asserted, INSTANCE) if asserted and asserted.library else value_of(operand, UNKNOWN)
 
     def visit_call_expression(self, node: "Node") -> Origin | None:
         self.field(node, "type_arguments")
         callee = self.field(node, "function")
+        arguments = parts_of(node, "arguments")
+        # A lone call may give several arguments, as in `f(g())`.
+        has_spread = any(one.type == "variadic_argument" for one in arguments)
+        has_spread |= [one.type for one in arguments] == ["call_expression"]
+        listed = node.parent if node.parent and node.parent.named_child_count == 1 else None
+        is_assigned = (
+            listed and listed.parent and listed.parent.type in ("short_var_declaration", "assignment_statement")
+        )
+        results = len(parts_of(listed.parent, "left")) if listed and is_assigned else 0
+        call = Call(tuple(map(self.literal, arguments)), has_spread=has_spread, results=results)
+        self.record_call(callee, node.child_by_field_name("function"), call)
         self.field(node, "arguments")
-        return value_of(callee)
+        return value_of(callee, CALL)
 
     def visit_composite_literal(self, node: "Node") -> Origin | None:
-        kind = self.field(node, "type")
+        kind = value_of(self.field(node, "type"), INSTANCE)
         self._elements(node.child_by_field_name("body"), kind)
-        return value_of(kind)
+        return kind
 
     def _elements(self, body: "Node | None", kind: Origin | None) -> None:
         """The fields in `sluice.Config{Depth: 3}` are options, also in each `{Depth: 3}` of a slice."""
         for element in body.named_children if body else ():
             if element.type == "keyed_element":
-                self.option(kind, element.named_children[0])
-                element = element.named_children[-1]
+                key, element = element.named_children[0], element.named_children[-1]
+                self.visit(key) if kind and kind.route[-1:] == (LISTED,) else self.option(
+                    kind, key, element.named_child(0)
+                )
             if element.named_child_count and element.named_children[0].type == "literal_value":
-                self._elements(element.named_children[0], kind)
+                self._elements(element.named_children[0], value_of(kind, ITEM))
             else:
                 self.visit(element)
 
@@ -77,7 +105,12 @@ class _GoTracer(Tracer):
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         self._bind(left.named_children if left else [], right)
 
-    visit_assignment_statement = visit_range_clause = visit_short_var_declaration
+    visit_assignment_statement = visit_short_var_declaration
+
+    def visit_range_clause(self, node: "Node") -> None:
+        collection = self.field(node, "right")
+        for target, step in zip(parts_of(node, "left"), (UNKNOWN, ITEM), strict=False):
+            self.scope[self.text(target)] = value_of(collection, step)
 
     def visit_var_spec(self, node: "Node") -> None:
         self._bind(node.children_by_field_name("name"), node.child_by_field_name("value"), self.field(node, "type"))
@@ -86,7 +119,8 @@ class _GoTracer(Tracer):
         listed = values.named_children if values and values.type == "expression_list" else [values]
         origins = [self.visit(value) for value in listed] or [None]
         for number, target in enumerate(targets):
-            origin = value_of(declared or origins[min(number, len(origins) - 1)])
+            assigned = value_of(origins[number]) if number < len(origins) else value_of(origins[-1], UNKNOWN)
+            origin = value_of(declared, INSTANCE) or assigned
             if target.type != "identifier":
                 self.visit(target)
             elif (name := self.text(target)) == "err":
@@ -101,9 +135,13 @@ class _GoTracer(Tracer):
         parameters: Scope = {}
         for listed in (node.child_by_field_name("receiver"), node.child_by_field_name("parameters")):
             for parameter in listed.named_children if listed else ():
-                origin = value_of(self.field(parameter, "type"))
+                origin = value_of(self.field(parameter, "type"), INSTANCE)
+                origin = value_of(origin, LISTED) if parameter.type.startswith("variadic") else origin
                 parameters |= {self.text(name): origin for name in parameter.children_by_field_name("name")}
-        name, result = node.child_by_field_name("name"), self.field(node, "result")
+        name, result = node.child_by_field_name("name"), value_of(self.field(node, "result"), INSTANCE, RETURNED)
+        if result and len(parts_of(node, "result")) > 1 and (listed := node.child_by_field_name("result")):
+            is_first = listed.type != "parameter_list" or "." in self.text(listed.named_child(0))
+            result = result if is_first else result.after(UNKNOWN)
         if node.type == "method_declaration":
             self.define_field(name, result)
         else:
@@ -113,10 +151,10 @@ class _GoTracer(Tracer):
     visit_method_declaration = visit_func_literal = visit_function_declaration
 
     def visit_type_spec(self, node: "Node") -> None:
-        self.define(node.child_by_field_name("name"), self.field(node, "type"))
+        self.define(node.child_by_field_name("name"), value_of(self.field(node, "type"), UNKNOWN))
 
     def visit_field_declaration(self, node: "Node") -> None:
-        origin = self.field(node, "type")
+        origin = value_of(self.field(node, "type"), INSTANCE)
         for name in node.children_by_field_name("name"):
             self.define_field(name, origin)
 

@@ -4,8 +4,24 @@ import re
 from typing import TYPE_CHECKING
 
 from relnotes.evidence.code.language import Language
+from relnotes.evidence.code.syntax import parts_of, text_of
 from relnotes.evidence.code.tracing import Scope, Tracer, likeliest, value_of
-from relnotes.evidence.code.uses import DEFAULT_EXPORT, FOREIGN, Origin
+from relnotes.evidence.code.uses import (
+    AWAIT,
+    CALL,
+    DEFAULT_EXPORT,
+    FIRST_ARGUMENT,
+    FOREIGN,
+    INSTANCE,
+    ITEM,
+    LISTED,
+    REQUIRE,
+    RETURNED,
+    SUBCLASS,
+    UNKNOWN,
+    Call,
+    Origin,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -32,6 +48,7 @@ _INSTALLING = frozenset({"use", "route", "listen", "register", "addHook"})  # as
 _HTTP_METHODS = frozenset({"get", "post", "put", "patch", "delete", "all"})
 # "(req, res)" and "ctx =>". Looking behind is three times as quick as starting with a word boundary.
 _HANDLER_PARAMETER = rb"(?:re(?<!\wre)(?:q|s|quest|ply)|ctx(?<!\wctx))(?:\s?[,:)]| =>)"
+_TESTS_FOR_SUPPORT = re.compile(r"\btypeof [\w$]+\.|['\"] in |(?i:version).*[<>]|\bsemver\.")
 _COMPONENTS = (".vue", ".svelte", ".astro")
 _SCRIPT = re.compile(rb"(?:\A---|<script\b[^<>]{0,300}>)(.*?)(?:\n---\r?\n|</script>|\Z)", re.DOTALL)
 
@@ -40,11 +57,14 @@ class _JavaScriptTracer(Tracer):
     STANDARD = frozenset(_GLOBALS.split())
     METHODS = frozenset(_METHODS.split())
     OTHER_MEMBERS = frozenset(_OTHER_MEMBERS.split())
-    WRAPPERS = frozenset(
-        {"await_expression", "parenthesized_expression", "non_null_expression", "as_expression", "type_annotation"}
-        | {"generic_type", "type_arguments", "union_type", "intersection_type", "array_type", "class_heritage"}
-        | {"extends_clause", "implements_clause"}
+    WRAPPERS = (
+        dict.fromkeys(("parenthesized_expression", "non_null_expression", "type_annotation", "union_type"), ())
+        | dict.fromkeys(("intersection_type", "class_heritage", "extends_clause", "implements_clause"), ())
+        | {"await_expression": (AWAIT,), "array_type": (INSTANCE, LISTED), "as_expression": (UNKNOWN,)}
     )
+    LITERALS = frozenset({"string", "number", "true", "false", "null"})
+    BOXES = frozenset({"Readonly", "Partial", "Required", "Promise"})
+    LISTS = frozenset({"Array", "ReadonlyArray"})
     HANDLER_PARAMETERS = frozenset({"req", "res", "request", "response", "reply", "ctx"})
 
     def _module(self, literal: "Node") -> Origin | None:
@@ -55,7 +75,7 @@ class _JavaScriptTracer(Tracer):
         parts = specifier.removesuffix(".js").split("/") if "/" in specifier else [specifier]
         length = 2 if specifier.startswith("@") else 1
         package = "/".join(parts[:length]).lower()
-        return self.imported((package, parts[0].lower()), parts[length - 1 :] or parts)
+        return self.imported((package, parts[0].lower()), parts[length - 1 :] or parts, (specifier,))
 
     def visit_import_statement(self, node: "Node") -> None:
         """Also `export { weave } from "loom"` and `export default loom`."""
@@ -68,13 +88,16 @@ class _JavaScriptTracer(Tracer):
             else:
                 self.visit(child)
         if source:
-            self._module(source)  # `import "loom"` binds nothing, and is an import all the same
+            self.record_module(self._module(source), source)
 
     visit_export_statement = visit_import_require_clause = visit_import_statement
 
     def _bind_imports(self, node: "Node", source: "Node") -> None:
-        if node.type == "identifier":
-            self.bind_import(self.text(node), self._export(source, DEFAULT_EXPORT), node)
+        if node.type in ("namespace_import", "namespace_export"):
+            self.scope[self.text(node.named_children[0])] = self._export(source, "")
+        elif node.type == "identifier":
+            is_required = node.parent is not None and node.parent.type == "import_require_clause"
+            self.bind_import(self.text(node), self._export(source, REQUIRE if is_required else DEFAULT_EXPORT), node)
         elif name := node.child_by_field_name("name"):
             alias = node.child_by_field_name("alias") or name
             self.bind_import(self.text(alias), self._export(source, self.text(name)), node)
@@ -82,10 +105,29 @@ class _JavaScriptTracer(Tracer):
             for child in node.named_children:
                 self._bind_imports(child, source)
 
-    def _export(self, source: "Node", name: str) -> Origin | None:
+    def _export(self, source: "Node", step: str) -> Origin | None:
+        """An export by its name, or the whole module: as `REQUIRE` gives it, or with no step as `import *` does."""
+        is_whole = step in ("", REQUIRE, DEFAULT_EXPORT)
         if (module := self._module(source)) is None:
-            return self.handed_on(self.text(source)[1:-1].rpartition("/")[2].partition(".")[0], name)
-        return module._replace(path=(*module.path, name)) if module.library and name != DEFAULT_EXPORT else module
+            name = self.text(source)[1:-1].rpartition("/")[2].partition(".")[0]
+            return self.handed_on(name, DEFAULT_EXPORT if is_whole else step)
+        if module.library and not is_whole:
+            module = module._replace(path=(*module.path, step))
+        return module.after(step) if step else module
+
+    def visit_generic_type(self, node: "Node") -> Origin | None:
+        return self.generic(node.named_children[0], node.named_children[-1].named_children)
+
+    def visit_try_statement(self, node: "Node") -> None:
+        """Also an `if` or a `? :` that tests for a name or a version."""
+        if node.child_by_field_name("handler"):
+            self.guard(node.child_by_field_name("body"))
+        elif _TESTS_FOR_SUPPORT.search(text_of(node, "condition")[:200]):
+            self.guard(node)
+        for child in node.named_children:
+            self.visit(child)
+
+    visit_if_statement = visit_ternary_expression = visit_try_statement
 
     visit_type_identifier = visit_shorthand_property_identifier = Tracer.visit_identifier
 
@@ -105,22 +147,41 @@ class _JavaScriptTracer(Tracer):
 
     def visit_subscript_expression(self, node: "Node") -> Origin | None:
         self.field(node, "index")
-        return self.field(node, "object")
+        container = self.field(node, "object")
+        return container and container.after(ITEM)
 
     def visit_call_expression(self, node: "Node") -> Origin | None:
         function = node.child_by_field_name("function") or node.child_by_field_name("constructor")
         listed = node.child_by_field_name("arguments")
-        arguments = listed.named_children if listed else []
+        arguments = parts_of(listed)
         if arguments and arguments[0].type == "string" and self._is_loader(function):
-            return self._export(arguments[0], DEFAULT_EXPORT)
+            return self._load(arguments[0], is_required=self.text(function) == "require")
         callee = self.visit(function)
+        around = node.parent.type if node.parent else ""
+        call = Call(
+            tuple(map(self.literal, arguments)),
+            has_spread=any(one.type == "spread_element" for one in arguments)
+            or bool(listed and listed.type != "arguments"),
+            is_awaited=around == "await_expression",
+            is_result_used=around in ("variable_declarator", "binary_expression", "template_substitution"),
+        )
+        self.record_call(callee, function, call)
         self.field(node, "type_arguments")
-        passed = [self._passed(argument, callee) for argument in arguments]
+        passed = [
+            self._passed(argument, callee and callee.after(UNKNOWN if number else FIRST_ARGUMENT))
+            for number, argument in enumerate(arguments)
+        ]
         if callee and callee.library and self._takes_handlers(callee, arguments):
             self.found.frameworks.update(origin.library for origin in (callee, *passed) if origin)
-        return value_of(callee)
+        return value_of(callee, CALL)
 
     visit_new_expression = visit_call_expression
+
+    def _load(self, source: "Node", is_required: bool) -> Origin | None:
+        module = self._export(source, REQUIRE if is_required else "")
+        if self._module(source):
+            self.record_module(module, source)
+        return module
 
     def _is_loader(self, function: "Node | None") -> bool:
         is_word = function is not None and function.type in ("identifier", "import")
@@ -138,16 +199,16 @@ class _JavaScriptTracer(Tracer):
         if not callee or not callee.library:
             return self.visit(node)
         if node.type in _FUNCTIONS:
-            self._function(node, callee.as_value())
+            self._function(node, callee.as_value(UNKNOWN))
         elif node.type in ("object", "array", "spread_element"):
             for child in node.named_children:
-                self._passed(child, callee)
+                self._passed(child, callee.after(UNKNOWN) if node.type == "array" else callee)
         elif node.type == "pair":
-            self.option(callee, node.child_by_field_name("key"))
-            self._passed(node.named_children[-1], callee)
+            value = node.named_children[-1]
+            self._passed(value, self.option(callee, node.child_by_field_name("key"), value))
         elif node.type == "method_definition":
             self.option(callee, node.child_by_field_name("name"))
-            self._function(node, callee.as_value())
+            self._function(node, callee.as_value(UNKNOWN))
         else:
             self._pass_variable(node, callee)
             return self.visit(node)
@@ -158,7 +219,7 @@ class _JavaScriptTracer(Tracer):
             self.option(callee, node)
         elif node.type == "identifier":
             for key in self.keys_of_variable.get(self.text(node), ()):
-                self.option(callee, key)
+                self.option(callee, key, key.next_named_sibling)
 
     def visit_jsx_opening_element(self, node: "Node") -> None:
         name = node.child_by_field_name("name")
@@ -166,7 +227,7 @@ class _JavaScriptTracer(Tracer):
         component = None if is_html else self.visit(name)
         for attribute in node.children_by_field_name("attribute"):
             if attribute.type == "jsx_attribute":
-                self.option(component, attribute.named_children[0])
+                self.option(component and component.after(FIRST_ARGUMENT), *attribute.named_children[:2])
             self.visit(attribute)
 
     visit_jsx_self_closing_element = visit_jsx_opening_element
@@ -176,7 +237,7 @@ class _JavaScriptTracer(Tracer):
 
     def visit_variable_declarator(self, node: "Node") -> None:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
-        declared = value_of(self.field(node, "type"))
+        declared = value_of(self.field(node, "type"), INSTANCE)
         assigned = self._passed(value, declared) if value else None
         if value and value.type == "object":
             keys = [pair.child_by_field_name("key") for pair in value.named_children]
@@ -196,7 +257,7 @@ class _JavaScriptTracer(Tracer):
         return origin
 
     def visit_for_in_statement(self, node: "Node") -> None:
-        self._bind(node.child_by_field_name("left"), value_of(self.field(node, "right")), self.scope)
+        self._bind(node.child_by_field_name("left"), value_of(self.field(node, "right"), ITEM), self.scope)
         self.field(node, "body")
 
     def _bind(self, pattern: "Node | None", origin: Origin | None, scope: Scope, receiver: str = "") -> None:
@@ -216,7 +277,8 @@ class _JavaScriptTracer(Tracer):
             source = pattern.parent and pattern.parent.child_by_field_name("value")
             receiver = self.text(source) if source and source.type == "identifier" else ""
             for part in pattern.named_children:
-                self._bind(part, origin, scope, receiver)
+                is_named = pattern.type == "object_pattern"
+                self._bind(part, origin if is_named else origin and origin.after(UNKNOWN), scope, receiver)
 
     def _function(self, node: "Node", given: Origin | None = None) -> None:
         parameters: Scope = {}
@@ -224,7 +286,7 @@ class _JavaScriptTracer(Tracer):
         self._bind(node.child_by_field_name("parameter"), given, parameters)
         for parameter in listed.named_children if listed else ():
             pattern = parameter.child_by_field_name("pattern") or parameter
-            declared = value_of(self.field(parameter, "type"))
+            declared = value_of(self.field(parameter, "type"), INSTANCE)
             self._bind(pattern, declared or given, parameters)
             self.field(parameter, "value")
             for modifier in parameter.named_children[:-1]:
@@ -235,7 +297,7 @@ class _JavaScriptTracer(Tracer):
         self.function_body(node.child_by_field_name("body"), parameters)
 
     def visit_function_declaration(self, node: "Node") -> None:
-        result = self.field(node, "return_type")
+        result = value_of(self.field(node, "return_type"), INSTANCE, RETURNED)
         if node.type != "method_definition" or self.is_in_class_body:
             self.define(node.child_by_field_name("name"), result)
         self._function(node)
@@ -247,14 +309,16 @@ class _JavaScriptTracer(Tracer):
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         origins = {child.type: self.visit(child) for child in node.named_children if child not in (name, body)}
         base = origins.get("class_heritage")
-        self.define(name, base if base and base.library else None)
-        self.class_body(body, base)
+        self.define(name, base.after(SUBCLASS) if base and base.library else None)
+        header = next((child for child in node.named_children if child.type == "class_heritage"), None)
+        self.class_body(body, base, header, is_only=len(parts_of(header)) == 1)
 
     visit_class = visit_abstract_class_declaration = visit_class_declaration
 
     def visit_public_field_definition(self, node: "Node") -> None:
         name = node.child_by_field_name("name") or node.child_by_field_name("property")
-        origin = likeliest([self.visit(child) for child in node.named_children])
+        origins = {child.type: self.visit(child) for child in node.named_children}
+        origin = likeliest([value_of(origins.pop("type_annotation", None), INSTANCE), *origins.values()])
         if self.is_in_class_body:
             self.define(name, origin)
         self.define_field(name, origin)

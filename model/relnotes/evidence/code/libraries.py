@@ -8,12 +8,16 @@ from relnotes.evidence.code.javascript import JAVASCRIPT
 from relnotes.evidence.code.language import Language
 from relnotes.evidence.code.python import PYTHON
 from relnotes.evidence.code.rust import RUST
-from relnotes.evidence.mentions.spelling import package_name
 from relnotes.projects.project import Identity
 
 LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST)
 _LANGUAGE_OF_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.grammars}
 _AROUND_A_NAME = re.compile(r"^(?:node|rust)-|[-.](?:js|rs)$|-v?\d[\d.]*$")  # "node-loom", "loom.js", "loom-2.1.0"
+_VERSION = re.compile(r"(?<=.)@[^/]*$")  # a package that is locked twice is named "loom@2.0.0"
+
+
+def package_name(identity: Identity) -> str:
+    return _VERSION.sub("", identity.name)
 
 
 def language_of(file: str) -> Language | None:

@@ -16,9 +16,21 @@ from typing import TYPE_CHECKING
 from urllib.parse import ParseResult
 
 from relnotes.evidence.code.language import Language
+from relnotes.evidence.code.syntax import parts_of, python_signature, text_of
 from relnotes.evidence.code.tracing import Scope, Tracer, likeliest, value_of
-from relnotes.evidence.code.uses import FOREIGN, Origin
-from relnotes.evidence.mentions.spelling import is_compound
+from relnotes.evidence.code.uses import (
+    AWAIT,
+    CALL,
+    ENTER,
+    FOREIGN,
+    INSTANCE,
+    ITEM,
+    RETURNED,
+    SUBCLASS,
+    UNKNOWN,
+    Call,
+    Origin,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,16 +39,24 @@ _COMMON_TYPES = (str, bytes, int, list, dict, set, io.TextIOWrapper, Path, re.Pa
 _OTHER_TYPES = (os.stat_result, os.DirEntry, datetime, timedelta, ParseResult, Popen, Thread, Future, Logger, Queue)
 _AFFIX = re.compile(r"^python_|^py_?|_py$|_python$|_binary$")  # "python-dotenv" is `dotenv`, and "PyYAML" `yaml`
 _ROUTING = frozenset({"route", "Route", "path", "re_path", "add_route", "add_routes", "api_view", "APIRouter"})
+_CATCHES_A_BREAK = re.compile(r"\b(?:(?:Import|ModuleNotFound|Attribute|Type)Error|(?:Base)?Exception)\b|^$")
+_TESTS_FOR_SUPPORT = re.compile(
+    r"\b(?:hasattr|getattr|find_spec)\(|(?i:version).*[<>]|[<>].*(?i:version)|\b[A-Z_]+_(?:V|GE_?|LT_?)\d"
+)
 
 
 class _PythonTracer(Tracer):
     STANDARD = frozenset({*dir(builtins), *sys.stdlib_module_names})
     METHODS = frozenset(name for kind in _COMMON_TYPES for name in dir(kind))
-    OTHER_MEMBERS = frozenset(name for kind in _OTHER_TYPES for name in dir(kind) if is_compound(name))
-    WRAPPERS = frozenset(
-        {"await", "parenthesized_expression", "boolean_operator", "type", "generic_type", "type_parameter"}
-        | {"union_type", "binary_operator"}
+    OTHER_MEMBERS = frozenset(
+        name for kind in _OTHER_TYPES for name in dir(kind) if "_" in name.strip("_") or not name.islower()
     )
+    WRAPPERS = dict.fromkeys(("parenthesized_expression", "boolean_operator", "type", "union_type"), ()) | {
+        "await": (AWAIT,)
+    }
+    LITERALS = frozenset({"string", "integer", "float", "true", "false", "none"})
+    BOXES = frozenset({"Optional", "Union", "Annotated", "Final", "ClassVar"})
+    LISTS = frozenset({"list", "List", "Sequence", "Iterable", "Iterator", "set", "Set"})
     HANDLER_PARAMETERS = frozenset({"request"})
 
     def visit_import_statement(self, node: "Node") -> None:
@@ -44,12 +64,15 @@ class _PythonTracer(Tracer):
             path, alias = self._path_and_alias(child)
             origin = self._module(path)
             if alias or len(path) == 1:
-                self.bind_import(alias or path[0], origin, child)
-            elif not (known := self.scope.get(path[0])) or not known.library:  # `import a.b` binds `a`
-                self.scope[path[0]] = origin and origin._replace(path=origin.path[:1])
+                self.bind_import(alias or path[0], origin, child, "module")
+                continue
+            self.record_module(origin, child)
+            if not (known := self.scope.get(path[0])) or not known.library:  # `import a.b` binds `a`
+                self.scope[path[0]] = origin and origin._replace(path=origin.path[:1], route=origin.route[:1])
 
     def visit_import_from_statement(self, node: "Node") -> None:
         module = self.text(node.child_by_field_name("module_name")).split(".")
+        self.record_module(self._module(module), node)
         for child in node.children_by_field_name("name"):
             path, alias = self._path_and_alias(child)
             origin = self._module(module + path)
@@ -76,8 +99,41 @@ class _PythonTracer(Tracer):
         return self.access(node, "object", "attribute")
 
     def visit_subscript(self, node: "Node") -> Origin | None:
-        container, *items = map(self.visit, node.named_children)
-        return likeliest(items) if container is FOREIGN and likeliest(items) else container  # `t.Optional[Kiln]`
+        head, *items = node.named_children
+        if text_of(head).rpartition(".")[2] in self.BOXES | self.LISTS:  # `t.Optional[Kiln]`
+            return self.generic(head, items)
+        container, *_ = map(self.visit, node.named_children)
+        return container.after(ITEM) if container and container.is_value else container
+
+    def visit_generic_type(self, node: "Node") -> Origin | None:
+        return self.generic(node.named_children[0], node.named_children[-1].named_children)
+
+    def visit_binary_operator(self, node: "Node") -> Origin | None:
+        origin = likeliest([self.visit(child) for child in node.named_children])
+        return origin.after(UNKNOWN) if origin and origin.is_value else origin  # `Kiln | None` is a `Kiln`
+
+    def visit_try_statement(self, node: "Node") -> None:
+        handlers = [child for child in node.named_children if child.type == "except_clause"]
+        if catching := [one for one in handlers if _CATCHES_A_BREAK.search(text_of(one, "value"))]:
+            self.guard(
+                node.child_by_field_name("body"), *(one for one in catching if "Exception" not in text_of(one, "value"))
+            )
+        for child in node.named_children:
+            self.visit(child)
+
+    def visit_if_statement(self, node: "Node") -> None:
+        """Also `a if test else b`, and `with suppress(ImportError)`."""
+        test = text_of(parts_of(node)[node.type == "conditional_expression"])[:200]
+        if node.type == "with_statement":
+            is_guard = "suppress(" in test and _CATCHES_A_BREAK.search(test)
+        else:
+            is_guard = _TESTS_FOR_SUPPORT.search(test)
+        if is_guard:
+            self.guard(node)
+        for child in node.named_children:
+            self.visit(child)
+
+    visit_conditional_expression = visit_with_statement = visit_if_statement
 
     def visit_string(self, node: "Node") -> Origin:
         for child in node.named_children[1:-1]:
@@ -93,18 +149,34 @@ class _PythonTracer(Tracer):
         if callee and callee.library and callee.path[-1] in _ROUTING:
             self.found.frameworks.add(callee.library)
         if arguments and arguments.type == "argument_list":
-            self._arguments(arguments, callee)
+            self.record_call(callee, function, self._shape(node, parts_of(arguments)))
+            self._arguments(arguments, callee and callee.after(CALL, UNKNOWN))
         else:
             self.visit(arguments)
-        return value_of(callee)
+        return value_of(callee, CALL)
+
+    def _shape(self, call: "Node", arguments: "list[Node]") -> Call:
+        kinds = [argument.type for argument in arguments]
+        positional = [
+            one for one in arguments if one.type not in ("keyword_argument", "list_splat", "dictionary_splat")
+        ]
+        around = call.parent.type if call.parent else ""
+        return Call(
+            tuple(map(self.literal, positional)),
+            tuple(text_of(one, "name") for one in arguments if one.type == "keyword_argument"),
+            has_spread="list_splat" in kinds,
+            has_keyword_spread="dictionary_splat" in kinds,
+            is_awaited=around == "await",
+            is_result_used=around in ("attribute", "subscript", "expression_statement"),
+        )
 
     def _arguments(self, node: "Node", callee: Origin | None) -> None:
         for argument in node.named_children:
             if argument.type == "keyword_argument":
-                self.option(callee, argument.child_by_field_name("name"))
+                self.option(callee, argument.child_by_field_name("name"), argument.child_by_field_name("value"))
             elif argument.type == "dictionary_splat":
                 for key in self._keys_in(argument.named_children[-1]):
-                    self.option(callee, key)
+                    self.option(callee, key, key.next_named_sibling)
             self.visit(argument)
 
     def _keys_in(self, node: "Node") -> "list[Node]":
@@ -142,10 +214,11 @@ class _PythonTracer(Tracer):
         return origin
 
     def visit_as_pattern(self, node: "Node") -> None:
-        self._bind(node.child_by_field_name("alias"), value_of(self.visit(node.named_children[0])))
+        step = ENTER if node.parent and node.parent.type == "with_item" else INSTANCE  # or `except Error as error`
+        self._bind(node.child_by_field_name("alias"), value_of(self.visit(node.named_children[0]), step))
 
     def visit_for_statement(self, node: "Node") -> None:
-        self._bind(node.child_by_field_name("left"), value_of(self.field(node, "right")))
+        self._bind(node.child_by_field_name("left"), value_of(self.field(node, "right"), ITEM))
         self.field(node, "body")
         self.field(node, "alternative")
 
@@ -162,7 +235,7 @@ class _PythonTracer(Tracer):
                 self.define_field(target.child_by_field_name("attribute"), origin)
         else:
             for part in target.named_children:
-                self._bind(part, origin)
+                self._bind(part, origin if target.type == "as_pattern_target" else origin and origin.after(UNKNOWN))
 
     def _bind_variable(self, target: "Node", origin: Origin | None) -> None:
         known = self.scope.get(self.text(target))
@@ -176,7 +249,7 @@ class _PythonTracer(Tracer):
         origin = self.visit(node)
         if origin is FOREIGN and (quoted := self.text(node)).endswith(('"', "'")):
             origin = self.scope.get(quoted.strip("\"'"))
-        return value_of(origin)
+        return value_of(origin, INSTANCE)
 
     def visit_function_definition(self, node: "Node") -> None:
         parameters: Scope = {}
@@ -189,7 +262,12 @@ class _PythonTracer(Tracer):
         if self.is_in_class_body:
             parameters |= dict.fromkeys(parameters.keys() & {"self", "cls"}, self.base)
         result = self._annotation(node.child_by_field_name("return_type"))
-        self.define(node.child_by_field_name("name"), result)
+        decorators = (
+            text_of(node.prev_named_sibling) if node.parent and node.parent.type == "decorated_definition" else ""
+        )
+        result = result if decorators.endswith("property") else value_of(result, RETURNED)
+        signature = python_signature(node, is_method=True) if self.base and not decorators else None
+        self.define(node.child_by_field_name("name"), result, signature)
         if self.is_in_class_body:
             self.define_field(node.child_by_field_name("name"), result)
         self.function_body(node.child_by_field_name("body"), parameters)
@@ -201,9 +279,10 @@ class _PythonTracer(Tracer):
         arguments = listed.named_children if listed else []
         base = likeliest([self.visit(argument) for argument in arguments])
         for argument in arguments:
-            self.option(base, argument.child_by_field_name("name"))
-        self.define(node.child_by_field_name("name"), base if base and base.library else None)
-        self.class_body(node.child_by_field_name("body"), base)
+            self.option(base and base.after(UNKNOWN), argument.child_by_field_name("name"))
+        self.define(node.child_by_field_name("name"), base.after(SUBCLASS) if base and base.library else None)
+        is_only = sum(argument.type != "keyword_argument" for argument in arguments) == 1
+        self.class_body(node.child_by_field_name("body"), base, listed, is_only)
 
 
 def _spellings(name: str) -> set[str]:
@@ -213,7 +292,7 @@ def _spellings(name: str) -> set[str]:
 
 PYTHON = Language(
     "pypi",
-    dict.fromkeys((".py", ".pyi", ".pyw"), "tree_sitter_python.language"),
+    dict.fromkeys((".py", ".pyi", ".pyw", ".ipynb"), "tree_sitter_python.language"),
     _PythonTracer,
     imports=re.compile(rb"from [\w.]{1,200}|import[ \t](?:\([^()]{0,2000}|.*)"),
     spellings=_spellings,

@@ -4,8 +4,9 @@ import re
 from typing import TYPE_CHECKING
 
 from relnotes.evidence.code.language import Language
+from relnotes.evidence.code.syntax import parts_of, rust_signature
 from relnotes.evidence.code.tracing import Scope, Tracer, likeliest, value_of
-from relnotes.evidence.code.uses import FOREIGN, Origin
+from relnotes.evidence.code.uses import AWAIT, CALL, FOREIGN, INSTANCE, ITEM, RETURNED, UNKNOWN, UNWRAP, Call, Origin
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,11 +27,14 @@ _ATTRIBUTES_OF_RUST = ("allow", "cfg", "cfg_attr", "deny", "deprecated", "derive
 class _RustTracer(Tracer):
     STANDARD = frozenset(_STANDARD.split())
     METHODS = frozenset(_METHODS.split())
-    WRAPPERS = frozenset(
-        {"await_expression", "try_expression", "reference_expression", "parenthesized_expression", "unary_expression"}
-        | {"reference_type", "generic_type", "generic_type_with_turbofish", "generic_function", "type_arguments"}
-        | {"abstract_type", "dynamic_type", "bounded_type"}
+    WRAPPERS = (
+        dict.fromkeys(("reference_expression", "parenthesized_expression", "unary_expression"), ())
+        | dict.fromkeys(("reference_type", "abstract_type", "dynamic_type", "bounded_type"), ())
+        | {"await_expression": (AWAIT,), "try_expression": (UNWRAP,)}
     )
+    LITERALS = frozenset({"string_literal", "integer_literal", "float_literal", "boolean_literal"})
+    BOXES = frozenset({"Box", "Arc", "Rc"})
+    LISTS = frozenset({"Vec"})
     _derived: Origin | None = None  # the last `#[derive(X)]`, which owns helper attributes such as `#[arg(short)]`
 
     def visit_source_file(self, node: "Node") -> None:
@@ -62,6 +66,7 @@ class _RustTracer(Tracer):
         elif node.type == "use_wildcard":
             if (module := self._path(start + self._parts(node))) and module.library:
                 self.wildcards.append(module)
+                self.record_module(module, node)
         else:
             path = start + self._parts(node.child_by_field_name("path") if node.type == "use_as_clause" else node)
             path = path[:-1] if start and path[-1] == "self" else path
@@ -78,7 +83,7 @@ class _RustTracer(Tracer):
         if path[0] not in self.scope:
             return self.imported([path[0].lower()], path)
         start = self.scope[path[0]]
-        return start._replace(path=(*start.path, *path[1:])) if start and start.library else start
+        return start._replace(path=(*start.path, *path[1:])).after(*path[1:]) if start and start.library else start
 
     visit_type_identifier = Tracer.visit_identifier
 
@@ -87,9 +92,14 @@ class _RustTracer(Tracer):
         if not path or not name:
             return self._path([self.text(name)])  # `::tide_gauge`
         owner = self._path_start(path) if path.type == "identifier" else self.visit(path)
-        return owner and self.member(owner, name)
+        return owner and self.member(owner, name, self.text(path), "::")
 
     visit_scoped_type_identifier = visit_scoped_identifier
+
+    def visit_generic_type(self, node: "Node") -> Origin | None:
+        return self.generic(node.named_children[0], node.named_children[-1].named_children)
+
+    visit_generic_type_with_turbofish = visit_generic_function = visit_generic_type
 
     def _path_start(self, node: "Node") -> Origin | None:
         name = self.text(node)
@@ -104,26 +114,38 @@ class _RustTracer(Tracer):
 
     def visit_call_expression(self, node: "Node") -> Origin | None:
         function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
-        callee = value_of(self.visit(function))
+        called = self.visit(function)
+        arguments = [one for one in parts_of(listed) if one.type != "attribute_item"]
+        is_awaited = node.parent is not None and node.parent.type == "await_expression"
+        is_used = node.parent is not None and node.parent.type in ("try_expression", "expression_statement")
+        call = Call(tuple(map(self.literal, arguments)), is_awaited=is_awaited, is_result_used=is_used)
+        self.record_call(called, function, call)
+        callee = value_of(called, CALL)
         passed = [
-            self._function(argument, callee) if argument.type == "closure_expression" else self.visit(argument)
+            self._function(argument, value_of(callee, UNKNOWN))
+            if argument.type == "closure_expression"
+            else self.visit(argument)
             for argument in (listed.named_children if listed else ())
         ]
         is_wrapper = callee is FOREIGN and self.text(function) in ("Arc::new", "Box::new", "Rc::new", "Some", "Ok")
-        return likeliest(passed) if is_wrapper else callee
+        is_boxed = is_wrapper and self.text(function).endswith("::new")
+        return value_of(likeliest(passed), *(() if is_boxed else (UNKNOWN,))) if is_wrapper else callee
 
     def visit_struct_expression(self, node: "Node") -> Origin | None:
-        kind, body = self.field(node, "name"), node.child_by_field_name("body")
-        for field in body.named_children if body else ():
-            if field.type.endswith("field_initializer") and field.type != "base_field_initializer":
-                self.option(kind, field.named_children[0])
+        kind, listed = self.field(node, "name"), parts_of(node, "body")
+        fields = [one for one in listed if one.type in ("field_initializer", "shorthand_field_initializer")]
+        names = tuple(self.text(one.named_children[0]) for one in fields)
+        self.record_call(kind, node.child_by_field_name("name"), Call((), names, has_keyword_spread=fields != listed))
+        for field in listed:
+            if field in fields:
+                self.option(value_of(kind, INSTANCE), field.named_children[0], field.child_by_field_name("value"))
             self.visit(field)
-        return value_of(kind)
+        return value_of(kind, INSTANCE)
 
     def visit_macro_invocation(self, node: "Node") -> Origin | None:
         macro = self.field(node, "macro")
         self.visit(node.named_children[-1])
-        return value_of(macro)
+        return value_of(macro, UNKNOWN)
 
     def visit_token_tree(self, node: "Node") -> Origin | None:
         """A macro's arguments are not parsed, so follow chains such as `a::b(c).d` token by token."""
@@ -132,7 +154,9 @@ class _RustTracer(Tracer):
         for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
             if token.type == "token_tree":
                 self.visit(token)
-                origins[-1] = value_of(origins[-1])
+                origins[-1] = value_of(
+                    origins[-1], CALL if self.text(token)[0] == "(" and before.type != "!" else UNKNOWN
+                )
             elif token.type in ("identifier", "self"):
                 if before.type in (".", "::"):
                     origins[-1] = self.member(origins[-1], token)
@@ -150,10 +174,11 @@ class _RustTracer(Tracer):
             macro = likeliest([self.visit(path), self.imported([name], [name]), self._derived])
             for token in arguments.named_children if arguments else ():
                 if token.type == "identifier":
-                    self.option(macro, token)
+                    self.option(macro and macro.after(UNKNOWN), token)
 
     def visit_let_declaration(self, node: "Node") -> None:
-        declared, assigned = self.field(node, "type"), self.field(node, "value")
+        declared, assigned = value_of(self.field(node, "type"), INSTANCE), self.field(node, "value")
+        assigned = value_of(assigned, ITEM) if node.type == "for_expression" else assigned
         self.field(node, "alternative")
         self._bind(node.child_by_field_name("pattern"), likeliest([declared or assigned, assigned]), self.scope)
         self.field(node, "body")
@@ -178,14 +203,16 @@ class _RustTracer(Tracer):
         elif pattern.type.endswith("identifier"):
             self.visit(pattern)
         else:
+            is_unwrapped = self.text(pattern.child_by_field_name("type")) in ("Some", "Ok")
+            steps = () if pattern.type in ("mut_pattern", "ref_pattern") else (UNWRAP if is_unwrapped else UNKNOWN,)
             for part in pattern.named_children:
-                self._bind(part, origin, scope)
+                self._bind(part, value_of(origin, *steps), scope)
 
     def _function(self, node: "Node", given: Origin | None = None) -> Origin | None:
         parameters: Scope = {}
         listed = node.child_by_field_name("parameters")
         for parameter in listed.named_children if listed else ():
-            origin = self.field(parameter, "type") or (given if given is not FOREIGN else None)
+            origin = value_of(self.field(parameter, "type"), INSTANCE) or (given if given is not FOREIGN else None)
             self._bind(parameter.child_by_field_name("pattern") or parameter, origin, parameters)
         self.function_body(node.child_by_field_name("body"), parameters)
         return self.field(node, "return_type") if node.type == "function_item" else None
@@ -194,12 +221,24 @@ class _RustTracer(Tracer):
 
     def visit_function_item(self, node: "Node") -> None:
         self.field(node, "type_parameters")
-        self.define(node.child_by_field_name("name"), self._function(node))
+        result = value_of(self._function(node), INSTANCE, RETURNED)
+        self.define(node.child_by_field_name("name"), result, rust_signature(node) if self.base else None)
+
+    def visit_type_item(self, node: "Node") -> None:
+        """Also a constant. In an `impl`, either is a member that the trait may ask for."""
+        self.field(node, "value")
+        origin = self.field(node, "type")
+        if self.is_in_class_body:
+            self.define(node.child_by_field_name("name"), value_of(origin, UNKNOWN))
+
+    visit_const_item = visit_type_item
 
     def visit_impl_item(self, node: "Node") -> None:
         self.field(node, "type_parameters")
         self.field(node, "type")
-        self.class_body(node.child_by_field_name("body"), self.field(node, "trait"))
+        body = node.child_by_field_name("body")
+        has_macros = any(child.type in ("macro_invocation", "expression_statement") for child in parts_of(body))
+        self.class_body(body, self.field(node, "trait"), node.child_by_field_name("trait"), not has_macros)
 
     def visit_struct_item(self, node: "Node") -> None:
         self.define(node.child_by_field_name("name"), None)
@@ -209,7 +248,7 @@ class _RustTracer(Tracer):
     visit_enum_item = visit_trait_item = visit_struct_item
 
     def visit_field_declaration(self, node: "Node") -> None:
-        self.define_field(node.child_by_field_name("name"), self.field(node, "type"))
+        self.define_field(node.child_by_field_name("name"), value_of(self.field(node, "type"), INSTANCE))
 
 
 RUST = Language(

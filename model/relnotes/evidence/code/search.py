@@ -10,7 +10,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 from relnotes.evidence.code.language import Language
 from relnotes.evidence.code.libraries import LANGUAGES, language_of, libraries_of
@@ -165,7 +166,7 @@ class _LanguageSearch:
             return None
         own_modules = {module: self._offered(module, words) for module in {lead.module for lead in leads}}
         libraries = own_modules.keys() & self._of_library.keys()
-        return Task(file, data, Brief(libraries, own_modules, set().union(*wanted.values())))
+        return Task(file, data, Brief(libraries, own_modules))
 
     def _offered(self, module: str, words: set[str]) -> dict[str, Origin]:
         """What a file with these words can import from one of the user's own modules."""
@@ -176,7 +177,7 @@ class _LanguageSearch:
         seen = self._files[file]
         seen.unresolved = tuple(traced.unresolved)
         for notes in seen.interested:
-            notes.take(traced, one_line(file))
+            notes.take(_as_before(traced), one_line(file))
             if notes.is_framework and notes not in self._frameworks:
                 self._frameworks.append(notes)
         if self._language.follows_own_imports:
@@ -187,6 +188,17 @@ class _LanguageSearch:
         for library in {origin.library for origin in names.values()}:
             for notes in self._of_library[library]:
                 self._add_lead(module, notes)
+
+
+def _as_before(traced: Traced) -> Any:
+    taken: Any = defaultdict(set)
+    for use in traced.uses:
+        taken[use.library].update(use.owners, (use.name,))
+    uses: Any = {}
+    for use in sorted(traced.uses, key=lambda use: use.is_import):
+        if use.role not in ("module", "base") and (use.role != "export" or use.owners):
+            uses.setdefault(use[:5], use._replace(role="member") if use.role == "override" else use)
+    return SimpleNamespace(**traced._asdict() | {"uses": {use: use.line for use in uses.values()}, "taken": taken})
 
 
 def _module_of(file: str) -> str:

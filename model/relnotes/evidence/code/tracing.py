@@ -5,19 +5,33 @@ Each language's subclass has a `visit_TYPE` method for the node types that matte
 None if that is unknown.
 """
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
-from functools import cache
-from importlib import import_module
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from relnotes.evidence.code.uses import FOREIGN, Brief, Origin, Role, Traced, Use
+from relnotes.evidence.code.syntax import parse
+from relnotes.evidence.code.uses import (
+    FOREIGN,
+    INSTANCE,
+    LISTED,
+    SUBCLASS,
+    UNKNOWN,
+    Brief,
+    Call,
+    Origin,
+    Role,
+    Route,
+    Signature,
+    Traced,
+    Use,
+)
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node
 
 Scope = dict[str, Origin | None]
 _LONGEST_PATH = 8
+_LONGEST_TEXT = 80  # of a receiver or a literal that is worth keeping
 # Keys of a scope that no variable can have: the base class in a method, and directly in a class's body.
 _SELF, _BASE = " self", " base"
 
@@ -26,7 +40,11 @@ class Tracer:
     STANDARD: ClassVar[frozenset[str]]  # the global names and modules of the language and its standard library
     METHODS: ClassVar[frozenset[str]]  # the methods of its common types
     OTHER_MEMBERS: ClassVar[frozenset[str]] = frozenset()  # of its other types: a library's only if traced to it
-    WRAPPERS: ClassVar[frozenset[str]]  # node types with the origin of what they hold, as `await x` and `Box<X>`
+    # Node types with the origin of what they hold, as `(x)` and `await x`, each with the steps that it adds.
+    WRAPPERS: ClassVar[Mapping[str, Route]]
+    LITERALS: ClassVar[frozenset[str]]  # node types
+    BOXES: ClassVar[frozenset[str]] = frozenset()  # generic types that stand for their argument, as `Optional[X]`
+    LISTS: ClassVar[frozenset[str]] = frozenset()  # and those that hold many of it
     HANDLER_PARAMETERS: ClassVar[frozenset[str]] = frozenset()
     _visitors: ClassVar[dict[str, Callable[[Any, "Node"], Origin | None]]]
 
@@ -36,25 +54,25 @@ class Tracer:
 
     def __init__(self, source: bytes, path: str, brief: Brief) -> None:
         self.path = path
-        self.found = Traced({}, defaultdict(set), set(), set(), set(), {}, set())
+        self.found = Traced([], set(), set(), set(), {}, set())
         self.scope: Scope = {}
         self.fields: Scope = {}  # of all the file's own classes, by name alone
         self.wildcards: list[Origin] = []
         self.keys_of_variable: dict[str, list[Node]] = {}  # for `options = {"retries": 3}`, which a call may be given
         self._source = source
         self._brief = brief
-        self._imports: list[tuple[Origin, Node]] = []
+        self._guards: list[range] = []  # of bytes
+        self._last_use: tuple[int, int] = (-1, -1)  # where its name ends, and its index
         self._waiting: deque[tuple[Node, Scope, Scope]] = deque()
 
     def trace(self, grammar: str) -> Traced:
-        self.visit(_parser(grammar).parse(self._source).root_node)
+        self.visit(parse(self._source, grammar))
         self.found.handed_on.update((name, one) for name, one in self.scope.items() if one and one.library)
-        while self._waiting and (self._brief.wanted or not self.found.libraries):
+        while self._waiting:
             body, outer, parameters = self._waiting.popleft()
             self.scope = outer | parameters
             self.visit(body)
-        for origin, node in self._imports:  # an import's line stands in only if nothing uses the name
-            self._record_export(origin, node)
+        self.found.uses.sort(key=lambda use: use.line)
         return self.found
 
     def visit(self, node: "Node | None") -> Origin | None:
@@ -71,17 +89,39 @@ class Tracer:
         return self.visit(node.child_by_field_name(name))
 
     def unwrap(self, node: "Node") -> Origin | None:
-        return likeliest([self.visit(child) for child in node.named_children])
+        origin = likeliest([self.visit(child) for child in node.named_children])
+        return origin and origin.after(*self.WRAPPERS[node.type])
+
+    def generic(self, head: "Node", arguments: "Iterable[Node]") -> Origin | None:
+        """`Kiln[T]` is a `Kiln`, and so is `Optional[Kiln]`."""
+        outer, inner = self.visit(head), likeliest([self.visit(argument) for argument in arguments])
+        if (outer and outer.library) or not inner or not inner.library:
+            return outer
+        name = self.text(head).replace("::", ".").rpartition(".")[2]
+        return inner if name in self.BOXES else inner.after(*((INSTANCE, LISTED) if name in self.LISTS else (UNKNOWN,)))
 
     def text(self, node: "Node | None") -> str:
         return self._source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
 
-    def imported(self, candidates: Iterable[str], path: Iterable[str]) -> Origin:
+    def literal(self, node: "Node | None") -> str:
+        """The value of a short string, number or constant."""
+        if node is None or node.type not in self.LITERALS or node.end_byte - node.start_byte > _LONGEST_TEXT:
+            return ""
+        return self.text(node).strip("\"'`")
+
+    def guard(self, *nodes: "Node | None") -> None:
+        """Uses within these nodes are guarded."""
+        self._guards += [range(node.start_byte, node.end_byte) for node in nodes if node]
+
+    def _is_guarded(self, node: "Node") -> bool:
+        return any(node.start_byte in guard for guard in self._guards)
+
+    def imported(self, candidates: Iterable[str], path: Iterable[str], route: Route = ()) -> Origin:
         """The origin of an import, which is of the first candidate that is a library under review."""
         for library in candidates:
             if library in self._brief.libraries:
                 self.found.libraries.add(library)
-                return Origin(library, tuple(path))
+                return Origin(library, tuple(path), route=route or tuple(path))
         return FOREIGN
 
     def handed_on(self, module: str, name: str) -> Origin | None:
@@ -92,19 +132,37 @@ class Tracer:
             self.found.unresolved.add((module, name))
         return origin
 
-    def bind_import(self, name: str, origin: Origin | None, node: "Node") -> None:
-        self.scope[name] = origin
-        if origin and not origin.is_value and len(origin.path) > 1:
-            self._imports.append((origin, node))
+    def bind_import(self, name: str, origin: Origin | None, node: "Node", role: Role = "export") -> None:
+        """A fallback, as in `except ImportError`, does not replace the import that it stands in for."""
+        known = self.scope.get(name)
+        if origin and origin.library and self._is_guarded(node):
+            origin = origin._replace(is_guarded=True)
+        if not (known and known.is_guarded and self._is_guarded(node)):
+            self.scope[name] = origin
+        if origin and not origin.is_value:
+            self.record(origin, role, node, spelling=name, is_import=True)
 
-    def record(self, owner: Origin, role: Role, name: str, node: "Node", receiver: str = "") -> None:
-        if owner.library:
-            self.found.taken[owner.library].update(owner.path, (name,))
-        if name in self._brief.wanted:
-            self.found.uses.setdefault(Use(owner.library, role, name, owner.path, receiver), node.start_point[0] + 1)
+    def record_module(self, origin: Origin | None, node: "Node") -> None:
+        if origin and origin.library:
+            self.record(origin, "module", node, is_import=True)
 
-    def _record_export(self, origin: Origin, node: "Node") -> None:
-        self.record(Origin(origin.library, origin.path[:-1]), "export", origin.path[-1], node)
+    def record(self, origin: Origin, role: Role, node: "Node", receiver: str = "", **details: Any) -> None:
+        """A use of the last name in the origin's path."""
+        name, owners = origin.path[-1], origin.path[:-1]
+        details.setdefault("spelling", f"{receiver}.{name}" if receiver else name)
+        details["is_guarded"] = origin.is_guarded or self._is_guarded(node)
+        self._last_use = node.end_byte, len(self.found.uses)
+        line = node.start_point[0] + 1
+        use = Use(origin.library, role, name, owners, receiver, self.path, line, route=origin.route, **details)
+        self.found.uses.append(use)
+
+    def record_call(self, callee: Origin | None, node: "Node | None", call: Call) -> None:
+        """Add a call's shape to the use of its callee, which must be the node that was visited last."""
+        end, index = self._last_use
+        if node and node.start_byte < end <= node.end_byte:
+            use = self.found.uses[index]
+            if use.route == callee.route if callee else not use.library and end == node.end_byte:
+                self.found.uses[index] = use._replace(call=call)
 
     def visit_identifier(self, node: "Node") -> Origin | None:
         name = self.text(node)
@@ -113,8 +171,8 @@ class Tracer:
                 return FOREIGN
             return likeliest([self.member(module, node) for module in self.wildcards]) if self.wildcards else None
         origin = self.scope[name]
-        if origin and not origin.is_value and len(origin.path) > 1:
-            self._record_export(origin, node)
+        if origin and not origin.is_value and len(origin.route) > 1:
+            self.record(origin, "export", node, spelling=name)
         return origin
 
     def access(self, node: "Node", receiver_field: str, name_field: str) -> Origin | None:
@@ -123,47 +181,62 @@ class Tracer:
         owner = self.visit(receiver)
         if owner is FOREIGN or not receiver or not name:
             return owner
-        is_short = receiver.end_byte - receiver.start_byte < 80
-        spelled = self.text(receiver).rpartition(".")[2] if is_short else ""
-        return self.member(owner, name, spelled if spelled.isidentifier() else "")
+        written = self.text(receiver) if receiver.end_byte - receiver.start_byte < _LONGEST_TEXT else ""
+        return self.member(owner, name, written)
 
-    def member(self, owner: Origin | None, node: "Node", receiver: str = "") -> Origin | None:
-        name = self.text(node)
+    def member(self, owner: Origin | None, node: "Node", written: str = "", joint: str = ".") -> Origin | None:
+        """`written` is the code before the joint."""
         if owner and not owner.library:
             return FOREIGN
-        if owner:
-            self.record(owner, "member" if owner.is_value else "export", name, node, receiver)
+        name, receiver = self.text(node), written.rpartition(".")[2]
+        receiver = receiver if receiver.isidentifier() else ""
+        is_dotted = written.replace(joint, "").isidentifier()
+        spelling = joint.join(filter(None, (written if is_dotted else receiver, name)))
+        origin = owner and _with_name(owner, name)
+        if origin:
+            self.record(origin, "member" if origin.is_value else "export", node, receiver, spelling=spelling)
         elif receiver in self.HANDLER_PARAMETERS:
-            self.record(FOREIGN, "handler", name, node, receiver)
+            self.record(Origin("", (name,)), "handler", node, receiver)
         elif name not in self.OTHER_MEMBERS:
-            self.record(FOREIGN, "untraced", name, node, receiver)
+            self.record(Origin("", (name,)), "untraced", node, receiver)
         if name in self.fields and (owner is None or receiver in ("self", "this")):
             return self.fields[name]
-        return owner and Origin(owner.library, (*owner.path[-_LONGEST_PATH:], name), owner.is_value)
+        return origin
 
-    def option(self, callee: Origin | None, name: "Node | None") -> None:
-        if callee and callee.library and name:
-            self.record(callee, "option", self.text(name).strip("\"'"), name)
+    def option(self, owner: Origin | None, key: "Node | None", value: "Node | None" = None) -> Origin | None:
+        """A keyword, a key or a field that is given by name. Returns the owner of the options nested in it."""
+        if not owner or not owner.library or not key:
+            return None
+        name = self.text(key).strip("\"'")
+        self.record(_with_name(owner, name), "option", key, value=self.literal(value))
+        return owner.after(name)
 
-    def define(self, name: "Node | None", origin: Origin | None) -> None:
+    def define(self, name: "Node | None", origin: Origin | None, signature: Signature | None = None) -> None:
         """A function or class of the user's own. In a subclass of a library's class it may override a member."""
         if name:
             self.found.defined.add(self.text(name))
             self.scope[self.text(name)] = value_of(origin)
             if self.base:
-                self.record(self.base, "member", self.text(name), name)
+                self.record(_with_name(self.base, self.text(name)), "override", name, signature=signature)
 
     def define_field(self, name: "Node | None", origin: Origin | None) -> None:
         self.found.defined.add(self.text(name))
         if origin and origin.library:
             self.fields[self.text(name)] = origin.as_value()
 
-    def class_body(self, body: "Node | None", base: Origin | None) -> None:
-        """`self` stands for the library's class that the class extends. Methods do not see the body's own names."""
-        outer, first_method = self.scope, len(self._waiting)
-        instance = {_SELF: base.as_value() if base and base.library else None}
-        self.scope = outer | {_BASE: instance[_SELF]}
+    def class_body(self, body: "Node | None", base: Origin | None, header: "Node | None", is_only: bool = True) -> None:
+        """`self` stands for the library's class that the class extends. Methods do not see the body's own names.
+
+        `is_only` is false if the class has other bases too, which may supply any member.
+        """
+        outer, first_method, first_use = self.scope, len(self._waiting), len(self.found.uses)
+        own = base.as_value(SUBCLASS, INSTANCE) if base and base.library else None
+        instance = {_SELF: own}
+        self.scope = outer | {_BASE: own}
         self.visit(body)
+        if base and own and header:
+            members = tuple(use.name for use in self.found.uses[first_use:] if use.role == "override")
+            self.record(base if is_only else base.after(UNKNOWN), "base", header, members=members)
         methods = [self._waiting.pop() for _ in range(len(self._waiting) - first_method)]
         self._waiting += [(method, outer, instance | parameters) for method, _, parameters in reversed(methods)]
         self.scope = outer
@@ -204,13 +277,9 @@ def likeliest(origins: Iterable[Origin | None]) -> Origin | None:
     return best
 
 
-def value_of(origin: Origin | None) -> Origin | None:
-    return origin and origin.as_value()
+def value_of(origin: Origin | None, *steps: str) -> Origin | None:
+    return origin and origin.as_value(*steps)
 
 
-@cache
-def _parser(grammar: str) -> "Parser":
-    from tree_sitter import Language, Parser
-
-    module, _, function = grammar.partition(".")
-    return Parser(Language(getattr(import_module(module), function)()))
+def _with_name(owner: Origin, name: str) -> Origin:
+    return owner._replace(path=(*owner.path[-_LONGEST_PATH:], name)).after(name)

@@ -3,6 +3,7 @@
 import pickle
 import sys
 from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -35,6 +36,14 @@ class Workers:
     @property
     def is_full(self) -> bool:
         return len(self._waiting) > _TASKS_PER_WORKER * len(self._children)
+
+    def trace(self, tasks: Iterable[Task]) -> Iterator[tuple[str, Traced | None]]:
+        for task in tasks:
+            self.give(task)
+            if self.is_full:
+                yield self.take()
+        while self:
+            yield self.take()
 
     def give(self, task: Task) -> None:
         if self._bytes_given <= BYTES_TRACED_ALONE < self._bytes_given + len(task.data):

@@ -1,0 +1,196 @@
+"""Trace the user's source files once for a review, and sort the uses by package.
+
+Parsing takes far longer than reading, so a file is parsed only if it seems to import a package under review. Files are
+traced in rounds, since one may import what another of the user's modules hands on.
+"""
+
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import lru_cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from relnotes.evidence.code.language import Language
+from relnotes.evidence.code.libraries import LANGUAGES, language_of, libraries_of
+from relnotes.evidence.code.uses import Brief, Origin, Traced, Use
+from relnotes.evidence.code.workers import Task, Workers
+from relnotes.evidence.review import Review
+from relnotes.evidence.user_files import UserFiles, is_generated
+
+_WORD = re.compile(rb"[a-z0-9]+")
+_ROUNDS = 6  # enough for a name that five of the user's own modules hand on in turn
+_FILES_PER_REPORT = 100
+
+Report = Callable[[int, int], None]  # how many files are done, and of how many
+
+
+class Usage(NamedTuple):
+    """All uses of one package in one language, in the order of the files."""
+
+    language: Language
+    package: str | None  # of a monorepo whose notes were opened whole
+    libraries: frozenset[str]  # what imports may call it
+    uses: Sequence[Use] = ()
+    is_framework: bool = False  # the code gives it web handlers, so the uses of their parameters count too
+
+
+class TracedProgram(NamedTuple):
+    by_case: Mapping[str, Sequence[Usage]]  # only what some file imports
+    files: frozenset[str]  # the source files that were read
+    defined: frozenset[str]  # the names of the functions, methods and fields in the files that were traced
+
+
+_Sought = tuple[tuple[str, str | None, int, frozenset[str]], ...]  # case, package, index of the language, libraries
+_lock = threading.Lock()
+_latest: WeakKeyDictionary[UserFiles, tuple[_Sought, TracedProgram]] = WeakKeyDictionary()
+
+
+def trace_program(review: Review, report: Report | None = None) -> TracedProgram:
+    """The uses of each case's package. Asking again for the same review costs nothing."""
+    sought = tuple(
+        (case.key, package, index, frozenset(libraries))
+        for case in review.cases
+        for package in ([None] if case.project.identity.ecosystem else case.project.catalog.packages or [None])
+        for index, language in enumerate(LANGUAGES)
+        if (libraries := libraries_of(case.project.identity, package, language))
+    )
+    with _lock:
+        latest = _latest.get(review.files)
+        if not latest or not set(sought) <= set(latest[0]):
+            latest = _latest[review.files] = sought, _trace(review.files, sought, report or (lambda done, total: None))
+        return latest[1]
+
+
+def _trace(files: UserFiles, sought: _Sought, report: Report) -> TracedProgram:
+    searches = [
+        _Search(language, {library for *_, index, libraries in sought if index == number for library in libraries})
+        for number, language in enumerate(LANGUAGES)
+    ]
+    search_of = {suffix: search for search in searches for suffix in search.language.grammars}
+    sources = {file: search_of[file[file.rfind(".") :]] for file in files.names if language_of(file)}
+    were_read: set[str] = set()
+
+    def tasks(names: Sequence[str], report: Report) -> Iterator[Task]:
+        for done, file in enumerate(names):
+            if done % _FILES_PER_REPORT == 0:
+                report(done, len(names))
+            if (data := files.read(file)) and (files.by_path.get(file) == [file] or not is_generated(data)):
+                were_read.add(file)
+                yield from sources[file].tasks_for(file, data)
+
+    with closing(Workers()) as workers:
+        waiting = list(sources)
+        for number in range(_ROUNDS):
+            for file, traced in workers.trace(tasks(waiting, (lambda done, total: None) if number else report)):
+                if traced:
+                    sources[file].take(file, traced)
+                else:
+                    files.unread[file] = "nested too deeply"
+            waiting = [file for search in searches for file in search.outdated_files()]
+    by_case = defaultdict(list)
+    for key, package, index, libraries in sought:
+        if usage := searches[index].usage(package, libraries):
+            by_case[key].append(usage)
+    defined = frozenset(name for search in searches for traced in search.traced.values() for name in traced.defined)
+    return TracedProgram(dict(by_case), frozenset(were_read), defined)
+
+
+class _Seen(NamedTuple):
+    """What was known when a file was last read."""
+
+    imports: frozenset[frozenset[bytes]]  # the words of each import
+    has_handlers: bool
+    lead_count: int
+
+
+class _Search:
+    """The files of one language."""
+
+    def __init__(self, language: Language, libraries: set[str]) -> None:
+        self.language = language
+        self.traced: dict[str, Traced] = {}
+        self._libraries = libraries
+        self._own_modules: dict[str, dict[str, Origin]] = defaultdict(dict)
+        self._frameworks: set[str] = set()
+        self._seen: dict[str, _Seen] = {}
+        self._modules_by_last_word: dict[bytes, dict[str, frozenset[bytes]]] = defaultdict(dict)
+        for library in libraries:
+            self._add_lead(library)
+
+    def _add_lead(self, module: str) -> None:
+        if words := _WORD.findall(module.lower().encode(errors="replace")):
+            self._modules_by_last_word[words[-1]][module] = frozenset(words)
+
+    def _leads(self, imports: frozenset[frozenset[bytes]]) -> set[str]:
+        """A quick guess, which errs towards too many, at the libraries and the user's modules that a file imports."""
+        by_word = self._modules_by_last_word
+        return {
+            module
+            for words in imports
+            for word in words & by_word.keys()
+            for module, needed in by_word[word].items()
+            if needed <= words
+        }
+
+    def tasks_for(self, file: str, data: bytes) -> Iterator[Task]:
+        """Nothing if parsing the file could tell nothing."""
+        if not self._libraries:
+            return
+        imports = frozenset(map(_words_of, self.language.imports.findall(data)))
+        has_handlers = bool(self.language.handlers and self.language.handlers.search(data))
+        leads = self._leads(imports)
+        self._seen[file] = _Seen(imports, has_handlers, len(leads))
+        offered = {module: names for module in sorted(leads) if (names := self._offered(module, data))}
+        if offered or leads & self._libraries or (has_handlers and self._frameworks):
+            yield Task(file, data, Brief(frozenset(leads & self._libraries), offered))
+
+    def _offered(self, module: str, data: bytes) -> dict[str, Origin]:
+        """What this file may import from one of the user's own modules."""
+        names = self._own_modules.get(module, {})
+        return {name: origin for name, origin in names.items() if name == "default" or name.encode() in data}
+
+    def take(self, file: str, traced: Traced) -> None:
+        self.traced[file] = traced
+        self._frameworks |= traced.frameworks
+        if self.language.follows_own_imports and traced.handed_on:
+            self._own_modules[_module_of(file)] |= traced.handed_on
+            self._add_lead(_module_of(file))
+
+    def outdated_files(self) -> list[str]:
+        """Those that a later file has shed light on: it set up their framework, or is a module that they import."""
+        return [file for file, seen in self._seen.items() if self._is_outdated(self.traced.get(file), seen)]
+
+    def _is_outdated(self, traced: Traced | None, seen: _Seen) -> bool:
+        if traced:
+            return any(name in self._own_modules.get(module, ()) for module, name in traced.unresolved)
+        return (seen.has_handlers and bool(self._frameworks)) or len(self._leads(seen.imports)) > seen.lead_count
+
+    def usage(self, package: str | None, libraries: frozenset[str]) -> Usage | None:
+        is_framework = not libraries.isdisjoint(self._frameworks)
+        uses, is_imported = [], False
+        for file in self._seen:
+            if traced := self.traced.get(file):
+                is_imported |= (is_here := not libraries.isdisjoint(traced.libraries))
+                uses += [
+                    use
+                    for use in (traced.uses if is_here or is_framework else ())
+                    if use.library in libraries
+                    or (use.role == "handler" and is_framework)
+                    or (is_here and not use.library and use.name not in traced.defined)
+                ]
+        return Usage(self.language, package, libraries, uses, is_framework) if is_imported else None
+
+
+def _module_of(file: str) -> str:
+    """Modules are told apart by the last part of their names alone, which saves resolving paths and aliases."""
+    folder, _, name = file.rpartition("/")
+    module = name.partition(".")[0]
+    return folder.rpartition("/")[2] if module in ("index", "__init__") else module
+
+
+@lru_cache(maxsize=1 << 14)
+def _words_of(statement: bytes) -> frozenset[bytes]:
+    return frozenset(_WORD.findall(statement.lower()))
