@@ -86,10 +86,10 @@ def test_a_failure_is_reported_every_time(fresh):
 def test_the_least_recently_used_files_go_first():
     slots = [cache.slot("part", number) for number in range(3)]
     for age, slot in enumerate(slots):
-        cache.write(slot, bytes(100))
+        cache.keep(slot, bytes(100))
         os.utime(slot, (1000 - age, slot.stat().st_mtime))
-    cache.read(slots[2])
-    cache.prune(bound=250)
+    cache.recall(slots[2])
+    cache.prune(bound=slots[0].stat().st_size * 5 // 2)
     assert [slot.exists() for slot in slots] == [True, False, True]
 
 

@@ -4,7 +4,8 @@ import queue
 import ssl
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -26,6 +27,7 @@ _TIMEOUT = urllib3.Timeout(connect=5, read=20)
 _RETRIES = urllib3.Retry(
     total=2,
     read=1,
+    allowed_methods=None,  # our POSTs are queries
     redirect=False,
     backoff_factor=0.3,
     status_forcelist=(500, 502, 503, 504),
@@ -36,6 +38,7 @@ _RETRIES = urllib3.Retry(
 _CAUSES: tuple[tuple[type[Exception], str], ...] = (
     (urllib3.exceptions.NameResolutionError, "the host is unknown"),
     (urllib3.exceptions.ProxyError, "the proxy does not answer"),
+    (urllib3.exceptions.ProxySchemeUnknown, "the proxy is not of a supported kind (http, https, socks4, socks5)"),
     (urllib3.exceptions.NewConnectionError, "the connection was refused"),
     (urllib3.exceptions.TimeoutError, "it timed out"),
     (TimeoutError, "it timed out"),
@@ -68,44 +71,31 @@ class Connections:
         self._made = Once()
         self._refusals: dict[str, HttpAnswer] = {}
 
-    def ask(self, url: str, headers: Mapping[str, str], most_bytes: int) -> HttpAnswer:
+    def ask(self, url: str, headers: Mapping[str, str], most_bytes: int, posted: bytes | None = None) -> HttpAnswer:
+        """A GET, or a POST of `posted`."""
+        exchange = partial(self._exchange, url, headers, most_bytes, posted)
         try:
             host = urlsplit(url).netloc
             with self._made.get(("turns", host), lambda: threading.Semaphore(PARALLEL_FETCHES)):
-                answer = self._refusals.get(host) or self._ask_in_time(url, headers, most_bytes)
+                answer = self._refusals.get(host) or _within_deadline(exchange)
                 if answer.is_rate_limit or answer.is_last_allowed:
                     self._refusals[host] = HttpAnswer(429, answer.headers, b"")
                 return answer
         except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
             raise unreachable(url, error) from None
 
-    def _ask_in_time(self, url: str, headers: Mapping[str, str], most_bytes: int) -> HttpAnswer:
-        """In a thread that can be left behind, since no time-out of the library bounds a whole exchange."""
-        outcome: queue.SimpleQueue[HttpAnswer | Exception] = queue.SimpleQueue()
-
-        def work() -> None:
-            try:
-                outcome.put(self._exchange(url, headers, most_bytes, time.monotonic() + DEADLINE))
-            except Exception as error:
-                outcome.put(error)
-
-        threading.Thread(target=work, daemon=True).start()
-        try:
-            answer = outcome.get(timeout=DEADLINE)
-        except queue.Empty:
-            raise TimeoutError from None
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
-
-    def _exchange(self, url: str, headers: Mapping[str, str], most_bytes: int, deadline: float) -> HttpAnswer:
+    def _exchange(
+        self, url: str, headers: Mapping[str, str], most_bytes: int, posted: bytes | None, deadline: float
+    ) -> HttpAnswer:
         parts, proxies = urlsplit(url), getproxies()
-        proxy = None if proxy_bypass(parts.netloc) else proxies.get(parts.scheme) or proxies.get("all")
+        host = parts.netloc.rpartition("@")[2]
+        proxy = None if proxy_bypass(host) else proxies.get(parts.scheme) or proxies.get("all")
         usual = urllib3.make_headers(accept_encoding="gzip", user_agent=f"{NAME}/{__version__}", basic_auth=_login(url))
         pool = self._made.get(("pool", proxy), lambda: _pool(proxy))
         response = pool.request(
-            "GET",
-            url,
+            "POST" if posted else "GET",
+            parts._replace(netloc=host).geturl(),
+            body=posted,
             headers={**usual, **headers},
             timeout=_TIMEOUT,
             retries=_RETRIES,
@@ -119,9 +109,31 @@ class Connections:
         return HttpAnswer(response.status, response.headers, body)
 
 
+def _within_deadline(exchange: Callable[[float], HttpAnswer]) -> HttpAnswer:
+    """Run it in a thread that can be left behind, since no time-out of the library bounds a whole exchange."""
+    outcome: queue.SimpleQueue[HttpAnswer | Exception] = queue.SimpleQueue()
+
+    def work() -> None:
+        try:
+            outcome.put(exchange(time.monotonic() + DEADLINE))
+        except Exception as error:
+            outcome.put(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        answer = outcome.get(timeout=DEADLINE)
+    except queue.Empty:
+        raise TimeoutError from None
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
+
+
 def unreachable(url: str, error: Exception) -> SourceError:
     cause = getattr(error, "reason", None) or error
     words = next((words for kind, words in _CAUSES if isinstance(cause, kind)), _CAUSES[-1][1])
+    if type(getattr(cause, "conn", None)).__name__.startswith("SOCKS"):
+        words = "the SOCKS proxy did not connect"
     return SourceError(f"Cannot reach {one_line(without_secrets(url))}: {words}. Check the network.")
 
 
@@ -130,6 +142,11 @@ def _pool(proxy: str | None) -> urllib3.PoolManager:
     if not proxy:
         return urllib3.PoolManager(maxsize=PARALLEL_FETCHES, ssl_context=trust)
     url = proxy if "://" in proxy else f"http://{proxy}"
+    if url.lower().startswith("socks"):
+        from urllib3.contrib.socks import SOCKSProxyManager
+
+        user, _, password = (_login(url) or "").partition(":")
+        return SOCKSProxyManager(url, user or None, password or None, maxsize=PARALLEL_FETCHES, ssl_context=trust)
     login = urllib3.make_headers(proxy_basic_auth=_login(url))
     return urllib3.ProxyManager(url, proxy_headers=login, maxsize=PARALLEL_FETCHES, ssl_context=trust)
 

@@ -1,11 +1,13 @@
-"""Files that can be rebuilt. Any trouble here costs time and nothing else.
+"""Values and files that can be rebuilt. Any trouble here costs time and nothing else.
 
 A finished file is sealed by a modification time that follows from its size. Whatever else writes to it breaks the
 seal, so damage shows without reading the file. Its access time says when it was last used.
 """
 
 import hashlib
+import math
 import os
+import pickle
 import sys
 import threading
 import time
@@ -13,20 +15,61 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from relnotes import about
 from relnotes.storage import locations
 from relnotes.storage.atomic import replacing
+
+T = TypeVar("T")
 
 SIZE_BOUND = 1024 * 1024 * 1024
 _ABANDONED_AFTER = 3600
 _written = threading.Event()
 
 
+class CachedValue(NamedTuple):
+    value: Any
+    stored_at: float
+
+    @property
+    def age(self) -> float:
+        """In seconds. A value from the future, after the clock was set back, counts as old."""
+        return age if (age := time.time() - self.stored_at) >= 0 else math.inf
+
+
 def slot(kind: str, *key: object, any_version: bool = False) -> Path:
     """Where the thing with this key is kept. Unless `any_version`, a changed program finds nothing there."""
     digest = hashlib.blake2b(ascii((key, any_version or _program())).encode(), digest_size=16).hexdigest()
     return locations.cache_dir() / f"{digest}.{kind}"
+
+
+def cached(
+    path: Path,
+    make: Callable[[], T],
+    *,
+    refresh: bool = False,
+    max_age: float = math.inf,
+    use_if: Callable[[T], object] = lambda value: True,
+    keep_if: Callable[[T], object] = lambda value: True,
+) -> T:
+    """The value in this slot, or else what `make` returns, which is then stored. It must be fit for pickling."""
+    if not refresh and (stored := recall(path)) and stored.age <= max_age and use_if(stored.value):
+        value: T = stored.value
+    elif keep_if(value := make()):
+        keep(path, value)
+    return value
+
+
+def recall(path: Path) -> CachedValue | None:
+    try:
+        return CachedValue(*pickle.loads(path.read_bytes())) if is_intact(path) else None
+    except Exception:  # damaged data, or a class that another version had, can raise anything
+        return None
+
+
+def keep(path: Path, value: object) -> bool:
+    return fill(path, lambda draft: draft.write_bytes(pickle.dumps((value, time.time()))))
 
 
 def is_intact(path: Path) -> bool:
