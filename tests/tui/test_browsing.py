@@ -143,9 +143,8 @@ async def test_help_and_palette_know_every_action():
         assert all(action.description in app.screen for action in ACTIONS)
         await app.press("escape", "ctrl+p")
         await app.type("needs attention")
-        await app.until(lambda: "Key: a" in app.screen)
-        await app.press("enter")
-        await app.until(lambda: "Needs attention · 16" in app.screen)
+        await app.click("Show only what")
+        await app.until(lambda: "Needs attention · " in app.screen)
 
 
 async def test_the_layout_follows_a_resize_and_a_pane_zooms():

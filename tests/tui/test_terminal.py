@@ -1,5 +1,7 @@
 """The installed command in a real pseudo-terminal."""
 
+import os
+import pty
 import re
 import signal
 import subprocess
@@ -194,16 +196,37 @@ def test_a_terminal_that_takes_no_more_output_does_not_keep_the_process():
 def test_two_quick_enters_close_the_palette_and_run_its_command_once():
     with Terminal(COMMAND, "--demo") as terminal:
         terminal.wait_for("91 notes ━")
-        terminal.send("\x10")
-        terminal.wait_for("Search for commands")
-        terminal.send("only bookmarks")
-        terminal.wait_for("Key: B")
-        time.sleep(1)  # its cursor blinks, so this screen never settles
-        terminal.send("\r\r")
-        terminal.wait_for("Key: B", absent=True)
+        terminal.send("\x10only bookmarks\r\r")
+        terminal.wait_for("Nothing matches is:bookmarked")
         assert "Nothing matches is:bookmarked" in terminal.settled_screen()  # a second run would switch it off
         terminal.send("q")
         assert terminal.finish() == 0
+
+
+@pytest.mark.parametrize("key", ["\x1b[6~", "\x1b[5~", "\x1b[A", "\x1b[F", "\t"])
+def test_any_key_may_come_straight_after_any_dialog_opens(key):
+    with Terminal(COMMAND, "--demo") as terminal:
+        terminal.wait_for("notes ━")
+        terminal.send("".join(f"{opener}{key}\x1b[27u" for opener in "\x10Tfr:cEL?w") + "b")
+        terminal.wait_for("Bookmark saved")
+        terminal.send("q")
+        assert terminal.finish() == 0
+
+
+def test_the_browser_ends_when_its_terminal_goes_away_without_a_hang_up():
+    screen, terminal = pty.openpty()  # not its controlling terminal, so no signal comes
+    environment = {**os.environ, "TERM": "xterm-256color"}
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    with subprocess.Popen([COMMAND, "--demo"], env=environment, start_new_session=True, **streams) as browser:
+        try:
+            os.close(terminal)
+            shown = b""
+            while b"triaged" not in shown:
+                shown += os.read(screen, 1 << 16)
+            os.close(screen)
+            browser.wait(60)
+        finally:
+            browser.kill()
 
 
 def test_a_letter_with_alt_is_a_key_of_its_own():

@@ -1,13 +1,10 @@
 """The Textual app: one screen, the theme, and the way in for keys."""
 
 import gc
-from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 
 from textual import events
-from textual.app import SystemCommand
-from textual.await_complete import AwaitComplete
 from textual.screen import Screen
 
 from relnotes.about import NAME
@@ -15,11 +12,12 @@ from relnotes.loading.loader import Loader
 from relnotes.text import note_body
 from relnotes_tui.screens.browser import Browser
 from relnotes_tui.settings.config import read_config
-from relnotes_tui.settings.keymap import ACTIONS, Keymap
+from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import Options
 from relnotes_tui.state import memory
 from relnotes_tui.widgets.canvas import Canvas
-from relnotes_tui.widgets.textual_compat import BaseApp, tolerate_bad_key_bytes
+from relnotes_tui.widgets.palette import LIGHT_THEME
+from relnotes_tui.widgets.textual_compat import BaseApp, guard_keyboard
 
 _NOT_FOR_THE_FIRST_FRAME = (
     "relnotes_tui.commands.table",
@@ -35,10 +33,12 @@ class RelnotesApp(BaseApp):
     """Returns the error that ended it, if one did."""
 
     TITLE = NAME
+    ENABLE_COMMAND_PALETTE = False  # ours is a dialog like the others
 
     def __init__(self, options: Options, loader: Loader | None) -> None:
         super().__init__()
-        tolerate_bad_key_bytes()
+        guard_keyboard()
+        self.register_theme(LIGHT_THEME)
         self._config = read_config(self.available_themes)
         if (theme := memory.chosen_theme(self._config.theme)) in self.available_themes:
             self.theme = theme
@@ -60,22 +60,11 @@ class RelnotesApp(BaseApp):
         """
         if isinstance(event, events.Key | events.Paste):
             self.app_focus = True  # a terminal may report the loss of focus and never its return
-        if isinstance(event, events.Key) and not event.is_forwarded and self.screen is self.browser:
+        if isinstance(event, events.Key) and not event.is_forwarded:
             is_plain = event.is_printable and event.key != "space" and "alt+" not in event.key
             await self.browser.press(event.character if is_plain else event.key)
-        elif not (self.screen_stack[-1:] == [self.browser] and self.browser.takes_click(event)):
+        elif not self.browser.takes_click(event):
             await super().on_event(event)
-
-    def pop_screen(self) -> AwaitComplete:
-        """The palette closes itself once for each of two quick Enters or clicks."""
-        return super().pop_screen() if len(self.screen_stack) > 1 else AwaitComplete()
-
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for action in ACTIONS:
-            keys = " or ".join(self.browser.keymap.labels(action.id)).replace("[", r"\[")
-            perform = _once(partial(self.browser.perform, action.id))
-            yield SystemCommand(action.description, f"Key: {keys}" if keys else "", perform, action.group != "Move")
-        yield SystemCommand("Theme", "Change the colours, and remember the choice", _once(self.search_themes))
 
     def _import_ahead(self, module: str, *rest: str) -> None:
         """Import modules one at a time, between keys, so that the first key to need one does not wait for it.
@@ -95,9 +84,3 @@ class RelnotesApp(BaseApp):
         if self.theme != self._first_theme:
             self._first_theme = ""
             memory.remember_theme(self.theme, self._config.theme)
-
-
-def _once(run: Callable[[], object]) -> Callable[[], object]:
-    """The palette runs its command once for each of two quick Enters or clicks."""
-    pending = [run]
-    return lambda: pending.pop()() if pending else None

@@ -50,8 +50,18 @@ class Suspend(NamedTuple):
     """Stop, as Ctrl+Z stops any program."""
 
 
+class Perform(NamedTuple):
+    """Run an action, as its key would, once the dialog that chose it has closed."""
+
+    action: str
+
+
+class SetTheme(NamedTuple):
+    name: str
+
+
 # The effects that open no dialog, which an answer to a question may have too.
-Outcome = Notice | ScrollDetail | MovePage | OpenLink | Copy | OpenInEditor | LoadSources | Suspend
+Outcome = Notice | ScrollDetail | MovePage | OpenLink | Copy | OpenInEditor | LoadSources | Suspend | Perform | SetTheme
 
 
 class Question(NamedTuple):
@@ -66,7 +76,7 @@ class Question(NamedTuple):
 
 
 class Show(NamedTuple):
-    what: Literal["help", "warnings", "palette", "library"]
+    what: Literal["help", "warnings", "palette", "theme", "library"]
 
 
 class ShowText(NamedTuple):

@@ -79,6 +79,7 @@ LAYOUT_COMMANDS: dict[str, Callable[[Layout], Effect | None]] = {
     "help": lambda _: Show("help"),
     "warnings": lambda _: Show("warnings"),
     "palette": lambda _: Show("palette"),
+    "theme": lambda _: Show("theme"),
     "library": lambda _: Show("library"),
     "suspend": lambda _: Suspend(),
 }

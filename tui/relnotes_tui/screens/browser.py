@@ -50,6 +50,7 @@ class Browser(QuietScreen):
         self.desk = Desk(options, loader, keymap, lambda: self.post_message(self.Woken()))
         self.pane_layout = self.desk.layout
         self.dialog: Dialog | None = None
+        self.next_action: str | None = None  # chosen in the palette
         self.panes = Panes(self.pane_layout, keymap, self._query_typed)
         self.load_status.wait_briefly()
         self._search_keys = SearchKeys(self.panes.search, self.pane_layout, keymap)
@@ -118,6 +119,7 @@ class Browser(QuietScreen):
         """Handle one key: a character, or a name such as "enter" or "ctrl+p"."""
         if self.dialog:
             await self.dialog.press(key)
+            await self._perform_chosen()
         elif self.pane_layout.is_searching:
             await self._press_in_search(key or "")
         else:
@@ -166,6 +168,12 @@ class Browser(QuietScreen):
     def close(self) -> None:
         self.desk.close()
 
+    @on(Canvas.Answered)
+    async def _perform_chosen(self) -> None:
+        action, self.next_action = self.next_action, None
+        if action:
+            await self.perform(action)
+
     async def _press_in_search(self, key: str) -> None:
         if action := await self._search_keys.press(key, self.session):
             await self.perform(action)
@@ -196,6 +204,7 @@ class Browser(QuietScreen):
         def closed() -> None:
             self.dialog = None
             dialog.display = False
+            self.panes.dim(False)
             self.pane_layout.is_searching = False
             self.show()
 
@@ -203,6 +212,8 @@ class Browser(QuietScreen):
             earlier.remove()
         self.dialog, dialog.on_closed = dialog, closed
         await self.mount(dialog)
+        dialog.take_room(self.size)
+        self.panes.dim(not dialog.covers_screen)
         self.set_focus(dialog.first, scroll_visible=False)
 
     @on(Canvas.Clicked)

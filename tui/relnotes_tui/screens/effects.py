@@ -16,12 +16,15 @@ from relnotes_tui.commands.effects import (
     OpenInEditor,
     OpenLink,
     Outcome,
+    Perform,
     Question,
     ScrollDetail,
+    SetTheme,
     Show,
     ShowText,
     Suspend,
 )
+from relnotes_tui.commands.palette import choose_action, choose_theme
 from relnotes_tui.render.help import help_text, warnings_text
 from relnotes_tui.screens import desktop
 from relnotes_tui.screens.panes import Panes
@@ -34,6 +37,7 @@ class Host(Protocol):
 
     keymap: Keymap
     panes: Panes
+    next_action: str | None
 
     @property
     def app(self) -> App[Any]: ...
@@ -83,6 +87,10 @@ def _finish(outcome: Outcome | None, host: Host) -> None:
             desktop.edit(host.app, file, line)
         case LoadSources(opening):
             host.load_more(opening)
+        case Perform(action):
+            host.next_action = action
+        case SetTheme(name):
+            host.app.theme = name
         case _:
             assert_never(outcome)
 
@@ -96,15 +104,15 @@ def _prompt(question: Question, host: Host) -> Dialog:
     return Prompt(question.title, question.hint, accept, text=question.text, choices=question.choices)
 
 
-def _show(effect: Show, host: Host) -> Dialog | None:
+def _show(effect: Show, host: Host) -> Dialog:
     if effect.what == "help":
         return TextDialog("Help", help_text(host.keymap), host.keymap)
     if effect.what == "warnings":
         return TextDialog("Warnings", warnings_text(host.warnings), host.keymap)
     if effect.what == "library":
         return host.library()
-    host.app.action_command_palette()
-    return None
+    is_theme = effect.what == "theme"
+    return _prompt(choose_theme(host.app.available_themes) if is_theme else choose_action(host.keymap), host)
 
 
 def _report_copy(host: Host, what: str, is_certain: bool) -> None:

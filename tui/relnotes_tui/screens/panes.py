@@ -106,6 +106,11 @@ class Panes:
             if pane.display != layout.shows(name):
                 pane.display = layout.shows(name)
 
+    def dim(self, is_dim: bool) -> None:
+        """The footer stays bright, since it serves the dialog."""
+        for canvas in filter(None, (self._header, self._banner, self._reader, *self._panes.values())):
+            canvas.dim(is_dim)
+
     def _room_between_bars(self) -> Size:
         bars_shown = sum(bar.display for bar in (self._header, self._banner, self.search, self._footer))
         return self._grid.screen.size - (0, bars_shown)

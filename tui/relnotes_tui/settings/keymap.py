@@ -77,6 +77,7 @@ ACTIONS = (
         ("help", "?", "Help"),
         ("warnings", "w", "Read the warnings"),
         ("palette", "ctrl+p", "Command palette"),
+        ("theme", "T", "Choose a theme"),
         ("reload", "ctrl+r", "Read the sources again"),
         ("suspend", "ctrl+z", "Suspend"),
         ("quit", "q ctrl+c", "Quit"),

@@ -23,8 +23,12 @@ class Canvas(QuietWidget):
 
         target: str
 
+    class Answered(Message):
+        """A click has answered a dialog."""
+
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
+        self._is_dim = False
         self._strips: dict[tuple[object, ...], Strip] = {}
 
     def line(self, y: int) -> StyledLine:
@@ -34,6 +38,12 @@ class Canvas(QuietWidget):
     def ground(self, y: int) -> str:
         """The name of a line's background."""
         return ""
+
+    def dim(self, is_dim: bool) -> None:
+        """Fade behind a dialog."""
+        if is_dim != self._is_dim:
+            self._is_dim = is_dim
+            self.refresh()
 
     def redraw(self) -> None:
         self._strips.clear()
@@ -51,9 +61,9 @@ class Canvas(QuietWidget):
             self.post_message(self.Clicked(target))
 
     def _strip(self, line: StyledLine, ground: str, width: int) -> Strip:
-        if (strip := self._strips.get(key := (ground, *line))) is None:
+        if (strip := self._strips.get(key := (ground, self._is_dim, *line))) is None:
             ink = ink_for(self.app)
-            strip = Strip(ink.segments(line, ground), width)
+            strip = Strip(ink.faded(line, ground) if self._is_dim else ink.segments(line, ground), width)
             for line_filter in self.get_line_filters() if ink.is_plain else ():
                 strip = strip.apply_filter(line_filter, self.background_colors[1])
             self._strips[key] = strip

@@ -9,6 +9,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
+from textual.geometry import Size
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -18,6 +19,7 @@ from relnotes_tui.render.choices import Choice
 from relnotes_tui.render.pieces import Sheet
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.cursor import destination
+from relnotes_tui.widgets.canvas import Canvas
 from relnotes_tui.widgets.rows import RowList
 from relnotes_tui.widgets.scroller import TextPane
 from relnotes_tui.widgets.text_field import Field
@@ -27,6 +29,7 @@ LIST_KEYS = {"up": "up", "down": "down", "pageup": "page_up", "pagedown": "page_
 
 class Dialog(Vertical):
     DEFAULT_CSS = "Dialog { layer: dialog; max-width: 100%; max-height: 100%; }"
+    covers_screen = True
 
     def __init__(self, first: Widget) -> None:
         super().__init__()
@@ -37,6 +40,9 @@ class Dialog(Vertical):
     def has_draft(self) -> bool:
         """Whether closing would lose what the user wrote."""
         return False
+
+    def take_room(self, screen: Size) -> None:
+        """Size the parts now, because a key may come before Textual has laid them out."""
 
     async def press(self, key: str | None) -> None:
         raise NotImplementedError
@@ -54,18 +60,18 @@ class Prompt(Dialog):
 
     DEFAULT_CSS = """
     Prompt {
-        width: 76;
+        width: 80;
         height: auto;
         padding: 0 1;
         background: $background;
         border: heavy $primary;
         border-title-color: $text-primary;
         border-title-style: bold;
-        Static { color: $foreground 75%; padding: 0 1; max-height: 20vh; }
+        Static { color: $foreground 85%; padding: 0 1; max-height: 20vh; }
         Static.error { color: $text-error; max-height: 70vh; }
-        Rows { max-height: 50vh; }
     }
     """
+    covers_screen = False
 
     def __init__(
         self,
@@ -96,7 +102,10 @@ class Prompt(Dialog):
         self._typed(self._field.value)
         if self._offer:  # here the text is a suggestion; elsewhere it is the user's own, to be added to
             self._field.select_all()
-        self._rows.styles.height = min(14, self.app.size.height // 2, max(5, len(self._choices) + 2))
+
+    def take_room(self, screen: Size) -> None:
+        self._rows.styles.height = height = min(14, screen.height // 2, max(5, len(self._choices) + 2))
+        self._rows.take_room(Size(min(80, screen.width) - 4, height))
 
     async def press(self, key: str | None) -> None:
         if key in ("escape", "ctrl+c"):
@@ -115,6 +124,7 @@ class Prompt(Dialog):
         message.stop()
         self._show(min(message.index, len(self._choices) - 1))
         self._submit()
+        self.post_message(Canvas.Answered())
 
     def _typed(self, text: str) -> None:
         self._choices = self._offer(text) if self._offer else []
@@ -162,6 +172,9 @@ class TextDialog(Dialog):
 
     def compose(self) -> ComposeResult:
         yield self._pane
+
+    def take_room(self, screen: Size) -> None:
+        self._pane.take_room(screen)
 
     async def press(self, key: str | None) -> None:
         action = self._keymap.action(key or "")

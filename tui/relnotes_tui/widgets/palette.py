@@ -7,9 +7,24 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.app import App
 from textual.color import Color
+from textual.theme import Theme
 
 from relnotes_tui.render.pieces import StyledLine
 
+# In place of Textual's own, on whose grey ground every readable colour is nearly black.
+LIGHT_THEME = Theme(
+    "textual-light",
+    primary="#0b5fc4",
+    accent="#8a3ab9",
+    warning="#a85a00",
+    error="#c4162a",
+    success="#157535",
+    foreground="#1c2024",
+    background="#ffffff",
+    surface="#f3f4f6",
+    panel="#e6e8eb",
+    dark=False,
+)
 _KIND_COLOURS = {
     "error": ("breaking", "security", "action"),
     "warning": ("removal", "deprecation", "known-issue", "todo"),
@@ -28,7 +43,8 @@ class Ink:
         ground, text, primary = colour("background"), colour("foreground"), colour("primary")
         is_plain = no_color or ground.ansi is not None  # without blended colours, reverse video shows the cursor
         self.is_plain = is_plain
-        cursor = ground.blend(primary, 0.3)
+        is_light = not is_plain and _luminance(ground) > 0.5
+        cursor = ground.blend(primary, 0.16 if is_light else 0.3)
 
         def readable(wanted: Color) -> Style:
             return Style(color=(wanted if is_plain else _with_contrast(wanted, cursor)).rich_color)
@@ -36,19 +52,19 @@ class Ink:
         def filled(fill: Color) -> Style:
             return Style(color=text.rich_color, bgcolor=(ground if is_plain else fill).rich_color)
 
-        colours = {
-            name: readable(colour(f"text-{name}")) for name in ("error", "warning", "success", "primary", "accent")
-        }
+        names = ("error", "warning", "success", "primary", "accent")
+        colours = {name: readable(colour(name if is_light else f"text-{name}")) for name in names}
         colours["muted"] = Style(dim=True) if is_plain else readable(text.blend(ground, 0.4))
         self._styles = {
             "": filled(ground),
             "bar": filled(ground.blend(text, 0.08)),
-            "banner": filled(ground.blend(colour("warning"), 0.25)) + Style(reverse=is_plain),
+            "banner": filled(ground.blend(colour("warning"), 0.16 if is_light else 0.25)) + Style(reverse=is_plain),
             "cursor": filled(cursor) + Style(reverse=is_plain),
-            "selected": filled(ground.blend(primary, 0.14)) + Style(bold=is_plain),
+            "selected": filled(ground.blend(cursor, 0.5)) + Style(bold=is_plain),
             "panel": Style() if is_plain else Style(bgcolor=ground.blend(text, 0.07).rich_color),
-            "frame": _frame(text if is_plain else ground.blend(text, 0.3), ground),
-            "track": Style(dim=True) if is_plain else Style(color=ground.blend(text, 0.35).rich_color),
+            "frame": _frame(text if is_plain else ground.blend(text, 0.42), ground),
+            "track": Style(dim=True) if is_plain else Style(color=ground.blend(text, 0.42).rich_color),
+            "faded": Style(dim=True) if is_plain else Style(color=ground.blend(text, 0.25).rich_color),
             "thumb": _frame(text, ground),
             "focus": _frame(primary, ground),
             "strong": Style(bold=True),
@@ -72,6 +88,9 @@ class Ink:
             elif text:
                 runs.append([text, names])
         return [Segment(text, self._style(base, names)) for text, names in runs]
+
+    def faded(self, line: StyledLine, base: str) -> list[Segment]:
+        return [Segment("".join([piece.text for piece in line]), self._style("selected" * bool(base), "faded"))]
 
     def _combined(self, base: str, names: str) -> Style:
         return Style.chain(self._styles[base], *(self._styles[name] for name in names.split() if name in self._styles))

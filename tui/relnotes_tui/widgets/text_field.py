@@ -18,7 +18,7 @@ class Field(QuietInput):
     DEFAULT_CSS = """
     Field, Field:focus { height: 1; border: none; padding: 0 1; background: $surface; background-tint: transparent; }
     Field:focus { background: $primary 25%; }
-    Field > .input--placeholder { color: $foreground 65%; }
+    Field > .input--placeholder { color: $foreground 70%; }
     """
 
     def __init__(self, on_change: Callable[[str], None], value: str = "", placeholder: str = "") -> None:

@@ -4,9 +4,12 @@
 """
 
 import codecs
+import os
+import signal
 import sys
+import time
 import traceback
-from functools import partial
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import App
@@ -18,6 +21,9 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from relnotes.errors import RelnotesError
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 
 class BaseApp(App[RelnotesError]):
@@ -57,11 +63,32 @@ class QuietInput(Input):
     virtual_size = Reactive(Size(0, 0))  # Textual's lays the whole screen out again for each letter
 
 
-def tolerate_bad_key_bytes() -> None:
-    """Read a byte that is not UTF-8, such as `é` from a Latin-1 terminal, as U+FFFD. Textual's decoder would raise."""
+class _KeyDecoder(codecs.BufferedIncrementalDecoder):
+    """Decodes what Textual's input thread reads from the terminal."""
+
+    def __init__(self) -> None:
+        super().__init__("replace")
+        self._has_ended = False
+
+    def _buffer_decode(self, data: "ReadableBuffer", errors: str, final: bool) -> tuple[str, int]:
+        return codecs.utf_8_decode(data, errors, final)
+
+    def decode(self, data: "ReadableBuffer", final: bool = False) -> str:
+        if not (data or final):
+            if not self._has_ended:
+                os.kill(os.getpid(), signal.SIGHUP)
+            self._has_ended = True
+            time.sleep(0.1)  # the thread reads again at once, until the app has stopped it
+        return super().decode(data, final)
+
+
+def guard_keyboard() -> None:
+    """Survive a byte that is not UTF-8, and treat the end of input as a hang-up.
+
+    Textual raises on the first, such as `é` from a Latin-1 terminal. On the second it reads for ever, which happens
+    when the terminal goes away and no hang-up reaches this process.
+    """
     if sys.platform != "win32":
         from textual.drivers import linux_driver
 
-        vars(linux_driver)["getincrementaldecoder"] = lambda name: partial(
-            codecs.getincrementaldecoder(name), errors="replace"
-        )
+        vars(linux_driver)["getincrementaldecoder"] = lambda name: _KeyDecoder
