@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from relnotes.evidence.mentions.matching import find_mentions
 from relnotes.loading.load import load_all
-from relnotes.loading.messages import Arrived, Matched
+from relnotes.loading.messages import Arrived
 from relnotes.loading.opening import Opening
+from relnotes.loading.reviewing import review
 from relnotes.projects import project as projects
 from relnotes.projects.naming import made_unique
 from relnotes.search.query import check
 from relnotes.values import Entry, Hidden, ProjectSummary, Release
+from relnotes.views.state import default_sort
 from relnotes.workspace.checking import check_project_names
 from relnotes.workspace.overview import Focus, Overview
 from relnotes.workspace.workspace import Workspace
@@ -23,9 +24,10 @@ PathLike = str | os.PathLike[str]
 class Project:
     """Loaded release notes, ready to be viewed. If they are of several projects, `name` is the first one's."""
 
-    def __init__(self, loaded: list[projects.Project]) -> None:
-        self._projects = loaded
-        self.name = made_unique([project.identity for project in loaded])[0]
+    def __init__(self, opening: Opening) -> None:
+        self._opening = opening
+        self._projects = _loaded(opening)
+        self.name = made_unique([project.identity for project in self._projects])[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +52,7 @@ def load(
 ) -> Project:
     """Read files, folders, URLs, repositories or packages. Raises `SourceError` if none can be read."""
     sources = tuple(os.fspath(one) for one in (source, *more))
-    news = load_all(Opening(sources, encoding=encoding, offline=offline, refresh=refresh, mark_set=project))
-    by_job = {job: own for one in news if isinstance(one, Arrived) for job, own in one.projects.items()}
-    return Project([projects.Project(loaded) for _, own in sorted(by_job.items()) for loaded in own])
+    return Project(Opening(sources, encoding=encoding, offline=offline, refresh=refresh, mark_set=project))
 
 
 def view(
@@ -70,14 +70,23 @@ def view(
     """The entries for a query and a range, with their marks. Raises `UsageError` if either makes no sense."""
     check(query)
     workspace = Workspace(fold, Path(state) if state else None)
-    workspace.hold({0: project._projects})
+    starts, targets = _several(from_version), _several(to_version)
+    opening = project._opening._replace(starts=starts, targets=targets, refresh=False)
+    has_tags = any(one.loaded.tags for one in project._projects)  # then the range's two ends decide what is read
+    workspace.hold({0: _loaded(opening) if has_tags and (starts or targets) else project._projects})
     check_project_names(query, workspace)
-    if any(wanted := (_several(match), _several(watch))):
-        workspace.take([Matched(find_mentions(workspace.projects, *wanted))])
-    overview = Overview(workspace, Focus(query, _several(from_version), _several(to_version), show_hidden=show_hidden))
+    opening = opening._replace(match=_several(match), watch=_several(watch))
+    if opening.match or opening.watch:
+        workspace.take([review(opening, workspace.projects)])
+    overview = Overview(workspace, Focus(query, starts, targets, show_hidden=show_hidden, sort=default_sort(query)))
     summaries = tuple(standing.summary() for standing in overview.standings.values())
     releases, entries = tuple(overview.releases()), tuple(overview.entries())
     return View(project.name, releases, entries, overview.hidden, tuple(overview.warnings), summaries)
+
+
+def _loaded(opening: Opening) -> list[projects.Project]:
+    by_job = {job: own for one in load_all(opening) if isinstance(one, Arrived) for job, own in one.projects.items()}
+    return [projects.Project(loaded) for _, own in sorted(by_job.items()) for loaded in own]
 
 
 def _several(values: PathLike | Iterable[PathLike] | None) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The values that the model hands out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -174,6 +175,29 @@ class Mentions(NamedTuple):
     of_note: dict[int, tuple[Mention, ...]]
     warnings: tuple[str, ...] = ()
     is_blind: bool = False  # a path held no file that could be read, so finding nothing proves nothing
+
+
+class Tally(NamedTuple):
+    """How many of the user's uses or keys were found at both ends of the range, and how many could not be."""
+
+    checked: int = 0
+    unchecked: int = 0
+    resolved: int = 0  # findings of trouble that the upgrade ends
+
+
+class Assessment(NamedTuple):
+    """What the evidence says about one project. Findings take the positions after the catalog's notes."""
+
+    mentions: Mentions = Mentions({})
+    verdicts: Mapping[int, Verdict] = {}
+    findings: tuple[Note, ...] = ()
+    related: Mapping[int, tuple[int, ...]] = {}  # between a finding and the notes that tell of it, both ways
+    span: tuple[str | None, str | None] = (None, None)  # the start and the target that the findings are for
+    tallies: Mapping[str, Tally] = {}  # by origin; one that is absent was not checked
+    gaps: tuple[Gap, ...] = ()
+    has_files: bool = False  # whether there was anything to match
+    has_trees: bool = False  # whether git had the package at both ends
+    root: str = ""  # the folder of the repository, in a bump
 
 
 def version_label(version: str | None, package: str | None = None) -> str:

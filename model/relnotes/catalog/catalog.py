@@ -54,19 +54,23 @@ class Source(NamedTuple):
 
 
 class Catalog:
-    """All notes of a project, by position: releases newest first, then file order. It never changes."""
+    """All entries of a project, by position: releases newest first, then file order, then findings. Immutable."""
 
-    def __init__(self, stored: Path | bytes) -> None:
+    def __init__(self, stored: Path | bytes | sqlite3.Connection) -> None:
         """No bytes make an empty catalog, as for a project whose notes have not arrived."""
         self._path = stored if isinstance(stored, Path) else None
         self._database = self._connect(stored) if stored else None
         summary = marshal.loads(self._fact("summary")) if stored else {}
         self.sources = list(map(Source._make, summary.get("documents", ())))
+        self._documents = [*self.sources, Source("findings", "")]
         self.warnings: list[str] = summary.get("warnings", [])
         self.scheme: Scheme = summary.get("scheme", "plain")
         self.releases = list(map(ReleaseSpan._make, summary.get("releases", ())))
         self.series: list[tuple[str, int]] = summary.get("series", [])
-        self.size = self.releases[-1].stop if self.releases else 0
+        self.note_count = self.releases[-1].stop if self.releases else 0
+        version, count = summary.get("findings", ("", 0))
+        self.size: int = self.note_count + count
+        self.findings = ReleaseSpan(version, None, None, False, None, False, self.note_count, self.size)
         self.located = lru_cache(maxsize=1024)(self._located)
         self.vocabulary = lru_cache(maxsize=16)(self._vocabulary)
         self._chunk = lru_cache(maxsize=64)(self._read_chunk)
@@ -77,6 +81,12 @@ class Catalog:
             database.close()
 
     __del__ = close
+
+    def copied_database(self) -> sqlite3.Connection:
+        copy = sqlite3.connect(":memory:", check_same_thread=False)
+        if self._database:
+            self._database.backup(copy)
+        return copy
 
     @cached_property
     def serials(self) -> Sequence[int]:
@@ -123,7 +133,8 @@ class Catalog:
         return bisect_right(self.releases, position, key=lambda release: release.stop)
 
     def release_at(self, position: int) -> ReleaseSpan:
-        return self.releases[self.release_index(position)]
+        """For a finding it is `findings`, which has the target's version and is not among `releases`."""
+        return self.releases[self.release_index(position)] if position < self.note_count else self.findings
 
     def copies(self, position: int) -> list[int]:
         """The positions of all copies of this change, newest first."""
@@ -164,7 +175,9 @@ class Catalog:
         """The serials of all notes of some sources."""
         firsts = self._ask("SELECT min(first_serial), document FROM chunks GROUP BY document ORDER BY 1")
         spans = pairwise([*firsts, (self.size, 0)])
-        return [n for (first, source), (end, _) in spans if is_wanted(self.sources[source]) for n in range(first, end)]
+        return [
+            n for (first, source), (end, _) in spans if is_wanted(self._documents[source]) for n in range(first, end)
+        ]
 
     def field_values(self, field: str, start: str = "", limit: int = 200) -> list[str]:
         """The commonest values of a field."""
@@ -198,7 +211,7 @@ class Catalog:
         serial = self.serials[position]
         query = "SELECT first_serial, document FROM chunks WHERE first_serial <= ? ORDER BY first_serial DESC LIMIT 1"
         first, document = self._ask_one(query, serial)
-        return Note._make(self._chunk(first)[serial - first]), self.sources[document]
+        return Note._make(self._chunk(first)[serial - first]), self._documents[document]
 
     def _read_chunk(self, first_serial: int) -> Any:
         (packed,) = self._ask_one("SELECT notes FROM chunks WHERE first_serial = ?", first_serial)
@@ -210,8 +223,10 @@ class Catalog:
         except zlib.error:
             raise self._damaged() from None
 
-    def _connect(self, stored: Path | bytes) -> sqlite3.Connection:
+    def _connect(self, stored: Path | bytes | sqlite3.Connection) -> sqlite3.Connection:
         """A small catalog is held in memory, because hundreds of projects would use up the open files."""
+        if isinstance(stored, sqlite3.Connection):
+            return stored
         try:
             if isinstance(stored, Path) and stored.stat().st_size > _LARGEST_IN_MEMORY:
                 address = f"{stored.absolute().as_uri()}?immutable=1&mode=ro"

@@ -17,7 +17,7 @@ _ENTRY_FIELDS = [field.name for field in fields(Entry)]
 _RELEASE_FIELDS = ("version", "package", "date", "yanked", "since", "project")
 _CSV_COLUMNS = (
     "id version package kind alerts status bookmarked comment marked_by text section refs authors groups cves links "  # noqa: SIM905
-    "also_in mentions source line project".split()
+    "also_in mentions source line project origin concern why".split()
 )
 
 
@@ -83,7 +83,12 @@ def _array(name: str, items: Iterator[object]) -> Iterator[str]:
     yield "\n  ],\n" if separator else "],\n"
 
 
-_dump = json.JSONEncoder(ensure_ascii=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _dump(value: object) -> str:
+    """A CI runner takes `##[` anywhere in a line for a command. Escaped, it is the same JSON."""
+    return _encode(value).replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b")
 
 
 def _cell(value: object) -> str:

@@ -1,13 +1,16 @@
 """Phrases that the exports and the browser share."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
+from typing import NamedTuple
 
 from relnotes.ranges.bounds import Bounds
+from relnotes.text.cleaning import plural
 from relnotes.values import UNRELEASED, Hidden, Mention
 from relnotes.views.standing import Standing
 
+_RESOLVED = (("api", "use", "the source"), ("values", "value", "the chart"))
 HIDDEN_NAMES = {
     "installed": "already installed",
     "other_branches": "on other branches",
@@ -48,6 +51,51 @@ def short_path(file: str) -> str:
         return file
     here = os.getcwd()  # noqa: PTH109
     return (path.relative_to(here) if path.is_relative_to(here) else PurePath(*path.parts[-2:])).as_posix()
+
+
+def why_listed(standing: Standing) -> str:
+    """Why a package is in the user's lockfile; empty if that is not known."""
+    locked = standing.project.loaded.locked
+    if not locked:
+        return ""
+    reason = "a direct dependency" if locked.is_direct else "an indirect dependency" * (locked.is_direct is False)
+    if locked.via:
+        reason = f"pulled in by {first_few(locked.via)}"
+    return ", ".join(filter(None, (reason, "only for development" * bool(locked.is_dev))))
+
+
+def first_few(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+class Coverage(NamedTuple):
+    """What a review rests on and what it leaves open, as phrases to follow "Checked:" and "Not checked:"."""
+
+    checked: list[str]
+    unchecked: list[str]
+
+
+def coverage(standings: Iterable[Standing]) -> Coverage:
+    moving = [one for one in standings if not one.locked or (one.locked.old and one.locked.new)]
+    assessed = {one: found for one in moving if (found := one.assessment)}
+    has_files = any(found.has_files for found in assessed.values())
+    notes = sum(one.note_count - one.finding_count for one in moving)
+    checked = [f"{plural(notes, 'note')}, for alerts{' and for names that your files use' * has_files}"]
+    unchecked = [] if has_files else ["your files, as there were none to match"]
+    for origin, noun, against in _RESOLVED:
+        tallies = [found.tallies[origin] for found in assessed.values() if origin in found.tallies]
+        if count := sum(tally.checked for tally in tallies):
+            checked.append(f"{plural(count, noun)} in your files, against {against} before and after")
+        if count := sum(tally.unchecked for tally in tallies):
+            unchecked.append(f"{plural(count, noun)} that could not be resolved in {against}")
+    if sourceless := [one.project.name for one, found in assessed.items() if has_files and not found.has_trees]:
+        unchecked.append(f"the source of {first_few(sourceless)}, which git did not give at both versions")
+    if asked := [found.tallies["advisory"] for found in assessed.values() if "advisory" in found.tallies]:
+        checked.append(f"advisories, of which the upgrade fixes {sum(tally.resolved for tally in asked):,}")
+    unasked = [one.project.name for one, found in assessed.items() if "advisory" not in found.tallies]
+    if unasked or not asked:
+        unchecked.append(f"advisories for {first_few(unasked)}" if asked else "advisories (--advisories asks for them)")
+    return Coverage(checked, [*unchecked, "changes of behaviour that no note tells of"])
 
 
 def _span(bounds: Bounds) -> str:

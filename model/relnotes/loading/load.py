@@ -1,6 +1,5 @@
 """Load all that was asked for. Jobs run side by side, and one that fails does not hold up the rest."""
 
-import os
 import pickle
 import sys
 import threading
@@ -34,14 +33,10 @@ def load(opening: Opening, send: Callable[[Message], None], with_snapshots: bool
     if opening.diff or sum(bool(job.identity.name) for job in plan.jobs) > 1:
         send(Arrived({number: (_listed(job),) for number, job in enumerate(plan.jobs) if job.identity.name}))
     projects = _Load(opening, plan.jobs, send, with_snapshots).run()
-    paths = opening.match or ((os.path.relpath(plan.repository_root),) if plan.repository_root else ())
-    if paths or opening.watch:
-        from relnotes.evidence.mentions.matching import find_mentions
+    if plan.repository_root or opening.match or opening.watch or opening.advisories:
+        from relnotes.loading.reviewing import review  # browsing alone needs none of it
 
-        def report(done: int, total: int) -> None:
-            send(Progress(f"Matching {done:,} of {total:,} files", done / total))
-
-        send(Matched(find_mentions([Project(one) for one in projects], paths, opening.watch, report)))
+        send(review(opening, list(map(Project, projects)), plan.repository_root, send))
 
 
 def load_all(opening: Opening, report: Callable[[Progress], None] = lambda _: None) -> list[Arrived | Matched]:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from relnotes.errors import RelnotesError
-from relnotes.values import Mentions
+from relnotes.values import Assessment
 
 if TYPE_CHECKING:
     from relnotes.projects.project import Loaded
@@ -15,15 +15,15 @@ class Progress(NamedTuple):
 
 
 class Arrived(NamedTuple):
-    """For some jobs, by their numbers: all projects that each has so far, in place of those that it had."""
+    """Each listed job's latest projects, replacing the last snapshot."""
 
     projects: "dict[int, tuple[Loaded, ...]]"
 
 
 class Matched(NamedTuple):
-    """The mentions of each project, by its key."""
+    """What the evidence says about each project, by its key. It follows the notes."""
 
-    mentions: dict[str, Mentions]
+    assessments: dict[str, Assessment]
 
 
 class Finished(NamedTuple):

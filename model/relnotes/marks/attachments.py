@@ -8,9 +8,10 @@ from relnotes.marks.anchors import Anchor, Fit
 from relnotes.marks.combining import Signed, combine
 from relnotes.marks.locating import locate
 from relnotes.marks.lookup import NoteLookup
-from relnotes.marks.records import Mark, Record, UpgradeKey, note_id, raw_text_of, text_of
+from relnotes.marks.records import DOWNGRADE_STATUS, Mark, Record, UpgradeKey, note_id, raw_text_of, text_of
 from relnotes.marks.snapshot import Marks, Orphan
 from relnotes.text.cleaning import one_line, plural
+from relnotes.values import STATUS_NAMES
 
 Key = int | str | UpgradeKey  # a note by position, an orphan by id, or the project's upgrade
 Slot = tuple[str, str]  # a file's name and a record's id
@@ -19,7 +20,9 @@ _MOST_LISTED = 25
 
 
 class Attachments:
-    def __init__(self, lookup: NoteLookup) -> None:
+    def __init__(self, lookup: NoteLookup, status_field: str) -> None:
+        """`status_field` holds the status of notes for the direction in which the project moves."""
+        self._status_field = status_field
         self._lookup = lookup
         self._records: dict[str, Mapping[str, Record]] = {}  # by file
         self._anchors: dict[Slot, Anchor] = {}
@@ -82,7 +85,7 @@ class Attachments:
     def _attach(self, slot: Slot, record: Record, person: str | None) -> None:
         anchor = None
         if "upgrade" not in record:
-            if self._lookup.package_of(record) is None:
+            if "origin" not in record and self._lookup.package_of(record) is None:
                 return
             anchor = self._anchors[slot] = locate(self._lookup, record)
         signed = Signed(record, person, note_id(record) if anchor and anchor.fit is Fit.PART else "")
@@ -112,7 +115,9 @@ class Attachments:
         self._partly_finished.pop(leader, None)
         signed = list(self._on[leader].values())
         parts = {slot: one for slot, one in self._on[leader].items() if one.part}
-        mark = combine(signed, self._has_unmarked_part(parts))
+        mark = combine(signed, self._has_unmarked_part(parts), self._status_field)
+        if self._status_field == DOWNGRADE_STATUS and not mark.status and (status := combine(signed).status):
+            mark = mark._replace(lapsed=f"was {STATUS_NAMES[status]!r} for the upgrade")
         if mark.is_set:
             self._of_change[leader] = mark
         if parts and not mark.status and len(parts) == len(signed):
@@ -138,8 +143,11 @@ class Attachments:
 
     def _as_orphan(self, signed: list[Signed]) -> Orphan:
         record = signed[0].record
-        version, is_expected = text_of(record, "version") or None, anchors.is_expected(self._lookup, record)
-        return Orphan(one_line(note_id(record)), version, text_of(record, "text"), combine(signed), is_expected)
+        version, is_finding = text_of(record, "version") or None, "origin" in record
+        is_expected = not is_finding and anchors.is_expected(self._lookup, record)  # a finding goes when code is mended
+        mark = combine(signed)
+        mark = mark if mark.status else combine(signed, status_field=DOWNGRADE_STATUS)
+        return Orphan(one_line(note_id(record)), version, text_of(record, "text"), mark, is_expected, is_finding)
 
 
 def _release_of(record: Record) -> tuple[str, str]:

@@ -32,7 +32,7 @@ def timestamp(time: datetime) -> str:
     return f"{time.replace(tzinfo=None).isoformat(timespec='microseconds')}Z"
 
 
-def combine(records: Sequence[Signed], has_unmarked_part: bool = False) -> Mark:
+def combine(records: Sequence[Signed], has_unmarked_part: bool = False, status_field: str = "status") -> Mark:
     """The last status and bookmark win, and each person's last comment. A cleared field is a value too.
 
     A merged note has every part's comments, any part's bookmark, and the status of its least finished part.
@@ -40,7 +40,7 @@ def combine(records: Sequence[Signed], has_unmarked_part: bool = False) -> Mark:
     parts = list(dict.fromkeys(one.part for one in records if one.part))
     if has_unmarked_part or not parts:
         parts.append("")
-    status = min(_winners(records, "status", parts), key=lambda vote: _LEAST_FINISHED_FIRST.index(_status(vote)))
+    status = min(_winners(records, status_field, parts), key=lambda vote: _LEAST_FINISHED_FIRST.index(_status(vote)))
     bookmark = max(_winners(records, "bookmarked", parts), key=lambda vote: vote.setting.value is True)
     accepted = _last(_standing(records, "accepted")).setting.value
     shown = {"status": (status, _status(status)), "bookmarked": (bookmark, bookmark.setting.value is True)}
@@ -50,6 +50,7 @@ def combine(records: Sequence[Signed], has_unmarked_part: bool = False) -> Mark:
         comments=_comments(records),
         people={name: vote.person for name, (vote, is_set) in shown.items() if is_set and vote.person},
         accepted=tuple(map(str, accepted)) if isinstance(accepted, list) else (),
+        covers=status.setting.covers,
     )
 
 

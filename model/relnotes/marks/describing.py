@@ -31,11 +31,19 @@ def describe_release(lookup: NoteLookup, position: int) -> Record:
 
 def describe_note(lookup: NoteLookup, position: int) -> Record:
     catalog = lookup.catalog
+    if position >= catalog.note_count:  # a finding is known by its id alone
+        finding, version = catalog.note(position), catalog.findings.version
+        return {
+            "id": catalog.id(position),
+            "origin": finding.origin,
+            "version": version,
+            "text": finding.text[:TEXT_LENGTH],
+        }
     release, copies = catalog.release_at(position), catalog.copies(position)
     notes = lookup.notes_of(release)
     note = notes.at[position]
     lookalikes = [notes.at[other] for other in _lookalikes(position, notes).difference(copies)]
-    around = [other for other in range(position - 2, position + 3) if 0 <= other < catalog.size]
+    around = [other for other in range(position - 2, position + 3) if 0 <= other < catalog.note_count]
     record = {
         "id": note.id,
         **describe_release(lookup, position),
@@ -52,7 +60,7 @@ def describe_note(lookup: NoteLookup, position: int) -> Record:
     if "after" in record:
         # The ids of these notes will change with their heading, unlike those of the release below.
         record["lookalike_texts"] = sorted(folded(other.wording.text[:TEXT_LENGTH]) for other in lookalikes)
-        around += range(release.stop, min(catalog.size, release.stop + 3))
+        around += range(release.stop, min(catalog.note_count, release.stop + 3))
     return record | {"neighbours": [catalog.id(other) for other in dict.fromkeys(around) if other != position]}
 
 

@@ -37,13 +37,19 @@ class Edit:
         self._attachments, self._lookup = attachments, lookup
         self._now = timestamp(datetime.now(UTC))
 
-    def set(self, key: Key, values: Values) -> None:
+    def set(self, key: Key, values: Values, places: tuple[str, ...] | None = None) -> None:
+        """`places` are those that a skip is given for."""
         signed = list(self._attachments.on(key).values())
         own = [one for one in signed if one.person == self._person]
         settings = {
             name: value
             if isinstance(value, Setting)
-            else Setting(value, self._now, times_of(own if name == "comment" else signed, name))
+            else Setting(
+                value,
+                self._now,
+                times_of(own if name == "comment" else signed, name),
+                places if name != "comment" and value == "skip" else None,
+            )
             for name, value in values.items()
         }
         self._put(key, settings)

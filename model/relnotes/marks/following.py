@@ -222,7 +222,9 @@ def _in_another_release(search: _Search) -> Anchor | None:
 def _has_same_neighbours(search: _Search, position: int) -> bool:
     catalog, name = search.catalog, raw_text_of(search.record, "version")
     version = search.lookup.version(name)
-    near = [other for other in range(position - 2, position + 3) if 0 <= other < catalog.size and other != position]
+    near = [
+        other for other in range(position - 2, position + 3) if 0 <= other < catalog.note_count and other != position
+    ]
     around = [other for other in near if catalog.release_at(other) not in search.releases]  # those that moved too
     ids = set(map(catalog.id, around))
     for note in map(catalog.note, around):

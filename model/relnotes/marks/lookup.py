@@ -53,6 +53,11 @@ class NoteLookup:
             packages[release.package][self.version(release.version) or release.version] = release
         return dict(packages)
 
+    @cached_property
+    def alerted(self) -> set[int]:
+        """The positions of the notes that have an alert."""
+        return set(map(self.catalog.position_of_serial.__getitem__, self.catalog.postings("alert", "", prefix=True)))
+
     def version(self, name: str) -> Version | None:
         return parse_version(name, self.catalog.scheme)
 
@@ -71,7 +76,7 @@ class NoteLookup:
         for more in rarest_first[1:]:
             if serials:
                 serials.intersection_update(more)
-        return sorted(self.catalog.position_of_serial[serial] for serial in serials)
+        return sorted(self.catalog.position_of_serial[serial] for serial in serials if serial < self.catalog.note_count)
 
     def links_to(self, repository: str) -> bool:
         """Whether notes link to "owner/repo". Those that a project's name came from are common, so a sample does."""

@@ -133,16 +133,16 @@ def _has_opposite(old: Wording, new: Wording) -> bool:
 
 
 def _has_other_quantity(old: Wording, new: Wording) -> bool:
-    """As 30 to 60, seconds to minutes, or "from 1 to 2" to "from 2 to 1"."""
+    """As 30 to 60, seconds to minutes, or "from 1 to 2" to "from 2 to 1"; or one more number."""
     before, after = _quantities(old), _quantities(new)
-    return all(_swapped(before, after)) or (before != after and sorted(before) == sorted(after))
+    return bool(_swapped(before, after)[1]) or (before != after and sorted(before) == sorted(after))
 
 
 def _has_other_name(old: Wording, new: Wording) -> bool:
-    """As "on Windows" to "on Linux", or "rename a_b to c_d" the other way round."""
+    """As "on Windows" to "on Linux", or "rename a_b to c_d" the other way round; or one more name."""
     before, after = ([name.lower() for name in _NAME.findall(text.text)] for text in (old, new))
-    old_text, new_text = old.text.lower(), new.text.lower()
-    if any(name not in new_text for name in set(before)) and any(name not in old_text for name in set(after)):
+    old_text = old.text.lower()
+    if any(name not in old_text for name in set(after)):
         return True
     is_same_sentence = sorted(old.words) == sorted(new.words) and not {"to", "of", "than", "by"}.isdisjoint(old.words)
     return is_same_sentence and before != after and sorted(before) == sorted(after)

@@ -10,7 +10,8 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES
 
 FORMAT = 1
-FIELDS = ("bookmarked", "status", "comment", "accepted")
+DOWNGRADE_STATUS = "downgrade_status"  # kept apart, since the way back needs a judgement of its own
+FIELDS = ("bookmarked", "status", DOWNGRADE_STATUS, "comment", "accepted")
 TEXT_LENGTH = 1000  # of a record's `text`; a longer note goes on in `rest`
 
 Record = dict[str, Any]  # kept as read, so that fields from other versions survive, and never changed in place
@@ -23,6 +24,7 @@ class Setting(NamedTuple):
     value: Value = None
     since: str = ""  # when it was set, by that person's clock
     over: tuple[str, ...] | None = None  # the times of the settings that it replaced; None if that was not recorded
+    covers: tuple[str, ...] | None = None  # the places that a skip in a bump was given for; None for any
 
 
 class UpgradeKey(NamedTuple):
@@ -40,10 +42,12 @@ class Mark(NamedTuple):
     comments: Mapping[str | None, str] = MappingProxyType({})  # by person, oldest first
     people: Mapping[str, str] = MappingProxyType({})  # who set the status and the bookmark
     accepted: tuple[str, ...] = ()  # on an upgrade: the causes of the gaps that were shown when its status was set
+    covers: tuple[str, ...] | None = None  # as in the status's `Setting`
+    lapsed: str | None = None  # why an earlier status no longer counts
 
     @property
     def is_set(self) -> bool:
-        return bool(self.bookmarked or self.status or self.comments)
+        return bool(self.bookmarked or self.status or self.comments or self.lapsed)
 
     @property
     def comment(self) -> str | None:
@@ -59,6 +63,7 @@ class Mark(NamedTuple):
     def __str__(self) -> str:
         parts = [
             (STATUS_NAMES.get(self.status or ""), self.people.get("status")),
+            (self.lapsed, None),
             ("bookmarked" * self.bookmarked, self.people.get("bookmarked")),
             *((f'"{text}"', person) for person, text in self.comments.items()),
         ]
@@ -128,15 +133,16 @@ def setting_of(record: Record, name: str) -> Setting | None:
     if not (at := written_at(record, name)):
         return None
     stored = record[name]
-    over = tuple(strings_of(stored, "over")) if "over" in stored else None
-    return Setting(stored.get("value"), str(stored.get("since", at)), over)
+    over, covers = (tuple(strings_of(stored, key)) if key in stored else None for key in ("over", "covers"))
+    return Setting(stored.get("value"), str(stored.get("since", at)), over, covers)
 
 
 def stored_form(setting: Setting, at: str) -> Record:
     since = {} if setting.since == at else {"since": setting.since}
     over = {} if setting.over is None else {"over": list(setting.over)}
+    covers = {} if setting.covers is None else {"covers": list(setting.covers)}
     value = list(setting.value) if isinstance(setting.value, tuple) else setting.value
-    return {"value": value, **since, **over, "at": at}
+    return {"value": value, **since, **over, **covers, "at": at}
 
 
 def without_marks(record: Record) -> Record:

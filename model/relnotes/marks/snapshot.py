@@ -14,6 +14,7 @@ class Orphan(NamedTuple):
     text: str
     mark: Mark
     expected: bool
+    is_finding: bool = False
 
 
 class Marks(NamedTuple):

@@ -1,6 +1,10 @@
 """Read and set the marks of one project."""
 
+import os
+from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 from relnotes.errors import MarksError
@@ -11,10 +15,11 @@ from relnotes.marks.files import MarksFile
 from relnotes.marks.folder import MarkFolder
 from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.project_files import ProjectFiles
-from relnotes.marks.records import Mark, MarksFileContents, Setting
+from relnotes.marks.records import DOWNGRADE_STATUS, Mark, MarksFileContents, Setting
 from relnotes.marks.snapshot import Marks, Orphan
 from relnotes.projects.project import Project
 from relnotes.text.cleaning import one_line
+from relnotes.values import STATUS_NAMES, Assessment
 
 __all__ = ["Key", "MarkStore", "Marks", "Orphan"]
 
@@ -24,12 +29,16 @@ K = TypeVar("K", bound=Key)
 class MarkStore:
     """Reads every file that has marks for the project, and writes to one of the user's own."""
 
-    def __init__(self, project: Project, folder: MarkFolder) -> None:
+    def __init__(self, project: Project, folder: MarkFolder, assessment: Assessment | None = None) -> None:
+        locked = project.loaded.locked
+        self.early_skips: set[int] = set()  # the notes that were skipped in a bump before the evidence arrived
+        self._assessment = assessment
+        self._status_field = DOWNGRADE_STATUS if locked and locked.size == "downgrade" else "status"
         self._project = project
         self._folder = folder
         self._lookup = NoteLookup(project.catalog)
         self._files = ProjectFiles(project, self._folder, self._lookup)
-        self._attachments = Attachments(self._lookup)
+        self._attachments = Attachments(self._lookup, self._status_field)
         self._read: dict[str, MarksFile] = {}
         self._ours: dict[str, MarksFile] = {}  # those of them whose problems concern the project
         self._revision, self._trouble = -1, (False, "")
@@ -44,12 +53,14 @@ class MarkStore:
 
     def mark_of(self, key: Key) -> Mark:
         """The mark of a note, by position; of an orphan, by id; or of the project's upgrade."""
+        if isinstance(key, int):
+            return self.marks.of_change.get(self._project.catalog.leaders[key], Mark())
         return self._attachments.mark_of(key)
 
     def own_setting(self, key: Key, name: str) -> Setting:
         """This user's value of a field, whatever others have set. Saving it later undoes what was set since."""
         own = [one for one in self._attachments.on(key).values() if one.person == self.person and not one.part]
-        return last_setting(own, name)
+        return last_setting(own, self._field(key, name))
 
     def refresh(self) -> bool:
         """Pick up what other instances and people wrote. Returns whether `marks` is a new snapshot."""
@@ -73,7 +84,7 @@ class MarkStore:
                 self._use(name, file)
         self._read, self._trouble = files, trouble
         was_read = self._project.loaded.complete and bool(self._project.catalog.sources)
-        self.marks = self._with_problems(self._attachments.snapshot(shows_orphans=was_read))
+        self.marks = self._with_problems(self._as_judged(self._attachments.snapshot(shows_orphans=was_read)))
         return True
 
     def save(self, changes: Mapping[K, Values]) -> None:
@@ -81,19 +92,58 @@ class MarkStore:
         unseen = self.marks.changed if self.refresh() else frozenset()
         self._check_format()
         name, catalog = self._files.name_to_write(), self._project.catalog
-        releases = list(dict.fromkeys(catalog.release_at(key) for key in changes if isinstance(key, int)))
+        notes: list[int] = [key for key in changes if isinstance(key, int) and key < catalog.note_count]
+        releases = list(dict.fromkeys(map(catalog.release_at, notes)))
 
         def change(contents: MarksFileContents) -> None:
             contents.header = self._files.header(contents.header, releases)
             contents.header["beside"] = sorted(other for other in self._ours if other != name)
             edit = Edit(contents, name, self.person, self._attachments, self._lookup)
             for key, values in changes.items():
-                edit.set(key, values)
+                fields = {self._field(key, name): value for name, value in values.items()}
+                if isinstance(key, str) and values.get("status", "") is None:
+                    fields[DOWNGRADE_STATUS] = None  # an orphan shows either status
+                edit.set(key, fields, self._places(key) if isinstance(key, int) else None)
 
         self._mend_damaged_files(name)
         self._folder.update(name, change)
         self.sync()
+        if self._project.loaded.locked and not self._assessment:
+            self.early_skips = {key for key in (*self.early_skips, *notes) if self.mark_of(key).covers == ()}
         self.marks = self.marks._replace(changed=(self.marks.changed or frozenset()) | (unseen or frozenset()))
+
+    def finish_skips(self, earlier: "MarkStore") -> None:
+        """Let the skips that were set before the evidence arrived cover the places that it has found."""
+        settings = {key: self.own_setting(key, "status") for key in earlier.early_skips if self._places(key)}
+        changes = {key: {"status": one._replace(covers=self._places(key))} for key, one in settings.items()}
+        with suppress(MarksError):  # the notes then show as untriaged, which is the cautious side
+            if changes:
+                self.save(changes)
+
+    def _field(self, key: Key, name: str) -> str:
+        return self._status_field if name == "status" and isinstance(key, int) else name
+
+    def _places(self, position: int) -> tuple[str, ...] | None:
+        """Where the user's files use a note's subject, in a bump. There are no line numbers, since lines move."""
+        if not self._project.loaded.locked:
+            return None
+        if not (assessment := self._assessment):
+            return ()
+        copies = self._project.catalog.copies(position)
+        mentions = {one for copy in copies for one in assessment.mentions.of_note.get(copy, ()) if one.file}
+        files = {one.file: Path(os.path.relpath(one.file, assessment.root or ".")).as_posix() for one in mentions}
+        return tuple(sorted(f"{one.name} in {files[one.file]}" for one in mentions))
+
+    def _as_judged(self, marks: Marks) -> Marks:
+        """Withdraw each skip that a new place has outgrown, and list only the orphaned findings of this target."""
+        target = self._assessment.span[1] if self._assessment else None
+        orphans = tuple(one for one in marks.orphans if not one.is_finding or (target and one.version == target))
+        lapsed = {}
+        for leader, mark in marks.of_change.items():
+            if mark.covers is not None and (new := Counter(self._places(leader)) - Counter(mark.covers)):
+                reason = f"was {STATUS_NAMES['skip']!r} before you used {one_line(min(new))}"
+                lapsed[leader] = mark._replace(status=None, lapsed=reason)
+        return marks._replace(orphans=orphans, of_change={**marks.of_change, **lapsed})
 
     def _use(self, name: str, file: MarksFile) -> None:
         records = self._files.records_in(file)

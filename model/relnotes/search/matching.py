@@ -14,7 +14,9 @@ from relnotes.text import terms
 from relnotes.text.versions import is_series
 from relnotes.values import STATUSES
 
-Flags = Mapping[str, Mask]  # "bookmarked", "mentioned" and each status
+Flags = Mapping[str, Mask]  # each status, and the values of `is:` that marks and evidence decide
+
+_FLAGS = ("attention", "used", "possible", "bookmarked", "mentioned")
 
 
 class Matches(NamedTuple):
@@ -65,9 +67,10 @@ class Matcher:
             return self._catalog.everything if answers_to(self._project.name, value) else 0
         if field == "phrase":
             return self._words.phrase(value)
-        if field == "status" and value == "none":
-            return self._catalog.everything & ~masks.union(flags.get(status, 0) for status in STATUSES)
-        if field == "status" or (field == "is" and value in ("bookmarked", "mentioned")):
+        if field == "status" and value in ("none", "open"):
+            closed = STATUSES if value == "none" else ("done", "skip")
+            return self._catalog.everything & ~masks.union(flags.get(status, 0) for status in closed)
+        if field == "status" or (field == "is" and value in _FLAGS):
             return flags.get(value, 0)
         return self.indexed(field, value)
 
@@ -80,6 +83,13 @@ class Matcher:
             )
         if field == "source":
             return catalog.changes_of(catalog.serials_from(lambda source: value in source.name.lower()), fold)
+        if field == "origin" and value == "note":
+            return masks.of_spans([range(catalog.note_count)], catalog.size)
+        if field == "is" and value in ("direct", "dev"):
+            locked = self._project.loaded.locked
+            return catalog.everything if locked and (locked.is_direct if value == "direct" else locked.is_dev) else 0
+        if field == "is" and value == "chore":
+            return catalog.matching("is", "chore", fold)
         if field == "is":
             return catalog.matching("alert", "" if value == "alert" else value, fold, prefix=value == "alert")
         if field == "name":
@@ -90,18 +100,20 @@ class Matcher:
             value = "-".join(value.split())
         found = catalog.matching(field, value, fold)
         # A value that nothing has is taken as the start of one, so that results do not vanish while it is typed.
-        return found if found or field in ("ref", "kind") else catalog.matching(field, value, fold, prefix=True)
+        return (
+            found if found or field in ("ref", "kind", "origin") else catalog.matching(field, value, fold, prefix=True)
+        )
 
     def _release_spans(self, field: str, value: str) -> list[range]:
-        catalog = self._catalog
+        releases = [*self._catalog.releases, self._catalog.findings]
         if field == "package":
-            return [one.span for one in catalog.releases if (one.package or "").lower() == value]
+            return [one.span for one in releases if (one.package or "").lower() == value]
         value = value.removeprefix("v").removesuffix(".x").rstrip(".")
         if is_series(value) or value.isdecimal():
             start = re.compile(rf"(?:\d+:)?{re.escape(value)}(?!\d)")
-            return [one.span for one in catalog.releases if start.match(one.version or "")]
+            return [one.span for one in releases if start.match(one.version or "")]
         same = {value, value.removesuffix(".0")}
-        return [one.span for one in catalog.releases if (one.version or "none").lower() in same]
+        return [one.span for one in releases if (one.version or "none").lower() in same]
 
 
 def _combined(by_cost: list[Mask], tiers: tuple[Mask, ...]) -> list[Mask]:

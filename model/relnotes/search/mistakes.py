@@ -1,18 +1,14 @@
 """Find the slips in a query that would match nothing, and so let a gate pass by accident."""
 
 import re
-from collections.abc import Callable
 
 from relnotes.errors import UsageError
 from relnotes.search.query import FIELDS, FIXED_VALUES, TOKEN
 from relnotes.text.cleaning import one_line
 
-HasValue = Callable[[str, str], bool]  # whether any note has this value of this field
-
 _SIGNS = r"[-–—−+(]*"
 _COLON = r":|!=|[=;：]"
-_FIELD_LIKE = re.compile(rf"(?P<sign>{_SIGNS})(?P<name>[a-z]+)(?P<colon>{_COLON})(?P<value>.*)", re.IGNORECASE)
-_LONG_FIELD = 6  # many ordinary words are one edit from a shorter field: "fs:" from "is:"
+_FIELD_LIKE = re.compile(rf"(?P<sign>{_SIGNS})(?P<name>[a-z][\w-]*)(?P<colon>{_COLON})(?P<value>.*)", re.IGNORECASE)
 _FALSE_OPERATORS = {
     "AND": "Leave it out: a space between terms means that both must match.",
     "&&": "Leave it out: a space between terms means that both must match.",
@@ -23,14 +19,14 @@ _FALSE_OPERATORS = {
 _DOUBTFUL_OPERATORS = {"and": "AND", "&": "AND", "not": "NOT", "!": "NOT", "or": "||", "|": "||"}
 
 
-def check_for_gate(query: str, has_value: HasValue) -> None:
+def check_for_gate(query: str) -> None:
     tokens = list(TOKEN.finditer(one_line(query)))
     if "OR" in (token[0] for token in tokens[:1] + tokens[-1:]):
         raise UsageError("OR needs a term on both sides.")
     words = ["", *(token[0] for token in tokens), ""]
     for token, before, following in zip(tokens, words, words[2:], strict=False):
         word = token["word"] or ""
-        if remedy := _operator_remedy(before, word, following) or _field_remedy(word, following, has_value):
+        if remedy := _operator_remedy(before, word, following) or _field_remedy(word, following):
             raise UsageError(
                 f'"{token[0]}" looks like a mistake. {remedy} To search for it as text, put it in "quotes".'
             )
@@ -47,14 +43,16 @@ def _is_field(word: str) -> bool:
     return bool(colon) and name.lower() in FIELDS
 
 
-def _field_remedy(word: str, following: str, has_value: HasValue) -> str | None:
+def _field_remedy(word: str, following: str) -> str | None:
     if not (match := _FIELD_LIKE.fullmatch(word)):
         is_torn = word.lower() in FIXED_VALUES and following.startswith(":")  # "status :none"
         return f"Write {word}{following}, with no space." if is_torn else None
     name, colon, value, sign = match["name"].lower(), match["colon"], match["value"], match["sign"]
     if name not in FIELDS:
-        meant = _field_meant(name, value or following, has_value) if colon == ":" else None
-        return meant and f"Write {meant}:{value or following}."
+        if colon != ":":
+            return None
+        meant = _field_meant(name)
+        return f"Write {meant}:{value or following}." if meant else f"The fields are {', '.join(FIELDS)}."
     if colon != ":":
         return f"Write {'!' * (colon == '!=')}{name}:{value}." if value.lower() in FIXED_VALUES.get(name, ()) else None
     if "(" in sign:
@@ -64,13 +62,7 @@ def _field_remedy(word: str, following: str, has_value: HasValue) -> str | None:
     return None if value.strip('",') else f"Write {name}:{following or 'VALUE'}, with no space."
 
 
-def _field_meant(name: str, values: str, has_value: HasValue) -> str | None:
+def _field_meant(name: str) -> str | None:
     from rapidfuzz.distance import OSA  # slow to import
 
-    value = values.replace('"', "").lower().partition(",")[0]
-    for field in (field for field in FIELDS if OSA.distance(name, field) == 1):
-        if len(field) >= _LONG_FIELD or value in FIXED_VALUES.get(field, ()):
-            return field
-        if value and field not in FIXED_VALUES and has_value("group" if field == "sig" else field, value):
-            return field
-    return None
+    return next((field for field in FIELDS if OSA.distance(name, field) == 1), None)

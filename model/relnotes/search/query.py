@@ -7,12 +7,13 @@ from typing import NamedTuple
 from relnotes.errors import UsageError
 from relnotes.text.cleaning import one_line
 from relnotes.text.patterns import regex
-from relnotes.values import ALERTS, KINDS, STATUSES
+from relnotes.values import ALERTS, KINDS, ORIGINS, STATUSES
 
 FIXED_VALUES = {
     "kind": KINDS,
-    "is": ("alert", *ALERTS, "bookmarked", "mentioned"),
-    "status": ("none", *STATUSES),
+    "is": ("attention", "used", "possible", "alert", *ALERTS, "bookmarked", "mentioned", "chore", "direct", "dev"),
+    "status": ("none", "open", *STATUSES),
+    "origin": ORIGINS,
 }
 FIELDS = (*FIXED_VALUES, "group", "sig", "author", "version", "ref", "cve", "package", "name", "project", "source")
 
@@ -45,6 +46,18 @@ def every_term(query: str) -> Iterator[Term]:
     """The terms, with each side of an OR by itself."""
     for term in parse(query):
         yield from term.alternatives or [term]
+
+
+def asks_for(query: str, field: str, *values: str) -> bool:
+    """Whether the query selects by one of these values, and not by its absence."""
+    return any(
+        term.field == field and not term.negated and not set(values).isdisjoint(term.values)
+        for term in every_term(query)
+    )
+
+
+def wants_attention(query: str) -> bool:
+    return asks_for(query, "is", "attention", "used", "possible")
 
 
 def check(query: str) -> None:

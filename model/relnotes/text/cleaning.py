@@ -5,6 +5,7 @@ from relnotes.text.patterns import regex
 _ESCAPE_SEQUENCE = regex(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 # C0 and C1 controls except tab and newline, direction overrides, invisible spaces and lone surrogates.
 _UNSAFE = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_LOG_COMMAND = regex(r"(?mi)^[^\S\n]*:(?=:)|##(?=(?:vso)?\[)")
 _USUAL_BYTES = b"\t\n" + bytes(range(32, 127))
 _ODD_SPACE = regex("[\xa0\u2007\u202f\u2028\u2029]")
 
@@ -30,3 +31,8 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def without_log_commands(text: str) -> str:
+    """Break up what a CI runner would take for a command: `::` at the start of a line, and `##[` or `##vso[`."""
+    return _LOG_COMMAND.sub(r"\g<0> ", text) if "::" in text or "##" in text else text

@@ -11,7 +11,8 @@ from relnotes.catalog.masks import Mask
 from relnotes.catalog.representatives import Representatives
 from relnotes.search import query as queries
 from relnotes.search.matching import Matches
-from relnotes.values import ALERTS, KINDS, STATUSES, Hidden
+from relnotes.values import STATUSES, Hidden
+from relnotes.views.attention import Rank
 from relnotes.views.state import Scope, State
 from relnotes.views.viewer import Viewer
 
@@ -45,22 +46,27 @@ class Selection:
         return self.upgrade.counts if self.upgrade and not self.state.show_hidden else Hidden()
 
     @cached_property
-    def tiers(self) -> dict[int, Sequence[int]]:
+    def tiers(self) -> dict[Rank, Sequence[int]]:
         """The positions to show, by rank. The ranks of a state mean the same in every project."""
-        shown = self._shown_in(self.state.scope)
+        shown, size = self._shown_in(self.state.scope), self.catalog.size
         if not self.changes:
             return {}
         if self.state.sort == "oldest":
-            return {0: self._oldest_first(shown.notes_for(self.changes))}
-        ranked = enumerate(self._most_pressing_first() if self.state.sort == "pressing" else self._matches.tiers)
-        hits = ((rank, tier & self.changes) for rank, tier in ranked)
-        return {rank: masks.Listing(shown.notes_for(tier), self.catalog.size) for rank, tier in hits if tier}
+            return {(0,): self._oldest_first(shown.notes_for(self.changes))}
+        pressing = self.state.sort == "pressing"
+        ranked = self.viewer.attention.tiers(self.changes) if pressing else self._best_match_first()
+        return {rank: masks.Listing(shown.notes_for(tier), size) for rank, tier in ranked if tier}
 
     def having(self, field: str, value: str) -> Mask:
         return self.viewer.matcher.value(field, value, self.flags)
 
     def count_having(self, field: str, value: str) -> int:
         return (self.changes & self.having(field, value)).bit_count()
+
+    @cached_property
+    def open(self) -> Mask:
+        """The changes that are untriaged or still to do."""
+        return self.having("status", "open")
 
     @cached_property
     def triaged(self) -> Mask:
@@ -116,19 +122,17 @@ class Selection:
 
     def _changes_in(self, scope: Scope, hits: Mask) -> Mask:
         changes = hits & self._shown_in(scope).changes
-        return changes & self.having("is", "alert") if scope.alerts_only and changes else changes
+        return changes & self.having("is", "attention") if scope.attention_only and changes else changes
 
     def _oldest_first(self, notes: Mask) -> list[int]:
         ordered = masks.positions(notes, self.catalog.size)
-        spans = (release.span for release in reversed(self.catalog.releases))
+        spans = (release.span for release in (*reversed(self.catalog.releases), self.catalog.findings))
         runs = (ordered[bisect_left(ordered, span.start) : bisect_left(ordered, span.stop)] for span in spans)
         return list(chain.from_iterable(runs))
 
-    def _most_pressing_first(self) -> Iterator[Mask]:
-        alerts = [self.having("is", name) for name in ALERTS]
-        mentioned = self.having("is", "mentioned")
-        kinds = (self.having("kind", kind) for kind in KINDS)
-        left = self._hits
-        for tier in (*(mentioned & alert for alert in alerts), *alerts, mentioned, *kinds):
-            yield left & tier
-            left &= ~tier
+    def _best_match_first(self) -> Iterator[tuple[Rank, Mask]]:
+        """Findings come before the notes that match as well."""
+        findings = masks.of_spans([self.catalog.findings.span], self.catalog.size)
+        for number, tier in enumerate(self._matches.tiers):
+            own = tier & self.changes
+            yield from (((number, 0), own & findings), ((number, 1), own ^ own & findings))

@@ -6,7 +6,9 @@ from relnotes.catalog.masks import Mask
 from relnotes.marks.records import Mark, UpgradeKey
 from relnotes.ranges.gaps import gaps_of_project
 from relnotes.text.steps import size_of_change
-from relnotes.values import UNRELEASED, Gap, ProjectSummary, version_label
+from relnotes.text.versions import parse_version
+from relnotes.values import UNRELEASED, Assessment, Gap, ProjectSummary, version_label
+from relnotes.views.attention import Rank, project_rank
 from relnotes.views.selection import Selection
 
 
@@ -29,7 +31,10 @@ class Standing:
 
     @cached_property
     def gaps(self) -> tuple[Gap, ...]:
-        """Accepted ones too. None until all notes have arrived."""
+        """All gaps, accepted or not; empty while loading."""
+        return (*self._gaps_in_notes(), *(self.assessment.gaps if self.assessment else ()))
+
+    def _gaps_in_notes(self) -> tuple[Gap, ...]:
         upgrade, locked = self.selection.upgrade, self.locked
         if not self.project.loaded.complete or (locked and not (locked.old and locked.new)):
             return ()
@@ -40,7 +45,7 @@ class Standing:
                 f"{locked.old} and {locked.new} cannot be placed among releases. Read what lies between them yourself."
             )
             return (*self.project.loaded.gaps, Gap("no versions", text))
-        return tuple(gaps_of_project(self.project))
+        return tuple(gaps_of_project(self.selection.viewer.notes))
 
     @cached_property
     def open_gaps(self) -> tuple[Gap, ...]:
@@ -69,6 +74,11 @@ class Standing:
     def note_count(self) -> int:
         return self.selection.changes_in_range.bit_count()
 
+    @property
+    def finding_count(self) -> int:
+        """Findings count among `note_count` too."""
+        return self.project.catalog.size - self.project.catalog.note_count if self.assessment else 0
+
     @cached_property
     def triaged_count(self) -> int:
         return (self.selection.changes_in_range & self.selection.triaged).bit_count()
@@ -81,11 +91,43 @@ class Standing:
     def mentions(self) -> Mask:
         return self._having("mentioned")
 
+    @cached_property
+    def attention(self) -> Mask:
+        return self._having("attention")
+
+    @cached_property
+    def used(self) -> Mask:
+        return self._having("used")
+
+    @cached_property
+    def possible(self) -> Mask:
+        return self._having("possible")
+
+    @cached_property
+    def rank(self) -> Rank:
+        """Lower is more pressing. Marks do not count, so that marking moves nothing."""
+        tiers = self.selection.viewer.attention.tiers(self.selection.changes_in_range)
+        return project_rank(next((rank for rank, _ in tiers), None), bool(self.gaps))
+
     @property
-    def urgency(self) -> tuple[bool, ...]:
-        """Higher is more pressing. Marks do not count, so that marking moves nothing."""
-        signs = (self.alerts & self.mentions, self._having("action") | self._having("security"), self.mentions)
-        return *map(bool, signs), bool(self.gaps), bool(self.alerts), bool(self.note_count)
+    def assessment(self) -> Assessment | None:
+        """What the evidence says about this range; None if it has not been weighed."""
+        viewer = self.selection.viewer
+        return viewer.assessment if viewer.is_assessed and viewer.has_assessed(self.selection.state.ranges) else None
+
+    @property
+    def comparison(self) -> str | None:
+        """The forge's page that compares the two ends."""
+        ends = self.project.loaded.ends
+        return ends.comparison if ends and self.target else None
+
+    @property
+    def release_date(self) -> str | None:
+        """The target's, if its notes give one."""
+        scheme = self.project.catalog.scheme
+        target = parse_version(self.target or "", scheme)
+        releases = (one for one in self.project.catalog.releases if one.date and target)
+        return next((one.date for one in releases if parse_version(one.version, scheme) == target), None)
 
     def summary(self) -> ProjectSummary:
         loaded = self.project.loaded
@@ -101,6 +143,8 @@ class Standing:
             accepted_gaps=tuple(gap.text for gap in self.gaps if gap not in self.open_gaps),
             status=self.mark.status,
             comment=self.mark.comment,
+            dev=loaded.locked.is_dev if loaded.locked else None,
+            via=loaded.locked.via if loaded.locked else None,
         )
 
     def _having(self, value: str) -> Mask:

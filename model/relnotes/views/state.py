@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from relnotes.ranges.bounds import Bounds
+from relnotes.search.query import wants_attention
 
 SORTS = ("release", "pressing", "oldest")
 
@@ -11,7 +12,7 @@ class Scope(NamedTuple):
     """A part of the catalog, as a node of the tree stands for. Without spans it is all of it."""
 
     spans: tuple[range, ...] | None = None
-    alerts_only: bool = False
+    attention_only: bool = False
 
 
 EVERYTHING = Scope()
@@ -23,3 +24,8 @@ class State(NamedTuple):
     show_hidden: bool = False
     sort: str = "release"
     scope: Scope = EVERYTHING
+
+
+def default_sort(query: str) -> str:
+    """The short list has one order everywhere."""
+    return "pressing" if wants_attention(query) else "release"

@@ -3,9 +3,9 @@
 from relnotes.errors import UsageError
 from relnotes.projects.project import answers_to
 from relnotes.ranges.bounds import unknown_name
-from relnotes.search.mistakes import check_for_gate
-from relnotes.search.query import every_term
+from relnotes.search.query import asks_for, every_term, wants_attention
 from relnotes.text.cleaning import one_line
+from relnotes.values import ORIGINS
 from relnotes.workspace.overview import Overview
 from relnotes.workspace.workspace import Workspace
 
@@ -21,13 +21,9 @@ def check_project_names(query: str, workspace: Workspace) -> None:
 
 
 def check_gate_query(query: str, workspace: Workspace) -> None:
-    def has_value(field: str, value: str) -> bool:
-        return any(viewer.matcher.value(field, value, viewer.flags) for viewer in workspace.viewers)
-
-    check_for_gate(query, has_value)
     for term in every_term(query) if not workspace.is_bump else ():
         for value in term.values if term.field in ("package", "source") and not term.negated else ():
-            if not has_value(term.field, value):
+            if not any(viewer.matcher.value(term.field, value, viewer.flags) for viewer in workspace.viewers):
                 raise UsageError(f'No note has the {term.field} "{one_line(value)}". Check its spelling.')
 
 
@@ -40,5 +36,10 @@ def has_failed(overview: Overview) -> bool:
 def may_be_blind(overview: Overview) -> bool:
     """Whether an empty view could be empty for another reason than that all is well."""
     viewers = overview.workspace.viewers
-    lacks_input = any(one.marks.damaged or one.marks.lacks_folder or one.mentions.is_blind for one in viewers)
-    return lacks_input or bool(overview.open_gaps)
+    lacks_marks = any(one.marks.damaged or one.marks.lacks_folder for one in viewers)
+    query = overview.focus.query
+    rests_on_files = (
+        wants_attention(query) or asks_for(query, "is", "mentioned") or asks_for(query, "origin", *ORIGINS[1:])
+    )
+    lacks_files = rests_on_files and any(one.mentions.is_blind for one in viewers)
+    return lacks_marks or lacks_files or bool(overview.open_gaps)

@@ -10,6 +10,7 @@ from relnotes.catalog import masks
 from relnotes.catalog.ids import digest
 from relnotes.catalog.masks import Mask
 from relnotes.ranges.bounds import Bounds, assign
+from relnotes.search.query import wants_attention
 from relnotes.values import Entry, Hidden, Release
 from relnotes.views.selection import Selection
 from relnotes.views.standing import Standing
@@ -43,7 +44,7 @@ class Overview:
         states = {viewer: self._state_of(viewer) for viewer in workspace.viewers}
         standings = [workspace.standing(one, state, self._is_locked(one)) for one, state in states.items()]
         if by_urgency:
-            standings.sort(key=lambda standing: standing.urgency, reverse=True)
+            standings.sort(key=lambda standing: standing.rank)
         self.standings = {standing.selection.viewer.key: standing for standing in standings}
         viewers = (standing.selection.viewer for standing in standings)
         self.selections = {viewer.key: workspace.selection(viewer, states[viewer]) for viewer in viewers}
@@ -72,7 +73,7 @@ class Overview:
             }
             for selection, mask in repeats.items()
         }
-        return Rows(self.listed, left_out)
+        return Rows(self._in_row_order, left_out)
 
     @cached_property
     def orphans(self) -> list[OrphanRow]:
@@ -138,11 +139,21 @@ class Overview:
             yield from (replace(release.value, project=name) for release in selection.releases if release.version)
 
     def entries(self) -> Iterator[Entry]:
-        """For programs: a note that packages share is listed under each, and every id is unique."""
+        """For programs: every id is unique. A note that packages share is under each, except in the short list."""
         taken = self._ids_taken_earlier()
-        for row in Rows(self.listed, {}):
+        for row in self.rows if wants_attention(self.focus.query) else Rows(self._in_row_order, {}):
             entry = row.entry
-            yield replace(entry, id=_salted(row)) if entry.id in taken.get(row.selection, ()) else entry
+            if clashes := taken.get(row.selection):
+                own, *related = (_salted(row, one) if one in clashes else one for one in (entry.id, *entry.related))
+                entry = replace(entry, id=own, related=tuple(related))
+            yield entry
+
+    @property
+    def _in_row_order(self) -> list[Selection]:
+        """Ties in the ranking go by the workspace's order, so that the order is the same everywhere."""
+        if self.focus.sort != "pressing":
+            return self.listed
+        return [self.selections[one.key] for one in self.workspace.viewers if self.focus.project in (None, one.key)]
 
     def _is_locked(self, viewer: Viewer) -> bool:
         return bool(viewer.project.loaded.locked) and not self.is_named_in_range(viewer.project.name)
@@ -163,17 +174,19 @@ class Overview:
         return {one: own & ~repeats[one] if one in repeats else own for one, own in changes.items()}
 
     def _repeats(self, changes: dict[Selection, Mask]) -> dict[Selection, Mask]:
-        """Of each project's changes, those that an earlier project with the same notes has too."""
+        """Of each project's changes, those that show under another with the same notes, where they press more."""
         families: dict[object, list[Selection]] = defaultdict(list)
-        for selection in (one for one, own in changes.items() if own):
-            families[_home(selection)].append(selection)
-        repeats = {}
+        for selection in (self.selections[viewer.key] for viewer in self.workspace.viewers):
+            if changes.get(selection):
+                families[_home(selection)].append(selection)
+        repeats: dict[Selection, Mask] = defaultdict(int)
         for family in (family for family in families.values() if len(family) > 1):
+            tiers = [(*tier, one) for one in family for tier in one.viewer.attention.tiers(changes[one])]
             seen: set[str] = set()
-            for selection in family:
+            for _, tier, selection in sorted(tiers, key=lambda found: found[0]):
                 catalog = selection.catalog
-                ids = {change: catalog.id(change) for change in masks.positions(changes[selection], catalog.size)}
-                repeats[selection] = masks.of((change for change, one in ids.items() if one in seen), catalog.size)
+                ids = {change: catalog.id(change) for change in masks.positions(tier, catalog.size)}
+                repeats[selection] |= masks.of((change for change, one in ids.items() if one in seen), catalog.size)
                 seen.update(ids.values())
         return repeats
 
@@ -199,5 +212,5 @@ def _home(selection: Selection) -> object:
     return (identity.repository, identity.folder) if identity.is_certain and identity.ecosystem else selection
 
 
-def _salted(row: NoteRow) -> str:
-    return f"{digest(f'{row.selection.project.name} {row.id.entry}') & (1 << 64) - 1:016x}"
+def _salted(row: NoteRow, entry_id: str) -> str:
+    return f"{digest(f'{row.selection.project.name} {entry_id}') & (1 << 64) - 1:016x}"

@@ -46,7 +46,7 @@ class Node(NamedTuple):
 
 
 ALL = Node(("all",), "All notes", Scope())
-ATTENTION = Node(("attention",), "Needs attention", Scope(alerts_only=True))
+ATTENTION = Node(("attention",), "Needs attention", Scope(attention_only=True))
 ORPHANS = Node(("orphans",), "Orphaned marks", Scope(spans=()))
 
 

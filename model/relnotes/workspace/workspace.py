@@ -35,6 +35,11 @@ class Workspace:
         return _are_whole(viewer.project.loaded for viewer in self.viewers)
 
     @property
+    def has_unfinished_skips(self) -> bool:
+        """Whether "does not apply" was set before the evidence arrived. Until it does, the mark covers no place."""
+        return any(viewer.store.early_skips for viewer in self.viewers)
+
+    @property
     def has_several(self) -> bool:
         """Whether rows and warnings must say whose they are."""
         return self.is_bump or len(self.viewers) > 1
@@ -54,9 +59,8 @@ class Workspace:
         if latest:
             self.hold({job: list(map(Project, own)) for job, own in latest.items()})
         for matched in (one for one in news if isinstance(one, Matched)):
-            for viewer in self.viewers:
-                viewer.take_up_mentions(matched.mentions.get(viewer.key, viewer.mentions))
-            self._views.clear()
+            self._by_job = {job: [self._assessed(one, matched) for one in own] for job, own in self._by_job.items()}
+            self.hold({})
 
     def hold(self, projects: dict[int, list[Project]]) -> None:
         """Put these projects in place of those that their jobs had."""
@@ -84,6 +88,14 @@ class Workspace:
         key = (whole, is_locked_range)
         standing: Standing = self._remembered(viewer, key, lambda: Standing(Selection(viewer, whole), is_locked_range))
         return standing
+
+    def _assessed(self, viewer: Viewer, matched: Matched) -> Viewer:
+        if viewer.key not in matched.assessments:
+            return viewer
+        assessed = Viewer(viewer.notes, self._fold, self.marks_folder, matched.assessments[viewer.key])
+        assessed.store.finish_skips(viewer.store)
+        assessed.take_up_marks()
+        return assessed
 
     def _has_whole(self, job: int) -> bool:
         """When all is loaded again, the whole notes stay until the new ones are whole too."""

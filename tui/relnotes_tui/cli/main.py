@@ -14,8 +14,8 @@ from relnotes.about import NAME, __version__
 from relnotes.errors import RelnotesError, SourceError, UsageError
 from relnotes.fetching.request import SIZE_LIMIT
 from relnotes.loading.opening import Diff, Opening
-from relnotes.text.cleaning import clean
-from relnotes_tui.settings.config import Config, read_config
+from relnotes.text.cleaning import clean, without_log_commands
+from relnotes_tui.settings.config import OSV, Config, read_config
 from relnotes_tui.settings.demo_bump import with_demo_bump
 from relnotes_tui.settings.options import DEMO_NOTES, Options
 
@@ -25,8 +25,9 @@ Examples:
   relnotes-tui CHANGELOG.md
   relnotes-tui github:kubernetes/kubernetes --from 1.30.2
   relnotes-tui --diff main
+  relnotes-tui --outdated
   relnotes-tui --demo --from 2.3.1 --format markdown
-  relnotes-tui --demo -q 'is:action status:none' --fail-if-any
+  relnotes-tui --demo --diff -q 'is:attention status:open' --fail-if-any
   git show main:NEWS | relnotes-tui
 
 \b
@@ -67,11 +68,14 @@ class _Command(click.Command):
     metavar="[REV]",
     help="Review the packages that lockfiles have changed since REV, or in A..B. [default: HEAD]",
 )
+@click.option("--outdated", is_flag=True, help="Review each direct package from its locked version to its newest.")
+@click.option("--advisories", is_flag=True, help="Ask OSV for vulnerabilities. This sends it the packages' names.")
 @click.option("-q", "--query", default="", metavar="Q", help="Start with this query.")
 @click.option(
     "--match", multiple=True, type=_PATH, help="Find notes that mention names used in these files. Repeatable."
 )
 @click.option("--watch", multiple=True, metavar="WORD", help="Find notes that mention this word. Repeatable.")
+@click.option("--sort", type=click.Choice(["release", "pressing", "oldest"]), help="The order of printed entries.")
 @click.option("--all", "show_hidden", is_flag=True, help="Also show what a range hides.")
 @click.option("--no-fold", is_flag=True, help="Show repeated entries separately.")
 @click.option("--format", "format_name", type=click.Choice(["text", "markdown", "json", "csv"]), help="Print the view.")
@@ -84,12 +88,12 @@ class _Command(click.Command):
 @click.option("--refresh", is_flag=True, help="Fetch and read everything again.")
 @click.option("--no-mouse", is_flag=True, help="Leave the mouse to the terminal, for selecting text.")
 @click.version_option(__version__, "--version", message="%(prog)s %(version)s", prog_name=NAME)
-def main(format_name: str | None, output: str | None, fail_if_any: bool, **flags: Any) -> None:
+def main(format_name: str | None, output: str | None, fail_if_any: bool, sort: str | None, **flags: Any) -> None:
     """Browse, search and triage release notes.
 
     A SOURCE is a file, a folder, - for standard input, a URL, a git URL, github:OWNER/REPO, or a package such as
     pypi:NAME or npm:NAME. NAME=SOURCE names its project. Without a source, piped input or the changelog of the current
-    folder is read. With --diff, sources are the paths to look for lockfiles in.
+    folder is read. With --diff or --outdated, sources are the paths to look for lockfiles in.
     """
     try:
         if fail_if_any:
@@ -97,14 +101,14 @@ def main(format_name: str | None, output: str | None, fail_if_any: bool, **flags
         config = read_config()
         options = _options(config, **flags)
         if format_name or output or fail_if_any or not sys.stdout.isatty():
-            from relnotes_tui.cli.printing import print_view
+            from relnotes_tui.cli.printing import Printing, print_view
 
-            sys.exit(print_view(options, config, format_name, output, fail_if_any))
+            sys.exit(print_view(options, config, Printing(format_name, output, fail_if_any, sort)))
         from relnotes_tui.cli.launch import browse
 
         sys.exit(browse(options))
     except RelnotesError as error:
-        click.echo(f"{NAME}: {clean(str(error))}", err=True)
+        click.echo(without_log_commands(f"{NAME}: {clean(str(error))}"), err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)
 
 
@@ -125,10 +129,15 @@ def _options(config: Config, **flags: Any) -> Options:
         mark_set=flags["project"] or None,
         match=flags["match"],
         watch=tuple(dict.fromkeys([*flags["watch"], *config.watch])),
+        advisories=_advisories_server(config, flags["advisories"]),
         package_sources=config.sources,
     )
     sources = _expanded(flags["sources"])
-    if flags["diff"] is None:
+    if flags["outdated"]:
+        if flags["diff"] is not None or flags["demo"]:
+            raise UsageError("--outdated reviews the lockfiles as they are. Leave out --diff and --demo.")
+        opening, sources = opening._replace(diff=Diff(paths=sources, is_outdated=True)), ()
+    elif flags["diff"] is None:
         sources, piped = _with_input((*sources, DEMO_NOTES) if flags["demo"] else sources)
         opening = opening._replace(piped=piped)
     else:
@@ -137,6 +146,13 @@ def _options(config: Config, **flags: Any) -> Options:
     team_folder = Path(flags["state"]) if flags["state"] else None
     options = Options(opening, flags["query"], flags["show_hidden"], not flags["no_fold"], team_folder, config.watch)
     return options._replace(has_mouse=config.mouse and not flags["no_mouse"]).with_sources(sources)
+
+
+def _advisories_server(config: Config, is_asked: bool) -> str | None:
+    """An unreadable config.toml may name a private server, so the public one is not asked in its place."""
+    if is_asked and config.is_unreadable:
+        raise SourceError("\n".join([*config.problems, "It may name the server for advisories, so mend it first."]))
+    return config.advisories or (OSV if is_asked else None)
 
 
 def _expanded(sources: tuple[str, ...]) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from relnotes.about import NAME
 from relnotes.errors import RelnotesError, SourceError, UsageError, reason
@@ -17,37 +18,52 @@ from relnotes.loading.messages import Progress
 from relnotes.loading.opening import Opening
 from relnotes.ranges.bounds import check_bounds
 from relnotes.search.mistakes import check_for_gate
-from relnotes.search.query import check, every_term
-from relnotes.text.cleaning import clean
+from relnotes.search.query import asks_for, check
+from relnotes.text.cleaning import clean, without_log_commands
+from relnotes.views.state import default_sort
 from relnotes.workspace import checking
 from relnotes.workspace.overview import Focus, Overview
 from relnotes.workspace.workspace import Workspace
 from relnotes_tui.settings.config import Config
 from relnotes_tui.settings.options import Options
 
+_ON_FILES = ("is:used", "origin:api", "origin:values", "origin:manifest")
 
-def print_view(options: Options, config: Config, format_name: str | None, output: str | None, is_gate: bool) -> int:
+
+class Printing(NamedTuple):
+    """The flags that concern only printed output."""
+
+    format_name: str | None
+    output: str | None
+    is_gate: bool
+    sort: str | None
+
+
+def print_view(options: Options, config: Config, printing: Printing) -> int:
     """Returns the exit status."""
-    opening = options.opening
+    opening, query, output, is_gate = options.opening, options.query, printing.output, printing.is_gate
     if is_gate:
-        _check_gate(options.query, opening, config)
-    check(options.query)
+        _check_gate(query, opening, config)
+    check(query)
     check_bounds(opening.starts, opening.targets)
     check_paths(opening.match)
     workspace = _loaded(options)
-    checking.check_project_names(options.query, workspace)
+    checking.check_project_names(query, workspace)
     if is_gate:
-        checking.check_gate_query(options.query, workspace)
-    focus = Focus(options.query, opening.starts, opening.targets, show_hidden=options.show_hidden)
-    format_name = format_name or format_of(Path(output or ""), "text")
-    overview = Overview(workspace, focus, by_urgency=workspace.is_bump and format_name in ("text", "markdown"))
+        checking.check_gate_query(query, workspace)
+    format_name = printing.format_name or format_of(Path(output or ""), "text")
+    is_review = workspace.is_bump and format_name in ("text", "markdown")
+    sort = printing.sort or ("pressing" if is_review else default_sort(query))
+    focus = Focus(query, opening.starts, opening.targets, show_hidden=options.show_hidden, sort=sort)
+    overview = Overview(workspace, focus, by_urgency=is_review)
 
     if output and output not in ("-", "/dev/stdout"):
         export_to(Path(output), overview, FORMATS[format_name])
     else:
-        _print(FORMATS[format_name](overview))
+        pieces = FORMATS[format_name](overview)
+        _print(pieces if format_name == "json" else map(without_log_commands, pieces))
     for warning in (*overview.warnings, *config.problems):
-        print(f"{NAME}: warning: {clean(warning)}", file=sys.stderr)
+        print(without_log_commands(f"{NAME}: warning: {clean(warning)}"), file=sys.stderr)
 
     if checking.has_failed(overview) or (is_gate and checking.may_be_blind(overview)):
         return 1
@@ -55,15 +71,20 @@ def print_view(options: Options, config: Config, format_name: str | None, output
 
 
 def _check_gate(query: str, opening: Opening, config: Config) -> None:
-    """What can be refused before anything is loaded."""
-    check_for_gate(query, has_value=lambda field, value: False)
+    """Refuse, before anything is loaded, a gate that could only pass."""
+    check_for_gate(query)
     if config.is_unreadable:
-        raise SourceError("\n".join([*config.problems, "It may name words to watch, so mend it first."]))
-    wants_mentions = any(
-        term.field == "is" and "mentioned" in term.values and not term.negated for term in every_term(query)
+        raise SourceError("\n".join([*config.problems, "A gate may rest on its settings, so mend it first."]))
+    has_files = bool(opening.match or opening.diff)
+    needs = (
+        ("is:mentioned", has_files or opening.watch, "files to match. Add --match PATH"),
+        *((term, has_files, "files to match. Add --match PATH") for term in _ON_FILES),
+        *((term, opening.diff, "a lockfile. Add --diff") for term in ("is:direct", "is:dev")),
+        ("origin:advisory", opening.advisories, "--advisories"),
     )
-    if wants_mentions and not (opening.match or opening.watch or opening.diff):
-        raise UsageError("is:mentioned finds nothing without files to match. Add --match PATH.")
+    for term, is_met, lack in needs:
+        if not is_met and asks_for(query, *term.split(":")):
+            raise UsageError(f"{term} finds nothing without {lack}.")
 
 
 def _loaded(options: Options) -> Workspace:

@@ -9,6 +9,7 @@ from relnotes.storage import locations
 from relnotes.text.cleaning import clean, one_line
 from relnotes_tui.settings.keymap import ACTIONS, key_named
 
+OSV = "https://api.osv.dev"
 _ERROR_LINE = re.compile(r"at line (\d+)")  # "Invalid value (at line 3, column 9)"
 
 
@@ -19,8 +20,9 @@ class Config:
     keys: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by action
     watch: tuple[str, ...] = ()  # words to look for in every project's notes
     sources: dict[str, str] = field(default_factory=dict)  # such as "pypi:quill" to "github:ink/quill"
+    advisories: str | None = None  # the address of the OSV server, if they are asked for
     problems: list[str] = field(default_factory=list)
-    is_unreadable: bool = False  # the file exists, but none of it applies
+    is_unreadable: bool = False  # a setting that a gate rests on may have been set aside
 
     def complain(self, problem: str) -> None:
         self.problems.append(f"config.toml: {one_line(problem)}")
@@ -37,6 +39,8 @@ def read_config(themes: Collection[str] | None = None) -> Config:
                 _set_watch(value, config)
             case "mouse", _:
                 _set_mouse(value, config)
+            case "advisories", _:
+                _set_advisories(value, config)
             case "keys", dict():
                 for action, keys in value.items():
                     _bind(action, keys, config)
@@ -44,9 +48,7 @@ def read_config(themes: Collection[str] | None = None) -> Config:
                 for package, source in value.items():
                     _set_source(package, source, config)
             case _:
-                config.complain(
-                    f"{name} is not a setting. Use theme, mouse, watch, a [keys] table or a [sources] table."
-                )
+                config.complain(f"{name} is not a setting. Use theme, mouse, watch, advisories, [keys] or [sources].")
     return config
 
 
@@ -102,6 +104,16 @@ def _set_mouse(value: object, config: Config) -> None:
         config.mouse = value
     else:
         config.complain(f"mouse = {value!r} is neither true nor false. Write it like mouse = false.")
+
+
+def _set_advisories(value: object, config: Config) -> None:
+    if isinstance(value, bool):
+        config.advisories = OSV if value else None
+    elif isinstance(value, str) and value.strip().lower().startswith(("https://", "http://")):
+        config.advisories = value.strip().rstrip("/")
+    else:
+        config.complain(f"advisories = {value!r} is neither true, false nor the address of an OSV server.")
+        config.is_unreadable = True
 
 
 def _set_watch(value: object, config: Config) -> None:

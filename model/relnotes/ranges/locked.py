@@ -1,0 +1,15 @@
+"""The range that a lockfile gives a package."""
+
+from relnotes.projects.project import Project
+from relnotes.ranges.bounds import Bounds
+from relnotes.ranges.path import behind_moving_tag
+from relnotes.text.versions import parse_version
+
+
+def locked_ranges(project: Project) -> tuple[Bounds, ...]:
+    """None if one of its ends is no version."""
+    locked, ecosystem, catalog = project.loaded.locked, project.identity.ecosystem, project.catalog
+    low, high = locked.range(ecosystem, catalog.scheme) if locked else (None, None)
+    if not (low and high and parse_version(low) and parse_version(high)):
+        return ()
+    return (Bounds(behind_moving_tag(catalog, low, high) if ecosystem == "actions" else low, high),)
