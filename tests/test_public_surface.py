@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+from unittest.mock import ANY
 
 import relnotes
 from relnotes_tui.cli.main import main
@@ -11,8 +12,8 @@ from tests.support import printed, run, write
 
 def test_flags():
     assert " ".join(name for parameter in main.params for name in parameter.opts) == (
-        "sources --demo --from --to --diff -q --query --match --watch --all --no-fold --format -o --output "
-        "--fail-if-any --state --project --encoding --offline --refresh --no-mouse --version"
+        "sources --demo --from --to --diff --outdated --advisories -q --query --match --watch --sort --all --no-fold "
+        "--format -o --output --fail-if-any --state --project --encoding --offline --refresh --no-mouse --version"
     )
     assert run("--version").stdout == f"relnotes-tui {relnotes.__version__}\n"
 
@@ -42,18 +43,19 @@ def test_value_types():
         "name reason",
         "name file line",
         "id version package section kind text markup refs authors groups cves links alerts also_in source lines "
-        "mentions bookmarked status comment marked_by project",
-        "name ecosystem from_version to_version change direct sources gaps accepted_gaps status comment",
+        "mentions bookmarked status comment marked_by project origin concern why related",
+        "name ecosystem from_version to_version change direct sources gaps accepted_gaps status comment dev via",
     ]
 
 
 def test_action_names_of_config_files():
-    assert " ".join(action.id for action in ACTIONS) == (
+    released = (
         "down up top bottom page_down page_up left right enter next_pane previous_pane next_release previous_release "
         "next_untriaged previous_untriaged zoom detail_down detail_up go_to read search filter range trace hidden sort "
         "attention back library bookmark bookmarks todo done skip clear comment select undo open copy copy_link edit "
         "export help warnings palette reload suspend quit"
     )
+    assert set(released.split()) <= {action.id for action in ACTIONS}
 
 
 def test_json_schema_1():
@@ -78,6 +80,8 @@ def test_json_schema_1():
                 "accepted_gaps": [],
                 "status": None,
                 "comment": None,
+                "dev": None,
+                "via": None,
             }
         ],
         "releases": [
@@ -115,6 +119,10 @@ def test_json_schema_1():
                 "comment": None,
                 "marked_by": None,
                 "project": "example-org/ferry",
+                "origin": "note",
+                "concern": "used",
+                "why": ANY,
+                "related": [],
             }
         ],
         "orphans": [],

@@ -110,9 +110,24 @@ def test_a_mistyped_query_is_refused_with_the_right_spelling(notes, query, remed
     assert remedy in done.stderr
 
 
-@pytest.mark.parametrize("query", ["fs:", "system:masters", '"staus:none"', "--no-horn-at-all", "oars and status:none"])
+@pytest.mark.parametrize(
+    "query", ['"fs:"', '"system:masters"', '"staus:none"', "--no-horn-at-all", "oars and status:none"]
+)
 def test_text_that_only_looks_like_a_field_is_searched_for(notes, query):
     assert run(notes, f"--query={query}", "--fail-if-any").returncode == 0
+
+
+@pytest.mark.parametrize("query", ["type:breaking", "is:alert state:none", "no:status", "sub-kind:fix", "!label:x"])
+def test_a_made_up_field_is_refused_in_a_gate_and_is_text_elsewhere(notes, query):
+    done = run(notes, f"--query={query}", "--fail-if-any")
+    assert (done.returncode, "quotes" in done.stderr) == (2, True)
+    assert run(notes, f"--query={query}").returncode == 0
+
+
+@pytest.mark.parametrize("query", ["is:used", "origin:api", "is:direct", "is:dev", "origin:advisory"])
+def test_a_gate_that_could_only_pass_is_refused(notes, query):
+    done = run(notes, f"--query={query}", "--fail-if-any")
+    assert (done.returncode, f"{query} finds nothing without" in done.stderr) == (2, True)
 
 
 def test_a_team_folder_that_is_not_there_fails_the_gate(notes):

@@ -64,6 +64,6 @@ class Index:
                     mask |= keep(start, False, mask_of(run)) if longer == start else descend(run, longer)
             return keep(start, True, mask | mask_of(rare))
 
-        for field in (":", "kind:", "alert:") if size > _FEWEST_WORTH_IT else ():
+        for field in (":", "kind:", "alert:", "is:") if size > _FEWEST_WORTH_IT else ():
             descend([term for term in terms if term.startswith(field)], field)
         return iter(rows)

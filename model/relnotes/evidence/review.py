@@ -19,7 +19,6 @@ class Case(NamedTuple):
     positions: Sequence[int]  # of the notes to match: a bump's range, else all, since the user may change the range
     # The package at the start and at the target, if git has both. The first call may fetch, and raise `SourceError`.
     trees: Callable[[], tuple[PackageTree, PackageTree]] | None = None
-    trees_key: object = None  # names both trees for good without opening them; None if they may change
     in_range: Sequence[int] = ()  # the positions of the notes in the range
 
     @property

@@ -87,7 +87,7 @@ def _case(project: Project, ranges: tuple[Bounds, ...] | None, opening: Opening,
         low, high = open_ends(ends, request)
         return (high, low) if is_reversed else (low, high)
 
-    return case._replace(trees=trees, trees_key=(ends.low, ends.high, is_reversed))
+    return case._replace(trees=trees)
 
 
 def _folders_of(project: Project, opening: Opening) -> Trees | None:

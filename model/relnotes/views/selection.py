@@ -92,7 +92,9 @@ class Selection:
         """How many rows this state would have with another scope."""
         if scope.spans is None:
             return self.changes_in(scope).bit_count()
-        return self._shown_in(Scope()).count(scope.spans, self._hit_flags)
+        return self._shown_in(Scope()).count(
+            scope.spans, self._unfolded_flags if scope.without_chores else self._hit_flags
+        )
 
     @property
     def flags_in_range(self) -> bytes:
@@ -117,11 +119,23 @@ class Selection:
     def _hit_flags(self) -> bytes:
         return masks.flags(self._hits, self.catalog.size)
 
+    @cached_property
+    def _unfolded_flags(self) -> bytes:
+        return masks.flags(self._hits & ~self._folded_chores, self.catalog.size)
+
+    @cached_property
+    def _folded_chores(self) -> Mask:
+        """A chore that needs attention, or that the user has marked, stays in sight."""
+        kept = self.having("is", "attention") | self.having("is", "bookmarked") | self.having("status", "todo")
+        return self.having("is", "chore") & ~kept
+
     def _shown_in(self, scope: Scope) -> Representatives:
         return self.viewer.representatives(self.state.ranges, self.state.show_hidden, scope.spans)
 
     def _changes_in(self, scope: Scope, hits: Mask) -> Mask:
         changes = hits & self._shown_in(scope).changes
+        if scope.without_chores and changes:
+            changes &= ~self._folded_chores
         return changes & self.having("is", "attention") if scope.attention_only and changes else changes
 
     def _oldest_first(self, notes: Mask) -> list[int]:

@@ -13,6 +13,7 @@ class Scope(NamedTuple):
 
     spans: tuple[range, ...] | None = None
     attention_only: bool = False
+    without_chores: bool = False
 
 
 EVERYTHING = Scope()
