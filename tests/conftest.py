@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +10,11 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# A shell's `&` and nohup make a command ignore these, and the programs that tests start would inherit that.
+for _name, _usual in (("SIGINT", signal.default_int_handler), ("SIGQUIT", signal.SIG_DFL), ("SIGHUP", signal.SIG_DFL)):
+    if hasattr(signal, _name) and signal.getsignal(getattr(signal, _name)) == signal.SIG_IGN:
+        signal.signal(getattr(signal, _name), _usual)
 
 _OUTSIDE = ("VIRTUAL_ENV", "NO_COLOR", "EDITOR", "VISUAL", "BROWSER", "RELNOTES_USER")
 

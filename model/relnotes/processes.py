@@ -19,7 +19,7 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 Child = subprocess.Popen[bytes]
 
-BYTES_PER_WORKER = 1_000_000  # of input; about 0.3 s of work, which is what starting a process costs
+BYTES_PER_WORKER = 1_000_000  # of input; at least 0.3 s of work, which is what starting a process costs
 _BYTES_PER_BATCH = 100_000  # small calls travel together, since each round trip waits for the parent's GIL
 
 _ahead: dict[tuple[str, str], Child] = {}

@@ -49,6 +49,12 @@ def test_a_declared_charset_is_honoured_if_it_is_one(charset, data):
     assert document(data, charset=charset).decoded(None) == ("- щ", [])
 
 
+@pytest.mark.parametrize("control", "\0\x01\x07\x08\x0c\x1a\x1b\x7f")
+@pytest.mark.parametrize("note", ["Fix", "Fähre"])
+def test_a_stray_control_character_does_not_make_a_short_changelog_binary(control, note):
+    assert document(f"## 1.0\n- {note}{control}\n".encode()).decoded(None) == (f"## 1.0\n- {note}\n", [])
+
+
 def test_colours_do_not_make_a_log_binary():
     assert document(b"\x1b[33ma1b2c3d\x1b[m Fix\n").decoded(None) == ("a1b2c3d Fix\n", [])
 
@@ -58,6 +64,8 @@ def test_colours_do_not_make_a_log_binary():
     [
         (b" \n", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(30)), "binary"),
+        (b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n", "binary"),
+        (bytes(range(256)) * 4, "binary"),
         (LFS, "a Git LFS pointer"),
         (b"404: Not Found", "an error page"),
         (b"429: Too Many Requests\nPlease wait.", "an error page"),

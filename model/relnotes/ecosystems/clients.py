@@ -6,7 +6,6 @@ another folder, and gets no variable that points into the checkout.
 
 import os
 import re
-import shutil
 import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import NamedTuple
 
 from relnotes.ecosystems.ecosystem import Lookup, UnknownPackageError
 from relnotes.errors import SourceError, reason
-from relnotes.fetching.programs import run_program
+from relnotes.fetching.programs import find_program, run_program
 from relnotes.fetching.sharing import shared
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
@@ -65,7 +64,7 @@ class Client(NamedTuple):
         return SourceError(f"{self.program} failed: {shown}. Check that it works by itself.")
 
     def _path(self, lookup: Lookup) -> str | None:
-        path = shutil.which(self.program, path=variables_for(lookup)["PATH"])
+        path = find_program(self.program, variables_for(lookup))
         return path if path and not _lies_in(path, _foreign_folders(lookup)) else None
 
     def _run(self, command: Sequence[str], environment: Mapping[str, str]) -> tuple[int, str, str]:

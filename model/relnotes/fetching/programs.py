@@ -4,6 +4,7 @@ import errno
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -40,8 +41,9 @@ def run_program(
 
     Raises `TimeoutError` after `patience` seconds of silence, and another `OSError` if it cannot start.
     """
-    child = _start(command, environment, folder)
+    launch = _Launch(command, environment, folder)
     try:
+        child = launch.child()
         output, errors = _Drain(child.stdout), _Drain(child.stderr)
         threading.Thread(target=_feed, args=(child.stdin, given), daemon=True).start()
         _wait_for_output(output, errors, patience, report)
@@ -52,9 +54,16 @@ def run_program(
     except subprocess.TimeoutExpired:
         raise TimeoutError from None
     finally:
-        _kill(child)
-        child.wait()
-        _running.discard(child)
+        launch.end()
+
+
+def find_program(name: str, environment: Mapping[str, str] = os.environ) -> str | None:
+    """A program's absolute path. Unlike Windows' own search, this never looks in the current folder."""
+    endings = environment.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").split(";") if sys.platform == "win32" else []
+    names = [name] if not endings or Path(name).suffix.upper() in endings else [name + end for end in endings]
+    folders = [""] if Path(name).is_absolute() else filter(os.path.isabs, os.get_exec_path(environment))
+    paths = (Path(folder, one) for folder in folders for one in names)
+    return next((str(path) for path in paths if os.access(path, os.X_OK) and path.is_file()), None)
 
 
 def stop_all() -> None:
@@ -65,25 +74,56 @@ def stop_all() -> None:
             _kill(child)
 
 
-def _start(command: Sequence[str], environment: Mapping[str, str], folder: Path | None) -> subprocess.Popen[bytes]:
-    with _starting:
-        if _stopped.is_set():
-            raise OSError(errno.ECANCELED, "it was stopped")
-        try:
-            child = subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                cwd=folder,
-                env=environment,
-                start_new_session=True,  # no terminal to prompt on, and one group to kill
-            )
-        except ValueError:
-            raise OSError(errno.EINVAL, "a name holds a null character") from None
-        _running.add(child)
-    return child
+class _Launch(threading.Thread):
+    """Starts a program off the main thread, where a signal could raise between its start and our note of it."""
+
+    def __init__(self, command: Sequence[str], environment: Mapping[str, str], folder: Path | None) -> None:
+        super().__init__(daemon=True)
+        self._command = command
+        self._environment = {**environment, "NoDefaultCurrentDirectoryInExePath": "1"}  # for what it starts in turn
+        self._folder = folder
+        self._outcome: subprocess.Popen[bytes] | OSError = OSError(errno.ECANCELED, "it was stopped")
+        self._is_ended = False
+
+    def child(self) -> subprocess.Popen[bytes]:
+        self.start()
+        self.join()
+        if isinstance(self._outcome, OSError):
+            raise self._outcome
+        return self._outcome
+
+    def end(self) -> None:
+        with _starting:
+            self._is_ended = True
+        if not isinstance(child := self._outcome, OSError):
+            _kill(child)
+            child.wait()
+            _running.discard(child)
+
+    def run(self) -> None:
+        with _starting:
+            try:
+                if not (_stopped.is_set() or self._is_ended):
+                    self._outcome = child = self._spawn()
+                    _running.add(child)
+            except OSError as error:
+                self._outcome = error
+            except ValueError:
+                self._outcome = OSError(errno.EINVAL, "a name holds a null character")
+
+    def _spawn(self) -> subprocess.Popen[bytes]:
+        if not (program := find_program(self._command[0], self._environment)):
+            raise FileNotFoundError(errno.ENOENT, "it is not on the PATH")
+        return subprocess.Popen(
+            [program, *self._command[1:]],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            cwd=self._folder,
+            env=self._environment,
+            start_new_session=True,  # no terminal to prompt on, and one group to kill
+        )
 
 
 class _Drain(threading.Thread):

@@ -32,6 +32,7 @@ class Package(NamedTuple):
     ecosystem: str
     name: str
     folder: str | None = None  # its folder in the repository, if its metadata says
+    changelog: str = ""  # its own link to its changelog, as its metadata has it: foreign text
 
 
 def too_large() -> TooLargeError:

@@ -15,7 +15,7 @@ from relnotes.errors import RelnotesError, SourceError
 from relnotes.loading.messages import Arrived, Finished, Message
 from relnotes.loading.opening import Opening
 
-_SECONDS_TO_STOP = 1
+_SECONDS_TO_STOP = 10  # on a busy machine, a child that has given way waits long for its turn
 _sending = threading.Lock()
 
 

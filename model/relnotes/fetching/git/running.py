@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from relnotes.errors import SourceError, reason
@@ -28,6 +28,10 @@ _OF_ANOTHER_REPOSITORY = {
 _SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false")
 _PROGRESS = re.compile(r"(\w+ \w+): +(\d+%)")  # "Receiving objects:  42% (21/50)"
 _COMPLAINT = re.compile(r"^(?:fatal|error|ssh): (.+)|^(.*(?:Permission denied|verification failed).*)", re.MULTILINE)
+_NO_SPACE = re.compile(  # lines that start with "remote:" tell of the server's disk
+    r"^(?!remote:).*(?:no space left|out of diskspace|quota exceeded|file too large|not enough space|signal 25)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _LOGIN = re.compile(r"(?<=://)[^/\s]*@")
 _NO_REASON = "it gave no reason"
 
@@ -35,8 +39,9 @@ _NO_REASON = "it gave no reason"
 class GitError(SourceError):
     """Git failed. `cause` is its own complaint, on one line and without credentials."""
 
-    def __init__(self, cause: str) -> None:
+    def __init__(self, cause: str, errors: str = "") -> None:
         super().__init__(f"Git failed: {cause}.")
+        self.is_out_of_space = _NO_SPACE.search(f"{cause}\n{errors}") is not None
         self.cause = cause
         self.is_silent = cause == _NO_REASON
 
@@ -52,10 +57,12 @@ def run_git(
     given: bytes = b"",
     online: bool = False,
     report: Callable[[str], None] | None = None,
+    environment: Mapping[str, str] | None = None,
 ) -> bytes:
     """What git prints, run in `folder` with `given` as its input. Put `--` or `--end-of-options` before foreign names.
 
     Only with `online` may it reach a remote. `report` is then told of its progress, as in "receiving objects 42%".
+    `environment` holds extra variables for this one command.
     """
 
     def report_progress(errors: str) -> None:
@@ -65,8 +72,9 @@ def run_git(
     place = ["-C", str(folder)] if folder else []
     command = ["git", *place, *as_options(_SETTINGS), *arguments]
     patience = LONGEST_SILENCE if online else LONGEST_RUN
+    variables = _environment(online) | dict(environment or {})
     try:
-        finished = run_program(command, _environment(online), given=given, patience=patience, report=report_progress)
+        finished = run_program(command, variables, given=given, patience=patience, report=report_progress)
     except FileNotFoundError:
         raise NoGitError("Git is not installed. Install it, or put it on the PATH.") from None
     except TimeoutError:
@@ -74,7 +82,7 @@ def run_git(
     except OSError as error:
         raise GitError(reason(error)) from None
     if finished.code:
-        raise GitError(_complaint(finished.errors))
+        raise GitError(_complaint(finished.errors), finished.errors[-4000:])
     return finished.output
 
 
