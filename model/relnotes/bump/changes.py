@@ -9,6 +9,7 @@ from relnotes.ecosystems.formats import Lockfile
 from relnotes.ecosystems.pins import Pin
 from relnotes.text.steps import SIZES, size_of_change
 from relnotes.text.versions import parse_version
+from relnotes.values import Gap
 
 
 class Change(NamedTuple):
@@ -21,6 +22,10 @@ class Change(NamedTuple):
     size: str  # one of SIZES
     lockfile_folder: str  # from the repository's root, which is ""
     locked_source: str | None  # a git address that the lockfile gives: foreign text
+    locked_registry: str | None = None  # likewise, a registry's address
+    gaps: tuple[Gap, ...] = ()
+    is_dev: bool | None = None
+    via: tuple[str, ...] | None = None
 
 
 class Compared(NamedTuple):

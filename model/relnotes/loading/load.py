@@ -1,16 +1,14 @@
 """Load all that was asked for. Jobs run side by side, and one that fails does not hold up the rest."""
 
-import pickle
 import sys
 import threading
-import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from relnotes.catalog.catalog import Catalog
 from relnotes.documents.document import failure
-from relnotes.errors import DamagedCacheError, SourceError
+from relnotes.errors import DamagedCacheError, SourceError, TooLargeError
 from relnotes.fetching.sharing import one_load
 from relnotes.loading.job_run import JobRun, are_intact
 from relnotes.loading.jobs import Job, plan_jobs
@@ -111,8 +109,8 @@ class _Load:
         job = self._jobs[number]
         try:
             return self._package_of_diff(number) if job.locked else self._projects_of(number, self._report_of(job))
-        except SourceError as error:
-            gap = failure(error)._replace(is_failure=not job.locked)
+        except (SourceError, TooLargeError) as error:
+            gap = failure(SourceError(str(error)))._replace(is_failure=not job.locked)
             return (_listed(job)._replace(complete=True, gaps=(gap,)),)
 
     def _projects_of(self, number: int, report: Callable[[Progress], None]) -> tuple[Loaded, ...]:
@@ -127,14 +125,14 @@ class _Load:
         if not job.request.sources:
             return (_listed(job),)
         slot = cache.slot("bump", job._replace(request=job.request._replace(offline=False, refresh=False)))
-        with suppress(pickle.UnpicklingError, EOFError, ValueError):
-            made, kept = pickle.loads(b"" if job.request.refresh else cache.read(slot) or b"")
-            if 0 <= time.time() - made < _SECONDS_A_BUMP_IS_KEPT and are_intact([kept]):
-                return (kept,)
-        (project,) = self._projects_of(number, self._report_of(job))
-        is_whole = project.stored and all(gap.is_acceptable for gap in project.gaps)
-        if is_whole and not job.request.offline and _has_target(project, job):
-            cache.write(slot, pickle.dumps((time.time(), project)))
+        project = cache.cached(
+            slot,
+            lambda: self._projects_of(number, self._report_of(job))[0],
+            refresh=job.request.refresh,
+            max_age=_SECONDS_A_BUMP_IS_KEPT,
+            use_if=lambda kept: are_intact([kept]),
+            keep_if=lambda made: not job.request.offline and _is_whole(made, job),
+        )
         return (project._replace(gaps=tuple(gap._replace(is_failure=False) for gap in project.gaps)),)
 
     def _report_of(self, job: Job) -> Callable[[Progress], None]:
@@ -167,8 +165,12 @@ def _has_something_to_show(project: Loaded) -> bool:
     return bool(project.stored or (project.identity.ecosystem and not any(gap.is_failure for gap in project.gaps)))
 
 
-def _has_target(project: Loaded, job: Job) -> bool:
-    """Notes that lack the new version may be there in an hour."""
+def _is_whole(project: Loaded, job: Job) -> bool:
+    """Whether a result is worth keeping. Notes that lack the new version may be there in an hour."""
+    if not project.stored or not all(gap.is_acceptable for gap in project.gaps):
+        return False
+    if project.ends:
+        return True
     target = parse_version(job.request.to_version or "")
     with closing(Catalog(project.stored)) as catalog:
         return any(parse_version(release.version) == target for release in catalog.releases)
