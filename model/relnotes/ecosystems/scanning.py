@@ -1,0 +1,62 @@
+"""Versions that are pinned in ordinary files, such as manifests, and not in a lockfile."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import NamedTuple, Protocol
+
+YAML_FILE = r"[^/]*(?<!-lock)\.ya?ml(?:\.(?:j2|gotmpl|tmpl|tpl|tftpl))?"
+DOCKERFILE = r"(?:[^/]*[._-])?(?i:docker|container)file(?:[._-][^/]*)?(?<!ignore)(?<!\.md)"
+ENV_FILE = r"[^/]*\.env|\.env\.[^/]+"
+
+
+class Neighbours(Protocol):
+    """The files that a scanned file may refer to. Paths have slashes."""
+
+    @property
+    def files(self) -> Collection[str]: ...
+
+    def read(self, paths: Iterable[str]) -> Mapping[str, bytes]:
+        """The contents of those that exist."""
+
+
+class Sighting(NamedTuple):
+    """One place in a file that pins a version."""
+
+    name: str  # empty if the file does not say what the version is of: a change is then a gap
+    version: str  # as shown
+    line: int
+    slot: tuple[str, ...]  # where in the file, in words that hold when lines move
+    written: str = ""  # the whole pin, with its variant and digest
+    is_release: bool = True  # false for `latest`, a range or a commit
+    origin: str = ""  # where the package is fetched from, or a reference to that
+    source: str | None = None  # the repository that it is developed in
+
+
+class Scanner(NamedTuple):
+    pattern: str  # a file's name
+    find: Callable[[str, str, Neighbours], Iterable[Sighting]]  # given a file's path and text
+    # Resolves the origin of a sighting in the file at a path. It may read many files, so it is called for changes only.
+    address: Callable[[Sighting, str, Neighbours], str] = lambda sighting, path, neighbours: sighting.origin
+
+
+class Companion(NamedTuple):
+    """A package that moves because another does, as an application does with its chart."""
+
+    ecosystem: str
+    name: str
+    old: str
+    new: str
+    source: str  # its repository
+
+
+def texts_of(neighbours: Neighbours, paths: Iterable[str]) -> dict[str, str]:
+    """The text of those files that exist and hold any."""
+    from contextlib import suppress
+
+    from relnotes.ecosystems.pins import UnreadableError
+    from relnotes.ecosystems.syntax import as_text
+
+    texts = {}
+    for path, data in neighbours.read(paths).items():
+        with suppress(UnreadableError):
+            texts[path] = as_text(data)
+    return texts
