@@ -1,11 +1,22 @@
 """Versions that are pinned in ordinary files, such as manifests, and not in a lockfile."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import NamedTuple, Protocol
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from relnotes.ecosystems.pins import UnreadableError
+from relnotes.ecosystems.syntax import as_text
+from relnotes.fetching.request import Request
+
+if TYPE_CHECKING:
+    from relnotes.documents.file_tree import PackageTree
 
 YAML_FILE = r"[^/]*(?<!-lock)\.ya?ml(?:\.(?:j2|gotmpl|tmpl|tpl|tftpl))?"
 DOCKERFILE = r"(?:[^/]*[._-])?(?i:docker|container)file(?:[._-][^/]*)?(?<!ignore)(?<!\.md)"
 ENV_FILE = r"[^/]*\.env|\.env\.[^/]+"
+# Other files in which people keep a version under a Renovate comment.
+SCRIPT_FILE = r"[^/]*\.(?:toml|tf|tfvars|tofu|hcl|sh|bash|ps1|mk|just|nix|jsonnet|libsonnet|cue)|\.?(?i:make|just|earth)file"
+SCANNED_FILE = "|".join((YAML_FILE, DOCKERFILE, ENV_FILE, SCRIPT_FILE))
 
 
 class Neighbours(Protocol):
@@ -43,18 +54,17 @@ class Companion(NamedTuple):
 
     ecosystem: str
     name: str
-    old: str
+    old: str  # at the lower end of the other's range
     new: str
     source: str  # its repository
 
 
+# Given the request for a package's range, its name, and its files at the lower and the higher end if git has them.
+FindCompanion = Callable[[Request, str, "tuple[PackageTree, PackageTree] | None"], Companion | None]
+
+
 def texts_of(neighbours: Neighbours, paths: Iterable[str]) -> dict[str, str]:
     """The text of those files that exist and hold any."""
-    from contextlib import suppress
-
-    from relnotes.ecosystems.pins import UnreadableError
-    from relnotes.ecosystems.syntax import as_text
-
     texts = {}
     for path, data in neighbours.read(paths).items():
         with suppress(UnreadableError):

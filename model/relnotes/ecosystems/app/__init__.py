@@ -1,1 +1,24 @@
 """Programs that are pinned by a version alone: under a Renovate comment, in a git address, or by a chart."""
+
+from typing import TYPE_CHECKING
+
+from relnotes.ecosystems.record import Ecosystem
+
+if TYPE_CHECKING:
+    from relnotes.ecosystems.ecosystem import Registry
+    from relnotes.ecosystems.scanning import Scanner
+
+
+def _registry() -> "Registry":
+    from relnotes.ecosystems.app.lookup import APP
+
+    return APP
+
+
+def _scanner() -> "Scanner":
+    from relnotes.ecosystems.app.files import SCANNER
+
+    return SCANNER
+
+
+RECORD = Ecosystem("app", "a program", _registry, scanner=_scanner)

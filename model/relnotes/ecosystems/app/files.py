@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from relnotes.ecosystems.app.renovate import annotated_versions
 from relnotes.ecosystems.pins import repository_address, version_of_ref
-from relnotes.ecosystems.scanning import Neighbours, Sighting
+from relnotes.ecosystems.scanning import SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting
 from relnotes.ecosystems.syntax import YamlText
 from relnotes.ecosystems.yaml_manifests import Slot, is_kind, mappings
 from relnotes.ecosystems.yaml_tree import entries, first_text, items, line_of, text_at
@@ -16,14 +16,15 @@ _REMOTE_RESOURCES = (
     rf"https://raw\.githubusercontent\.com/{_REPOSITORY}/(?:refs/tags/)?(?P<ref>[^/]+)/.*",
     rf"(?:https://)?github\.com/{_REPOSITORY}(?:/[^?]*)?\?(?:.*&)?(?:ref|version)=(?P<ref>[^&]+).*",
 )
+_MAY_PIN_IN_GIT = re.compile(r"GitRepository|targetRevision|^(?:resources|bases|components):", re.MULTILINE)
 _NUMBERED = re.compile(r"(?:[\w-]+[-/@](?=v?\d+\.\d))?v?(\d+(?:\.\d+)*(?:[-+.]?[a-z][\w.+-]*|[-+][\w.+-]+)?)", re.I)
 
 
-def find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
+def _find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
     for one in annotated_versions(text):
         if one.datasource not in ("docker", "helm"):
             yield _sighting(one.name, one.value, one.line, ("renovate",), one.repository)
-    if ".y" in path and re.search(r"GitRepository|targetRevision|^(?:resources|bases|components):", text, re.MULTILINE):
+    if re.fullmatch(YAML_FILE, path.rpartition("/")[2]) and _MAY_PIN_IN_GIT.search(text):
         for slot, mapping in mappings(text):
             yield from _pinned_in_git(mapping, slot)
 
@@ -49,3 +50,6 @@ def _sighting(name: str, ref: str, line: int, slot: Slot, repository: str | None
     numbered = _NUMBERED.fullmatch(shown)
     source = repository and repository_address(repository)
     return Sighting(name, numbered[1] if numbered else shown, line, slot, ref, bool(numbered), source=source)
+
+
+SCANNER = Scanner(SCANNED_FILE, _find)

@@ -9,7 +9,7 @@ from typing import Any
 from relnotes.ecosystems.app.renovate import annotated_versions
 from relnotes.ecosystems.helm.releases import LOCKS, SOURCE_REFERENCE, ChartUse, chart_uses
 from relnotes.ecosystems.pins import without_v
-from relnotes.ecosystems.scanning import YAML_FILE, Neighbours, Sighting, texts_of
+from relnotes.ecosystems.scanning import SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting, texts_of
 from relnotes.ecosystems.yaml_manifests import is_kind, manifests
 from relnotes.ecosystems.yaml_tree import text_at
 
@@ -23,7 +23,7 @@ _VERSION_LINE = re.compile(
 _NEAR = 4  # lines between `chart:` and its version
 
 
-def find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
+def _find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
     folder, name = posixpath.split(path)
     if name.endswith(".tf"):
         yield from map(_sighting, _in_terraform(text))
@@ -47,7 +47,7 @@ def _in_yaml(folder: str, name: str, text: str, neighbours: Neighbours) -> Itera
         yield from _by_lines(text.split("\n"))
 
 
-def address(sighting: Sighting, path: str, neighbours: Neighbours) -> str:
+def _address(sighting: Sighting, path: str, neighbours: Neighbours) -> str:
     """The address of the chart repository. Of several Flux sources with one name, the nearest file's counts."""
     if not sighting.origin.startswith(SOURCE_REFERENCE):
         return sighting.origin if "://" in sighting.origin else ""
@@ -99,3 +99,6 @@ def _by_lines(lines: list[str]) -> Iterator[Sighting]:
             near = lines[max(0, index - _NEAR) : index + _NEAR + 1]
             if found["key"].lower() != "version" or any(re.match(r"[ \t-]*chart:", one) for one in near):
                 yield Sighting("", found["value"], index + 1, (found["key"],))
+
+
+SCANNER = Scanner(rf"{SCANNED_FILE}|(?:Chart|requirements)\.lock", _find, _address)

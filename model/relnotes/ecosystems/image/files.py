@@ -7,7 +7,7 @@ from typing import Any
 
 from relnotes.ecosystems.app.renovate import annotated_versions
 from relnotes.ecosystems.image.reference import ImageReference, parse_reference, version_in_tag
-from relnotes.ecosystems.scanning import DOCKERFILE, ENV_FILE, YAML_FILE, Neighbours, Sighting, texts_of
+from relnotes.ecosystems.scanning import DOCKERFILE, ENV_FILE, SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting, texts_of
 from relnotes.ecosystems.syntax import YamlText
 from relnotes.ecosystems.yaml_manifests import Slot, mappings
 from relnotes.ecosystems.yaml_tree import TEMPLATED, first_text, items, line_of, text_at
@@ -31,7 +31,7 @@ _PINNING_LINE = re.compile(
 _Variables = Mapping[str, tuple[str, int]]  # each with its value and its line
 
 
-def find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
+def _find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
     folder, name = posixpath.split(path)
     is_yaml, is_env = re.fullmatch(YAML_FILE, name), re.fullmatch(ENV_FILE, name)
     if is_yaml and _MAY_NAME_ONE.search(text):
@@ -48,7 +48,7 @@ def find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
         yield from _by_lines(text)
 
 
-def address(sighting: Sighting, path: str, neighbours: Neighbours) -> str:
+def _address(sighting: Sighting, path: str, neighbours: Neighbours) -> str:
     """The reference that the registry knows this version by."""
     return f"{sighting.origin}{sighting.written}"
 
@@ -159,3 +159,6 @@ def _by_lines(text: str) -> Iterator[Sighting]:
             yield from _sightings(value, line, (key,))
         elif "$" not in value:
             yield Sighting("", value.partition("@")[0], line, (key,))
+
+
+SCANNER = Scanner(SCANNED_FILE, _find, _address)
