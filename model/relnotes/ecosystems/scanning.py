@@ -15,7 +15,9 @@ YAML_FILE = r"[^/]*(?<!-lock)\.ya?ml(?:\.(?:j2|gotmpl|tmpl|tpl|tftpl))?"
 DOCKERFILE = r"(?:[^/]*[._-])?(?i:docker|container)file(?:[._-][^/]*)?(?<!ignore)(?<!\.md)"
 ENV_FILE = r"[^/]*\.env|\.env\.[^/]+"
 # Other files in which people keep a version under a Renovate comment.
-SCRIPT_FILE = r"[^/]*\.(?:toml|tf|tfvars|tofu|hcl|sh|bash|ps1|mk|just|nix|jsonnet|libsonnet|cue)|\.?(?i:make|just|earth)file"
+SCRIPT_FILE = (
+    r"[^/]*\.(?:toml|tf|tfvars|tofu|hcl|sh|bash|ps1|mk|just|nix|jsonnet|libsonnet|cue)|\.?(?i:make|just|earth)file"
+)
 SCANNED_FILE = "|".join((YAML_FILE, DOCKERFILE, ENV_FILE, SCRIPT_FILE))
 
 
@@ -40,6 +42,7 @@ class Sighting(NamedTuple):
     is_release: bool = True  # false for `latest`, a range or a commit
     origin: str = ""  # where the package is fetched from, or a reference to that
     source: str | None = None  # the repository that it is developed in
+    is_fallback: bool = False  # read from a comment or a bare line, so it yields to another sighting on its line
 
 
 class Scanner(NamedTuple):

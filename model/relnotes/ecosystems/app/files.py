@@ -23,7 +23,7 @@ _NUMBERED = re.compile(r"(?:[\w-]+[-/@](?=v?\d+\.\d))?v?(\d+(?:\.\d+)*(?:[-+.]?[
 def _find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
     for one in annotated_versions(text):
         if one.datasource not in ("docker", "helm"):
-            yield _sighting(one.name, one.value, one.line, ("renovate",), one.repository)
+            yield _sighting(one.name, one.value, one.line, ("renovate",), one.repository)._replace(is_fallback=True)
     if re.fullmatch(YAML_FILE, path.rpartition("/")[2]) and _MAY_PIN_IN_GIT.search(text):
         for slot, mapping in mappings(text):
             yield from _pinned_in_git(mapping, slot)
@@ -33,7 +33,10 @@ def _pinned_in_git(mapping: object, slot: Slot) -> Iterator[Sighting]:
     """Manifests and charts that Flux, Argo CD or kustomize take from a repository. A branch pins nothing."""
     url, ref = text_at(mapping, "repoURL"), text_at(mapping, "targetRevision")
     if is_kind(mapping, "GitRepository"):
-        url, ref = text_at(mapping, "spec", "url"), first_text(entries(mapping, "spec", "ref"), "commit", "semver", "tag")
+        url, ref = (
+            text_at(mapping, "spec", "url"),
+            first_text(entries(mapping, "spec", "ref"), "commit", "semver", "tag"),
+        )
     if isinstance(ref, YamlText) and re.match(r"https?://|ssh://|git@", url) and not text_at(mapping, "chart"):
         yield _sighting(url, ref, line_of(ref), slot, url)
     for resource in (one for key in ("resources", "bases", "components") for one in items(mapping, key)):

@@ -11,7 +11,7 @@ from relnotes.ecosystems.helm.releases import LOCKS, SOURCE_REFERENCE, ChartUse,
 from relnotes.ecosystems.pins import without_v
 from relnotes.ecosystems.scanning import SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting, texts_of
 from relnotes.ecosystems.yaml_manifests import is_kind, manifests
-from relnotes.ecosystems.yaml_tree import text_at
+from relnotes.ecosystems.yaml_tree import line_of, text_at
 
 _EXACT = re.compile(r"=?\s*v?(\d+(?:\.\d+)*(?:[-+_][\w.+-]+)?)")
 _TERRAFORM_RELEASE = re.compile(r'^resource +"helm_release" +"([^"\n]*)" *\{\n((?:[ \t].*\n|\n)*)', re.MULTILINE)
@@ -31,7 +31,8 @@ def _find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
         yield from _in_yaml(folder, name, text, neighbours)
     for one in annotated_versions(text):
         if one.datasource == "helm":
-            yield _sighting(ChartUse(one.name, one.value, one.line, ("renovate",), one.registry.rstrip("/")))
+            use = ChartUse(one.name, one.value, one.line, ("renovate",), one.registry.rstrip("/"))
+            yield _sighting(use)._replace(is_fallback=True)
 
 
 def _in_yaml(folder: str, name: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
@@ -42,7 +43,8 @@ def _in_yaml(folder: str, name: str, text: str, neighbours: Neighbours) -> Itera
             yield _sighting(use)
     if "HelmRepository" in text:
         for source in _helm_repositories(text):  # a new address moves all its charts
-            yield Sighting("", _url_of(source), 0, ("HelmRepository", text_at(source, "metadata", "name")))
+            slot = ("The address of the HelmRepository", text_at(source, "metadata", "name"))
+            yield Sighting("", _url_of(source), line_of(next(iter(source))), slot)
     if name not in LOCKS and re.search("(?i)chart|targetRevision", text):
         yield from _by_lines(text.split("\n"))
 

@@ -7,7 +7,16 @@ from typing import Any
 
 from relnotes.ecosystems.app.renovate import annotated_versions
 from relnotes.ecosystems.image.reference import ImageReference, parse_reference, version_in_tag
-from relnotes.ecosystems.scanning import DOCKERFILE, ENV_FILE, SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting, texts_of
+from relnotes.ecosystems.scanning import (
+    DOCKERFILE,
+    ENV_FILE,
+    SCANNED_FILE,
+    YAML_FILE,
+    Neighbours,
+    Scanner,
+    Sighting,
+    texts_of,
+)
 from relnotes.ecosystems.syntax import YamlText
 from relnotes.ecosystems.yaml_manifests import Slot, mappings
 from relnotes.ecosystems.yaml_tree import TEMPLATED, first_text, items, line_of, text_at
@@ -43,7 +52,7 @@ def _find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
         yield from _in_dockerfile(text)
     for one in annotated_versions(text):
         if one.datasource == "docker":
-            yield from _sightings(f"{one.name}:{one.value}", one.line, ("renovate",))
+            yield from _sightings(f"{one.name}:{one.value}", one.line, ("renovate",), is_fallback=True)
     if is_yaml or is_env:
         yield from _by_lines(text)
 
@@ -60,10 +69,10 @@ def _sighting(image: ImageReference, line: int, slot: Slot) -> Sighting:
     return Sighting(image.name, shown, line, slot, written, bool(version), "/".join(image.host_and_path))
 
 
-def _sightings(reference: str, line: int, slot: Slot) -> Iterator[Sighting]:
+def _sightings(reference: str, line: int, slot: Slot, is_fallback: bool = False) -> Iterator[Sighting]:
     """A registry that a variable stands for is left out of the name. Any other unknown part leaves it unnamed."""
     if image := parse_reference(re.sub(r"^docker://|^\$(?:\{\w+\}|\(\w+\)|\w+)/", "", reference)):
-        yield _sighting(image, line, slot)
+        yield _sighting(image, line, slot)._replace(is_fallback=is_fallback)
     elif re.search(r":v?\d", reference) and not re.search(r"\s|://", reference):
         yield Sighting("", reference, line, slot)
 
@@ -156,7 +165,7 @@ def _by_lines(text: str) -> Iterator[Sighting]:
         line, offset = line + text.count("\n", offset, found.start()), found.start()
         key, value = found["key"], found["value"]
         if _IMAGE_KEY.fullmatch(key):
-            yield from _sightings(value, line, (key,))
+            yield from _sightings(value, line, (key,), is_fallback=True)
         elif "$" not in value:
             yield Sighting("", value.partition("@")[0], line, (key,))
 

@@ -1,0 +1,204 @@
+"""The changes to versions that ordinary files pin, such as charts and images in manifests."""
+
+import posixpath
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from relnotes.bump.changes import Change, unread_file
+from relnotes.bump.sides import Side
+from relnotes.ecosystems.pins import UnreadableError
+from relnotes.ecosystems.record import Ecosystem
+from relnotes.ecosystems.scanning import Scanner, Sighting
+from relnotes.ecosystems.syntax import as_text
+from relnotes.ecosystems.table import RECORDS
+from relnotes.fetching.urls import without_secrets
+from relnotes.text.cleaning import one_line
+from relnotes.text.steps import size_of_change
+from relnotes.text.versions import parse_version
+from relnotes.values import Gap
+
+_LARGEST_FILE = 8 * 1024 * 1024
+_MAY_PIN = re.compile(rb"(?i:image|chart|tag|targetRevision)\w{0,20}:|renovate:|(?i:^\s{0,9}from )", re.MULTILINE)
+_BUILD_ID = re.compile(r"[-_+.]g?[0-9a-f]{7,40}(?![0-9a-z])")  # a commit or a date after the version
+_LONGEST_WORD = 300
+
+
+class _Seen(NamedTuple):
+    ecosystem: Ecosystem
+    scanner: Scanner
+    side: Side
+    path: str
+    sighting: Sighting
+
+    @property
+    def package(self) -> tuple[str, ...]:
+        """An unnamed version is known by its place alone."""
+        name = self.sighting.name
+        return (self.ecosystem.name, self.ecosystem.normalised(name)) if name else ("", self.path, *self.sighting.slot)
+
+    @property
+    def pin(self) -> Hashable:
+        return self.package, self.sighting.version, self.sighting.written, self.sighting.origin, self.sighting.source
+
+    def address(self) -> str:
+        return without_secrets(self.scanner.address(self.sighting, self.path, self.side))
+
+
+_Move = tuple[_Seen | None, _Seen | None]
+
+# What an old pin shares with the new one that replaces it, surest first.
+_PAIRINGS: tuple[Callable[[_Seen], Hashable], ...] = (
+    lambda one: (one.path, one.sighting.slot, one.pin),
+    lambda one: (one.path, one.pin),
+    lambda one: (one.path, one.sighting.slot, one.package),
+    lambda one: (one.path, one.package),
+    lambda one: one.pin,  # it has moved to another file
+    lambda one: one.package,
+    lambda one: (one.path, one.sighting.slot, one.package[0]),  # another package has taken its place
+)
+
+
+def is_scanned(path: str) -> bool:
+    return _any_scanned_name().fullmatch(path.rpartition("/")[2]) is not None
+
+
+def scanned_changes(old: Side | None, new: Side, paths: Sequence[str]) -> list[Change]:
+    """The changes in the files at the paths. With no old side, each pin is an added one."""
+    problems: dict[str, list[str]] = {}
+    before, after = (list(_scan(side, paths, problems)) if side else [] for side in (old, new))
+    unread = set(problems)
+    changes = []
+    for was, now in _paired(*([one for one in side if one.path not in unread] for side in (before, after))):
+        if was and now and not now.sighting.name:
+            problems.setdefault(now.path, []).append(_unnamed(was.sighting, now.sighting))
+        elif (latest := now or was) and latest.sighting.name:
+            changes += _changes(was, now, latest)
+    files = [unread_file(path, [Gap(text, text) for text in texts]) for path, texts in problems.items() if old]
+    return _merged(changes) + files
+
+
+@cache
+def _scanners() -> list[tuple[Ecosystem, Scanner]]:
+    return [(record, record.scanner()) for record in RECORDS.values() if record.scanner]
+
+
+@cache
+def _any_scanned_name() -> re.Pattern[str]:
+    return re.compile("|".join(scanner.pattern for _, scanner in _scanners()))
+
+
+def _scan(side: Side, paths: Sequence[str], problems: dict[str, list[str]]) -> Iterator[_Seen]:
+    for path, data in side.read(paths).items():
+        try:
+            if len(data) > _LARGEST_FILE:
+                raise UnreadableError(f"is larger than {_LARGEST_FILE >> 20} MB")
+            yield from _in_file(side, path, as_text(data))
+        except UnreadableError as error:
+            if _MAY_PIN.search(data):
+                problems[path] = [f"{one_line(path)} {error.problem}, so its versions were not compared."]
+
+
+def _in_file(side: Side, path: str, text: str) -> Iterator[_Seen]:
+    """The file's structure names a line's package or, failing that, a comment does. It may add the repository."""
+    scanners = [pair for pair in _scanners() if re.fullmatch(pair[1].pattern, posixpath.basename(path))]
+    by_line: dict[int, list[_Seen]] = {}
+    for record, scanner in scanners:
+        for sighting in scanner.find(path, text, side):
+            by_line.setdefault(sighting.line, []).append(_Seen(record, scanner, side, path, _printable(sighting)))
+    for _, found in sorted(by_line.items()):
+        named = [one for one in found if one.sighting.name]
+        placed = [one for one in named if not one.sighting.is_fallback]
+        source = next(filter(None, (one.sighting.source for one in found)), None)
+        for one in placed or named[:1] or found[:1]:
+            is_only = len(placed) < 2 and not one.sighting.source
+            yield one._replace(sighting=one.sighting._replace(source=source)) if is_only else one
+
+
+def _printable(sighting: Sighting) -> Sighting:
+    """Names and versions go into one-line rows."""
+    name, version = (one_line(str(word), _LONGEST_WORD) for word in sighting[:2])
+    return sighting._replace(name=name, version=version, origin=str(sighting.origin))
+
+
+def _paired(gone: list[_Seen], come: list[_Seen]) -> Iterator[_Move]:
+    """The pins that changed. One that was added or removed has None as its other half."""
+    for key_of in _PAIRINGS:
+        waiting: dict[Hashable, list[_Seen]] = {}
+        for one in reversed(come):
+            waiting.setdefault(key_of(one), []).append(one)
+        pairs = [(one, partners.pop()) for one in gone if (partners := waiting.get(key_of(one)))]
+        yield from ((was, now) for was, now in pairs if was.pin != now.pin)
+        paired = {id(one) for pair in pairs for one in pair}
+        gone, come = ([one for one in side if id(one) not in paired] for side in (gone, come))
+    yield from ((one, None) for one in gone)
+    yield from ((None, one) for one in come)
+
+
+def _unnamed(was: Sighting, now: Sighting) -> str:
+    what = one_line(" ".join(filter(None, now.slot)), 100)
+    old, new = (without_secrets(one.version) for one in (was, now))
+    return f"{what} changed from {old} to {new}, and the file does not say which package that is. Check it by hand."
+
+
+def _changes(was: _Seen | None, now: _Seen | None, latest: _Seen) -> Iterator[Change]:
+    gaps = tuple(_gaps(was, now)) if was and now else ()
+    if was and now and was.package[1].rpartition("/")[2] != now.package[1].rpartition("/")[2]:
+        yield from _changes(was, None, was)  # their versions say nothing of each other
+        was = None
+    old, new = (one and one.sighting.version for one in (was, now))
+    is_measured = all(one.sighting.is_release for one in (was, now) if one)
+    if old and new and old != new and not is_measured:
+        text = f"{latest.sighting.name} moves from {old} to {new}, which are not both versions, so no notes were read."
+        gaps += (Gap(f"{old} to {new}", f"{text} Check it by hand, or pin a version."),)
+    size = "patch" if old == new else size_of_change(old, new) if is_measured or not (old and new) else "major"
+    name, folder, source = latest.sighting.name, posixpath.dirname(latest.path), latest.sighting.source
+    change = Change(latest.ecosystem.name, name, name, old, new, True, size, folder, source)
+    yield change._replace(locked_registry=(now and now.address()) or None, gaps=gaps, has_notes=is_measured)
+
+
+def _gaps(was: _Seen, now: _Seen) -> Iterator[Gap]:
+    old, new = was.sighting, now.sighting
+    if (
+        old.origin != new.origin
+        or was.package != now.package
+        or (old.source or new.source) != (new.source or old.source)
+    ):
+        before, after = (_origin(one) for one in (was, now))
+        if before.lower() != after.lower():
+            text = f"{new.name} now comes from {after}, and came from {before}. Check that you trust the new source."
+            yield Gap(f"from {before} to {after}", text)
+    builds = [_BUILD_ID.findall(one.written.partition("@")[0]) for one in (old, new)]
+    if old.version == new.version and builds[0] != builds[1]:
+        before, after = (one_line(one.written.partition("@")[0].lstrip(":")) for one in (old, new))
+        text = f"{new.name} moves from {before} to {after}, another build of one version. Check it by hand."
+        yield Gap(f"{before} to {after}", text)
+
+
+def _origin(seen: _Seen) -> str:
+    address = seen.address().removesuffix(seen.sighting.written) or seen.sighting.source or "an unknown address"
+    name = seen.sighting.name.rpartition("/")[2]
+    return one_line(address if address.endswith((f"/{name}", " address")) else f"{address}/{name}", _LONGEST_WORD)
+
+
+def _merged(changes: list[Change]) -> list[Change]:
+    """Moves in one direction to one version are one change, from the farthest start."""
+
+    def package(change: Change) -> tuple[str, str]:
+        return change.ecosystem, RECORDS[change.ecosystem].normalised(change.package)
+
+    ends = {(package(one), end) for one in changes if one.old and one.new for end in (one.old, one.new)}
+    alike: dict[Hashable, list[Change]] = {}
+    for one in changes:
+        if (one.old and one.new) or one.gaps or (package(one), one.new or one.old) not in ends:
+            start = one.size == "downgrade" if one.old and one.new and one.has_notes else one.old
+            alike.setdefault((package(one), one.new, start), []).append(one)
+    merged = []
+    for group in alike.values():
+        farthest = max if group[0].size == "downgrade" else min
+        longest = farthest(group, key=lambda one: parse_version(one.old or "") or ())
+        registry = longest.locked_registry or next(filter(None, (one.locked_registry for one in group)), None)
+        gaps = tuple(dict.fromkeys(gap for one in group for gap in one.gaps))
+        merged.append(longest._replace(locked_registry=registry, gaps=gaps))
+    return merged

@@ -1,0 +1,93 @@
+"""Which values a chart's templates read. The templates are scanned as text, and never rendered."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+ValuePath = tuple[str, ...]
+
+_ACTION = re.compile(r"\{\{-?\s*(?:/\*.*?\*/\s*-?\}\}|((?:(?!\{\{).)*?)-?\}\})", re.DOTALL)
+_STATEMENT = re.compile(
+    r"""(?P<keyword>(?:else\s+)?(?:if|with|range)\b|(?:else|end|define|block)\b)?\s*
+    (?:(?P<variables>\$\w*(?:\s*,\s*\$\w+)?)\s*(?P<assigns>:?=)\s*)?
+    (?P<pipeline>.*)""",
+    re.VERBOSE | re.DOTALL,
+)
+_CHAIN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<start>\$\w*|(?<![\w)])(?=\.))(?P<fields>(?:\.\w+)*)')
+_IN_BRACKETS = re.compile(r"\(\s*([$.][\w.$]*)\s*\)(?=\.\w)")  # (.Values.deck).width
+_INDEXED = re.compile(r'\b(?:index|get)\s+([$.][\w.$]*)((?:\s+"\w+")+)')  # index .Values "deck" "width"
+_PRESENCE_TEST = re.compile(r"(?:[\s()]|\b(?:and|or|not|empty)\b|[$.][\w.$]*+)*+")
+_CALL = re.compile(r'\b(?:include|template)\s+"([^"]+)"')
+_DEFINITION = re.compile(r'\b(?:define|block)\s+"([^"]+)"')
+
+
+@dataclass
+class TemplateReads:
+    """What some templates do with `.Values`."""
+
+    named: set[ValuePath] = field(default_factory=set)  # each path that is written out, and all above it
+    whole: set[ValuePath] = field(default_factory=set)  # handed on as they are, so that any key below may count
+    words: set[str] = field(default_factory=set)  # every word in an action
+    calls: set[str] = field(default_factory=set)
+    definitions: set[str] = field(default_factory=set)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether code that we cannot follow gets at the values: a library chart, or a function given them all."""
+        return () in self.whole or not self.calls <= self.definitions
+
+
+def reads_of(templates: Iterable[str]) -> TemplateReads:
+    reads = TemplateReads()
+    for template in templates:
+        scan = _Scan(reads)
+        for action in filter(None, _ACTION.findall(template)):
+            scan.take(action.strip())
+    return reads
+
+
+class _Scan:
+    """Follows the dot and the variables of one file, as far as they stand for values."""
+
+    def __init__(self, reads: TemplateReads) -> None:
+        self._reads = reads
+        self._dots: list[ValuePath | None] = [None]  # one for each open block
+        self._variables: dict[str, list[ValuePath]] = {}  # all that each has stood for in the file
+
+    def take(self, action: str) -> None:
+        self._reads.words.update(re.findall(r"[\w-]+", action), re.findall(r"\w+", action))
+        self._reads.calls.update(_CALL.findall(action))
+        self._reads.definitions.update(_DEFINITION.findall(action))
+        statement = _STATEMENT.fullmatch(action)
+        assert statement
+        keywords, pipeline = (statement["keyword"] or "").split(), _simplified(statement["pipeline"])
+        if keywords[:1] in (["end"], ["else"]) and len(self._dots) > 1:
+            self._dots.pop()
+        paths = [path for chain in _CHAIN.finditer(pipeline) for path in self._resolved(chain)]
+        self._reads.named.update(path[:depth] for path in paths for depth in range(1, len(path) + 1))
+        keyword, variable = "".join(keywords[-1:]), statement["variables"]
+        is_alias = len(paths) == 1 and _CHAIN.fullmatch(pipeline) and (keyword == "with" or (variable and not keyword))
+        if is_alias and variable:
+            self._variables.setdefault(variable, []).extend(set(paths).difference(self._variables.get(variable, ())))
+        if not is_alias and not (keyword == "if" and not variable and _PRESENCE_TEST.fullmatch(pipeline)):
+            self._reads.whole.update(paths)
+        if keyword in ("if", "else"):
+            self._dots.append(self._dots[-1])
+        elif keyword not in ("", "end"):
+            self._dots.append(paths[0] if is_alias else None)
+
+    def _resolved(self, chain: re.Match[str]) -> list[ValuePath]:
+        if chain["start"] is None:
+            return []
+        fields = tuple(chain["fields"].split(".")[1:])
+        if "Values" in fields:  # also behind a name for the root, as in $root.Values
+            return [fields[fields.index("Values") + 1 :]]
+        starts = self._variables.get(chain["start"], []) if chain["start"] else [self._dots[-1]]
+        return [(*start, *fields) for start in starts if start is not None]
+
+
+def _simplified(pipeline: str) -> str:
+    """Write the other spellings of a path with dots."""
+    for _ in range(min(pipeline.count(")."), 10)):
+        pipeline = _IN_BRACKETS.sub(r"\1", pipeline)
+    return _INDEXED.sub(lambda found: ".".join([found[1].rstrip("."), *re.findall(r"\w+", found[2])]), pipeline).strip()
