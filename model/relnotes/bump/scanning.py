@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from relnotes.bump.changes import Change, unread_file
+from relnotes.bump.changes import Change
 from relnotes.bump.sides import Side
 from relnotes.ecosystems.pins import UnreadableError
 from relnotes.ecosystems.record import Ecosystem
@@ -75,8 +75,12 @@ def scanned_changes(old: Side | None, new: Side, paths: Sequence[str]) -> list[C
             problems.setdefault(now.path, []).append(_unnamed(was.sighting, now.sighting))
         elif (latest := now or was) and latest.sighting.name:
             changes += _changes(was, now, latest)
-    files = [unread_file(path, [Gap(text, text) for text in texts]) for path, texts in problems.items() if old]
-    return _merged(changes) + files
+    return _merged(changes) + [_file_with_gaps(path, texts) for path, texts in problems.items() if old]
+
+
+def _file_with_gaps(path: str, texts: list[str]) -> Change:
+    name, gaps = one_line(path), tuple(Gap(text, text) for text in texts)
+    return Change("file", name, name, None, None, True, "major", posixpath.dirname(path), None, gaps=gaps)
 
 
 @cache
@@ -155,7 +159,7 @@ def _changes(was: _Seen | None, now: _Seen | None, latest: _Seen) -> Iterator[Ch
     size = "patch" if old == new else size_of_change(old, new) if is_measured or not (old and new) else "major"
     name, folder, source = latest.sighting.name, posixpath.dirname(latest.path), latest.sighting.source
     change = Change(latest.ecosystem.name, name, name, old, new, True, size, folder, source)
-    yield change._replace(locked_registry=(now and now.address()) or None, gaps=gaps, has_notes=is_measured)
+    yield change._replace(locked_registry=(now and now.address()) or None, gaps=gaps)
 
 
 def _gaps(was: _Seen, now: _Seen) -> Iterator[Gap]:
@@ -192,7 +196,7 @@ def _merged(changes: list[Change]) -> list[Change]:
     alike: dict[Hashable, list[Change]] = {}
     for one in changes:
         if (one.old and one.new) or one.gaps or (package(one), one.new or one.old) not in ends:
-            start = one.size == "downgrade" if one.old and one.new and one.has_notes else one.old
+            start = one.size == "downgrade" if one.new and parse_version(one.old or "") else one.old
             alike.setdefault((package(one), one.new, start), []).append(one)
     merged = []
     for group in alike.values():

@@ -73,3 +73,9 @@ def texts_of(neighbours: Neighbours, paths: Iterable[str]) -> dict[str, str]:
         with suppress(UnreadableError):
             texts[path] = as_text(data)
     return texts
+
+
+def nearest_first(path: str, others: Iterable[str]) -> list[str]:
+    """Other files, by how many of the path's folders they are in."""
+    folders = tuple(path[: index + 1] for index, sign in enumerate(path) if sign == "/")
+    return sorted(others, key=lambda other: (-sum(map(other.startswith, folders)), other != path, other))

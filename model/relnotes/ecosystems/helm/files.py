@@ -1,6 +1,5 @@
 """List the charts that a file pins, and resolve the Flux sources that they refer to."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from typing import Any
 from relnotes.ecosystems.app.renovate import annotated_versions
 from relnotes.ecosystems.helm.releases import LOCKS, SOURCE_REFERENCE, ChartUse, chart_uses
 from relnotes.ecosystems.pins import without_v
-from relnotes.ecosystems.scanning import SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting, texts_of
+from relnotes.ecosystems.scanning import SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting, nearest_first, texts_of
 from relnotes.ecosystems.yaml_manifests import is_kind, manifests
 from relnotes.ecosystems.yaml_tree import line_of, text_at
 
@@ -56,7 +55,7 @@ def _address(sighting: Sighting, path: str, neighbours: Neighbours) -> str:
     name, slash, inner_path = sighting.origin.removeprefix(SOURCE_REFERENCE).partition("/")
     others = [one for one in neighbours.files if one.endswith((".yaml", ".yml"))]
     holders = [one for one, data in neighbours.read(others).items() if b"HelmRepository" in data and b"url" in data]
-    for holder in sorted(holders, key=lambda one: (-len(os.path.commonprefix([one, path])), one)):
+    for holder in nearest_first(path, holders):
         text = texts_of(neighbours, [holder]).get(holder, "")
         for source in _helm_repositories(text) if name in text else ():
             if text_at(source, "metadata", "name") == name:

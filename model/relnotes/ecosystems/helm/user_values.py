@@ -1,6 +1,5 @@
 """Find the values that the user's files set for a chart."""
 
-import os
 import posixpath
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 from relnotes.ecosystems.helm.files import exact_version
 from relnotes.ecosystems.helm.releases import LOCKS, ChartUse, chart_uses, inline_values, single_values, values_files
 from relnotes.ecosystems.helm.templates import ValuePath
+from relnotes.ecosystems.scanning import nearest_first
 from relnotes.ecosystems.yaml_manifests import is_kind, manifests, opened
 from relnotes.ecosystems.yaml_tree import entries, items, key_paths, line_of, text_at
 from relnotes.text.versions import parse_version
@@ -103,7 +103,7 @@ class UserValues:
                     paths = [path for as_key, _, path in parts if (as_key or posixpath.basename(path)) == key]
                     for path in paths:
                         found.setdefault(other, []).extend(self.keys_in(self._files_named(path, other)))
-        for nearest in _nearest(file, [one for one, keys in found.items() if keys])[:1]:
+        for nearest in nearest_first(file, [one for one, keys in found.items() if keys])[:1]:
             yield from found[nearest]
 
     def _releases_of(self, file: str, name: str) -> Iterator[tuple[str, Any]]:
@@ -114,12 +114,8 @@ class UserValues:
             one for one, each in found if is_kind(each, "OCIRepository") and text_at(each, "metadata", "name") == name
         ]
         for holder, document in found:
-            if text_at(document, "spec", "chartRef", "name") == name and _nearest(holder, namesakes)[:1] == [file]:
+            if text_at(document, "spec", "chartRef", "name") == name and nearest_first(holder, namesakes)[:1] == [file]:
                 yield holder, document
-
-
-def _nearest(file: str, others: list[str]) -> list[str]:
-    return sorted(others, key=lambda one: (-len(os.path.commonprefix([one, file])), one))
 
 
 def _keys_of(values: Any, file: str) -> Iterator[SetKey]:
