@@ -2,7 +2,9 @@ import pytest
 
 from relnotes.facts.alert_words import RULES, alerting_words, first_match
 from relnotes.facts.alerts import find_alerts
+from relnotes.facts.chores import is_chore
 from relnotes.facts.kinds import find_kind, read_label
+from relnotes.reading.changelog import read_changelog
 from tests.support import entry_of, view_of
 
 PULL = "https://github.com/example-org/ferry/pull"
@@ -494,6 +496,61 @@ def test_a_denial_ends_with_its_clause(text):
 )
 def test_any_word_of_a_translated_title_gives_the_kind(title, kind):
     assert entry_of(f"### {title}\n\n- Oars").kind == kind
+
+
+@pytest.mark.parametrize(
+    ("markup", "alerts"),
+    [
+        ("- `Gate.read()` will raise a 415 status if the ticket is wet.", ["change"]),
+        ("- `Gate.read()` raises `TicketError` for wet tickets.", ["change"]),
+        ("- Added `Gate.check()`, which raises `TicketError` for wet tickets.", []),
+        ("- No default export; import `Gate` by name.", ["removal"]),
+        ("- Ferry 4 is ESM only.", ["change"]),
+        ("- Ferry 4 requires Node.js 20 or higher.", ["change"]),
+        ('- Default "fare unit" setting to cents', ["change"]),
+        ("- Default timeout: 30 seconds", ["change"]),
+        ("- Paper tickets off by default", ["change"]),
+        ("- All timetables have been merged into one.", ["change"]),
+        ("- deps: rope@2.0.0\n  - Add splices\n  - Loose `knot` ends removed", ["removal"]),
+        ("- deps: rope@2.0.0\n  - breaking: knots are tied left to right", ["action"]),
+        ("- deps: rope@2.0.1\n  - perf: remove argument copies\n  - Fix a slip", []),
+        ("### Dependencies\n#### Breaking\n- Rope 2 ties other knots", ["action"]),
+        ("### Fixed\n- `Gate.open()` no longer folds the ramp.", ["change"]),
+        ("### Fixed\n- `Gate.open()` no longer hangs.", []),
+        ("- Tests now run on macOS 15.", []),
+        ("- test: remove the deprecated `horn` option", []),
+        ("- Error messages now use straight quotes.", []),
+        ("- Fares are now rounded down to improve performance.", ["change"]),
+        ("- Add support for deprecated fields.", []),
+        ("- Add a warning for deprecated fields.", ["deprecation"]),
+    ],
+)
+def test_wordings_of_breaks_and_their_look_alikes(markup, alerts):
+    assert alerts_of(markup) == alerts
+
+
+def test_a_long_note_is_read_to_its_end():
+    assert alerts_of(f"- {'The deck is wide. ' * 3000}The horn has been removed.") == ["removal"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("- build: set release version", True),
+        ("- Prepare for the 1.2.0 release", True),
+        ("- Tests now run on macOS 15.", True),
+        ("- Bump rope to 2.1", True),
+        ("- Fix a typo in the README.", True),
+        ("### Internal\n- Tidy the ropes", True),
+        ("- chore: drop support for Python 3.8", False),
+        ("- deps: rope@2.0.0\n  - Remove the `knot` option", False),
+        ("- Fix a typo that let wet tickets pass.", False),
+        ("- Add an option to run tests in parallel.", False),
+    ],
+)
+def test_chores(markup, expected):
+    (note,) = read_changelog(f"## 1.0.0\n\n{markup}\n").runs[-1].notes
+    assert is_chore(note) == expected
 
 
 def test_short_codes_read_as_their_emoji():

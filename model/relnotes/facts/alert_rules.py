@@ -61,18 +61,21 @@ _ACTION = (
         r"is (?:\w+ly )?breaking(?=[.,;)]|$| for| if)",
         unless_after=_DENIAL_OR_TALK,
     ),
-    Rule("action", "This may break old tickets.", "break", r"(?:may|might|will|could|known to) break\b(?! out| up)"),
-    Rule("action", "This may cause breakage.", "breakage", r"(?:may|might|will|could|can) cause (?:\w+ )?breakage"),
-    Rule("action", "This change breaks old tickets.", "breaks", r"this (?:change )?breaks\b"),
+    Rule(
+        "action",
+        "This may break old tickets.",
+        "break breaks breakage",
+        r"(?:may|might|will|could|known to) (?:\w+ly )?break\b(?! out| up)|this (?:change )?breaks\b(?! the spec)"
+        r"|(?:may|might|will|could|can) cause (?:\w+ )?breakage",
+    ),
     Rule("action", "⚠️ Fares are in cents.", "⚠ 💥", r"⚠|💥", after=_OPENS_LABEL),
     Rule(
         "action",
         "The log is backwards incompatible.",
-        "incompatible",
-        r"backwards?[- ]incompatible|incompatible change",
+        "incompatible compatible",
+        r"backwards?[- ]incompatible|incompatible change|(?:not|no longer) (?:a )?backwards?[- ]compatible",
         unless_after=_DENIAL_OR_TALK,
     ),
-    Rule("action", "The log is not backward compatible.", "compatible", r"not (?:a )?backwards?[- ]compatible"),
     Rule(
         "action",
         "Drain the bilge before upgrading.",
@@ -80,14 +83,27 @@ _ACTION = (
         r"(?:before|prior to) (?:you )?upgrad(?:e|ing)|before updating (?:a|the|your) cluster",
         unless_after=_DENIED_CLAUSE,
     ),
-    Rule("action", "Users must buy new tickets.", "must", rf"{_USERS} must\b|must (?:migrate|upgrade|switch)"),
+    Rule(
+        "action",
+        "Users must buy new tickets.",
+        "must need have",
+        rf"{_USERS}(?: must|(?: will| now| may| might|['’]ll|['’]d) (?:now )?(?:need|have) to"
+        r"| need to (?=switch|update|upgrade|migrate|change))\b",
+        needs="you user users operators admin admins administrator administrators",
+    ),
+    Rule(
+        "action",
+        "To upgrade, rename the folder.",
+        "upgrade migrate",
+        r"to (?:upgrade|migrate)[,:]",
+        after=SENTENCE_START,
+    ),
     Rule(
         "action",
         "Old tickets must be migrated.",
         "must need",
-        rf"(?:must|will need to) (?:now )?(?:be {_BROUGHT_UP_TO_DATE}|update|upgrade|migrate|switch)\b",
+        rf"(?:must|(?:will|may) need to) (?:now )?(?:be {_BROUGHT_UP_TO_DATE}|update|upgrade|migrate|switch)\b",
     ),
-    Rule("action", "You will need to restart.", "need", rf"{_USERS}(?: will| now|['’]ll) need to"),
     Rule("action", "这是破坏性变更", "破 兼容", r"破坏性|不兼容|非兼容|破壊的", unless_after=r"(?:没有|无|不是|非)$"),
 )
 
@@ -97,8 +113,10 @@ _GONE = r"(?:removed|renamed|dropped|replaced (?:by|with)|superseded|retired|dis
 # The words between the verb and the thing that it removes.
 _OBJECT = rf"(?:(?! (?:via|when|while|during|if|after|before|because|so) ){CLAUSE}){{0,90}}?"
 _IS_GONE = r"(?:is|are|was|were|has|have) (?:now )?(?:gone|removed|renamed|defunct)\b"
-_NOT_FOR_GOOD = r" by (?:accident|mistake)|(?<=gone) (?:through|into|to|from|on)\b"
-_ENDS_IN_REMOVED = r"(?<=\w )(?<!be )(?<!always )(?:removed|renamed)(?=\.?$)"  # Horn class removed
+_BY_ACCIDENT = r" by (?:accident|mistake)"
+_NOT_FOR_GOOD = rf"{_BY_ACCIDENT}|(?<=gone) (?:through|into|to|from|on)\b"
+_ENDS_IN_REMOVED = r"(?<=\w )(?<!be )(?<!always )(?:removed|renamed)(?=\.?(?:\n|$))"  # Horn class removed
+_OFFERED = r"served|support\w*|available|accepted|recogni[sz]ed|exists?|shipped|published|provided|export\w+|public"
 _ON_PURPOSE = r"(?!accident|mistaken|inadvert|unintention|erroneous|incorrect|wrong|correct|proper|automatic)\w+ly "
 
 _REMOVAL = (
@@ -118,19 +136,18 @@ _REMOVAL = (
         needs_name=True,
         is_hint=True,
     ),
-    Rule("removal", "Deleted the deprecated horn.", "delete deleted", r"deleted?(?= (?:the )?deprecated)"),
     Rule(
         "removal",
         "Retired the --coal flag.",
         "deleted retired discontinued",
-        rf"(?:deleted|retired|discontinued)(?= the (?:\S+ ){{0,2}}{THING})(?! {HOUSEKEEPING}|{ABOUT_INTERNALS})",
+        rf"(?:deleted|retired|discontinued)(?= (?:\S+ ){{0,3}}{THING})(?! {HOUSEKEEPING}|{ABOUT_INTERNALS})",
         after=SENTENCE_START,
     ),
     Rule(
         "removal",
         "The coal option was retired.",
         "removed renamed dropped replaced superseded retired discontinued",
-        rf"(?:is|are|was|were|been|got) (?:now |also |{_ON_PURPOSE})?{_GONE}",
+        rf"(?:is|are|was|were|been|got) (?:now |also |{_ON_PURPOSE})?{_GONE}(?!{_BY_ACCIDENT})",
         after=rf"{THING}{CLAUSE}*$",
         unless_after=f"{REPAIR}|{DENIAL}",
     ),
@@ -144,9 +161,18 @@ _REMOVAL = (
     Rule(
         "removal",
         "The horn is gone.",
-        "gone removed renamed defunct",
-        rf"{_IS_GONE}(?!{_NOT_FOR_GOOD})|renamed (?:from|to)\b|{_ENDS_IN_REMOVED}",
+        "gone removed rename renamed defunct",
+        rf"{_IS_GONE}(?!{_NOT_FOR_GOOD})|renamed (?:from|to)\b|renamed? \S+ (?:\w+ )?(?:to|->|→) \w|{_ENDS_IN_REMOVED}",
         unless_after=f"{REPAIR}|{DENIAL}",
+        is_hint=True,
+    ),
+    Rule(
+        "removal",
+        "No default export.",
+        "no",
+        rf"(?:there (?:is|are) )?no (?:more (?:\S+ ){{0,2}}{THING}|default exports?)",
+        after=rf"{SENTENCE_START}|\bwith $",
+        needs="more export exports",
         is_hint=True,
     ),
     Rule(
@@ -160,14 +186,7 @@ _REMOVAL = (
         "removal",
         "Steam is no longer supported.",
         "longer",
-        r"no longer (?:be )?(?:served|support\w*|available|accepted|recogni[sz]ed|exists?|shipped|published|provided)",
-        unless_after=REPAIR,
-    ),
-    Rule(
-        "removal",
-        "The horn can no longer be disabled.",
-        "longer",
-        r"can no longer be (?:used|set|disabled)|no longer allows using",
+        rf"no longer (?:be |an? )?(?:{_OFFERED}|allows using)|can no longer be (?:used|set|disabled)",
         unless_after=REPAIR,
     ),
     Rule(
@@ -188,15 +207,25 @@ _REMOVAL = (
 _STOPS_USING = r"(?:fix|replac|remov|avoid)\w* (?:the )?(?:uses?|usages?) of|stop(?:ped)? \w+ing|avoid (?:call|us)ing"
 _QUIETENS = r"(?:fix|silenc|suppress)\w*(?: (?!and |is |are |was |now |to )[\w.]+){0,3}"  # Fix a Rope deprecation
 _OWN_USE = rf"\b(?:{_STOPS_USING}|{_QUIETENS}) (?:an? |the )?$|[@/]$"
+# "Add support for deprecated fields" deprecates nothing.
+_LEADS_TO_A_NOUN = r"for|of|to|with|on|in|from|about|us(?:e[sd]?|ing)|(?:replac|avoid|fix|ignor|exclud|skip)\w*"
+_MERELY_NAMED = rf"(?<!warn )(?<!warning )(?<!warnings )\b(?:{_LEADS_TO_A_NOUN}) (?:an? |the )?$"
 _LATER_RELEASE = r"(?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|(?:\w+ )?v?\d|rel|ver)"
 
 _DEPRECATION = (
     Rule(
         "deprecation",
-        "The horn is deprecated.",
-        "deprecate deprecates deprecated deprecating deprecation 弃 非推奨",
-        r"deprecat(?:e[sd]?|ing|ion(?! warning| polic|-\w))\b(?!\.md)|弃用|废弃|非推奨",
+        "Deprecate the horn.",
+        "deprecate deprecates deprecating deprecation 弃 非推奨",
+        r"deprecat(?:es?|ing|ion(?! warning| polic|-\w))\b(?!\.md)|弃用|废弃|非推奨",
         unless_after=f"{DENIAL}|{_OWN_USE}",
+    ),
+    Rule(
+        "deprecation",
+        "The horn is deprecated.",
+        "deprecated",
+        r"deprecated\b(?!\.md)",
+        unless_after=f"{DENIAL}|{_OWN_USE}|{_MERELY_NAMED}",
     ),
     Rule(
         "deprecation",
@@ -208,7 +237,7 @@ _DEPRECATION = (
         "deprecation",
         "The horn will be removed in 3.0.",
         "removed dropped",
-        rf"(?:will|would|to|may) be (?:removed|dropped)(?= (?:from (?:\S+ ){{1,2}})?{_LATER_RELEASE})",
+        rf"(?:will|would|to|may|['’]ll) be (?:removed|dropped)(?= (?:from (?:\S+ ){{1,2}})?{_LATER_RELEASE})",
     ),
 )
 

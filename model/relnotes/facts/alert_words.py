@@ -7,28 +7,31 @@ from functools import cache, lru_cache
 from string import ascii_lowercase
 
 from relnotes.facts import alert_rules, change_rules, requirement_rules, security_rules
-from relnotes.facts.phrases import CLAUSE, CLAUSE_START, DENIAL, SENTENCE_START, THING, Rule
+from relnotes.facts.phrases import CLAUSE, CLAUSE_START, DENIAL, HARMLESS, SENTENCE_START, THING, Rule
 from relnotes.facts.words import word_set, words_in
 from relnotes.text.cleaning import one_line
 from relnotes.text.patterns import regex
 
 RULES = (*alert_rules.RULES, *security_rules.RULES, *requirement_rules.RULES, *change_rules.RULES)
 
-_LONGEST_TEXT = 20_000
 _CONTEXT = 150
 _SHORT_CONTEXT = 40
 _LONGEST_QUOTE = 60
+_LONGEST_WORD = 150
 
 # "Removed FooBar" names what went: a flag, or a name with dots, brackets or inner capitals. Case matters here.
-_NAME_IN_CODE = r"--\w|\w+[._][a-z]\w+|\w+\(\)|[A-Za-z][a-z]+[A-Z]\w+"
-_NAMED_REMOVAL = regex(rf"(Remove[sd]?|Renamed?|Replaced?|Drop(?:ped)?) (?:the )?(?:{_NAME_IN_CODE})")
+_NAME_IN_CODE = r"--\w|\w{1,60}(?:[._][a-z]\w|::\w|\(\))|[A-Za-z][a-z]{1,60}[A-Z]\w"
+_NAMED_REMOVAL = regex(rf"(Remove[sd]?|Renamed?|Replaced?|Drop(?:ped)?|Deleted) (?:the )?(?:{_NAME_IN_CODE})")
 # A commit's title such as "Remove old banner" tells users nothing, unless it names a thing or gives a reason.
 _ORDERS = ("remove", "drop", "rename", "change", "switch", "move", "replace", "stop")
 _NAME = regex(r"--\w|\w[._:/#]+[A-Za-z]|\d\.\d|\w\(|[a-z][A-Z]|[\"“]")
 _NOUN = regex(rf"{THING}|^\w+ (?:\w+ing )?the | (?:since|because|as the|in favou?r) ")
-_SHOUTED_BREAKING = regex(r"^\W*(BREAKING)\b(?! CHANGES? [a-z])", re.MULTILINE)
+_SHOUTED_BREAKING = regex(r"^[^\w\n]{0,20}(BREAKING)\b(?! CHANGES? [a-z])", re.MULTILINE)
+_HARMLESS = regex(HARMLESS)
+_END_OF_SENTENCE = regex(r"\.\s|\n")
+_END_OF_STATEMENT = regex(r"[.,]\s|\n| (?:and|so|because|since|for (?:better|more)|to (?:improve|avoid|make|provide)) ")
 
-_CAPITALS_CUES = word_set("breaking remove removes removed rename renamed replace replaced drop dropped")
+_CAPITALS_CUES = word_set("breaking remove removes removed rename renamed replace replaced drop dropped deleted")
 
 _PUT_BACK = r"restor(?:e[sd]?|ing)|reinstate[sd]?|re-?add(?:s|ed)?|(?:add|bring|brought|put|roll)\w* back"
 _UNDO = rf"revert(?:s|ed|ing)?|undo|undid|{_PUT_BACK}"
@@ -64,7 +67,6 @@ _OTHER_CUES = tuple(cue.decode() for cue in _CUE_WORDS if not cue.isascii())
 @lru_cache(maxsize=2048)  # a release repeats the notes of its pre-releases
 def alerting_words(text: str, with_hints: bool = True, has_code: bool = False) -> Mapping[str, str]:
     """Each alert that the text raises, with the words that raise it. `has_code` says that its markup quoted a name."""
-    text = text[:_LONGEST_TEXT]
     lowered = text.lower()
     cues = _cues_in(lowered)
     if not cues:
@@ -108,7 +110,15 @@ def _fits_context(rule: Rule, match: re.Match[str]) -> bool:
         return False
     if rule.unless_after and _comes_before(rule.unless_after, lowered, start):
         return False
+    if rule.is_hint and rule.alert == "change" and _HARMLESS.search(_sentence_at(lowered, start)):
+        return False
     return rule.survives_revert or rule.alert not in _CAN_BE_UNDONE or not _is_undone(lowered, start)
+
+
+def _sentence_at(lowered: str, position: int) -> str:
+    """The sentence around a position, without the reason that it may go on to give."""
+    before = _END_OF_SENTENCE.split(lowered[max(0, position - _CONTEXT) : position])[-1]
+    return before + _END_OF_STATEMENT.split(lowered[position : position + _CONTEXT])[0]
 
 
 def _comes_before(pattern: str, lowered: str, position: int) -> bool:
@@ -119,11 +129,11 @@ def _comes_before(pattern: str, lowered: str, position: int) -> bool:
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     """Compile on first use, and limit the length of words, since an endless one would take quadratic time."""
-    for unlimited in (r"\w", r"\W", r"\S"):
-        pattern = pattern.replace(f"{unlimited}+", f"{unlimited}{{1,60}}").replace(
-            f"{unlimited}*", f"{unlimited}{{0,60}}"
-        )
-    return re.compile(pattern)
+    return re.compile(re.sub(r"(\\[wWSd]|(?<!\\)\])([+*])", _limited, pattern))
+
+
+def _limited(repeat: re.Match[str]) -> str:
+    return f"{repeat[1]}{{{int(repeat[2] == '+')},{_LONGEST_WORD}}}"
 
 
 def _by_capitals(text: str, lowered: str, with_hints: bool) -> dict[str, str]:

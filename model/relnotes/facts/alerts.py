@@ -1,12 +1,12 @@
 """What in a note needs a look before an upgrade, and why: from its section, its label, its words and its lead-in."""
 
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 
 from relnotes.facts.alert_words import alerting_words
-from relnotes.facts.kind_words import is_about_docs, opening_of
-from relnotes.facts.kinds import Label
+from relnotes.facts.chores import is_about_tooling, is_upkeep
+from relnotes.facts.kind_words import is_about_docs, kind_from_words, opening_of
+from relnotes.facts.kinds import Label, read_label
 from relnotes.facts.section_names import kind_of_sections, plain_title, section_kind
 from relnotes.text.cleaning import one_line
 from relnotes.text.patterns import regex
@@ -34,9 +34,8 @@ _CHANGED_BEHAVIOUR_SECTION = regex(
     r"behaviou?r(?:al)? changes?|change[sd]? (?:in |of |to )?(?:default )?behaviou?r|(?:changed|new) defaults"
 )
 _DOCS_SECTION = regex(r"\W*(?:docs?|documentation)\W*")
-_CHORE = r"(?:chores?|ci|e2e|tests?|testing|internals?|refactor(?:ing|s)?|housekeeping|automation|meta)"
-_CHORE_SECTION = regex(rf"\W*(?:code |miscellaneous |build and )?{_CHORE}(?: changes)?\W*")
-_CHORE_SCOPE = regex(rf"refactor|ci now |[\[(]?{_CHORE}[\]):]", re.IGNORECASE)  # "e2e: Move the gate"
+# "Gate.open() no longer folds the ramp" changes what callers get, even if it is filed as a fix.
+_NAME_THEN_CHANGE = regex(r"(?:The )?(?:--|\w{1,60}(?:[._#]|::|\(\)|[a-z][A-Z]))\S{0,80} (?:\w+ )?no longer ")
 # "Fixed an incompatibility with Windows" is no list of incompatible changes.
 _MENDS_OR_ADDS = regex(r"(?:fix|resolv|revert|restor|add|detect|document|avoid|prevent)(?:e|s|es|ed)? ")
 # "Removed oars(), deprecated in 3.2" only tells the history of a removal.
@@ -58,8 +57,7 @@ def find_alerts(
 ) -> tuple[tuple[str, str], ...]:
     """Each alert with its reason, the most pressing first. `topic` is the note's own heading, if it has one."""
     from_section = _topic_alerts(section, topic) if topic else _section_alerts(section)
-    with_hints = kind not in _HARMLESS_KINDS and not _is_chore(text, section, label)
-    words = alerting_words(text, with_hints, has_code)
+    words = _alerting_words(text, section, kind, label, has_code)
     from_words = _word_alerts(words, text, kind) if words else {}
     if lead_in:
         from_words = _lead_in_alerts(lead_in) | from_words
@@ -77,6 +75,27 @@ def find_alerts(
         from_words = _without(from_words, "deprecation")
     found = from_words | _label_alerts(label, kind, opening) | from_section  # the last reason for an alert wins
     return tuple((alert, found[alert]) for alert in ALERTS if alert in found)
+
+
+def _alerting_words(text: str, section: tuple[str, ...], kind: str, label: Label, has_code: bool) -> Mapping[str, str]:
+    """Weak wording counts only where the note's kind leaves a change likely."""
+    if kind == "dependency" and "•" in text:  # it lists what the dependency changed, each item with its own kind
+        found: dict[str, str] = {}
+        for item in text.split("•"):
+            own_label = read_label(item := item.strip())
+            own_kind = own_label.kind or kind_from_words(item) or "other"
+            found = {**_alerting_words(item, (), own_kind, own_label, has_code), **found}
+            if own_kind == "breaking":
+                found.setdefault("action", item.split()[0])
+        return found
+    if kind in _HARMLESS_KINDS:
+        with_hints = kind in ("fix", "feature") and bool(_NAME_THEN_CHANGE.match(text))
+    else:
+        with_hints = label.kind != "other" and not is_upkeep(text, section)
+    words = alerting_words(text, with_hints, has_code)
+    if words and label.kind == "performance":  # "perf: remove argument copies"
+        words = _without(words, "removal")
+    return _without(words, "removal", "deprecation", "change") if words and is_about_tooling(text) else words
 
 
 def calls_for_action(title: str) -> bool:
@@ -98,7 +117,9 @@ def _label_alerts(label: Label, kind: str, opening: str) -> dict[str, str]:
 
 
 def _word_alerts(found: Mapping[str, str], text: str, kind: str) -> dict[str, str]:
-    if kind == "dependency" and len(text.split()) <= _LONGEST_PLAIN_BUMP:  # "Remove the rope module"
+    if (
+        kind == "dependency" and "\n" not in text and len(text.split()) <= _LONGEST_PLAIN_BUMP
+    ):  # "Remove the rope module"
         found = _without(found, "removal", "deprecation")
     if kind == "fix" and text.lower().startswith("known issue"):  # under "Fixed", it is over
         found = _without(found, "known-issue")
@@ -111,15 +132,6 @@ def _word_alerts(found: Mapping[str, str], text: str, kind: str) -> dict[str, st
 def _lead_in_alerts(lead_in: str) -> dict[str, str]:
     found = alerting_words(lead_in, with_hints=False)
     return {alert: f'its list is introduced with "{words}"' for alert, words in found.items()}
-
-
-def _is_chore(text: str, section: tuple[str, ...], label: Label) -> bool:
-    return label.kind == "other" or _is_chore_section(section) or bool(_CHORE_SCOPE.match(text))
-
-
-@lru_cache(maxsize=4096)
-def _is_chore_section(section: tuple[str, ...]) -> bool:
-    return any(_CHORE_SECTION.fullmatch(plain_title(title)) for title in section)
 
 
 def _topic_alerts(section: tuple[str, ...], topic: str) -> dict[str, str]:
@@ -135,11 +147,12 @@ def _section_alerts(section: tuple[str, ...]) -> dict[str, str]:
     found: dict[str, str] = {}
     if section and _DOCS_SECTION.fullmatch(plain_title(section[-1])):
         return found
+    is_of_dependencies = False  # a module under "Dependencies", then "Removed", is nothing that users rely on
     for depth, title in enumerate(section):
-        if section_kind(title) == "dependency":  # a module under "Removed" is nothing that users rely on
-            break
+        is_of_dependencies |= section_kind(title) == "dependency"
         for alert in _title_alerts(title, section[depth + 1 :]):
-            found.setdefault(alert, f'under "{one_line(title, 60)}"')
+            if not is_of_dependencies or section_kind(title) == "breaking":
+                found.setdefault(alert, f'under "{one_line(title, 60)}"')
     return found
 
 

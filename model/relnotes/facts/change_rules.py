@@ -39,8 +39,9 @@ _DEFAULTS = (
     _default(
         "Changed the default fare.",
         "default defaults",
-        rf"(?:{ALTER}|revert(?:s|ed)?) (?:\S+ ){{0,3}}defaults?\b",
-        needs=f"{ALTER_WORDS} revert reverts reverted",
+        rf"(?:{ALTER}|revert(?:s|ed)?) (?:(?!when |if )\S+ ){{0,3}}defaults?\b"
+        r"|set (?:the )?default (?:\S+ ){1,3}to\b",
+        needs=f"{ALTER_WORDS} revert reverts reverted set",
     ),
     _default(
         "The default fare is now 3.",
@@ -70,32 +71,23 @@ _DEFAULTS = (
         needs="by as",
     ),
     _default(
-        "Burn oil instead of coal by default.",
-        "default",
-        rf"(?:instead of|rather than) {NEAR}\bby default",
-        needs="instead rather",
-    ),
-    _default(
         "Make the night ferry the default.",
         "default defaults",
-        rf"(?:makes?|made) {NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ )?to\b",
+        rf"(?:makes?|made) {NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ ){{0,4}}to\b",
         after=CLAUSE_START,
-    ),
-    _default(
-        "Set default fare to 3.", "default", r"set (?:the )?default (?:\S+ ){1,3}to\b", after=CLAUSE_START, needs="set"
     ),
     _default(
         "The fare defaults to 3 (was 2).",
         "default defaults",
         rf"defaults?\b{NEAR}(?:[(,] ?(?:was|previously|formerly|(?:up|down) from) |\S (?:→|->) \S)"
-        rf"|defaults? to {NEAR}{_INSTEAD}",
+        rf"|defaults? to {NEAR}{_INSTEAD}|{_INSTEAD} {NEAR}\bby default",
     ),
     _default(
-        "The horn is turned on by default.",
-        "default",
-        r"(?:is|are) (?:turned o(?:n|ff)|switched o(?:n|ff)|enabled|disabled) by default",
-        unless_after=rf"{_NOT_NEW}|\b(?:it|this|they|which|that|and|but) $|[.\n]\s.*$",
-        needs="turned switched enabled disabled",
+        "Default fare: 3",
+        "default defaults",
+        r"(?:by|is|are|as)(?: the)? default\b(?! \w+ (?:of|for)\b)|defaults to\b"
+        rf"|(?:^|(?<=^the )|(?<=: ))default(?: \S+){{1,3}}(?::| is| =) (?!{_ONLY_PRESENTED}|not )\S",
+        unless_after=rf"{_NOT_NEW}|{REPAIR}|\b(?:it|this|they|which|that|and|but) (?:\w+ ){{0,3}}$|\($|[.\n]\s.*$",
         is_hint=True,
     ),
 )
@@ -105,8 +97,11 @@ _REFUSES = r"(?:reject|refuse|disallow|forbid|prohibit)(?:s|e?d|den)?"
 _ERROR = r"(?:an? )?(?:\w+ )?\w*(?:error|exception|failure)s?"
 _STRICT = r"required|mandatory|enforce[sd]?|invalid|illegal|stricter|mutually exclusive|unsafe"
 _LIMIT = r"(?:max(?:imum)?|limits?|timeout)\b"
-_FAILS = r"(?:raise|throw|fail|error|panic|exit|abort)s?|raised|thrown"
 _MORE_KINDLY = r"(?:more|clear|better|helpful|proper|descriptive|meaningful|gracefully|correctly|cleanly)"
+_FAILS = (
+    rf"(?:(?:raise|throw|fail|error|panic|exit|abort)s?|raised|thrown|(?:emits?|results? in|causes?) {_ERROR})\b"
+    rf"(?! (?:an? |with an? )?{_MORE_KINDLY})"
+)
 
 _STRICTNESS = (
     _change(
@@ -117,7 +112,7 @@ _STRICTNESS = (
     _change(
         "board() now raises an error for wet tickets.",
         "now",
-        rf"{_NOW}(?:{_FAILS}|(?:emits?|results? in|causes?) {_ERROR})\b(?! (?:an? |with an? )?{_MORE_KINDLY})",
+        rf"{_NOW}{_FAILS}",
     ),
     _change(
         "Wet tickets are no longer allowed.",
@@ -148,16 +143,17 @@ _STRICTNESS = (
     ),
     _hint(
         "Raise an error for wet tickets.",
-        "raise throw error fail exit",
-        rf"(?:(?:raise|throw) {_ERROR}|(?:error|fail|exit)(?:[- ](?:out|fast|early))? (?:on|if|when))\b",
+        "raise throw error fail exit panic",
+        rf"(?:explicitly |always )?(?:(?:raise|throw) (?:\S+ )?{_ERROR}"
+        r"|(?:raise|throw|error|fail|exit|panic)(?:[- ](?:out|fast|early))? (?:on|if|when|for|during))\b",
         after=SENTENCE_START,
     ),
     _hint(
-        "A wet ticket will raise an error.",
-        "will",
-        rf"will (?:raise|throw) {_ERROR}",
-        needs="raise throw",
-        unless_after=_NOT_NEW,
+        "A wet ticket will raise a 400 status.",
+        "will raises throws panics cause causes",
+        rf"will (?:also |always )?{_FAILS}|(?:raises|throws|panics)\b(?! (?:an? )?{_MORE_KINDLY})"
+        rf"(?={NEAR}(?:error|exception|\b(?:if|when|on|for|instead)\b))",
+        unless_after=rf"{_NOT_NEW}|\b(?:when|if|that|which|where|longer) (?:\S+ ){{0,4}}$",
     ),
     _hint(
         "The gate only accepts dry tickets.",
@@ -172,11 +168,17 @@ _STRICTNESS = (
         r"(?:is|are|will be) (?:rejected|refused|disallowed|forbidden)\b",
         unless_after=f"{_NOT_NEW}|{REPAIR}",
     ),
-    _hint("The gate is stricter.", "stricter strictly", r"(?:is|are) stricter|more strictly"),
     _hint(
         "Make the ticket argument required.",
-        "required mandatory private only stricter",
-        rf"(?:makes?|made|making|becomes?)\b{FAR} (?:required|mandatory|private|(?:keyword|read)-only|stricter)\b",
+        "required mandatory private only stricter strictly async asynchronous",
+        rf"(?:makes?|made|making|becomes?)\b{FAR} (?:required|mandatory|private|\w+-only|stricter|async(?:hronous)?)\b"
+        r"|(?:is|are) stricter|more strictly",
+    ),
+    _change(
+        "Ferry is now pure ESM.",
+        "esm commonjs cjs",
+        r"pure esm|esm[- ]only|(?:convert|migrat|switch|mov)\w* (?:\S+ ){0,4}to esm\b(?! \w+s\b)",
+        is_hint=True,
     ),
 )
 
@@ -184,22 +186,29 @@ _BEHAVIOUR = r"behaviou?r"
 _INTERFACE = r"signatures?|types?|semantics|names?|values?|codes?|precedence"
 _SHAPE_OF_DATA = r"formats?|order|structure|output|schema|layout|paths?|locations?"
 _CONTRACT = rf"(?:{_BEHAVIOUR}|{_INTERFACE}|{_SHAPE_OF_DATA})"  # what callers rely on
-_OFFERED = r"supported|allowed|permitted|accepted|exposed|exported|provided|implemented|added|documented|tested"
+_OFFERED = r"supported|allowed|permitted|accepted|exposed|exported|provided|implemented|added|documented|tested|ported"
 _MENDED = r"fixed|handled|respected|honou?red|recogni[sz]ed|detected|preserved|cached|optimi[sz]ed|improved|protected"
-_TOLD = r"shown|listed|displayed|highlighted|logged|reported|printed|emitted|issued|surfaced"
+_TOLD = r"shown|listed|displayed|highlighted|logged|reported|printed|emitted|issued|surfaced|colou?red"
 _HAS_OWN_ALERT = r"deprecated|removed|renamed"
-_NO_CHANGE = rf"(?:(?:\w+ly )?(?:{_OFFERED}|{_MENDED}|{_TOLD}|{_HAS_OWN_ALERT})|correctly|properly)\b"
+_NO_CHANGE = rf"(?:\w+ly )?(?:{_OFFERED}|{_MENDED}|{_TOLD}|{_HAS_OWN_ALERT}|shipped|published|included|restored)\b"
 _PROMOTED = rf"{NEAR}\b(?:to|from) (?:alpha|beta|ga|stable)\b"  # "moved to beta" is still where it was
-_TAKES_IN = r"take|require|expect|receive|use|parse|interpret|treat|evaluate|ignore|inherit|depend"
-_GIVES_OUT = r"return|yield|write|store|produce|emit|send|print|set|override|overwrite"
-_WORKS_ON = r"follow|resolve|convert|run|appl(?:y|ie)|behave|match|sort|live|strip|merge|start|separate"
-_OPERATES = rf"(?:{_TAKES_IN}|{_GIVES_OUT}|{_WORKS_ON})(?:s|es)?"
+_TAKES_IN = r"take|require|expect|receive|parse|interpret|treat|evaluate|ignore|inherit|depend|validate|check|load"
+_GIVES_OUT = r"return|yield|write|store|produce|emit|send|print|set|override|overwrite|pass|create|generate|output"
+_CONVERTS = (
+    r"convert|sort|strip|merge|separate|normali[sz]e|seriali[sz]e|encode|decode|escape|quote|round|wrap|cop(?:y|ie)"
+)
+_WORKS_ON = (
+    r"follow|resolve|run|appl(?:y|ie)|behave|match|live|call|close|delete|remove|skip|omit|exclude|prefer|listen"
+)
+_OPERATES = rf"(?:{_TAKES_IN}|{_GIVES_OUT}|{_CONVERTS}|{_WORKS_ON})(?:s|es)?"
 # How a thing may be now: "rounded", "off", "case-sensitive".
-_STATE = r"(?:\w+ed|set|run|written|sent|always|only|on|off|an?|private|case|equivalent)"
+_STATE = r"(?:\w+ed|set|run|written|sent|always|only|on|off|an?|private|case|equivalent|async\w*|immutable|\w+-only)"
 _HAS_CHANGED = (
     r"(?:has|have|is|are|was|were|got) (?:now |also )?(?:been )?(?:changed|moved|migrated|switched(?= from))\b"
 )
 _CHANGED_TO = r"(?<=\w )(?:(?:changed|moved)(?= from | to | into )|changed(?=\.|$)|replaced (?:by|with))"
+_ONLY_GAINS = r"correct(?:ly)?|properly|possible|support\w*|allows?|accepts? any"
+_USES = rf"(?<!we now )uses?(?!{NEAR}(?:\d\.\d|library))"  # not "now uses rope 2.1"
 _YOU_WANT = r"you (?:prefer|want|need|rel(?:y|ied) on)"
 _GO_BACK = r"(?:restore|keep|get|retain|preserve|revert to|return to|go back to)"
 
@@ -207,13 +216,13 @@ _RESULTS = (
     _change(
         "fare() now returns cents instead of euros.",
         "instead rather",
-        rf"now(?<!can now)\b(?! (?:correctly|properly|possible|supports?|allows?)){FAR}{_INSTEAD}",
+        rf"now(?<!can now)\b(?! (?:\w+ )?(?:{_ONLY_GAINS}|{_TOLD})\b){FAR}{_INSTEAD}",
         needs="now",
     ),
     _change(
         "Set legacy_fares to restore the old behaviour.",
         "behavior behaviour",
-        rf"(?:to {_GO_BACK}|{_YOU_WANT}) (?:back )?the (?:old|previous|original|former|prior) {_BEHAVIOUR}",
+        rf"(?:to {_GO_BACK}|{_YOU_WANT}|for) (?:back )?the (?:old|previous|original|former|prior) {_BEHAVIOUR}",
         unless_after=DENIAL,
     ),
     _change(
@@ -237,8 +246,8 @@ _RESULTS = (
     ),
     _hint(
         "The order of stops has changed.",
-        "changed moved migrated switched replaced",
-        rf"(?:{_HAS_CHANGED}|{_CHANGED_TO})(?!{_PROMOTED})",
+        "changed moved migrated switched replaced merged split",
+        rf"(?:{_HAS_CHANGED}|{_CHANGED_TO}|(?:been|is|are|was|were) (?:merged|split) into)(?!{_PROMOTED})",
         unless_after=f"{REPAIR}|{DENIAL}",
     ),
     _hint(
@@ -249,12 +258,17 @@ _RESULTS = (
         after=SENTENCE_START,
         needs_name=True,
     ),
-    _hint("fare() now returns cents.", "now", rf"{_NOW}{_OPERATES}\b(?! (?:the )?(?:correct|proper|right|less))"),
     _hint(
-        "Fares are now rounded down.",
+        "fare() now returns cents.",
         "now",
-        rf"(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?{_STATE}\b"
-        r"|now (?:always|only|never)\b",
+        rf"{_NOW}(?:{_OPERATES}|{_USES})\b(?! (?:the )?(?:correct|proper|right|less))"
+        rf"|(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?{_STATE}\b|now (?:always|only|never)\b",
+    ),
+    _hint(
+        "fare() will ignore the tide.",
+        "will",
+        r"will (?:always |only |never |not )?(?:return|ignore|require|remain|default)\b",
+        unless_after=rf"{_NOT_NEW}|[.\n]\s.*$",
     ),
     _hint(
         "The ramp no longer folds by itself.",
@@ -299,17 +313,11 @@ _RESULTS = (
         unless_after=_NOT_NEW,
     ),
     _hint(
-        "From now on, tickets expire.",
-        "now",
-        rf"from now on\b(?!{NEAR}\bcan\b)",
-        needs="from",
-        unless_after=_NOT_NEW,
-    ),
-    _hint(
         "From this release on, tickets expire.",
-        "this",
-        rf"(?:from|as of|(?:start|beginn)ing (?:with|from|in)) this (?:release|version)\b(?!{NEAR}\bcan\b)",
-        needs="release version",
+        "from as starting beginning",
+        r"(?:from now on|(?:from|as of|(?:start|beginn)ing (?:with|from|in)) this (?:release|version))\b"
+        rf"(?!{NEAR}\bcan\b)",
+        needs="now release version",
         unless_after=_NOT_NEW,
     ),
     _hint(

@@ -25,8 +25,10 @@ REPAIR_OR_DENIAL = rf"\b(?:{_REPAIRING})\b[^.;\n]*$|{DENIAL}"
 
 # Things that users rely on, by their noun or their spelling.
 _SETTING = r"flags?|options?|(?:feature[- ]?)?gates?|settings?|config(?:uration)?s?|variables?|directives?"
-_CODE = r"methods?|functions?|class(?:es)?|modules?|param(?:eter)?s?|arguments?|propert(?:y|ies)|attributes?"
-_INTERFACE = r"apis?|endpoints?|fields?|metrics?|annotations?|labels?|(?:sub)?commands?|alias(?:es)?"
+_CODE = (
+    r"methods?|functions?|class(?:es)?|modules?|param(?:eter)?s?|(?:kw)?arg(?:ument)?s?|propert(?:y|ies)|attributes?"
+)
+_INTERFACE = r"apis?|endpoints?|fields?|metrics?|annotations?|labels?|(?:sub)?commands?|alias(?:es)?|exports?"
 _PART = r"support|features?|plugins?|providers?|drivers?|add-?ons?|controllers?|backends?|packages?"
 _SPELLED_NAME = r"v\d+(?:alpha|beta)\d+|[a-z]+_[a-z_]+"  # v1beta1, wait_seconds
 _FLAG = r"(?<![\w-])--[a-z]"
@@ -42,6 +44,13 @@ _UPKEEP = r"tests?|testing|ci|lint\w*|workflows?|comments?|todos?|debug\w*|logs?
 _PAPERWORK = r"docs?|documentation|readme|examples?|badges?|mentions?|references? to"
 _INSIDES = r"internal|private|unused|code|workarounds?|hacks?|usages?|dependenc\w+|limit\w*|restrictions?"
 ABOUT_INTERNALS = rf"{CLAUSE}{{0,60}}?\b(?:{_UPKEEP}|{_PAPERWORK}|{_INSIDES})\b"  # Remove the old CI job
+
+# A sentence with one of these words tells of a repair, or of nothing that a program can depend on.
+_REPAIRED = r"correctly|properly|spurious\w*|misleading|mistakenly|as (?:expected|intended|documented)"
+_QUICKER = r"faster|performance|efficien\w+|expensive|memory (?:use|usage|footprint)|speeds? up|short.circuits?"
+_WORDING = r"(?:error|warning|log|help) (?:messages?|text)|docstrings?|docs|documentation|readme|typos?|comments"
+_OWN_WORKINGS = r"internally|internals|(?:our|unit|the) tests|test suite|in tests|ci|refactor\w*|vendored|makefile"
+HARMLESS = rf"(?<![\w./-])(?:{_REPAIRED}|{_QUICKER}|{_WORDING}|{_OWN_WORKINGS})(?![\w(=-]|\.\w)"
 
 # What a program stops doing when it is repaired, as in "no longer hangs".
 _STOPPING = r"crash|hang|fail|panic|freez|segfault|deadlock|block|stall|dumps? core|runs? out|infinite"

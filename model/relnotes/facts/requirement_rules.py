@@ -22,7 +22,8 @@ _BROWSER = r"ie|internet explorer|safari|firefox|chrome|browsers?"
 _PROCESSOR = r"32-bit|i[36]86|x86|arm|architectures?"
 _PLATFORM = rf"(?:{_LANGUAGE}|{_FRAMEWORK}|{_SYSTEM}|{_BROWSER}|{_PROCESSOR})"
 _PLATFORM_OR_VERSION = rf"(?:(?<!\w){_PLATFORM}(?![a-z_-])|\b[a-z]+ (?:versions? )?(?:<=? ?)?v?\d+[.x\d]*\b(?!-))"
-_VERSION = r"(?:version )?(?:>= ?|\^)?v?\d+(?:\.\d+)*"
+_VERSION = r"(?:version )?(?:>= ?|\^)?v?\d+(?:\.\d+){0,3}"
+_AT_LEAST = r"(?:at least |(?:a )?minimum (?:of )?)?"
 _BUILDS = r"(?:\w+ )?(?:support|builds?|wheels?|binaries|targets?)"
 _DROP = r"drop(?:s|ped|ping)?"
 _ITS_VERSION = r" ?v?\d[\d.]*(?<!\.)(?![\d.]* version )"  # not "Remove Python 3.8 version checks"
@@ -52,15 +53,18 @@ RULES = (
         after=SENTENCE_START,
     ),
     _change(
-        "Ferry now needs Python 3.12.",
-        "require requires need needs",
-        rf"now (?:requires?|needs?) (?:at least |(?:a )?minimum (?:of )?)?(?:\S+ ){{1,2}}{_VERSION}",
-    ),
-    _change(
         "Require Python 3.12.",
         "require requires",
         rf"requires? (?:at least )?(?:\S+ ){{1,2}}{_VERSION}",
         after=CLAUSE_START,
+    ),
+    _change(
+        "Ferry 3 needs Python 3.12.",
+        "require requires need needs only",
+        rf"(?:now (?:requires?|needs?) {_AT_LEAST}(?:\S+ ){{1,2}}"
+        rf"|(?:requires|needs) {_AT_LEAST}{_PLATFORM} ?){_VERSION}"
+        rf"|supports {_PLATFORM} ?{_VERSION}\+ only",
+        unless_after=rf"{REPAIR_OR_DENIAL}|\b(?:which|that|this|it) $|\($",
     ),
     _change("Python 3.12 or later is required.", "required", r"\d(?:\+| or \w+) is (?:now )?required"),
     _change(

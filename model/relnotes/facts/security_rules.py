@@ -20,7 +20,7 @@ RULES = (
     _security(
         "The gate was vulnerable to forged tickets.",
         "vulnerability vulnerabilities vulnerable 漏洞 脆弱性",
-        r"(?<!/)vulnerab(?:ility|ilities|le to)|漏洞|脆弱性",
+        r"(?<!/)vulnerab(?:ility(?! scan| report| check)|ilities|le to)|漏洞|脆弱性",
     ),
     _security(
         "This is a security release.",
