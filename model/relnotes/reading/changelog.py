@@ -6,7 +6,7 @@ from relnotes.reading.blocks import Shape
 from relnotes.reading.passages import Passage
 from relnotes.reading.prose import MARKDOWN, PLAIN, ProseDocument, notes_of, read_prose
 from relnotes.reading.records import json_run, yaml_run
-from relnotes.reading.runs import Changelog, Notes
+from relnotes.reading.runs import Changelog, IsWanted, Notes
 from relnotes.reading.schemes import find_scheme
 from relnotes.reading.syntax import debian, gitlog, html_page, json_notes, mdx, structured, yaml_notes
 from relnotes.reading.syntax.markdown_writer import Translation
@@ -15,12 +15,13 @@ from relnotes.values import Note, Release
 _Format = Callable[[ProseDocument], Changelog | None]  # None if the document is in another format
 
 
-def read_changelog(text: str, name: str = "", version: str | None = None) -> Changelog:
+def read_changelog(text: str, name: str = "", version: str | None = None, wanted: IsWanted | None = None) -> Changelog:
     """Read clean text. The name may give the version, and tips the balance between syntaxes.
 
-    `version` is the release of the notes that name none, as in a news fragment.
+    `version` is the release of the notes that name none, as in a news fragment. A release that is not `wanted` may
+    come without its notes, which saves most of the time.
     """
-    document = ProseDocument.of(text, name, version)
+    document = ProseDocument.of(text, name, version, wanted)
     changelog = next(found for read in _FORMATS if (found := read(document)))
     if changelog.scheme == "plain":
         changelog = changelog._replace(scheme=find_scheme([run.release for run in changelog.runs if run.release]))
@@ -46,7 +47,8 @@ def _translated(translate: Callable[[str, str], Translation | None]) -> _Format:
         if not (translation := translate(document.text, document.name)):
             return None
         syntax = MARKDOWN if translation.is_markdown else None
-        changelog = read_prose(ProseDocument.of(translation.text, document.name, document.version), syntax)
+        translated = ProseDocument.of(translation.text, document.name, document.version, document.wanted)
+        changelog = read_prose(translated, syntax)
         for _, notes in changelog.runs:
             notes[:] = [note._replace(lines=translation.in_source(note.lines)) for note in notes]
         return changelog

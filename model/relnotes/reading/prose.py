@@ -16,7 +16,7 @@ from relnotes.reading.outline import Chapter, Outline
 from relnotes.reading.passages import Passage
 from relnotes.reading.preamble import says_not_released
 from relnotes.reading.releases import Overviews, release_of, settled_dates
-from relnotes.reading.runs import Changelog, Notes
+from relnotes.reading.runs import Changelog, IsWanted, Notes
 from relnotes.reading.syntax import asciidoc, markdown, markdown_text, plaintext, rst, rst_text
 from relnotes.values import Note
 
@@ -57,17 +57,18 @@ class ProseDocument(NamedTuple):
     version: str | None  # the release that it is known to be about
     source: list[str]  # the lines as written
     lines: list[str]  # with spaces for tabs
+    wanted: IsWanted | None = None
 
     @classmethod
-    def of(cls, text: str, name: str, version: str | None) -> Self:
+    def of(cls, text: str, name: str, version: str | None, wanted: IsWanted | None = None) -> Self:
         source = text.split("\n")
         lines = [line.expandtabs(4) if "\t" in line else line for line in source] if "\t" in text else source
-        return cls(text, name, version, source, lines)
+        return cls(text, name, version, source, lines, wanted)
 
 
 def read_prose(document: ProseDocument, syntax: Syntax | None = None) -> Changelog:
     """Without `syntax`, the text decides."""
-    text, name, version, source, lines = document
+    text, name, version, source, lines, wanted = document
     syntax = syntax or detect_syntax(text, name)
     reading, pattern = _blocks_and_releases(lines, syntax, name, version)
     chapters = Outline(lines, reading.blocks, pattern, syntax.literal).chapters
@@ -79,8 +80,11 @@ def read_prose(document: ProseDocument, syntax: Syntax | None = None) -> Changel
     runs: list[Notes] = []
     prefaces: list[Notes] = []
     for chapter in chapters:
-        notes = notes_of(chapter.passages, source, syntax, reading.definitions, signed)
+        is_skipped = bool(wanted and chapter.title and not wanted(release_of(chapter.title, chapter.since, dates)))
+        passages = _possible_notice(chapter, lines) if is_skipped else chapter.passages
+        notes = notes_of(passages, source, syntax, reading.definitions, signed)
         title, notes = _with_notice_read(chapter.title or overviews.title_of(chapter), notes)
+        notes = [] if is_skipped else notes
         release = title and release_of(title, chapter.since, dates)
         if chapter.title or not titles:
             runs += [Notes(release, notes)] if title or notes else []
@@ -88,6 +92,10 @@ def read_prose(document: ProseDocument, syntax: Syntax | None = None) -> Changel
             is_preface = chapter is chapters[0] and not chapter.series and all(map(_may_be_preface, notes))
             (prefaces if is_preface else runs).append(Notes(release, notes))
     return Changelog(runs + prefaces, warnings)
+
+
+def _possible_notice(chapter: Chapter, lines: list[str]) -> list[Passage]:
+    return [first for first in chapter.passages[:1] if " released" in " ".join(lines[first.start : first.end])]
 
 
 def _with_notice_read(title: Title | None, notes: list[Note]) -> tuple[Title | None, list[Note]]:

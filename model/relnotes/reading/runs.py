@@ -1,9 +1,12 @@
 """What reading a document gives."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from relnotes.text.versions import Scheme
 from relnotes.values import Note, Release
+
+IsWanted = Callable[[Release], bool]
 
 
 class Notes(NamedTuple):
