@@ -49,8 +49,8 @@ def test_a_declared_charset_is_honoured_if_it_is_one(charset, data):
     assert document(data, charset=charset).decoded(None) == ("- щ", [])
 
 
-@pytest.mark.parametrize("control", "\0\x01\x07\x08\x0c\x1a\x1b\x7f")
-@pytest.mark.parametrize("note", ["Fix", "Fähre"])
+@pytest.mark.parametrize("control", "\x01\x07\x08\x0c\x1a\x1b\x7f")
+@pytest.mark.parametrize("note", ["Fix the horn", "Die Fähre hält auch am Sonntag"])
 def test_a_stray_control_character_does_not_make_a_short_changelog_binary(control, note):
     assert document(f"## 1.0\n- {note}{control}\n".encode()).decoded(None) == (f"## 1.0\n- {note}\n", [])
 

@@ -13,8 +13,13 @@ _LARGEST_FILE = 16 * 1024 * 1024
 
 
 def project_folders(request: Request) -> tuple[Path, ...]:
-    """The lockfile's folder or the current one, and those above it as far as the repository's root."""
-    start = Path(os.path.realpath(request.lockfile_folder or os.curdir))
+    """Where a package may be installed: from the lockfile's folder or the current one upwards."""
+    return folders_up_to_root(Path(request.lockfile_folder))
+
+
+def folders_up_to_root(folder: Path) -> tuple[Path, ...]:
+    """The folder, and those above it as far as its repository's root."""
+    start = Path(os.path.realpath(folder))
     folders = (start, *start.parents)
     root = next((index for index, folder in enumerate(folders) if os.path.lexists(folder / ".git")), 0)
     return folders[: root + 1]
