@@ -19,12 +19,11 @@ _DOCUMENT_START = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
 @lru_cache(maxsize=8)  # each ecosystem scans the same text
 def manifests(text: str) -> list[Any]:
     """The documents that parse. One that does not hides no other."""
-    text = without_templates(text)
     with suppress(UnreadableError):
-        return documents(text)
+        return documents(without_templates(text))
     found, lines_before = [], 0
     for part in _DOCUMENT_START.split(text):
-        found += _documents_at(part, lines_before)
+        found += _documents_at(without_templates(part), lines_before) or _documents_at(part, lines_before)
         lines_before += part.count("\n")
     return found
 
@@ -47,8 +46,8 @@ def opened(mapping: Any, key: str) -> Any:
     if not isinstance(value, YamlText):
         return value
     key_line = next(one for one in mapping if one == key).line
-    is_block = value.line - key_line >= value.count("\n")
-    found = _documents_at(value, key_line + 1) if is_block else _documents_at(value, key_line, is_one_line=True)
+    is_block = value.line - key_line >= max(1, value.count("\n"))
+    found = _documents_at(without_templates(value), key_line + is_block, is_one_line=not is_block)
     return found[0] if found else None
 
 
@@ -58,7 +57,7 @@ def is_kind(node: Any, kind: str) -> bool:
 
 def _documents_at(text: str, first_line: int, is_one_line: bool = False) -> list[Any]:
     try:
-        found = documents(text)
+        found = documents(str(text))  # the parser takes no subclass
     except UnreadableError:
         return []
     keys_and_values = (one for path, value in key_paths(found) for one in (path[-1], value))

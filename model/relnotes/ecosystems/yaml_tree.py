@@ -34,7 +34,7 @@ def without_templates(text: str) -> str:
     if "{{" not in text and "{%" not in text:
         return text
     text = _LINE_OF_EXPRESSIONS.sub(lambda found: "\n" * found[0].count("\n"), text)
-    return re.sub(_EXPRESSION, lambda found: TEMPLATED + "\n" * found[0].count("\n"), text, flags=re.DOTALL)
+    return re.sub(_EXPRESSION, lambda found: TEMPLATED + "".join(re.findall(r"\n *", found[0])), text, flags=re.DOTALL)
 
 
 def line_of(scalar: YamlText) -> int:

@@ -32,7 +32,7 @@ _FROM_OPTION = re.compile(r"(?:--|--mount=(?:\S*?,)?)from=([^\s,]+)")
 # A line that pins an image, whatever the rest of the file is like. Its value has a version or a hash.
 _PINNING_LINE = re.compile(
     r"""^[ \t-]*(?:export[ ])?
-    (?P<key>[\w.-]{0,80}(?:image(?:_?name)?(?=[^\n]*:[^\n/]*:)|image_?(?:tag|version)|(?<![a-z])tag|(?-i:Tag)))
+    (?P<key>[\w.-]{0,80}(?:image(?:_?name)?(?=[:=][^\n#]*:)|image_?(?:tag|version)|(?<![a-z])tag|(?-i:Tag)))
     (?::[ \t]+|=)(?:&\S+[ ])?["']?(?P<value>(?=[^\s"']{0,400}?(?:\d\.\d|[0-9a-f]{7}|:\d))[^\s"']+)
     """,
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
