@@ -56,7 +56,7 @@ class KnownValues:
         if not self.is_open:
             return True
         is_own = path in earlier._reads.named or path[0] in earlier.subcharts - {"global", "tags"}
-        return is_own and path[-1] not in self._reads.words
+        return is_own and path[-1] not in self._reads.loose_words
 
     @property
     def is_open(self) -> bool:

@@ -13,7 +13,7 @@ _STATEMENT = re.compile(
     (?P<pipeline>.*)""",
     re.VERBOSE | re.DOTALL,
 )
-_CHAIN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<start>\$\w*|(?<![\w)])(?=\.))(?P<fields>(?:\.\w+)*)')
+_CHAIN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<start>\$\w*|(?<!\w)(?=\.))(?P<fields>(?:\.\w+)*)')
 _IN_BRACKETS = re.compile(r"\(\s*([$.][\w.$]*)\s*\)(?=\.\w)")  # (.Values.deck).width
 _INDEXED = re.compile(r'\b(?:index|get)\s+([$.][\w.$]*)((?:\s+"\w+")+)')  # index .Values "deck" "width"
 _PRESENCE_TEST = re.compile(r"(?:[\s()]|\b(?:and|or|not|empty)\b|[$.][\w.$]*+)*+")
@@ -27,7 +27,7 @@ class TemplateReads:
 
     named: set[ValuePath] = field(default_factory=set)  # each path that is written out, and all above it
     whole: set[ValuePath] = field(default_factory=set)  # handed on as they are, so that any key below may count
-    words: set[str] = field(default_factory=set)  # every word in an action
+    loose_words: set[str] = field(default_factory=set)  # strings, and the fields of what could not be followed
     calls: set[str] = field(default_factory=set)
     definitions: set[str] = field(default_factory=set)
 
@@ -55,7 +55,6 @@ class _Scan:
         self._variables: dict[str, list[ValuePath]] = {}  # all that each has stood for in the file
 
     def take(self, action: str) -> None:
-        self._reads.words.update(re.findall(r"[\w-]+", action), re.findall(r"\w+", action))
         self._reads.calls.update(_CALL.findall(action))
         self._reads.definitions.update(_DEFINITION.findall(action))
         statement = _STATEMENT.fullmatch(action)
@@ -77,13 +76,16 @@ class _Scan:
             self._dots.append(paths[0] if is_alias else None)
 
     def _resolved(self, chain: re.Match[str]) -> list[ValuePath]:
-        if chain["start"] is None:
-            return []
-        fields = tuple(chain["fields"].split(".")[1:])
+        fields = tuple(name for name in (chain["fields"] or "").split(".")[1:] if name != "AsMap")
         if "Values" in fields:  # also behind a name for the root, as in $root.Values
             return [fields[fields.index("Values") + 1 :]]
         starts = self._variables.get(chain["start"], []) if chain["start"] else [self._dots[-1]]
-        return [(*start, *fields) for start in starts if start is not None]
+        if chain.string.endswith(")", 0, chain.start()):  # a field of a function's result
+            starts = []
+        paths = [(*start, *fields) for start in starts if start is not None and chain["start"] is not None]
+        if not paths:
+            self._reads.loose_words.update(re.findall(r"[\w-]+", chain[0]))
+        return paths
 
 
 def _simplified(pipeline: str) -> str:
