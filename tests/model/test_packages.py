@@ -14,11 +14,9 @@ from pathlib import Path
 import pytest
 
 from relnotes.ecosystems import clients, memory
-from relnotes.ecosystems.table import ECOSYSTEMS
 from relnotes.fetching import web
 from relnotes.fetching.request import Request
 from relnotes.fetching.sharing import one_load
-from relnotes.sources import spelling
 from relnotes.sources.gathering import gather
 from tests.support import git, printed, write
 
@@ -27,7 +25,7 @@ METADATA = f"Metadata-Version: 2.1\nName: Quill_Pen\nProject-URL: Source, {PAGE}
 MANIFEST = json.dumps({"name": "quill", "repository": {"url": f"git+{PAGE}.git", "directory": "parts/tip"}})
 SITE = ".venv/lib/python3.12/site-packages"
 ROOT, PART = ["CHANGELOG.md"], ["parts/tip/CHANGELOG.md"]
-_OF_CLIENTS = ("PIP_", "UV_", "NPM_", "CARGO_", "GEM_", "GO", "CONDA_")
+_OF_CLIENTS = ("YARN_", "BUN_", "PDM_", "PNPM_", "PIP_", "UV_", "NPM_", "CARGO_", "GEM_", "GO", "CONDA_")
 
 
 @pytest.fixture(scope="module")
@@ -85,12 +83,8 @@ def client(name, output="", errors="", script="", folder=None):
     return lambda: log.read_text().splitlines() if log.exists() else []
 
 
-def test_every_spelling_has_an_ecosystem():
-    assert tuple(ECOSYSTEMS) == spelling.ECOSYSTEMS
-
-
 ORIGIN = json.dumps({"Origin": {"VCS": "git", "URL": PAGE, "Subdir": "parts/tip"}})
-CRATE = "~/.cargo/registry/src/index/quill_pen"
+CRATE = "~/.cargo/registry/src/index-1f/quill_pen"
 ON_DISK = [
     ("pypi:Quill.Pen", {f"{SITE}/quill_pen-1.1.dist-info/METADATA": f"\ufeff{METADATA}"}, ROOT),
     ("pypi:quill-pen", {"venv/Lib/site-packages/Quill_Pen-1.1-py3.12.egg-info/PKG-INFO": METADATA}, ROOT),
@@ -370,8 +364,8 @@ def test_the_users_settings_name_the_index_and_the_checkouts_do_not(index, home,
     monkeypatch.delenv("PIP_INDEX_URL")
     for variable in ("PIP_CONFIG_FILE", "UV_CONFIG_FILE"):
         monkeypatch.setenv(variable, str(write(Path(name).name, settings).resolve()))
-    monkeypatch.setattr("relnotes.sources.packages.python_settings._MACHINE_FOLDERS", ())
-    assert "no pip or uv" in gap("pypi:quill-pen").text
+    monkeypatch.setattr("relnotes.ecosystems.pypi.settings._MACHINE_FOLDER", home)
+    assert "your own settings do not name" in gap("pypi:quill-pen").text
     write(home / "config" / name, settings)
     assert files("pypi:quill-pen") == ROOT
 

@@ -1,6 +1,5 @@
 """What a manifest or a version file declares: the runtimes that are needed, and a licence."""
 
-import tomllib
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -32,13 +31,6 @@ def version_file(runtime: str) -> Callable[[str], Declaration]:
         return Declaration(tuple(Need(runtime, "", line.removeprefix(f"{runtime.lower()}-")) for line in lines if line))
 
     return read
-
-
-def parsed_toml(text: str) -> object:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError):
-        return None
 
 
 def first_text(data: object, *paths: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,17 @@ def parsed_json(text: str | bytes) -> Any:
         return None
 
 
+def parsed_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+
+
+def toml_of(path: Path) -> dict[str, Any]:
+    return parsed_toml(text_of(path))
+
+
 def value_at(data: object, *keys: str) -> object:
     """A value within nested tables, whatever shape the data turns out to have."""
     for key in keys:
@@ -80,6 +92,11 @@ def text_at(data: object, *keys: str) -> str:
 def list_at(data: object, *keys: str) -> list[object]:
     value = value_at(data, *keys)
     return value if isinstance(value, list) else []
+
+
+def table_at(data: object, *keys: str) -> dict[str, object]:
+    value = value_at(data, *keys)
+    return value if isinstance(value, dict) else {}
 
 
 def texts_at(data: object, *paths: str) -> tuple[str, ...]:

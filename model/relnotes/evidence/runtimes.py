@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from relnotes.ecosystems import disk
-from relnotes.ecosystems.declared import Declaration, Declarers, Need, parsed_toml
+from relnotes.ecosystems.declared import Declaration, Declarers, Need
 from relnotes.ecosystems.table import RECORDS
 from relnotes.evidence.user_files import UserFiles
 from relnotes.values import Mention
@@ -111,7 +111,7 @@ def _tool_versions(text: str) -> Declaration:
 
 
 def _mise(text: str) -> Declaration:
-    tools = disk.value_at(parsed_toml(text), "tools")
+    tools = disk.value_at(disk.parsed_toml(text), "tools")
     return _of_tools((tool, disk.text_at(tools, tool)) for tool in _OF_VERSION_MANAGERS)
 
 

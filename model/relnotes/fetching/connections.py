@@ -14,7 +14,7 @@ import truststore
 import urllib3
 
 from relnotes.about import NAME, __version__
-from relnotes.errors import SourceError, TooLargeError
+from relnotes.errors import SourceError
 from relnotes.fetching.request import too_large
 from relnotes.fetching.sharing import Once
 from relnotes.fetching.unpacking import is_compressed, unpacked
@@ -170,8 +170,6 @@ def _unzipped(body: bytes) -> bytes:
     """Not left to urllib3, which takes a stream that is cut short for a whole one."""
     try:
         return unpacked(body, "the answer")
-    except TooLargeError:
-        raise
     except SourceError:
         raise ConnectionError from None
 

@@ -4,10 +4,11 @@ import re
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.addresses import Place, checked_folder, expanded, place_in, repository_at
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
+from relnotes.ecosystems.ecosystem import Links, Lookup, UnknownPackageError
 from relnotes.ecosystems.memory import asked_links
-from relnotes.ecosystems.table import ECOSYSTEMS
-from relnotes.errors import SourceError, TooLargeError
+from relnotes.ecosystems.record import Ecosystem
+from relnotes.ecosystems.table import RECORDS
+from relnotes.errors import SourceError
 from relnotes.fetching.last_copy import NoCopyError
 from relnotes.fetching.request import Package, Request
 from relnotes.fetching.urls import git_address, github_place
@@ -19,11 +20,16 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import Gap
 
 _LONGEST_NAME = 300
+_NO_SUCH_REPOSITORY = re.compile(r"repository\b.* not found|does not appear to be a git repository", re.IGNORECASE)
 
 
 def gather_package(source: str, request: Request, gathered: Gathered) -> None:
-    kind, _, name = source.partition(":")
-    package = Package(kind.lower(), name)
+    kind, _, typed = source.partition(":")
+    name, registry = RECORDS[kind.lower()].split_source(typed)
+    package, request = (
+        Package(kind.lower(), name),
+        request._replace(locked_registry=registry or request.locked_registry),
+    )
     gathered.range_only |= bool(request.lockfile_folder)  # code is matched only against the notes of a bump's range
     try:
         _gather(package, request, gathered)
@@ -33,29 +39,31 @@ def gather_package(source: str, request: Request, gathered: Gathered) -> None:
 
 
 def _gather(package: Package, request: Request, gathered: Gathered) -> None:
-    """The user's word goes first, then the lockfile's, then the package's own."""
-    ecosystem = ECOSYSTEMS[package.ecosystem]
+    """Find the repository in config.toml, else in the lockfile, else in the package's metadata."""
+    record = RECORDS[package.ecosystem]
+    registry = record.registry()
     lookup = Lookup(package.name, request, disk.project_folders(request))
-    is_valid = len(package.name) <= _LONGEST_NAME and re.fullmatch(ecosystem.name_pattern, package.name, re.ASCII)
-    links = ecosystem.on_disk(lookup) if is_valid else None
+    is_valid = len(package.name) <= _LONGEST_NAME and re.fullmatch(registry.name_pattern, package.name, re.ASCII)
+    links = registry.on_disk(lookup) if is_valid else None
     gathered.import_names = gathered.import_names or (links.import_names if links else ())
-    if configured := _configured(package, ecosystem, request):
+    package = package._replace(changelog=links.changelog if links else "")
+    if configured := _configured(package, record, request):
         _gather_configured(configured, package, request, gathered)
     elif request.locked_source:
         _gather_place(_locked_place(request.locked_source, links), package, request, gathered)
     elif is_valid:
-        _gather_linked(links or _asked(package, ecosystem, lookup, gathered), package, request, gathered)
+        _gather_linked(links or _asked(package, record, lookup, gathered), package, request, gathered)
     elif request.lockfile_folder:
         raise UnknownPackageError("that is not a name that can be looked up")
     else:
-        typed, example = one_line(f"{package.ecosystem}:{package.name}", 120), ecosystem.example
+        typed, example = one_line(f"{package.ecosystem}:{package.name}", 120), registry.example
         raise SourceError(f"{typed} names no package. Write it like {package.ecosystem}:{example}.")
 
 
-def _configured(package: Package, ecosystem: Registry, request: Request) -> str | None:
+def _configured(package: Package, record: Ecosystem, request: Request) -> str | None:
     for key, source in (request.package_sources or {}).items():
         kind, name = package_of(key) or ("", "")
-        if kind == package.ecosystem and ecosystem.normalised(name) == ecosystem.normalised(package.name):
+        if kind == package.ecosystem and record.normalised(name) == record.normalised(package.name):
             return source
     return None
 
@@ -69,21 +77,21 @@ def _gather_configured(source: str, package: Package, request: Request, gathered
         url = f"https://{page.host}/{page.repository}.git{'@' if page.ref else ''}{page.ref}"
         gather_repository(url, request, gathered, package._replace(folder=page.path.strip("/") or None))
     else:  # without the table, so that two packages which name each other make no loop
-        gather_into(source, request._replace(package_sources=None, locked_source=None), gathered)
+        gather_into(source, request._replace(package_sources=None, locked_source=None, locked_registry=None), gathered)
 
 
 def _locked_place(address: str, installed: Links | None) -> Place:
-    """A package that comes from a repository may only share its name with the one in the registry."""
+    """The lockfile's repository. A registry's package of the same name may be another one."""
     place = repository_at(expanded(address), is_declared=True)
     if not place:
         raise UnknownPackageError("the lockfile's address for it is not that of a repository on https or ssh")
     return place._replace(folder=checked_folder(installed.folder)) if installed and installed.folder else place
 
 
-def _asked(package: Package, ecosystem: Registry, lookup: Lookup, gathered: Gathered) -> Links:
+def _asked(package: Package, record: Ecosystem, lookup: Lookup, gathered: Gathered) -> Links:
     gathered.report(f"Looking up {package.name}")
     try:
-        links = asked_links(package.ecosystem, ecosystem, lookup)
+        links = asked_links(record, lookup)
     except SourceError as error:
         raise _with_remedy(error, package, f"Cannot look up {package.name}. ") from None
     gathered.import_names = gathered.import_names or links.import_names
@@ -92,7 +100,12 @@ def _asked(package: Package, ecosystem: Registry, lookup: Lookup, gathered: Gath
 
 def _gather_linked(links: Links, package: Package, request: Request, gathered: Gathered) -> None:
     if place := place_in(links, package.name):
-        _gather_place(place, package, request, gathered)
+        try:
+            _gather_place(place, package._replace(changelog=links.changelog), request, gathered)
+        except SourceError as error:
+            if not links.if_absent or not (isinstance(error, NoCopyError) or _NO_SUCH_REPOSITORY.search(str(error))):
+                raise
+            _gather_place(place._replace(url=links.if_absent), package, request, gathered)
     elif links.changelog.startswith("https://"):
         from relnotes.sources.remote import gather_url  # the HTTP libraries are slow to import
 
@@ -111,15 +124,15 @@ def _gather_place(place: Place, package: Package, request: Request, gathered: Ga
         try:
             return gather_repository(url, request, gathered, package._replace(folder=place.folder or None))
         except SourceError as error:
-            if gathered.documents or isinstance(error, TooLargeError):
+            if gathered.documents:
                 raise
             errors.append(error)
     raise _with_remedy(errors[0], package)
 
 
 def _with_remedy(error: SourceError, package: Package, start: str = "") -> SourceError:
-    """The address in a package's metadata may be dead or wrong for good."""
-    if isinstance(error, NoCopyError | TooLargeError):
+    """Add how to name the source by hand, since an address in metadata may be dead for good."""
+    if isinstance(error, NoCopyError):
         return error
     return SourceError(f"{start}{error} {_remedy(package, 'Or name')}")
 

@@ -1,9 +1,11 @@
 """Ruby gems: an installed gem's specification, else `gem specification`."""
 
+import os
 import re
+from pathlib import Path
 
 from relnotes.ecosystems import disk
-from relnotes.ecosystems.clients import Client
+from relnotes.ecosystems.clients import Client, variables_for
 from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
 from relnotes.storage.locations import typed_path
 
@@ -16,6 +18,8 @@ _GEM = Client(
 )
 _IN_A_PROJECT = ("vendor/bundle/*/*", ".bundle/*/*")
 _IN_THE_HOME = (".gem/*/*", ".local/share/gem/*/*", ".rbenv/versions/*/lib/ruby/gems/*")
+_SETTINGS = ("~/.gemrc", "~/.config/gem/gemrc", "/etc/gemrc")
+_SOURCE = re.compile(r"""^ *- +["']?(https?://[^\s"']+)""", re.MULTILINE)
 _KEY = r"source_code_uri|changelog_uri|homepage_uri|bug_tracker_uri|homepage"
 # A specification is Ruby, which we never run, or YAML: `"changelog_uri" => "https://…"`, `homepage: https://…`.
 _ADDRESS = re.compile(
@@ -39,7 +43,17 @@ def _installed(lookup: Lookup) -> Links | None:
 
 def _asked(lookup: Lookup) -> Links:
     """Only with --debug does gem tell a server that is down from one that lacks the gem."""
-    return _links(_GEM.ask(["specification", lookup.name, "--remote", "--yaml", "--debug"], lookup))
+    only = [option for url in lookup.registries[:1] for option in ("--clear-sources", f"--source={url}")]
+    return _links(_GEM.ask(["specification", lookup.name, "--remote", *only, "--yaml", "--debug"], lookup))
+
+
+def _user_sources(lookup: Lookup) -> list[str]:
+    """The addresses in the user's gemrc, where `gem sources --add` puts them."""
+    files = [
+        *map(typed_path, _SETTINGS),
+        *map(Path, filter(None, variables_for(lookup).get("GEMRC", "").split(os.pathsep))),
+    ]
+    return [url for path in files for url in _SOURCE.findall(disk.text_of(path))]
 
 
 def _links(specification: str) -> Links:
@@ -51,4 +65,4 @@ def _links(specification: str) -> Links:
     )
 
 
-GEM = Registry(r"\w[\w.-]*", "NAME", _installed, _asked, normalised=str)
+GEM = Registry(r"\w[\w.-]*", "NAME", _installed, _asked, built_in=("https://rubygems.org",), of_user=_user_sources)

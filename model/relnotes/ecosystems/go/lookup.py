@@ -1,15 +1,19 @@
 """Go modules: the module path, else the origin that Go records, else the page that the path leads to."""
 
+import os
 import re
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from html import unescape
+from pathlib import Path
+
+import platformdirs
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.addresses import is_forge
 from relnotes.ecosystems.clients import Client
 from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
-from relnotes.errors import SourceError
-from relnotes.fetching.request import SIZE_LIMIT
+from relnotes.errors import SourceError, TooLargeError
 from relnotes.storage.locations import typed_path
 
 _GO = Client(
@@ -65,18 +69,31 @@ def _asked(lookup: Lookup) -> Links:
 
 
 def _from_page(lookup: Lookup) -> Links:
-    """As Go itself does. Where there is no such page, HOST/OWNER/REPO is taken for a forge's, and git will tell."""
+    """Read the page as Go does, whatever its status. Failing that, HOST/OWNER/REPO is tried as a repository."""
     from relnotes.fetching.web import StatusError, Web  # the HTTP libraries are slow to import
 
     try:
-        page = Web(lookup.request, SIZE_LIMIT - _LARGEST_PAGE).get(f"https://{lookup.name}?go-get=1", lambda *_: None)
-    except SourceError as error:
+        page = Web(lookup.request).get(f"https://{lookup.name}?go-get=1", most_bytes=_LARGEST_PAGE)
+    except (SourceError, TooLargeError) as error:
+        answer = error.answer if isinstance(error, StatusError) else None
+        if answer and (links := _links_in_page(answer.body.decode(errors="replace"), lookup.name)).repositories:
+            return links
         if len(parts := _MAJOR.sub("", lookup.name).split("/")) == 3:
             return _split(parts, 3)._replace(is_guess=True)
-        if isinstance(error, StatusError) and error.answer.status in (404, 410):
+        if answer and answer.status in (404, 410):
             raise UnknownPackageError("its path leads to no page") from None
         raise SourceError(str(error)) from None  # a page past its limit is no reason to stop the whole load
     return _links_in_page(page.body.decode(errors="replace"), lookup.name)
+
+
+def _is_private(lookup: Lookup) -> bool:
+    """Whether the user keeps it from Go's public services: a pattern matches the start of its path."""
+    stored = disk.text_of(
+        Path(os.environ.get("GOENV") or platformdirs.user_config_path("go", False, roaming=True) / "env")
+    )
+    settings = {**dict(line.partition("=")[::2] for line in stored.splitlines()), **os.environ}
+    patterns = ",".join(settings.get(name, "") for name in ("GOPRIVATE", "GONOPROXY", "GONOSUMDB")).split(",")
+    return any(fnmatchcase(f"{lookup.name}/", f"{pattern.strip(' /')}/*") for pattern in patterns if pattern)
 
 
 def _links_in_page(page: str, module: str) -> Links:
@@ -92,5 +109,9 @@ def _links_in_page(page: str, module: str) -> Links:
 
 
 GO = Registry(
-    r"[a-z0-9][a-z0-9-]*(?:\.[a-z0-9-]+)*\.[a-z][a-z0-9-]*(?:/[\w~][\w.~+-]*)*", "HOST/OWNER/REPO", _known, _asked, str
+    r"[a-z0-9][a-z0-9-]*(?:\.[a-z0-9-]+)*\.[a-z][a-z0-9-]*(?:/[\w~][\w.~+-]*)*",
+    "HOST/OWNER/REPO",
+    _known,
+    _asked,
+    is_private=_is_private,
 )

@@ -4,6 +4,7 @@ from relnotes.ecosystems import disk
 from relnotes.ecosystems.addresses import expanded
 from relnotes.ecosystems.clients import Client
 from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
+from relnotes.ecosystems.npm.lookup_settings import options_for, project_registries, user_registries
 
 _PART = r"[A-Za-z0-9_~][\w.~-]*"
 _NPM = Client(
@@ -30,7 +31,7 @@ def _viewed(lookup: Lookup) -> Links:
     """With `@latest`, npm cannot take a name such as `ferry.tgz` for a file."""
     options = ("--json", "--fetch-retries=1", "--fetch-retry-mintimeout=1000", "--fetch-timeout=20000")
     fields = ("name", "version", "repository", "homepage", "bugs")  # of a single field, npm prints only the value
-    printed = _NPM.ask(["view", *options, "--", f"{lookup.name}@latest", *fields], lookup)
+    printed = _NPM.ask(["view", *options, *options_for(lookup), "--", f"{lookup.name}@latest", *fields], lookup)
     manifest = disk.parsed_json(printed.strip() or "{}")
     if not isinstance(manifest, dict | list):
         raise _NPM.failure("its answer is not JSON")
@@ -47,4 +48,12 @@ def _links(manifest: object) -> Links:
     )
 
 
-NPM = Registry(rf"(?:@{_PART}/)?{_PART}", "@lamps/wick", _installed, _viewed, normalised=str)
+NPM = Registry(
+    rf"(?:@{_PART}/)?{_PART}",
+    "@lamps/wick",
+    _installed,
+    _viewed,
+    built_in=("https://registry.npmjs.org", "https://registry.yarnpkg.com", "https://registry.npmjs.com"),
+    of_project=project_registries,
+    of_user=user_registries,
+)

@@ -2,7 +2,8 @@
 
 import re
 
-from relnotes.ecosystems.declared import Declaration, Declarers, Need, first_text, parsed_toml, version_file
+from relnotes.ecosystems import disk
+from relnotes.ecosystems.declared import Declaration, Declarers, Need, first_text, version_file
 
 _PYTHON = "Python"
 # In setup.cfg or setup.py, which is never run. Only a literal counts.
@@ -11,7 +12,7 @@ _LICENCE = re.compile(r"""^license *= *(.+)|^[^#\n]{0,200}\blicense *= *["']([^"
 
 
 def _pyproject(text: str) -> Declaration:
-    data = parsed_toml(text)
+    data = disk.parsed_toml(text)
     needs = (
         Need(_PYTHON, "requires-python", first_text(data, "project.requires-python")),
         Need(_PYTHON, "python", first_text(data, "tool.poetry.dependencies.python")),
@@ -26,7 +27,9 @@ def _setup(text: str) -> Declaration:
 
 
 def _pipfile(text: str) -> Declaration:
-    return Declaration((Need(_PYTHON, "python_version", first_text(parsed_toml(text), "requires.python_version")),))
+    return Declaration(
+        (Need(_PYTHON, "python_version", first_text(disk.parsed_toml(text), "requires.python_version")),)
+    )
 
 
 DECLARERS: Declarers = {

@@ -9,7 +9,7 @@ import zlib
 from contextlib import suppress
 from html import unescape
 from typing import NamedTuple
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote, urljoin
 
 from packaging.version import InvalidVersion, Version
 
@@ -19,13 +19,15 @@ from relnotes.ecosystems.pypi import metadata as python_metadata
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.fetching.request import SIZE_LIMIT, Request
 from relnotes.fetching.urls import without_secrets
-from relnotes.fetching.web import StatusError, Web
+from relnotes.fetching.web import StatusError, Web, WebPage, with_login_of
 from relnotes.text.cleaning import one_line
 
 _LARGEST_DOWNLOAD = 20 * 1024 * 1024
 _LARGEST_METADATA = 1024 * 1024
 _ANCHOR = re.compile(r"<a\s[^<>]*>", re.IGNORECASE)
 _HREF = re.compile(r"""\bhref\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
+_BASE = re.compile(rf"<base\s[^<>]*?{_HREF.pattern}", re.IGNORECASE)
+_SIGN_IN = re.compile(r"\b(?:sign|log)[ -]?in\b|password", re.IGNORECASE)
 _HAS_METADATA = re.compile(r"""data-(?:core|dist-info)-metadata(?!=["']?false)""")
 _ARCHIVE = re.compile(r".+?-(?P<version>\d[^-]*)(?:-.*\.whl|\.tar\.gz|\.zip)")  # quill_pen-2.0.0-py3-none-any.whl
 _METADATA_IN_ARCHIVE = re.compile(r"[^/]+(?:\.dist-info/METADATA|/PKG-INFO)")
@@ -49,15 +51,15 @@ def links_from_index(index: str, name: str, request: Request) -> Links | None:
         raise SourceError(f"{one_line(without_secrets(index))} gives a malformed address. Check the index.") from None
 
 
-def _get(url: str, request: Request, accept: str = "*/*") -> bytes:
-    return Web(request, SIZE_LIMIT - _LARGEST_DOWNLOAD).get(url, lambda page, copy: None, accept).body
+def _get(url: str, request: Request, accept: str = "*/*") -> WebPage:
+    return Web(request).get(url, accept=accept, most_bytes=_LARGEST_DOWNLOAD)
 
 
 def _from_json_api(index: str, name: str, request: Request) -> Links | None:
     """One request is enough where this is served, but it is no standard, so any refusal only leads on to the files."""
     with suppress(StatusError, TooLargeError):
         answer = _get(f"{index.removesuffix('/simple')}/pypi/{name}/json", request, "application/json")
-        if isinstance(info := disk.value_at(disk.parsed_json(answer), "info"), dict):
+        if isinstance(info := disk.value_at(disk.parsed_json(answer.body), "info"), dict):
             return python_metadata.links_in_json(info)
     return None
 
@@ -69,16 +71,19 @@ def _from_files(page: str, request: Request) -> Links | None:
         if error.answer.status in (404, 410):
             return None
         raise
-    files = [file for file in _listed(listing.decode(errors="replace")) if _ARCHIVE.fullmatch(_name_of(file))]
-    if not files:
-        raise SourceError(f"{one_line(without_secrets(page))} lists no files. Check that the index needs no sign-in.")
+    text = listing.body.decode(errors="replace")
+    if not (files := [file for file in _listed(text) if _ARCHIVE.fullmatch(_name_of(file))]):
+        if _SIGN_IN.search(text.replace(page.rstrip("/").rpartition("/")[2], "")):
+            raise SourceError(f"{one_line(without_secrets(page))} lists no files. Check that it needs no sign-in.")
+        return None
     file = max(files, key=_preference)
-    url = _with_login(urljoin(page, file.url.partition("#")[0]), page)
+    base = urljoin(listing.url, unescape(found[1])) if (found := _BASE.search(text)) else listing.url
+    url = with_login_of(page, urljoin(base, file.url.partition("#")[0]))
     if file.has_metadata:
-        return python_metadata.links_in_file(_get(f"{url}.metadata", request).decode(errors="replace"))
+        return python_metadata.links_in_file(_get(f"{url}.metadata", request).body.decode(errors="replace"))
     try:
         with _archive_turns:
-            return _from_archive(_get(url, request))
+            return _from_archive(_get(url, request).body)
     except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, RuntimeError):
         raise SourceError(f"{one_line(without_secrets(url))} is damaged. Try again later.") from None
 
@@ -103,13 +108,6 @@ def _preference(file: _IndexFile) -> tuple[Version, bool, bool]:
     except InvalidVersion:
         version = Version("0")
     return version, file.has_metadata, name.endswith(".whl")
-
-
-def _with_login(url: str, page: str) -> str:
-    """The index's credentials go to its own files, and to no other server."""
-    file, index = urlsplit(url), urlsplit(page)
-    is_own = (file.scheme, file.netloc) == (index.scheme, index.netloc.rpartition("@")[2])
-    return file._replace(netloc=index.netloc).geturl() if is_own else url
 
 
 def _from_archive(data: bytes) -> Links:
