@@ -8,6 +8,7 @@ from itertools import count, islice
 
 from relnotes.catalog.ids import keys_of
 from relnotes.catalog.stored import NOTES_PER_CHUNK, ParsedDocument, fields_of
+from relnotes.facts.chores import is_chore
 from relnotes.facts.kinds import section_kind
 from relnotes.reading.changelog import read_changelog
 from relnotes.reading.evidence import find_evidence
@@ -68,6 +69,8 @@ def _postings(notes: list[Note]) -> dict[str, bytes]:
         for term in terms.terms(f"{note.text} {note.section[-1]}" if is_titled else note.text):
             words[term].append(number)
         fields[f"kind:{note.kind}"].append(number)
+        if is_chore(note):
+            fields["is:chore"].append(number)
         for name, _ in note.alerts:
             fields[f"alert:{name}"].append(number)
         for field, values in (("ref", note.refs), ("author", note.authors), ("group", note.groups), ("cve", note.cves)):

@@ -27,6 +27,7 @@ class Gathered:
     repository: str | None = None  # "owner/repo" in lower case, if the files were fetched from it or are its checkout
     folder: str = ""  # the package's folder in that repository, if its notes are its own
     import_names: tuple[str, ...] = ()  # what code calls the package, as in "yaml" for PyYAML
+    branches: list[str] = field(default_factory=list)  # those that a changelog sends its other series to
     range_only: bool = False  # a wider range needs a new load, as when files were left unfetched
     tags: list[Tag] = field(default_factory=list)
     ends: Ends | None = None
