@@ -17,6 +17,7 @@ class Need(NamedTuple):
 class Declaration(NamedTuple):
     needs: tuple[Need, ...] = ()
     licence: str = ""
+    name: str = ""  # of the package
     inherits: bool = False  # what is missing stands in a file of the same name further up
 
 

@@ -7,7 +7,8 @@ from relnotes.ecosystems.declared import Declaration, Declarers, Need, first_tex
 def _composer(text: str) -> Declaration:
     data = disk.parsed_json(text)
     need = Need("PHP", "php", first_text(data, "config.platform.php", "require.php"))
-    return Declaration((need,), first_text(data, "license") or " OR ".join(map(str, disk.list_at(data, "license"))))
+    licence = first_text(data, "license") or " OR ".join(map(str, disk.list_at(data, "license")))
+    return Declaration((need,), licence, first_text(data, "name"))
 
 
 DECLARERS: Declarers = {"composer.json": _composer}

@@ -11,7 +11,7 @@ def _cargo(text: str) -> Declaration:
     data = disk.parsed_toml(text)
     rust, licence = (first_text(data, f"package.{field}", f"workspace.package.{field}") for field in _FIELDS)
     inherits = any(disk.value_at(data, "package", field, "workspace") for field in _FIELDS)
-    return Declaration((Need(_RUST, "rust-version", rust),), licence, inherits)
+    return Declaration((Need(_RUST, "rust-version", rust),), licence, first_text(data, "package.name"), inherits)
 
 
 def _toolchain(text: str) -> Declaration:

@@ -15,7 +15,7 @@ def _assigned(text: str, field: str) -> list[str]:
 
 def _gemspec(text: str) -> Declaration:
     need = Need(_RUBY, "required_ruby_version", ", ".join(_assigned(text, "required_ruby_version")))
-    return Declaration((need,), " OR ".join(_assigned(text, "licenses?")))
+    return Declaration((need,), " OR ".join(_assigned(text, "licenses?")), "".join(_assigned(text, "name")[:1]))
 
 
 def _gemfile(text: str) -> Declaration:

@@ -17,7 +17,8 @@ def _pyproject(text: str) -> Declaration:
         Need(_PYTHON, "requires-python", first_text(data, "project.requires-python")),
         Need(_PYTHON, "python", first_text(data, "tool.poetry.dependencies.python")),
     )
-    return Declaration(needs, first_text(data, "project.license", "project.license.text", "tool.poetry.license"))
+    licence = first_text(data, "project.license", "project.license.text", "tool.poetry.license")
+    return Declaration(needs, licence, first_text(data, "project.name", "tool.poetry.name"))
 
 
 def _setup(text: str) -> Declaration:
