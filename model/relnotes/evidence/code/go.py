@@ -1,12 +1,13 @@
 """Go: `import level "example.test/weir/sluice/v2/gauge"`."""
 
 import re
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from relnotes.evidence.code.language import Language
-from relnotes.evidence.code.syntax import parts_of
+from relnotes.evidence.code.syntax import parts_of, text_of
 from relnotes.evidence.code.tracing import Scope, Tracer, value_of
-from relnotes.evidence.code.uses import CALL, FOREIGN, INSTANCE, ITEM, LISTED, RETURNED, UNKNOWN, Call, Origin
+from relnotes.evidence.code.uses import CALL, FOREIGN, INSTANCE, ITEM, LISTED, RETURNED, UNKNOWN, Call, Origin, OwnType
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,6 +30,21 @@ class _GoTracer(Tracer):
         | {"parameter_list": ()}
     )
     LITERALS = frozenset({"interpreted_string_literal", "int_literal", "float_literal", "true", "false", "nil"})
+
+    def visit_source_file(self, node: "Node") -> None:
+        """Also lists the types that may implement an interface. One that embeds another may have any method."""
+        methods = defaultdict(list)
+        for child in node.named_children:
+            self.visit(child)
+            for receiver in parts_of(child, "receiver"):
+                methods[text_of(receiver, "type").lstrip("*").partition("[")[0]].append(text_of(child, "name"))
+        for spec in (
+            spec for child in node.named_children if child.type == "type_declaration" for spec in parts_of(child)
+        ):
+            fields = [field for listed in parts_of(spec, "type") for field in parts_of(listed)]
+            embeds = any(one.type == "field_declaration" and not text_of(one, "name") for one in fields)
+            if (name := text_of(spec, "name")) in methods and not embeds:
+                self.found.own_types.append(OwnType(name, self.path, spec.start_point[0] + 1, tuple(methods[name])))
 
     def visit_import_spec(self, node: "Node") -> None:
         path = self.text(node.child_by_field_name("path"))[1:-1]
@@ -169,7 +185,7 @@ def _libraries_of(path: str, parts: list[str]) -> list[str]:
 
 
 GO = Language(
-    "go",
+    "Go",
     {".go": "tree_sitter_go.language"},
     _GoTracer,
     imports=re.compile(rb'"[\w-]{1,60}\.[\w./~-]{1,200}"'),

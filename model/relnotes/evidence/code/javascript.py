@@ -49,6 +49,7 @@ _HTTP_METHODS = frozenset({"get", "post", "put", "patch", "delete", "all"})
 # "(req, res)" and "ctx =>". Looking behind is three times as quick as starting with a word boundary.
 _HANDLER_PARAMETER = rb"(?:re(?<!\wre)(?:q|s|quest|ply)|ctx(?<!\wctx))(?:\s?[,:)]| =>)"
 _TESTS_FOR_SUPPORT = re.compile(r"\btypeof [\w$]+\.|['\"] in |(?i:version).*[<>]|\bsemver\.")
+_LOOK_AHEAD = 3000  # bytes after a call in which its result may be awaited
 _COMPONENTS = (".vue", ".svelte", ".astro")
 _SCRIPT = re.compile(rb"(?:\A---|<script\b[^<>]{0,300}>)(.*?)(?:\n---\r?\n|</script>|\Z)", re.DOTALL)
 
@@ -163,7 +164,7 @@ class _JavaScriptTracer(Tracer):
             has_spread=any(one.type == "spread_element" for one in arguments)
             or bool(listed and listed.type != "arguments"),
             is_awaited=around == "await_expression",
-            is_result_used=around in ("variable_declarator", "binary_expression", "template_substitution"),
+            is_result_used=bool(callee and callee.library) and self._is_taken_for_a_value(node),
         )
         self.record_call(callee, function, call)
         self.field(node, "type_arguments")
@@ -176,6 +177,20 @@ class _JavaScriptTracer(Tracer):
         return value_of(callee, CALL)
 
     visit_new_expression = visit_call_expression
+
+    def _is_taken_for_a_value(self, call: "Node") -> bool:
+        """Whether the code uses a call's result in a way that a promise would not serve."""
+        around = call.parent
+        if around is None or around.type not in ("variable_declarator", "member_expression"):
+            return around is not None and around.type == "template_substitution"
+        if around.type == "member_expression":
+            return text_of(around, "property") not in ("then", "catch", "finally")
+        name = re.escape(text_of(around, "name")[:80].encode())
+        as_promise = (
+            rb"(?:await|return|yield) %s\b(?![.\[])|\b%s\s*\.(?:then|catch)|Promise\.\w+\([^)]*\b%s\b|push\(%s\)"
+        )
+        after = self._source[call.end_byte : call.end_byte + _LOOK_AHEAD]
+        return not re.search(as_promise % ((name,) * 4), after) and b"promise" not in name.lower()
 
     def _load(self, source: "Node", is_required: bool) -> Origin | None:
         module = self._export(source, REQUIRE if is_required else "")
@@ -343,7 +358,7 @@ def _script_of(data: bytes, suffix: str) -> bytes:
 
 
 JAVASCRIPT = Language(
-    "npm",
+    "JavaScript",
     dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "tree_sitter_javascript.language")
     | dict.fromkeys((".ts", ".mts", ".cts", *_COMPONENTS), "tree_sitter_typescript.language_typescript")
     | {".tsx": "tree_sitter_typescript.language_tsx"},

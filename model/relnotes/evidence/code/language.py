@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class Language(NamedTuple):
-    ecosystem: str
+    name: str  # as the records of ecosystems have it
     grammars: Mapping[str, str]  # by suffix, as in {".go": "tree_sitter_go.language"}
     tracer: "type[Tracer]"
     imports: re.Pattern[bytes]  # finds all text that may name an import, so that most files need no parsing

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from relnotes.ecosystems.table import record_of
 from relnotes.evidence.code.go import GO
 from relnotes.evidence.code.javascript import JAVASCRIPT
 from relnotes.evidence.code.language import Language
@@ -26,7 +27,7 @@ def language_of(file: str) -> Language | None:
 
 def libraries_of(identity: Identity, package: str | None, language: Language) -> set[str]:
     """What imports in a language may call a project, or one package of a monorepo."""
-    if identity.ecosystem and identity.ecosystem != language.ecosystem:
+    if (record := record_of(identity.ecosystem)) and record.language != language.name:
         return set()
     names: Iterable[str] = (
         (*identity.import_names, package_name(identity)) if identity.ecosystem else _guesses(identity, package)

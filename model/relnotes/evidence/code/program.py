@@ -6,7 +6,7 @@ traced in rounds, since one may import what another of the user's modules hands 
 
 import re
 import threading
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import lru_cache
@@ -15,14 +15,16 @@ from weakref import WeakKeyDictionary
 
 from relnotes.evidence.code.language import Language
 from relnotes.evidence.code.libraries import LANGUAGES, language_of, libraries_of
-from relnotes.evidence.code.uses import Brief, Origin, Traced, Use
-from relnotes.evidence.code.workers import Task, Workers
+from relnotes.evidence.code.uses import DEFAULT_EXPORT, Brief, Origin, OwnType, Traced, Use
 from relnotes.evidence.review import Review
 from relnotes.evidence.user_files import UserFiles, is_generated
+from relnotes.processes import PooledCall, ProcessPool
 
 _WORD = re.compile(rb"[a-z0-9]+")
 _ROUNDS = 6  # enough for a name that five of the user's own modules hand on in turn
 _FILES_PER_REPORT = 100
+_MOST_CHILDREN = 3  # more would wait for the process that reads the files
+_MOST_QUEUED = 128  # files, which are held in memory
 
 Report = Callable[[int, int], None]  # how many files are done, and of how many
 
@@ -35,6 +37,7 @@ class Usage(NamedTuple):
     libraries: frozenset[str]  # what imports may call it
     uses: Sequence[Use] = ()
     is_framework: bool = False  # the code gives it web handlers, so the uses of their parameters count too
+    own_types: Sequence[OwnType] = ()  # in the files that import it
 
 
 class TracedProgram(NamedTuple):
@@ -73,18 +76,23 @@ def _trace(files: UserFiles, sought: _Sought, report: Report) -> TracedProgram:
     sources = {file: search_of[file[file.rfind(".") :]] for file in files.names if language_of(file)}
     were_read: set[str] = set()
 
-    def tasks(names: Sequence[str], report: Report) -> Iterator[Task]:
+    def run(names: Sequence[str], report: Report) -> Iterator[tuple[str, Traced | None]]:
+        queued: deque[tuple[str, PooledCall[Traced | None]]] = deque()
         for done, file in enumerate(names):
             if done % _FILES_PER_REPORT == 0:
                 report(done, len(names))
             if (data := files.read(file)) and (files.by_path.get(file) == [file] or not is_generated(data)):
                 were_read.add(file)
-                yield from sources[file].tasks_for(file, data)
+                if brief := sources[file].brief_for(file, data):
+                    queued.append((file, pool.submit(file, data, brief, size=len(data))))
+            if len(queued) > _MOST_QUEUED:
+                yield queued[0][0], pool.result(queued.popleft()[1])
+        yield from ((file, pool.result(call)) for file, call in queued)
 
-    with closing(Workers()) as workers:
+    with closing(ProcessPool(trace_file, most_children=_MOST_CHILDREN)) as pool:
         waiting = list(sources)
         for number in range(_ROUNDS):
-            for file, traced in workers.trace(tasks(waiting, (lambda done, total: None) if number else report)):
+            for file, traced in run(waiting, (lambda done, total: None) if number else report):
                 if traced:
                     sources[file].take(file, traced)
                 else:
@@ -96,6 +104,16 @@ def _trace(files: UserFiles, sought: _Sought, report: Report) -> TracedProgram:
             by_case[key].append(usage)
     defined = frozenset(name for search in searches for traced in search.traced.values() for name in traced.defined)
     return TracedProgram(dict(by_case), frozenset(were_read), defined)
+
+
+def trace_file(file: str, data: bytes, brief: Brief) -> Traced | None:
+    """None if the code is nested too deeply."""
+    language, suffix = language_of(file), file[file.rfind(".") :]
+    assert language
+    try:
+        return language.tracer(language.script_of(data, suffix), file, brief).trace(language.grammars[suffix])
+    except RecursionError:
+        return None
 
 
 class _Seen(NamedTuple):
@@ -135,22 +153,23 @@ class _Search:
             if needed <= words
         }
 
-    def tasks_for(self, file: str, data: bytes) -> Iterator[Task]:
-        """Nothing if parsing the file could tell nothing."""
+    def brief_for(self, file: str, data: bytes) -> Brief | None:
+        """None if parsing the file could tell nothing."""
         if not self._libraries:
-            return
+            return None
         imports = frozenset(map(_words_of, self.language.imports.findall(data)))
         has_handlers = bool(self.language.handlers and self.language.handlers.search(data))
         leads = self._leads(imports)
         self._seen[file] = _Seen(imports, has_handlers, len(leads))
         offered = {module: names for module in sorted(leads) if (names := self._offered(module, data))}
         if offered or leads & self._libraries or (has_handlers and self._frameworks):
-            yield Task(file, data, Brief(frozenset(leads & self._libraries), offered))
+            return Brief(frozenset(leads & self._libraries), offered)
+        return None
 
     def _offered(self, module: str, data: bytes) -> dict[str, Origin]:
         """What this file may import from one of the user's own modules."""
         names = self._own_modules.get(module, {})
-        return {name: origin for name, origin in names.items() if name == "default" or name.encode() in data}
+        return {name: origin for name, origin in names.items() if name == DEFAULT_EXPORT or name.encode() in data}
 
     def take(self, file: str, traced: Traced) -> None:
         self.traced[file] = traced
@@ -170,10 +189,11 @@ class _Search:
 
     def usage(self, package: str | None, libraries: frozenset[str]) -> Usage | None:
         is_framework = not libraries.isdisjoint(self._frameworks)
-        uses, is_imported = [], False
+        uses, own_types, is_imported = [], [], False
         for file in self._seen:
             if traced := self.traced.get(file):
                 is_imported |= (is_here := not libraries.isdisjoint(traced.libraries))
+                own_types += traced.own_types if is_here else []
                 uses += [
                     use
                     for use in (traced.uses if is_here or is_framework else ())
@@ -181,7 +201,7 @@ class _Search:
                     or (use.role == "handler" and is_framework)
                     or (is_here and not use.library and use.name not in traced.defined)
                 ]
-        return Usage(self.language, package, libraries, uses, is_framework) if is_imported else None
+        return Usage(self.language, package, libraries, uses, is_framework, own_types) if is_imported else None
 
 
 def _module_of(file: str) -> str:

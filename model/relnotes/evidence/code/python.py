@@ -144,7 +144,7 @@ class _PythonTracer(Tracer):
     def visit_call(self, node: "Node") -> Origin | None:
         function, arguments = node.child_by_field_name("function"), node.child_by_field_name("arguments")
         if function and function.type == "identifier" and self.text(function) == "super":
-            return self.instance
+            return self.instance and self.instance._replace(route=(*self.instance.route[:-2], INSTANCE))
         callee = self.visit(function)
         if callee and callee.library and callee.path[-1] in _ROUTING:
             self.found.frameworks.add(callee.library)
@@ -291,7 +291,7 @@ def _spellings(name: str) -> set[str]:
 
 
 PYTHON = Language(
-    "pypi",
+    "Python",
     dict.fromkeys((".py", ".pyi", ".pyw", ".ipynb"), "tree_sitter_python.language"),
     _PythonTracer,
     imports=re.compile(rb"from [\w.]{1,200}|import[ \t](?:\([^()]{0,2000}|.*)"),

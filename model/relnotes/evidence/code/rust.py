@@ -252,7 +252,7 @@ class _RustTracer(Tracer):
 
 
 RUST = Language(
-    "crate",
+    "Rust",
     {".rs": "tree_sitter_rust.language"},
     _RustTracer,
     imports=re.compile(rb"\b(?:(?:use|crate) \w+|[a-z]\w*+(?=::))"),

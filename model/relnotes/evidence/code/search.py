@@ -31,7 +31,7 @@ class CodeSearch:
         self.too_deep: list[str] = []  # the files that could not be traced
         self._workers = Workers()
         self._of_project: dict[str, list[LibraryNotes]] = defaultdict(list)
-        self._searches = {language.ecosystem: _LanguageSearch(language) for language in LANGUAGES}
+        self._searches = {language.name: _LanguageSearch(language) for language in LANGUAGES}
         for project in projects:
             packages = [None] if project.identity.ecosystem else project.catalog.packages or [None]
             for package in packages if project.catalog.size else ():
@@ -39,7 +39,7 @@ class CodeSearch:
                     if libraries := libraries_of(project.identity, package, language):
                         notes = LibraryNotes(project, package, language, libraries)
                         self._of_project[project.loaded.key].append(notes)
-                        self._searches[language.ecosystem].add(notes)
+                        self._searches[language.name].add(notes)
 
     def read(self, file: str, data: bytes) -> None:
         if task := self._search_of(file).task_for(file, data):
@@ -64,7 +64,7 @@ class CodeSearch:
     def _search_of(self, file: str) -> "_LanguageSearch":
         language = language_of(file)
         assert language
-        return self._searches[language.ecosystem]
+        return self._searches[language.name]
 
     def files_to_read_again(self) -> list[str]:
         """Those that a later file has shed light on: it set up their framework, or is a module that they import."""

@@ -54,7 +54,7 @@ class Tracer:
 
     def __init__(self, source: bytes, path: str, brief: Brief) -> None:
         self.path = path
-        self.found = Traced([], set(), set(), set(), {}, set())
+        self.found = Traced([], [], set(), set(), set(), {}, set())
         self.scope: Scope = {}
         self.fields: Scope = {}  # of all the file's own classes, by name alone
         self.wildcards: list[Origin] = []

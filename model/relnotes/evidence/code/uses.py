@@ -116,10 +116,20 @@ class Use(NamedTuple):
     members: tuple[str, ...] = ()  # for a base, all that the subclass defines
 
 
+class OwnType(NamedTuple):
+    """A type of the user's Go code, which implements an interface merely by having its methods."""
+
+    name: str
+    file: str
+    line: int
+    methods: tuple[str, ...]  # those in the same file
+
+
 class Traced(NamedTuple):
     """What one file holds."""
 
     uses: list[Use]
+    own_types: list[OwnType]
     libraries: set[str]  # those that it imports
     frameworks: set[str]  # those that it gives web handlers to, or installs as middleware
     defined: set[str]  # the names of its own functions, methods and fields

@@ -1,0 +1,249 @@
+"""Resolve names in a Python package: its modules, and what each binds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from relnotes.evidence.api.definitions import (
+    ABSENT,
+    SOMETHING,
+    UNRESOLVED,
+    Definition,
+    Resolver,
+    deprecated,
+    either,
+    first_of,
+    has_word,
+    present,
+)
+from relnotes.evidence.api.python_deprecations import warning_in
+from relnotes.evidence.api.python_objects import PythonClass, function, statements, targets
+from relnotes.evidence.api.source import join
+from relnotes.evidence.code.syntax import parts_of, text_of
+from relnotes.evidence.code.uses import CALL, INSTANCE, is_name
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_GRAMMAR = "tree_sitter_python.language"
+_MAKES_NAMES = re.compile(
+    rb"\b(?:globals|locals|vars)\(\)(?!\.keys|\)|:)|\bsys\.modules\[[^\]]*\](?: =|,|\.__)|"
+    rb"\bmeta_path\b|\bexec\(|\bglobal_enum\b"
+)
+_MAKES_MODULES = re.compile(rb"\bsys\.modules\b|\bmeta_path\b|\b__path__\b")
+_FORWARDS = re.compile(r"\bgetattr\(|import_module|__import__|\bin (?![({\[])|\[\w+\]|\.get\(")
+_UNIONS = ("Optional", "Union", "Final", "ClassVar", "Annotated")
+
+
+class _PythonResolver(Resolver):
+    SOURCES = re.compile(r".+\.(?:pyi?|pyx|pxi)")
+    MEMBERS = re.compile(rb"\n[ \t]+(?:async )?def (\w+)\(self\b|\n[ \t]+self\.(\w+)(?::[^=\n]+)? = ")
+
+    @cached_property
+    def _modules(self) -> "dict[tuple[str, ...], PythonModule]":
+        return {}
+
+    @cached_property
+    def _root(self) -> str | None:
+        """The folder that holds the top-level package, such as "src"."""
+        names = [(top, f"{top}.py", f"{top}.pyi") for top in self.imported]
+        for is_regular in (True, False):  # a namespace package has no `__init__.py`
+            for folder in self.source.folders_under(self.source.folder):
+                listing = self.source.listing(folder)
+                if "__init__.py" in listing and folder != self.source.folder:
+                    continue
+                for top, *files in names:
+                    has_package = (
+                        "__init__.py" in self.source.listing(join(folder, top)) if is_regular else top in listing
+                    )
+                    if has_package or not listing.keys().isdisjoint(files):
+                        return folder
+        return None
+
+    def source_folders(self) -> Sequence[str]:
+        if self._root is None:
+            return []
+        tops = [join(self._root, name) for top in self.imported for name in (top, f"_{top}")]
+        return [top for top in tops if self.source.listing(top)]
+
+    def module(self, name: str) -> Definition:
+        module = self.module_at((name,))
+        return module.definition() if module else UNRESOLVED
+
+    def module_at(self, parts: tuple[str, ...]) -> "PythonModule | None":
+        if self._root is None or not parts or not all(parts):
+            return None
+        if parts not in self._modules:
+            path = join(self._root, *parts)
+            files = (f"{path}/__init__.py", f"{path}.py", f"{path}/__init__.pyi", f"{path}.pyi")
+            file = next(filter(self.source.has_file, files), "")
+            if not file and not self.source.listing(path):
+                return None
+            self._modules[parts] = PythonModule(self, parts, path, file)
+        return self._modules[parts]
+
+
+class PythonModule:
+    def __init__(self, package: _PythonResolver, parts: tuple[str, ...], path: str, file: str) -> None:
+        self._package, self._parts, self._path, self._file = package, parts, path, file
+        self._is_package = file != f"{path}.py" and file != f"{path}.pyi"
+        self.text = package.source.read(file) if file else b""
+        self._classes: dict[int, PythonClass] = {}
+        self._resolving: set[str] = set()
+
+    @cached_property
+    def _syntax(self) -> "Node":
+        return self._package.source.parse(self.text, _GRAMMAR)
+
+    @cached_property
+    def _bindings(self) -> "dict[str, list[Node]]":
+        """The nodes that bind each name. A star import is under "*"."""
+        bindings = defaultdict(list)
+        for statement in statements(self._syntax):
+            for name, node in _bound_by(statement):
+                bindings[name].append(node)
+        return dict(bindings)
+
+    def definition(self) -> Definition:
+        advice = warning_in(self._syntax) if b"eprecat" in self.text else None
+        return Definition("module", lambda step: self.member(step) if is_name(step) else UNRESOLVED, deprecation=advice)
+
+    def member(self, name: str) -> Definition:
+        inner = self._package.module_at((*self._parts, name)) if self._is_package else None
+        found = either([self.lookup(name), inner.definition() if inner else ABSENT])
+        if inner and not found.exists:
+            return inner.definition()
+        return (
+            self._unbound(name) if found is ABSENT else inner.definition() if inner and found.kind == "value" else found
+        )
+
+    def lookup(self, name: str) -> Definition:
+        """What the name stands for in the module's own code."""
+        if name in self._resolving:  # `from . import x` in a package, or `x = wrap(x)`
+            return ABSENT
+        self._resolving.add(name)
+        try:
+            if nodes := self._bindings.get(name):
+                real = [
+                    node
+                    for node in nodes
+                    if "overload" not in text_of(node.prev_named_sibling)[:30] or node.type != "function_definition"
+                ]
+                return either(present(self._bound(node)) for node in real or nodes)
+            return first_of(self._starred(star, name) for star in self._bindings.get("*", ()))
+        finally:
+            self._resolving.discard(name)
+
+    def _unbound(self, name: str) -> Definition:
+        """A name that no statement binds may still be built, compiled, or made up when it is asked for."""
+        listing = self._package.source.listing(self._path) if self._is_package else {}
+        is_built = "version" in name.lower() or any(file.partition(".")[0] == name for file in listing)
+        if is_built or not self._file or name.startswith("__") or _MAKES_NAMES.search(self.text):
+            return UNRESOLVED
+        is_named = has_word(self.text, name)
+        for hook in self._bindings.get("__getattr__", ()):
+            if is_named and "deprecat" in text_of(hook).lower() and "import_module" not in text_of(hook):
+                return deprecated(SOMETHING, "")
+            if is_named or hook.type != "function_definition" or self._forwards(text_of(hook, "body")):
+                return UNRESOLVED
+        stub = self._package.source.read(f"{self._file}i")
+        is_set_elsewhere = re.search(
+            rb"\bglobal [\w, ]*\b%s\b|[\"']%s[\"']" % ((re.escape(name.encode()),) * 2), self.text
+        )
+        is_doubtful = is_set_elsewhere or has_word(stub, name) or (is_named and self._syntax.has_error)
+        return UNRESOLVED if is_doubtful or (self._is_package and _MAKES_MODULES.search(self.text)) else ABSENT
+
+    def _forwards(self, hook: str) -> bool:
+        """Whether a `__getattr__` may answer to names that the module does not spell."""
+        return "raise AttributeError" not in hook or bool(_FORWARDS.search(hook))
+
+    def _starred(self, statement: "Node", name: str) -> Definition:
+        source = self._imported_module(statement)
+        return source.lookup(name) if source and not _MAKES_NAMES.search(source.text) else UNRESOLVED
+
+    def _imported_module(self, statement: "Node") -> "PythonModule | None":
+        written = text_of(statement, "module_name")
+        level = len(written) - len(written.lstrip("."))
+        start = self._parts[: len(self._parts) - level + self._is_package] if level else ()
+        return self._package.module_at((*start, *filter(None, written.split("."))))
+
+    def _bound(self, node: "Node") -> Definition:
+        if node.type == "function_definition":
+            return function(node, self)
+        if node.type == "class_definition":
+            return self.class_at(node).definition()
+        if node.type == "assignment":
+            return self.assigned(node)
+        name = text_of(node, "name") or text_of(node)
+        if node.parent and node.parent.type == "import_from_statement":
+            source = self._imported_module(node.parent)
+            return source.member(name) if source else SOMETHING
+        parts = tuple(name.split("."))
+        is_import = node.parent is not None and node.parent.type == "import_statement"
+        module = self._package.module_at(parts if node.type == "aliased_import" else parts[:1]) if is_import else None
+        return module.definition() if module else SOMETHING
+
+    def class_at(self, node: "Node") -> PythonClass:
+        if node.id not in self._classes:
+            self._classes[node.id] = PythonClass(node, self)
+        return self._classes[node.id]
+
+    def assigned(self, assignment: "Node") -> Definition:
+        declared = assignment.child_by_field_name("type")
+        if declared and "TypeAlias" not in text_of(declared):
+            return Definition("value", lambda step: self.instance_of(declared).follow(step))
+        value = assignment.child_by_field_name("right")
+        if value and value.type == "call":
+            if "deprecat" in text_of(value, "function").lower():
+                return deprecated(SOMETHING, "")
+            return Definition("value", lambda step: self.evaluate(value).follow(step))
+        return present(self.evaluate(value))
+
+    def evaluate(self, node: "Node | None") -> Definition:
+        """What a dotted name, a call or a generic class stands for."""
+        if node is None:
+            return UNRESOLVED
+        if node.type == "identifier":
+            found = self.lookup(text_of(node))
+        elif node.type == "attribute":
+            found = self.evaluate(node.child_by_field_name("object")).follow(text_of(node, "attribute"))
+        elif node.type == "call":
+            found = self.evaluate(node.child_by_field_name("function")).follow(CALL)
+        elif node.type in ("subscript", "generic_type"):
+            found = generic if (generic := self.evaluate(node.named_children[0])).kind == "type" else UNRESOLVED
+        else:
+            found = UNRESOLVED
+        return found if found.exists else UNRESOLVED
+
+    def instance_of(self, annotation: "Node | None") -> Definition:
+        """A value of the annotated type. `None` in a union is passed over."""
+        parts = parts_of(annotation)
+        if annotation is None or (not parts and annotation.type != "identifier"):
+            return UNRESOLVED
+        if annotation.type == "string":
+            inner = self._package.source.parse(text_of(annotation).strip("\"'").encode(), _GRAMMAR)
+            return self.instance_of(inner.named_child(0)) if inner.named_child_count else UNRESOLVED
+        if annotation.type in ("subscript", "generic_type") and text_of(parts[0]).rpartition(".")[2] in _UNIONS:
+            parts = parts[1:]
+        elif annotation.type not in ("type", "type_parameter", "union_type", "binary_operator", "expression_statement"):
+            return self.evaluate(annotation).follow(INSTANCE)
+        return (
+            either(self.instance_of(part) for part in parts if text_of(part) != "None")
+            if text_of(annotation) != "None"
+            else UNRESOLVED
+        )
+
+
+def _bound_by(statement: "Node") -> "Iterator[tuple[str, Node]]":
+    if statement.type in ("import_statement", "import_from_statement"):
+        for node in statement.children_by_field_name("name"):
+            yield text_of(node, "alias") or text_of(node).partition(".")[0], node
+        if statement.named_children[-1].type == "wildcard_import":
+            yield "*", statement
+    else:
+        yield from targets(statement)
+
+
+RESOLVER = _PythonResolver

@@ -1,0 +1,121 @@
+"""A package's source files at one end of a range, fetched in batches.
+
+Reading a file that has not been fetched raises `NotFetchedError`. The caller goes on with its other uses, fetches all
+that they asked for in one round trip, and tries again.
+"""
+
+import posixpath
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from relnotes.documents.file_tree import PackageTree
+from relnotes.errors import SourceError
+from relnotes.evidence.code.syntax import parse
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+MOST_FILES = 600  # that are read together: a whole package, a crate, or a Go folder
+_LARGEST_FILE = 2_000_000
+_MOST_PARSED = 12_000_000  # bytes, which take about three seconds
+_MOST_FETCHED = 40_000_000
+_SMALL_FOLDER = 40  # files. Such a folder is fetched whole, which saves round trips.
+_SEARCH_DEPTH = 3
+_NOT_SHIPPED = re.compile(
+    r"\..*|_*tests?_*|testdata|fixtures?|bench(?:es|marks?)?|examples?|docs?|website|node_modules|_?vendor(?:ed)?"
+)
+
+
+class NotFetchedError(Exception):
+    """A file is needed that the next batch will bring."""
+
+
+class BeyondLimitError(Exception):
+    """The source is too large to resolve."""
+
+
+class PackageSource:
+    def __init__(self, package: PackageTree, sources: re.Pattern[str], parsed: "dict[tuple[bytes, str], Node]") -> None:
+        """`parsed` is shared by the two ends, since most files are the same at both."""
+        self.folder = package.folder
+        self._tree = package.tree
+        self._sources = sources
+        self._parsed = parsed
+        self._listings: dict[str, Mapping[str, str]] = {}
+        self._files: dict[str, bytes] = {}
+        self._wanted: dict[str, None] = {}
+        self._bytes_fetched = self._bytes_parsed = 0
+
+    def listing(self, folder: str) -> Mapping[str, str]:
+        if folder not in self._listings:
+            self._listings[folder] = self._tree.listing(folder)
+        return self._listings[folder]
+
+    def has_file(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return self.listing(folder).get(name) == "file"
+
+    def sources_in(self, folder: str) -> list[str]:
+        names = self.listing(folder).items()
+        return [join(folder, name) for name, kind in names if kind == "file" and self._sources.fullmatch(name)]
+
+    def folders_under(self, top: str, depth: int = _SEARCH_DEPTH) -> Iterator[str]:
+        """The folder and those within it, nearest first, without tests, examples and vendored code."""
+        waiting = deque([(top, 0)])
+        while waiting:
+            folder, level = waiting.popleft()
+            yield folder
+            names = self.listing(folder).items() if level < depth else ()
+            inner = (name for name, kind in names if kind == "folder" and not _NOT_SHIPPED.fullmatch(name))
+            waiting += [(join(folder, name), level + 1) for name in inner]
+
+    def sources_under(self, tops: Iterable[str]) -> list[str]:
+        """Raises `BeyondLimitError` if they are too many to read."""
+        paths: list[str] = []
+        for folder in (folder for top in tops for folder in self.folders_under(top, depth=20)):
+            if len(paths := paths + self.sources_in(folder)) > MOST_FILES:
+                raise BeyondLimitError
+        return paths
+
+    def read(self, path: str) -> bytes:
+        """Nothing if there is no such file."""
+        if path not in self._files and self.has_file(path):
+            beside = self.sources_in(path.rpartition("/")[0])
+            self.read_all([path, *(beside if len(beside) <= _SMALL_FOLDER else ())])
+        return self._files.get(path, b"")
+
+    def read_all(self, paths: Sequence[str]) -> dict[str, bytes]:
+        if missing := [path for path in paths if path not in self._files]:
+            if len(missing) > MOST_FILES + 1 or self._bytes_fetched > _MOST_FETCHED:
+                raise BeyondLimitError
+            self._wanted |= dict.fromkeys(missing)
+            raise NotFetchedError
+        return {path: self._files[path] for path in paths}
+
+    def syntax(self, path: str, grammar: str) -> "Node":
+        return self.parse(self.read(path), grammar)
+
+    def parse(self, data: bytes, grammar: str) -> "Node":
+        if (data, grammar) not in self._parsed:
+            if len(data) > _LARGEST_FILE or self._bytes_parsed > _MOST_PARSED:
+                raise BeyondLimitError
+            self._bytes_parsed += len(data)
+            self._parsed[data, grammar] = parse(data, grammar)
+        return self._parsed[data, grammar]
+
+    def fetch(self) -> None:
+        """Fetch what was asked for. Raises `SourceError`."""
+        wanted, self._wanted = list(self._wanted), {}
+        for path, document in self._tree.documents(wanted).items() if wanted else ():
+            if isinstance(document, SourceError):
+                raise document
+            self._files[path] = document.read().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+            self._bytes_fetched += document.size
+
+
+def join(*parts: str) -> str:
+    """A path from the repository's root, which is itself ""."""
+    path = posixpath.normpath("/".join(filter(None, parts)))
+    return "" if path == "." else path
