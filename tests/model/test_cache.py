@@ -100,3 +100,9 @@ def test_a_change_to_any_module_makes_new_entries(tmp_path):
     assert subprocess.check_output(command) == before
     os.utime(package / "reading" / "changelog.py", (1, 1))
     assert subprocess.check_output(command) != before
+
+
+def test_a_value_is_made_again_only_if_it_is_old_unfit_or_was_not_kept():
+    slot, numbers = cache.slot("number"), iter(range(9))
+    options = [{"keep_if": bool}, {}, {}, {"refresh": True}, {"max_age": -1}, {"use_if": lambda number: number > 3}, {}]
+    assert [cache.cached(slot, numbers.__next__, **one) for one in options] == [0, 1, 1, 2, 3, 4, 4]

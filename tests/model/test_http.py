@@ -155,3 +155,35 @@ def test_marks_follow_a_file_to_its_url(github, url):
     github.files["NEWS"] += "- The last crossing now leaves an hour later\n"
     mark(write("NEWS", github.files["NEWS"]), "Dogs")
     assert marked(url) == marked("github:org/ferry") == {"Dogs travel free": "done"}
+
+
+def test_no_proxy_holds_for_an_address_with_a_login(github, url, monkeypatch):
+    monkeypatch.setenv("http_proxy", github.url)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    assert len(read(url.replace("://", "://ada:hunter2@")).entries) == 2
+    assert github.requests[0][0] == "/plain/NEWS"  # a proxy is sent the whole address
+
+
+def test_a_login_follows_a_redirect_only_on_its_own_server(github, url):
+    github.script = [(302, {"Location": url}, ""), (302, {"Location": url.replace("127.0.0.1", "localhost")}, "")]
+    read(url.replace("://", "://ada:hunter2@"))
+    assert ["authorization" in headers for _, headers in github.requests] == [True, True, False]
+
+
+def test_a_socks_proxy_is_used(monkeypatch):
+    heard = []
+
+    def proxy():
+        with server.accept()[0] as client:
+            for reply in (b"\5\2", b"\1\0", b"\5\0\0\1" + bytes(6), f"HTTP/1.0 200 OK\r\n\r\n{NOTES}".encode()):
+                heard.append(client.recv(9999))
+                client.sendall(reply)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=proxy, daemon=True).start()
+        monkeypatch.setenv("all_proxy", f"socks5h://ada:p%40ss@127.0.0.1:{server.getsockname()[1]}")
+        assert len(read(f"http://localhost:{server.getsockname()[1]}/NEWS").entries) == 2
+        assert b"p@ss" in heard[1] and b"localhost" in heard[2]
+        address = f"http://localhost:{server.getsockname()[1]}/OTHER"
+    with pytest.raises(relnotes.SourceError, match="SOCKS proxy"):
+        read(address)

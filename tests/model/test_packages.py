@@ -292,11 +292,15 @@ def test_a_client_that_hangs_is_stopped_and_not_started_again(monkeypatch):
 
 class _Index(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.asked.append(self.path)
         page = self.server.pages.get(self.path, 404)
+        status, headers, page = page if isinstance(page, tuple) else (200, {}, page)
         if self.server.needs_login and not self.headers.get("Authorization"):
             page = 401
         body = b"" if isinstance(page, int) else page.encode() if isinstance(page, str) else page
-        self.send_response(page if isinstance(page, int) else 200)
+        self.send_response(page if isinstance(page, int) else status)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -308,6 +312,7 @@ class _Index(BaseHTTPRequestHandler):
 @pytest.fixture
 def index(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Index) as server:
+        server.asked = []
         server.pages, server.needs_login, server.url = {}, False, f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("PIP_INDEX_URL", f"{server.url}/simple")
@@ -390,6 +395,122 @@ def test_pip_gets_its_turn_at_an_index_that_wants_a_login(index):
     assert files("pypi:quill-pen") == ROOT
 
 
+def test_links_are_relative_to_a_redirected_page(index):
+    listing = f'<a href="..{WHEEL}">'
+    index.pages = {
+        LISTING: (302, {"Location": "/new/quill-pen/"}, ""),
+        "/new/quill-pen/": listing,
+        f"/new{WHEEL}": wheel(),
+    }
+    assert files("pypi:quill-pen") == ROOT
+
+
+def test_an_empty_page_of_an_extra_index_does_not_hide_the_main_one(index, monkeypatch):
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", f"{index.url}/extra/simple")
+    index.pages = {f"/extra{LISTING}": "<h1>Links for quill-pen</h1>", **JSON_API}
+    assert files("pypi:quill-pen") == ROOT and f"/extra{LISTING}" in index.asked
+
+
+PIP_CONF, UV_TOML = "~/config/pip/pip.conf", "~/config/uv/uv.toml"
+
+
+@pytest.mark.parametrize(
+    ("settings", "variables", "locked"),
+    [
+        ({PIP_CONF: "[global]\nindex-url = OTHER", "~/env/pip.conf": "[global]\nindex_url = OURS"}, {}, None),
+        ({PIP_CONF: "[install]\nindex-url = OURS", "~/env/pip.conf": "[global]\nindex-url = OTHER"}, {}, None),
+        ({PIP_CONF: "[global]\nextra-index-url = OTHER"}, {"PIP_EXTRA_INDEX_URL": "OURS"}, None),
+        ({UV_TOML: 'index-url = "OTHER"\nextra-index-url = ["OURS"]'}, {}, None),
+        ({UV_TOML: '[[index]]\nurl = "OTHER"'}, {"UV_INDEX": "house=OURS"}, None),
+        ({PIP_CONF: "[global]\nindex-url = OTHER", UV_TOML: 'index-url = "OURS"', "uv.lock": ""}, {}, None),
+        ({}, {"UV_INDEX": "OTHER OURS"}, "OURS/"),
+        ({}, {"PIP_EXTRA_INDEX_URL": "OTHER", "PIP_INDEX_URL": "OURS"}, "https://pypi.org/simple"),
+    ],
+)
+def test_only_the_index_that_the_client_would_take_is_asked(index, home, monkeypatch, settings, variables, locked):
+    def filled(text):
+        return text.replace("OURS", f"{index.url}/simple").replace("OTHER", f"{index.url}/other/simple")
+
+    monkeypatch.setattr("relnotes.ecosystems.pypi.settings._MACHINE_FOLDER", home)
+    monkeypatch.delenv("PIP_INDEX_URL"), monkeypatch.delenv("PIP_CONFIG_FILE")
+    for name, text in settings.items():
+        write(Path(name).expanduser(), filled(text))
+    for name, value in {"VIRTUAL_ENV": str(home / "env"), **variables}.items():
+        monkeypatch.setenv(name, filled(value))
+    index.pages = JSON_API
+    assert files("pypi:quill-pen", locked_registry=locked and filled(locked)) == ROOT
+    assert index.asked == list(JSON_API)
+
+
+def test_an_index_that_wants_uvs_login_is_not_left_to_pip(index, monkeypatch):
+    monkeypatch.setenv("UV_DEFAULT_INDEX", f"house={index.url}/house/simple")
+    index.needs_login, calls = True, client("pip")
+    assert "401" in gap("pypi:quill-pen").text and not calls()
+
+
+PRIVATE = "https://private.example/house"
+TIED_BY_UV = f'[[tool.uv.index]]\nname = "h"\nurl = "{PRIVATE}"\nexplicit = true\n[tool.uv.sources]\nQuill.index = "h"'
+
+
+@pytest.mark.parametrize(
+    ("source", "program", "settings"),
+    [
+        *((f"{kind}:quill", program, {}) for kind, program in (("pypi", "pip"), ("crate", "cargo"), ("gem", "gem"))),
+        ("npm:quill", "npm", {}),
+        ("pypi:quill", "pip", {"pyproject.toml": TIED_BY_UV}),
+        ("pypi:quill", "pip", {"pyproject.toml": f'[[tool.pdm.source]]\nurl = "{PRIVATE}"'}),
+        ("pypi:quill", "pip", {".venv/pip.conf": f"[global]\nindex-url = {PRIVATE}"}),
+        ("npm:@ours/quill", "npm", {".npmrc": f"\ufeff@ours:registry = {PRIVATE}\r\n"}),
+        ("npm:@ours/quill", "npm", {".yarnrc.yml": f"npmScopes:\n  ours:\n    npmRegistryServer: {PRIVATE}"}),
+        ("npm:@ours/quill", "npm", {"bunfig.toml": f'[install.scopes]\nours = {{ url = "{PRIVATE}" }}'}),
+        ("npm:quill", "npm", {".yarnrc": f'registry "{PRIVATE}"'}),
+        ("npm:quill", "npm", {"pnpm-workspace.yaml": f"registries:\n  default: {PRIVATE}"}),
+        (
+            "composer:ink/quill",
+            "composer",
+            {"composer.json": json.dumps({"repositories": [{"type": "composer", "url": PRIVATE}]})},
+        ),
+    ],
+)
+def test_a_registry_that_only_the_checkout_names_keeps_the_name_from_every_client(source, program, settings):
+    calls = client(program, MANIFEST)
+    for name, text in settings.items():
+        write(name, text)
+    found = gap(source, locked_registry=None if settings else PRIVATE)
+    assert found.is_acceptable and PRIVATE in found.text and not calls()
+
+
+def test_the_answer_for_a_public_namesake_is_not_reused():
+    write(".npmrc", f"@ours:registry={PRIVATE}")
+    client("npm", MANIFEST)
+    assert files("npm:quill") == files("npm:quill", locked_registry="https://registry.yarnpkg.com") == PART
+    assert PRIVATE in gap("npm:quill", locked_registry=PRIVATE).text
+
+
+@pytest.mark.parametrize(
+    ("source", "program", "name", "text", "option"),
+    [
+        ("npm:@ours/quill", "npm", ".npmrc", f"@ours:registry={PRIVATE}/", "20000 -- @ours/quill"),
+        ("npm:@ours/quill", "npm", ".yarnrc.yml", f"npmRegistryServer: {PRIVATE}", f"--@ours:registry={PRIVATE} "),
+        ("crate:quill", "cargo", ".cargo/config.toml", f'registries.house.index = "sparse+{PRIVATE}/"', "=house "),
+        ("gem:quill", "gem", ".gemrc", f":sources:\n- {PRIVATE}/", f"--clear-sources --source={PRIVATE}/ "),
+    ],
+)
+def test_a_private_registry_of_the_users_own_is_asked(home, source, program, name, text, option):
+    write(home / name, text)
+    calls = client(program, "{}")
+    gathered(source, locked_registry=PRIVATE)
+    assert option in calls()[0]
+
+
+def test_an_action_comes_from_the_public_site_only_if_the_enterprise_server_lacks_it(forge, home, monkeypatch):
+    monkeypatch.setenv("GITHUB_SERVER_URL", "https://house.example")
+    assert "house.example" in gap("actions:ink/quill").text  # it cannot be reached
+    with (home / ".gitconfig").open("a") as settings:
+        settings.write(f'[url "{forge.as_uri()}/house/"]\ninsteadOf = https://house.example/\n')
+    assert files("actions:ink/quill") == ROOT
+
+
 def serve_by_https(monkeypatch, index):
     """Send what is meant for https://quill.example to the loopback server."""
     ask = web.Connections.ask
@@ -410,6 +531,8 @@ def test_a_go_path_leads_to_a_page_that_names_the_repository(index, forge, monke
     tags = [f"quill.example/p git {PAGE}-other", f"quill.example/pen git {PAGE}"]
     index.pages = {"/pen/parts/tip?go-get=1": "".join(f'<meta name="go-import" content="{tag}">' for tag in tags)}
     assert files("go:quill.example/pen/parts/tip") == PART
+    index.pages["/pen?go-get=1"] = (404, {}, index.pages["/pen/parts/tip?go-get=1"])  # as on a static site
+    assert files("go:quill.example/pen") == ROOT
     assert gap("go:quill.example/absent").is_acceptable
     lead_to(forge, "https://forge.example/")
     assert files("go:forge.example/ink/quill/v2") == ROOT
