@@ -37,7 +37,7 @@ def outcome_of(ecosystem, trees):
 def findings(ecosystem, old, new, app=(), folder=""):
     for name, files in (("old", old), ("new", new), ("app", dict(app))):
         write_all(name, files)
-    trees = tuple(PackageTree(DiskTree(Path(name).resolve()), folder, "") for name in ("old", "new"))
+    trees = tuple(PackageTree(DiskTree(Path(name).resolve(), []), folder, "") for name in ("old", "new"))
     return outcome_of(ecosystem, lambda: trees).findings
 
 

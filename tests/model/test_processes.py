@@ -45,7 +45,8 @@ def test_a_child_works_and_a_dead_one_is_stood_in_for(two_cores):
     with closing(processes.ProcessPool(os.getpid)) as pool:
         calls = [pool.submit(size=9) for _ in range(2)]
         eventually(lambda: calls[1].is_done)
-        assert (child := pool.result(calls[1])) != os.getpid()
+        child = pool.result(calls[1])
+        assert child != os.getpid()
         os.kill(child, signal.SIGKILL)
         eventually(lambda: not is_running(child))
         assert pool.result(pool.submit(size=9)) == os.getpid()
