@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from relnotes.errors import SourceError, TooLargeError
 from relnotes.loading.load import load_all
 from relnotes.loading.messages import Arrived
 from relnotes.loading.opening import Opening
@@ -85,7 +86,11 @@ def view(
 
 
 def _loaded(opening: Opening) -> list[projects.Project]:
-    by_job = {job: own for one in load_all(opening) if isinstance(one, Arrived) for job, own in one.projects.items()}
+    try:
+        news = load_all(opening)
+    except TooLargeError as error:
+        raise SourceError(str(error)) from None
+    by_job = {job: own for one in news if isinstance(one, Arrived) for job, own in one.projects.items()}
     return [projects.Project(loaded) for _, own in sorted(by_job.items()) for loaded in own]
 
 

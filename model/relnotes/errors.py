@@ -17,8 +17,8 @@ class MarksError(RelnotesError):
     """Marks could not be read or written."""
 
 
-class TooLargeError(SourceError):
-    """The sources pass the size limit, which stops the whole load."""
+class TooLargeError(RelnotesError):
+    """Input passes a size limit. It is no `SourceError`, so code that turns those into gaps lets it through."""
 
 
 class DamagedCacheError(RelnotesError):

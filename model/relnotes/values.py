@@ -196,7 +196,6 @@ class Assessment(NamedTuple):
     tallies: Mapping[str, Tally] = {}  # by origin; one that is absent was not checked
     gaps: tuple[Gap, ...] = ()
     has_files: bool = False  # whether there was anything to match
-    has_trees: bool = False  # whether git had the package at both ends
     root: str = ""  # the folder of the repository, in a bump
 
 

@@ -35,6 +35,8 @@ def test_the_checklist():
         '  - Alerts: deprecation, says "deprecated"',
         "## Done (1)",
         "- [x] **2.0.0** Sails",
+        "**Checked:** 4 notes, for alerts and for names that your files use.",
+        "**Not checked:** advisories (--advisories asks for them); changes of behaviour that no note tells of.",
     ]
 
 

@@ -187,3 +187,28 @@ def test_someone_with_a_wrong_clock_can_overrule_and_be_overruled(setting_as, mo
     for person, status in (("eve", "todo"), ("ada", "done")):
         setting_as(person, project, status)
         assert shown(project, TEAM)[0] == {RAMP: status}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "### Fixed\n- Tidied the export command of the ferry",
+            "### Breaking\n- Tidied the export command of the ferry",
+        ),
+        ("- Dropped support for Python 3.8 in the engine", "- Dropped support for Python 3.8 and 3.9 in the engine"),
+        ("- Removed `--coal` from the main engine", "- Removed `--coal` and `--diesel` from the main engine"),
+    ],
+)
+def test_a_status_lapses_when_the_note_gains_an_alert_or_says_more(old, new):
+    older = "## 1.0.0\n- First release of the ferry\n- Added a horn\n"
+    set_mark(project_of(write("CHANGELOG.md", f"# Ferry\n## 2.0.0\n{old}\n{older}")), old.split("- ")[1][:7])
+    statuses, orphans = shown(project_of(write("CHANGELOG.md", f"# Ferry\n## 2.0.0\n{new}\n{older}")))
+    assert (statuses, len(orphans)) == ({}, 1)
+
+
+def test_a_status_holds_when_the_note_moves_to_a_section_without_an_alert():
+    notes = "# Ferry\n## 2.0.0\n### {}\n- Deprecated the horn of the ferry\n## 1.0.0\n- First release\n"
+    set_mark(project_of(write("CHANGELOG.md", notes.format("Fixed"))), "horn")
+    moved = project_of(write("CHANGELOG.md", notes.format("Deprecated")))
+    assert shown(moved) == ({"Deprecated the horn of the ferry": "done"}, [])

@@ -45,9 +45,11 @@ def opened(path, releases, **identity):
         ({"0.2.0": ["Trams ring"]}, {}, {}),
     ],
 )
-def test_look_alike_vendors_share_nothing_even_at_one_path(team, path, releases, theirs, ours):
+def test_look_alike_vendors_share_no_mark_and_a_replaced_file_keeps_its_orphans(team, path, releases, theirs, ours):
     set_mark(opened("ferry/CHANGELOG.md", FERRY, **theirs), URGENT, team)
-    assert shown(opened(path, releases, **ours), team) == NOTHING
+    statuses, orphans = shown(opened(path, releases, **ours), team)
+    is_replaced = path == "ferry/CHANGELOG.md" and theirs == ours
+    assert (statuses, orphans) == ({}, [URGENT] * is_replaced)
 
 
 @pytest.mark.parametrize("field", ["product", "repository"])
@@ -230,3 +232,13 @@ def test_a_mark_made_alone_is_on_one_package_when_the_others_are_open_too(loose_
     set_mark(project_of(loose_packages[0]), URGENT)
     both = project_of("notes")
     assert [both.catalog.release_at(at).package for at in MarkStore(both, MarkFolder()).marks.of_change] == ["hull"]
+
+
+def test_an_early_mark_is_known_by_its_package_when_its_neighbours_have_changed():
+    def monorepo(*others):
+        changelog({"1.0.0": [URGENT, *others]}, "repo/packages/ferry/CHANGELOG.md")
+        changelog({"3.0.0": ["Trams ring twice"]}, "repo/packages/tram/CHANGELOG.md")
+        return project_of("repo")
+
+    early_file({monorepo("Added a horn", "Added a bell"): [URGENT]}, Path("team"))
+    assert shown(monorepo("Boats are painted", "Decks are scrubbed"), Path("team")) == ({URGENT: "todo"}, [])

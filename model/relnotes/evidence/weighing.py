@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from relnotes.evidence import values
 from relnotes.evidence.concerns import judge
 from relnotes.evidence.mentions.survey import find_mentions
 from relnotes.evidence.review import Case, Finder, Finding, Outcome, Review
@@ -11,7 +12,7 @@ from relnotes.text import note_body
 from relnotes.text.cleaning import clean, one_line
 from relnotes.values import KINDS, Assessment, Mention, Mentions, Note, Tally, Verdict
 
-_FINDERS: Mapping[str, Finder] = {}  # by origin
+_FINDERS: Mapping[str, Finder] = {"values": values.find}  # by origin
 _REASONS = {
     "api": "the package's source at both versions shows it",
     "values": "the chart at both versions shows it",
@@ -57,7 +58,6 @@ def _assess(review: Review, case: Case, mentions: Mentions, outcomes: Mapping[st
         tallies={origin: _tally(outcome) for origin, outcome in outcomes.items()},
         gaps=tuple(dict.fromkeys(gap for outcome in outcomes.values() for gap in outcome.gaps)),
         has_files=bool(review.files.names),
-        has_trees=case.trees is not None,
     )
 
 

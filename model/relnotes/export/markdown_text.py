@@ -1,13 +1,16 @@
 """Foreign text as Markdown. Whatever a note says, it stays text inside its own item."""
 
 import re
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from urllib.parse import quote
 
-from relnotes.export.phrases import places_by_name
+from relnotes.export.phrases import coverage, first_few, hidden_summary, places_by_name, short_path
 from relnotes.text import note_body
 from relnotes.text.cleaning import one_line
-from relnotes.values import Entry, Note, version_label
+from relnotes.values import STATUS_NAMES, Entry, Note, version_label
+from relnotes.views.standing import Standing
+from relnotes.workspace.overview import Overview
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _HANDLE = r"(?<![\w/])@[\w/-]+"
@@ -15,21 +18,18 @@ _ISSUE = r"(?<![\w&])#\d+|\bGH-\d+|(?<![\w/.-])[\w.-]+/[\w.-]+#\d+"  # #12, GH-1
 _NOTIFIES = re.compile(f"({_HANDLE}|{_ISSUE})")
 _MARKER = re.compile(r"(?:•|(\d+\.)) (?:│ )*$")
 _BLOCK_SIGN = re.compile(r"^(?=[-+#=])|^\d+(?=[.)])")  # at the start of an item, these would be markup
+_ESCAPED_SIGN = r"\g<0>\\"
+_CODE_SPAN = re.compile(r"`+([^`\n]+)`+")
 _BRIEF_LENGTH = 200
+_MARKUP_SEARCHED = 1000
 _LINKS_SHOWN = 4
 _MENTIONS_SHOWN = 10
 _LINE_BREAK = re.compile(r"[^\S ]")  # an entity such as &#10; can spell one
 
 
-def item(entry: Entry, note: Note | None, box: str, with_project: bool) -> str:
-    """Without the note, only the start of the entry's text is given."""
-    text, points = _points(note) if note else (_start_of(entry.text), [])
-    links = [
-        f"[{_link_label(url)}]({quote(url, safe=':/?#=&%@+,;~')})" for url in entry.links[: _LINKS_SHOWN if note else 1]
-    ]
-    links += [
-        code(f"#{ref}") for ref in entry.refs if not any(url.rstrip("/").endswith(f"/{ref}") for url in entry.links)
-    ]
+def item(entry: Entry, note: Note, box: str, with_project: bool) -> str:
+    """The whole note, with its alerts, places and marks under it."""
+    text, points = _points(note)
     alerts = "; ".join(f"{alert.name}, {alert.reason}" for alert in entry.alerts)
     mentions = list(places_by_name(entry.mentions).items())
     details = [
@@ -39,13 +39,59 @@ def item(entry: Entry, note: Note | None, box: str, with_project: bool) -> str:
         *([f"Comment: {escaped(entry.comment)}"] if entry.comment else []),
         *([f"Marked by {escaped(entry.marked_by)}"] if entry.marked_by else []),
     ]
-    version = escaped(f"{entry.project} " * with_project + version_label(entry.version, entry.package))
-    sources = f" ({', '.join(links)})" if links else ""
-    return f"{box} **{version}** {text}{sources}\n" + "".join(points + [f"  - {detail}\n" for detail in details])
+    top = f"{box} **{_version(entry, with_project)}** {text}{_references(entry, _LINKS_SHOWN)}\n"
+    return top + "".join(points + [f"  - {detail}\n" for detail in details])
+
+
+def brief_item(entry: Entry, box: str) -> str:
+    """The start of the note, and one line on why it is listed and where it is used."""
+    places = list(dict.fromkeys(code(f"{short_path(one.file)}:{one.line}") for one in entry.mentions if one.file))
+    said = [
+        escaped(f"{entry.why[:1].upper()}{entry.why[1:]}" if entry.why else "")
+        + f": {first_few(places)}" * bool(places),
+        *([STATUS_NAMES[entry.status].capitalize()] if entry.status else []),
+        *([f"“{escaped(entry.comment)}”"] if entry.comment else []),
+        *([f"Marked by {escaped(entry.marked_by)}"] if entry.marked_by else []),
+    ]
+    detail = " · ".join(part.removeprefix(": ") for part in said if part)
+    top = f"{box} **{_version(entry, True)}** {_start_of(entry)}{_references(entry, 1)}\n"
+    return top + f"  - {_BLOCK_SIGN.sub(_ESCAPED_SIGN, detail)}\n" * bool(detail)
+
+
+def conditions(overview: Overview, only_open: bool) -> Iterator[str]:
+    """What narrows the view, so that a reader does not take it for the whole."""
+    if overview.focus.scope_name:
+        yield f"Only: {escaped(overview.focus.scope_name)}"
+    if overview.focus.query.strip():
+        yield f"Query: {code(overview.focus.query[:500])}"
+    if not overview.workspace.is_bump and (hidden := hidden_summary(overview.hidden)):
+        yield f"Hidden: {hidden}"
+    if only_open:
+        yield "Only what is open is listed"
+
+
+def coverage_lines(standings: Iterable[Standing]) -> str:
+    checked, unchecked = (escaped("; ".join(phrases)) for phrases in coverage(standings))
+    return f"\n**Checked:** {checked}.\n\n**Not checked:** {unchecked}.\n"
+
+
+def link(label: str, url: str) -> str:
+    return f"[{label}]({quote(url, safe=':/?#=&%@+,;~')})"
+
+
+def _version(entry: Entry, with_project: bool) -> str:
+    return escaped(f"{entry.project} " * with_project + version_label(entry.version, entry.package))
+
+
+def _references(entry: Entry, most_links: int) -> str:
+    links = [link(_link_label(url), url) for url in entry.links[:most_links]]
+    unlinked = (ref for ref in entry.refs if not any(url.rstrip("/").endswith(f"/{ref}") for url in entry.links))
+    links += [code(f"#{ref}") for ref in unlinked]
+    return f" ({', '.join(links)})" if links else ""
 
 
 def _mention(name: str, places: list[str]) -> str:
-    return f"Mentions {code(name)}{' at ' * bool(places)}{', '.join(map(code, places))}"
+    return f"Mentions {code(name)}{' at ' * bool(places)}{first_few(list(map(code, places)))}"
 
 
 def _points(note: Note) -> tuple[str, list[str]]:
@@ -61,12 +107,16 @@ def _points(note: Note) -> tuple[str, list[str]]:
             items.append((len(indents), [escaped(marker[1] or "")] if marker else []))
         items[-1][1].append(_inline(line))
     texts = [(depth, _run_together(parts)) for depth, parts in items]
-    return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(r"\g<0>\\", text) + "\n" for depth, text in texts[1:]]
+    return texts[0][1], ["  " * depth + "- " + _BLOCK_SIGN.sub(_ESCAPED_SIGN, text) + "\n" for depth, text in texts[1:]]
 
 
-def _start_of(text: str) -> str:
-    first, _, rest = text.partition("\n")
-    return escaped(one_line(_run_together([first, "", rest]), _BRIEF_LENGTH))
+def _start_of(entry: Entry) -> str:
+    """The first words of the plain text. What the note writes as code is code again."""
+    first, _, rest = entry.text.partition("\n")
+    text = one_line(_run_together([first, "", rest]), _BRIEF_LENGTH)
+    names = sorted(set(_CODE_SPAN.findall(entry.markup[:_MARKUP_SEARCHED])), key=len, reverse=True)
+    parts = re.split(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", text) if names else [text]
+    return _joined([(part, number % 2 == 1) for number, part in enumerate(parts)])
 
 
 def _run_together(parts: list[str]) -> str:

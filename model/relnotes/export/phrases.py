@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from relnotes.ecosystems.table import record_of
 from relnotes.ranges.bounds import Bounds
 from relnotes.text.cleaning import plural
 from relnotes.values import UNRELEASED, Hidden, Mention
 from relnotes.views.standing import Standing
 
 _RESOLVED = (("api", "use", "the source"), ("values", "value", "the chart"))
+CONCERN_NAMES = {"used": "Touches your files", "possible": "May reach you"}
 HIDDEN_NAMES = {
     "installed": "already installed",
     "other_branches": "on other branches",
@@ -88,14 +90,21 @@ def coverage(standings: Iterable[Standing]) -> Coverage:
             checked.append(f"{plural(count, noun)} in your files, against {against} before and after")
         if count := sum(tally.unchecked for tally in tallies):
             unchecked.append(f"{plural(count, noun)} that could not be resolved in {against}")
-    if sourceless := [one.project.name for one, found in assessed.items() if has_files and not found.has_trees]:
-        unchecked.append(f"the source of {first_few(sourceless)}, which git did not give at both versions")
+    unread = [one.project.name for one, found in assessed.items() if _has_api(one) and "api" not in found.tallies]
+    if has_files and unread:
+        unchecked.append(f"your code against the source of {first_few(unread)}")
     if asked := [found.tallies["advisory"] for found in assessed.values() if "advisory" in found.tallies]:
         checked.append(f"advisories, of which the upgrade fixes {sum(tally.resolved for tally in asked):,}")
     unasked = [one.project.name for one, found in assessed.items() if "advisory" not in found.tallies]
     if unasked or not asked:
         unchecked.append(f"advisories for {first_few(unasked)}" if asked else "advisories (--advisories asks for them)")
     return Coverage(checked, [*unchecked, "changes of behaviour that no note tells of"])
+
+
+def _has_api(standing: Standing) -> bool:
+    """Whether it is a library that the user's code may import."""
+    record = record_of(standing.project.identity.ecosystem)
+    return bool(record and record.language and not (standing.locked and standing.locked.is_direct is False))
 
 
 def _span(bounds: Bounds) -> str:

@@ -36,7 +36,9 @@ def review(
     """`root` is the folder of the repository whose lockfiles were compared. It is matched unless paths are given."""
     paths = opening.match or ((os.path.relpath(root),) if root else ())
     check_paths(paths)
-    request = Request((), offline=opening.offline, refresh=opening.refresh)
+    request = Request(
+        opening.sources, offline=opening.offline, refresh=opening.refresh, package_sources=opening.package_sources
+    )
     cases = [_case(project, ranges, opening, request) for project, ranges in _ranges(opening, projects)]
 
     def report_files(done: int, total: int) -> None:

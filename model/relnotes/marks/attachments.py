@@ -49,7 +49,7 @@ class Attachments:
             return self._of_change.get(self._lookup.catalog.leaders[key], Mark())
         return combine(list(self.on(key).values()))
 
-    def use(self, file: str, person: str | None, records: Mapping[str, Record]) -> None:
+    def use(self, file: str, person: str | None, records: Mapping[str, Record], are_orphans: bool = False) -> None:
         """Take these as all of a file's records that concern the project."""
         old, self._records[file] = self._records.get(file, {}), records
         for record in [record for name, record in old.items() if records.get(name) is not record]:
@@ -59,7 +59,7 @@ class Attachments:
                 self._outdated.add(key)
         new = [record for name, record in records.items() if old.get(name) is not record]
         for record in sorted(new, key=_release_of):  # so that each release is read once
-            self._attach((file, record["id"]), record, person)
+            self._attach((file, record["id"]), record, person, are_orphans)
 
     def snapshot(self, shows_orphans: bool) -> Marks:
         for key in self._outdated:
@@ -82,9 +82,13 @@ class Attachments:
             changed=frozenset(changed),
         )
 
-    def _attach(self, slot: Slot, record: Record, person: str | None) -> None:
+    def _attach(self, slot: Slot, record: Record, person: str | None, is_orphan: bool) -> None:
         anchor = None
-        if "upgrade" not in record:
+        if is_orphan:
+            if "upgrade" in record:
+                return
+            anchor = self._anchors[slot] = Anchor(Fit.GONE)
+        elif "upgrade" not in record:
             if "origin" not in record and self._lookup.package_of(record) is None:
                 return
             anchor = self._anchors[slot] = locate(self._lookup, record)

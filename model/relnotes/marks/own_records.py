@@ -22,6 +22,10 @@ from relnotes.text.terms import words
 _TELLING_WORDS = 15  # in a few notes together
 _UNIQUE_WORDS = 30  # in one note
 _RECORDS_THAT_VOUCH = 5
+# The share of a document's records that must be proven for the rest to count. A new way of reading can change the
+# ids of most notes, but leaves their releases; a release that we lack points to another vendor.
+_SHARE_IN_PLACE = 0.3
+_SHARE_OTHERWISE = 0.9
 _OPENING_WORDS = 6
 _TOP = 4_000  # characters
 _MOST_READ = 2_000_000
@@ -133,7 +137,7 @@ def _ours_among(traces: list[_Traces]) -> list[_Traces]:
         return ours
     # Marks on another vendor's file of that name would give themselves away by releases that we lack.
     are_all_in_place = all(one.is_in_place for one, proven in zip(traces, is_proven, strict=True) if not proven)
-    return traces if len(ours) >= len(traces) * (0.3 if are_all_in_place else 0.9) else ours
+    return traces if len(ours) >= len(traces) * (_SHARE_IN_PLACE if are_all_in_place else _SHARE_OTHERWISE) else ours
 
 
 def _by_file_name(traces: _Traces) -> bool:
@@ -172,42 +176,10 @@ def _are_telling_neighbours(traces: _Traces) -> bool:
     return is_our_document and ((are_all_here and was_moved) or traces.has_words(_TELLING_WORDS))
 
 
-def _by_corrected_version(traces: _Traces) -> bool:
-    """A note is only followed into another release if its neighbours went with it, or if it had no version."""
-    if not (traces.has_our_file_name and traces.has_note) or traces.file.lives_elsewhere:
-        return False
-    release = traces.lookup.catalog.release_at(traces.anchor.positions[0])
-    return release not in traces.lookup.releases_of(traces.record) and len(traces.neighbours) >= 2
-
-
-def _by_regrouping(traces: _Traces) -> bool:
-    """Where a list was split or a topic merged, so were the neighbours. The label or heading stands in for them."""
-    if not (traces.has_our_file_name and traces.has_note) or traces.file.lives_elsewhere:
-        return False
-    note, old = traces.lookup.catalog.note(traces.anchor.positions[0]), traces.record
-    old_heading = raw_text_of(old, "section").rpartition(" > ")[2]
-    if traces.anchor.fit is anchors.Fit.PART:
-        return bool(old_heading) and note.text.startswith(old_heading)
-    label, _, children = raw_text_of(old, "text").partition("\n")
-    return bool(note.section and children) and label.startswith(note.section[-1])
-
-
 def _by_package_name(traces: _Traces) -> bool:
+    """The record names a package of ours, and its note is there."""
     package = raw_text_of(traces.record, "package")
     return package in traces.lookup.packages and traces.has_our_file_name and traces.has_note
 
 
-def _by_repository(traces: _Traces) -> bool:
-    """A note with pull requests, in a file that is named after our repository."""
-    return traces.file.is_our_repository and traces.has_our_file_name and bool(numbers_of(traces.record, "pulls"))
-
-
-_PROOFS: tuple[Callable[[_Traces], bool], ...] = (
-    _by_file_name,
-    _by_neighbours,
-    _by_repository,
-    _by_package_name,
-    _by_unique_note,
-    _by_regrouping,
-    _by_corrected_version,
-)
+_PROOFS: tuple[Callable[[_Traces], bool], ...] = (_by_file_name, _by_neighbours, _by_package_name, _by_unique_note)

@@ -2,8 +2,9 @@
 
 import getpass
 import os
-import subprocess
 from typing import NamedTuple
+
+from relnotes.errors import SourceError
 
 
 class Person(NamedTuple):
@@ -25,8 +26,9 @@ def current_person() -> Person:
 
 
 def _git_setting(name: str) -> str:
+    from relnotes.fetching.git.running import run_git  # only a team's marks need it
+
     try:
-        done = subprocess.run(["git", "config", name], capture_output=True, stdin=subprocess.DEVNULL, check=False)
-    except OSError:
+        return run_git(["config", name]).decode(errors="replace").strip()
+    except SourceError:
         return ""
-    return done.stdout.decode(errors="replace").strip()

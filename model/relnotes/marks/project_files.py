@@ -11,7 +11,7 @@ from relnotes.marks.header import Owner, early_mark_set, file_stem, header_for, 
 from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.own_records import own_records
 from relnotes.marks.records import Record
-from relnotes.marks.same_project import Verdict, judge
+from relnotes.marks.same_project import Kinship, judge
 from relnotes.projects.project import Project
 
 
@@ -21,7 +21,7 @@ class ProjectFiles:
         self.owner = Owner.of_project(project)
         self._candidates: set[str] = set()
         self._clues_revision = -1
-        self._verdicts: dict[str, tuple[Record, Verdict]] = {}  # with the header that was judged
+        self._kinships: dict[str, tuple[Record, Kinship]] = {}  # with the header that was judged
         self._written: str | None = None
 
     def candidates(self) -> dict[str, MarksFile]:
@@ -32,11 +32,11 @@ class ProjectFiles:
             self._candidates = folder.clues.files_for(self._project, self.owner)
         names = self._candidates | {self._written} if self._written in folder.files else self._candidates
         files = {name: folder.files[name] for name in sorted(filter(None, names))}
-        return {name: file for name, file in files.items() if self._verdict(file) is not Verdict.OTHER}
+        return {name: file for name, file in files.items() if self._kinship(file) is not Kinship.OTHER}
 
     def records_in(self, file: MarksFile) -> Mapping[str, Record]:
         records = file.contents.records
-        if self._verdict(file) is Verdict.RELATED:
+        if self._kinship(file) is Kinship.RELATED:
             return own_records(file.header, records, self._project, self.owner, self._lookup, self._folder.is_team)
         theirs = Owner.of_header(file.header)
         if not theirs or (theirs.package, theirs.folder) == (self.owner.package, self.owner.folder):
@@ -45,9 +45,13 @@ class ProjectFiles:
         is_same_package = bool(theirs.package) and theirs.package == self.owner.package
         return {name: record for name, record in records.items() if is_same_package or "upgrade" not in record}
 
+    def is_former(self, file: MarksFile) -> bool:
+        """Whether its marks were made on what this project's file held before it was replaced."""
+        return self._kinship(file) is Kinship.FORMER
+
     def is_surely_ours(self, file: MarksFile) -> bool:
         """Whether a problem with the file is this project's, even if no record of it can be read."""
-        if self._verdict(file) is Verdict.SAME or (self._folder.is_team and not Owner.of_header(file.header)):
+        if self._kinship(file) is Kinship.SAME or (self._folder.is_team and not Owner.of_header(file.header)):
             return True
         return not Owner.of_header(file.header) and clues.stem_clue(file) in clues.name_clues(self._project)
 
@@ -59,7 +63,7 @@ class ProjectFiles:
         for name, file in self.candidates().items():
             theirs = Owner.of_header(file.header)
             is_for_these = theirs and (theirs.sources, theirs.folder) == (self.owner.sources, self.owner.folder)
-            if is_for_these and self._verdict(file) is Verdict.SAME and self.is_users(file):
+            if is_for_these and self._kinship(file) is Kinship.SAME and self.is_users(file):
                 self._written = name
                 return name
         if not self._written:
@@ -87,22 +91,22 @@ class ProjectFiles:
         handle = self._folder.user.handle if self._folder.user else ""
         return slug(handle)[:80].strip("-.") or short_hash(handle)
 
-    def _verdict(self, file: MarksFile) -> Verdict:
+    def _kinship(self, file: MarksFile) -> Kinship:
         name = file.path.name
         if name == self._written:
-            return Verdict.SAME
-        if name not in self._verdicts or self._verdicts[name][0] is not file.header:
-            self._verdicts[name] = file.header, self._judged(file.header)
-        return self._verdicts[name][1]
+            return Kinship.SAME
+        if name not in self._kinships or self._kinships[name][0] is not file.header:
+            self._kinships[name] = file.header, self._judged(file.header)
+        return self._kinships[name][1]
 
-    def _judged(self, header: Record) -> Verdict:
+    def _judged(self, header: Record) -> Kinship:
         ours, theirs = self.owner, Owner.of_header(header)
         their_set = theirs.mark_set if theirs else early_mark_set(header)
         if their_set and their_set == ours.mark_set:
-            return Verdict.SAME
+            return Kinship.SAME
         if their_set != ours.mark_set and not self._folder.is_team:  # a team's folder is a set by itself
-            return Verdict.OTHER
+            return Kinship.OTHER
         if not theirs:
-            return Verdict.RELATED
+            return Kinship.RELATED
         loaded = self._project.loaded
         return judge(header, theirs, ours, self._lookup, loaded.complete and not loaded.fetched)

@@ -13,10 +13,16 @@ from relnotes.marks.header import Owner, sample_in
 from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.records import Record
 
+# With this many sampled releases intact, a file is the same one, though the rest was rewritten or cut. Two vendors
+# can share a few releases of routine notes, but hardly while they also link to the same repository.
+_RELEASES_WITH_LINKS = 3
+_RELEASES_ALONE = 6
 
-class Verdict(Enum):
+
+class Kinship(Enum):
     SAME = auto()  # all its marks are ours, those whose note is gone too
     RELATED = auto()  # each record must prove that it is ours
+    FORMER = auto()  # it was for this file before the file was replaced, so its marks show as orphans
     OTHER = auto()
 
 
@@ -55,67 +61,67 @@ class _ProjectPair:
         return not self.same_place and any("://" in place or os.path.lexists(place) for place in self.theirs.documents)
 
 
-def judge(header: Record, theirs: Owner, ours: Owner, lookup: NoteLookup, is_whole: bool) -> Verdict:
+def judge(header: Record, theirs: Owner, ours: Owner, lookup: NoteLookup, is_whole: bool) -> Kinship:
     pair = _ProjectPair(header, theirs, ours, lookup, is_whole)
-    return next(filter(None, (rule(pair) for rule in _RULES)), Verdict.OTHER)
+    return next(filter(None, (rule(pair) for rule in _RULES)), Kinship.OTHER)
 
 
-def _by_package(pair: _ProjectPair) -> Verdict | None:
-    return Verdict.SAME if pair.ours.package and pair.ours.package == pair.theirs.package else None
+def _by_package(pair: _ProjectPair) -> Kinship | None:
+    return Kinship.SAME if pair.ours.package and pair.ours.package == pair.theirs.package else None
 
 
-def _by_certain_repository(pair: _ProjectPair) -> Verdict | None:
+def _by_certain_repository(pair: _ProjectPair) -> Kinship | None:
     """Packages of one repository share marks where they share notes, as with a changelog at the root."""
     theirs, ours = pair.theirs, pair.ours
     if theirs.folder and ours.folder and theirs.folder != ours.folder and not pair.same_place:
-        return Verdict.OTHER
+        return Kinship.OTHER
     if not (pair.both_certain and pair.same_repository) or pair.same_place:
         return None
     is_other_part = theirs.folder != ours.folder or bool(theirs.package and ours.package)
     if pair.has_same_notes or not (is_other_part or pair.likeness.against > pair.likeness.same):
-        return Verdict.SAME
-    return Verdict.OTHER if theirs.folder != ours.folder else Verdict.RELATED
+        return Kinship.SAME
+    return Kinship.OTHER if theirs.folder != ours.folder else Kinship.RELATED
 
 
-def _by_other_name(pair: _ProjectPair) -> Verdict | None:
+def _by_other_name(pair: _ProjectPair) -> Kinship | None:
     """Another name is another vendor, unless the same notes have been renamed."""
     if not (pair.other_repository or (pair.other_product and not (pair.both_certain and pair.same_repository))):
         return None
     if pair.same_place or (pair.same_repository and pair.likeness.same >= 2):
-        return Verdict.SAME if pair.has_same_notes else Verdict.OTHER
+        return Kinship.SAME if pair.has_same_notes else Kinship.OTHER
     was_moved = bool(pair.theirs.documents) and not pair.lives_elsewhere
     is_renamed = (was_moved or pair.same_product) and not pair.both_certain and pair.likeness.same >= 2
-    return Verdict.SAME if is_renamed and pair.has_same_notes else Verdict.OTHER
+    return Kinship.SAME if is_renamed and pair.has_same_notes else Kinship.OTHER
 
 
-def _by_place(pair: _ProjectPair) -> Verdict | None:
+def _by_place(pair: _ProjectPair) -> Kinship | None:
     """The same file, unless another changelog has been saved over it."""
     if not pair.same_place:
         return None
     if pair.same_product or (pair.same_repository and pair.ours.is_certain):
-        return Verdict.SAME
+        return Kinship.SAME
     likeness = pair.likeness
-    if likeness.same_releases >= (3 if pair.same_repository else 6):  # the rest was rewritten or cut
-        return Verdict.SAME
+    if likeness.same_releases >= (_RELEASES_WITH_LINKS if pair.same_repository else _RELEASES_ALONE):
+        return Kinship.SAME
     is_replaced = (
         0 < likeness.skipped >= likeness.same
         or 2 <= likeness.different > likeness.same
         or (not likeness.same and likeness.different + likeness.beyond_in_file >= 2 and not pair.same_repository)
     )
-    return Verdict.OTHER if is_replaced else Verdict.SAME
+    return Kinship.FORMER if is_replaced else Kinship.SAME
 
 
-def _by_same_name(pair: _ProjectPair) -> Verdict | None:
+def _by_same_name(pair: _ProjectPair) -> Kinship | None:
     """A name from links or a title counts if the notes do not speak against it."""
     if not (pair.same_repository or pair.same_product):
         return None
     likeness, same_in_both = pair.likeness, pair.same_repository and pair.same_product
     if likeness.same > 2 * likeness.against or (same_in_both and likeness.same >= likeness.against):
-        return Verdict.SAME
-    return None if likeness.against else Verdict.RELATED
+        return Kinship.SAME
+    return None if likeness.against else Kinship.RELATED
 
 
-def _by_notes(pair: _ProjectPair) -> Verdict | None:
+def _by_notes(pair: _ProjectPair) -> Kinship | None:
     """With nothing else to go by, one changelog must continue the other, or hold it, or be a part of it."""
     if not pair.has_same_notes:
         return None
@@ -124,10 +130,10 @@ def _by_notes(pair: _ProjectPair) -> Verdict | None:
     is_continued = not likeness.beyond or likeness.same_releases >= 3
     # Any two projects may share an "Initial release", so one that is still in its own place needs more proof.
     is_telling = likeness.same_words >= (10 if pair.lives_elsewhere else 4)
-    return Verdict.SAME if is_telling and (is_continued or is_part) else None
+    return Kinship.SAME if is_telling and (is_continued or is_part) else None
 
 
-_RULES: tuple[Callable[[_ProjectPair], Verdict | None], ...] = (
+_RULES: tuple[Callable[[_ProjectPair], Kinship | None], ...] = (
     _by_package,
     _by_certain_repository,
     _by_other_name,

@@ -147,7 +147,7 @@ class MarkStore:
 
     def _use(self, name: str, file: MarksFile) -> None:
         records = self._files.records_in(file)
-        self._attachments.use(name, self._folder.author_of(file), records)
+        self._attachments.use(name, self._folder.author_of(file), records, self._files.is_former(file))
         self._ours.pop(name, None)
         if records or self._files.is_surely_ours(file):
             self._ours[name] = file

@@ -18,9 +18,14 @@ _VIEWS_KEPT = 4
 
 
 class Workspace:
-    def __init__(self, fold: bool = True, team_folder: Path | None = None, is_bump: bool = False) -> None:
+    def __init__(
+        self, fold: bool = True, team_folder: Path | None = None, is_bump: bool = False, is_outdated: bool = False
+    ) -> None:
         self.viewers: list[Viewer] = []
         self.is_bump = is_bump  # the projects are the changed packages of lockfiles
+        self.nothing_moves = (
+            "No direct package has a newer release." if is_outdated else "No locked version has changed."
+        )
         self._fold = fold
         self._team_folder = team_folder
         self._by_job: dict[int, list[Viewer]] = {}

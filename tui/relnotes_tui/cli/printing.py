@@ -90,7 +90,8 @@ def _check_gate(query: str, opening: Opening, config: Config) -> None:
 def _loaded(options: Options) -> Workspace:
     if options.opening.is_empty:
         raise SourceError("Found no changelog here. Pass a file, a folder, a URL or a repository, or try --demo.")
-    workspace = Workspace(options.fold, options.team_folder, is_bump=bool(options.opening.diff))
+    diff = options.opening.diff
+    workspace = Workspace(options.fold, options.team_folder, bool(diff), bool(diff and diff.is_outdated))
     for name in ("SIGTERM", "SIGHUP"):  # as when a pipeline is cancelled
         signal.signal(getattr(signal, name, signal.SIGTERM), lambda number, _: sys.exit(128 + number))
     try:

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from relnotes.errors import SourceError, reason
-from relnotes.storage import locations
+from relnotes.storage import cache, locations
 from relnotes.text.cleaning import clean, one_line
+from relnotes.text.decoding import encoding_of
 from relnotes_tui.settings.keymap import ACTIONS, key_named
 
 OSV = "https://api.osv.dev"
@@ -73,12 +74,8 @@ def _settings(config: Config) -> dict[str, object]:
 
 def _lines_of(data: bytes) -> list[str]:
     """Each line is cleaned and stripped, because TOML refuses the wide and no-break spaces that some keyboards type."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from relnotes.text.decoding import decode  # too slow to import at every start
-
-        text = decode(data, "it")
+    slot = cache.slot("encoding", data, any_version=True)  # detecting it at every start would be slow
+    text = data.decode(cache.cached(slot, lambda: encoding_of(data)), "replace")
     return [line.strip() for line in clean(text).splitlines()]
 
 

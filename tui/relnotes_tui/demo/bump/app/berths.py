@@ -1,15 +1,16 @@
 """Sample data: an invented application that uses the invented packages of the bump."""
 
 from quayside import Router, send_file
-from tidewater_db import connect
+from tidewater_db import connect, quote_name
 
 router = Router(strict_slashes=False)
 database = connect("berths.db", pool_size=8)
 
 
-def chart(number: int) -> object:
-    row = database.fetch_one("SELECT chart FROM berths WHERE number = ?", number)
+def chart(harbour: str, number: int) -> object:
+    table = quote_name(harbour)
+    row = database.fetch_one(f"SELECT chart FROM {table} WHERE berth = ?", number)
     return send_file(row.chart, cache_timeout=3600)
 
 
-router.add("/berths/{number}/chart", chart)
+router.add("/{harbour}/{number}/chart", chart)

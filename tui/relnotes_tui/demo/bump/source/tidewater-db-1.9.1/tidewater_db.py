@@ -1,0 +1,10 @@
+"""Sample data: an invented library."""
+
+
+class Connection:
+    def fetch_one(self, query, *values):
+        return None
+
+
+def connect(path, pool_size=4, autocommit=False) -> Connection:
+    return Connection()
