@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from relnotes.evidence import values
+from relnotes.evidence import advisories, values
+from relnotes.evidence.api import findings as api
 from relnotes.evidence.concerns import judge
 from relnotes.evidence.mentions.survey import find_mentions
 from relnotes.evidence.review import Case, Finder, Finding, Outcome, Review
@@ -12,7 +13,11 @@ from relnotes.text import note_body
 from relnotes.text.cleaning import clean, one_line
 from relnotes.values import KINDS, Assessment, Mention, Mentions, Note, Tally, Verdict
 
-_FINDERS: Mapping[str, Finder] = {"values": values.find}  # by origin
+_FINDERS: Mapping[str, Finder] = {  # by origin
+    "api": api.find,
+    "values": values.find,
+    "advisory": advisories.find,
+}
 _REASONS = {
     "api": "the package's source at both versions shows it",
     "values": "the chart at both versions shows it",
