@@ -15,7 +15,9 @@ _STATEMENT = re.compile(
 )
 _CHAIN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<start>\$\w*|(?<!\w)(?=\.))(?P<fields>(?:\.\w+)*)')
 _IN_BRACKETS = re.compile(r"\(\s*([$.][\w.$]*)\s*\)(?=\.\w)")  # (.Values.deck).width
-_INDEXED = re.compile(r'\b(?:index|get)\s+([$.][\w.$]*)((?:\s+"\w+")+)')  # index .Values "deck" "width"
+_INDEXED = re.compile(r'\b(?:index|get)\s+([$.][\w.$]*)((?:\s+"[\w.-]+")+)')  # index .Values "deck" "width"
+# A key such as "redis-ha" or "log.level" passes for one field while its signs are rare letters.
+_AS_LETTERS, _AS_SIGNS = str.maketrans("-.", "\u01c0\u01c1"), str.maketrans("\u01c0\u01c1", "-.")
 _PRESENCE_TEST = re.compile(r"(?:[\s()]|\b(?:and|or|not|empty)\b|[$.][\w.$]*+)*+")
 _CALL = re.compile(r'\b(?:include|template)\s+"([^"]+)"')
 _DEFINITION = re.compile(r'\b(?:define|block)\s+"([^"]+)"')
@@ -76,7 +78,7 @@ class _Scan:
             self._dots.append(paths[0] if is_alias else None)
 
     def _resolved(self, chain: re.Match[str]) -> list[ValuePath]:
-        fields = tuple(name for name in (chain["fields"] or "").split(".")[1:] if name != "AsMap")
+        fields = tuple(name.translate(_AS_SIGNS) for name in (chain["fields"] or "").split(".")[1:] if name != "AsMap")
         if "Values" in fields:  # also behind a name for the root, as in $root.Values
             return [fields[fields.index("Values") + 1 :]]
         starts = self._variables.get(chain["start"], []) if chain["start"] else [self._dots[-1]]
@@ -92,4 +94,9 @@ def _simplified(pipeline: str) -> str:
     """Write the other spellings of a path with dots."""
     for _ in range(min(pipeline.count(")."), 10)):
         pipeline = _IN_BRACKETS.sub(r"\1", pipeline)
-    return _INDEXED.sub(lambda found: ".".join([found[1].rstrip("."), *re.findall(r"\w+", found[2])]), pipeline).strip()
+    return _INDEXED.sub(_with_dots, pipeline).strip()
+
+
+def _with_dots(indexed: re.Match[str]) -> str:
+    keys = (key.strip('"').translate(_AS_LETTERS) for key in indexed[2].split())
+    return ".".join([indexed[1].rstrip("."), *keys])
