@@ -51,7 +51,8 @@ def session_of(*sources):
 
 
 class Driver:
-    def __init__(self, pilot):
+    def __init__(self, pilot, waits=True):
+        self.waits = waits  # for any loading that a key starts
         self.pilot = pilot
         self.app = pilot.app
 
@@ -79,7 +80,7 @@ class Driver:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
-        await self.pilot.pause()
+        await (self.loaded() if self.waits else self.pilot.pause())
 
     async def type(self, text):
         """`\\n` is Enter."""
@@ -105,7 +106,7 @@ async def browsing(*sources, size=(120, 40), wait=True, **options):
     app = make_app(*sources, **options)
     try:
         async with app.run_test(size=size, notifications=True) as pilot:
-            driver = Driver(pilot)
+            driver = Driver(pilot, wait)
             await (driver.loaded() if wait else pilot.pause())
             yield driver
     finally:

@@ -86,14 +86,9 @@ async def test_a_mistake_shows_in_the_browser():
 
 async def test_a_theme_from_the_palette_lasts_until_the_config_changes():
     async with demo() as app:
-        await app.press("ctrl+p", *"theme")
-        await app.until(lambda: "Change the colours" in app.screen)
-        await app.press("enter")
-        await app.until(lambda: "Search for themes" in app.screen)
-        await app.type("gruvbox")
-        await app.until(lambda: app.screen.count("gruvbox") == 2 and "nord" not in app.screen)
-        await app.press("enter")
-        await app.until(lambda: app.app.theme == "gruvbox")
+        await app.press("ctrl+p")
+        await app.type("theme\ngruvbox\n")
+        assert app.app.theme == "gruvbox"
     async with demo() as app:
         assert app.app.theme == "gruvbox"
     configure('theme = "light"')

@@ -8,17 +8,25 @@ from tests.driving import browsing
 from tests.support import write
 
 
+def program(name, monkeypatch):
+    path = write(f"bin/{name}", "").resolve()
+    path.chmod(0o755)
+    monkeypatch.setenv("PATH", str(path.parent))
+    return str(path)
+
+
 @pytest.mark.parametrize(("visual", "chosen"), [("full-editor", "full-editor"), (" ", "line-editor")])
 def test_visual_comes_before_editor(visual, chosen, monkeypatch):
     monkeypatch.setenv("VISUAL", visual)
     monkeypatch.setenv("EDITOR", "line-editor")
-    assert editor_command("a.md", 3) == [chosen, "+3", "a.md"]
+    path = program(chosen, monkeypatch)
+    assert editor_command("a.md", 3) == [path, "+3", "a.md"]
 
 
 def test_an_editor_that_is_a_batch_file_is_found_and_gets_no_name_that_it_would_run(monkeypatch):
-    monkeypatch.setenv("EDITOR", "code -w")
-    monkeypatch.setattr("shutil.which", {"code": "C:/Code/bin/code.CMD"}.get)  # as Windows answers
-    assert editor_command("a.md", 3) == ["C:/Code/bin/code.CMD", "-w", "--goto", "a.md:3"]
+    monkeypatch.setenv("EDITOR", "code.CMD -w")
+    path = program("code.CMD", monkeypatch)
+    assert editor_command("a.md", 3) == [path, "-w", "--goto", "a.md:3"]
     with pytest.raises(RelnotesError, match="batch file"):
         editor_command("R&D.md", 3)
 

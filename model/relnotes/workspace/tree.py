@@ -55,7 +55,8 @@ def fixed_nodes(overview: Overview) -> list[Node]:
     gaps = (
         [] if overview.workspace.has_several else [node for key in overview.standings for node in _gaps(overview, key)]
     )
-    return [ALL, ATTENTION, *gaps, *([ORPHANS] if overview.orphans else [])]
+    both = [ATTENTION, ALL] if overview.workspace.is_bump else [ALL, ATTENTION]
+    return [*both, *gaps, *([ORPHANS] if overview.orphans else [])]
 
 
 def branches(overview: Overview) -> list[Node]:

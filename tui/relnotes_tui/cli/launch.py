@@ -6,11 +6,15 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from relnotes.errors import DamagedCacheError
 from relnotes.loading.loader import Loader
 from relnotes_tui.settings.options import Options
 from relnotes_tui.state.visits import with_last_match
+
+if TYPE_CHECKING:
+    from relnotes_tui.state.opened import Opened
 
 _SECONDS_TO_LEAVE = 5
 
@@ -41,11 +45,20 @@ def _run(options: Options) -> int:
     _leave_on_signals(app.exit, app.browser.close)
     try:
         error = app.run(mouse=options.has_mouse)
+        if app.browser.was_quit:
+            _finish_skips(app.browser.desk.opened)
     finally:
         app.browser.close()
     if error:
         raise error
     return app.return_code or 0
+
+
+def _finish_skips(opened: "Opened") -> None:
+    if opened.has_unfinished_skips:
+        print("Finishing the checks that your marks rest on. Ctrl+C leaves those marks open.", file=sys.stderr)
+        with suppress(KeyboardInterrupt):
+            opened.finish_skips()
 
 
 def _leave_on_signals(leave: Callable[[], None], close: Callable[[], None]) -> None:

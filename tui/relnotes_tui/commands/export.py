@@ -8,6 +8,7 @@ from relnotes.export.checklist import checklist, open_checklist
 from relnotes.export.formats import FORMATS, export_to, format_of
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import plural
+from relnotes.workspace.overview import Overview
 from relnotes_tui.commands.effects import Copy, Effect, Notice, Outcome, Question
 from relnotes_tui.render.choices import Choice
 from relnotes_tui.render.pieces import Piece
@@ -26,14 +27,16 @@ _COPIES = {"Copy the checklist": checklist, "Copy what is still open": open_chec
 
 def export(session: Session) -> Effect:
     if session.load_status.is_loading:
-        raise UsageError("The notes are still loading, so the export would be partial. Try again in a moment.")
-    session.leave_for_export()
-    default = _default_name(session)
+        raise UsageError(
+            "Reading or checking is still under way, so the export would be partial. Try again in a moment."
+        )
+    overview = session.overview_to_export()
+    default = _default_name(overview)
     warned_of: set[str] = set()
 
     def accept(name: str) -> Outcome:
         if name in _COPIES:
-            return Copy("".join(_COPIES[name](session.overview)), "the checklist")
+            return Copy("".join(_COPIES[name](overview)), "the checklist")
         if _exists(name) and name not in warned_of:
             warned_of.add(name)
             raise UsageError(f"{name} exists. Enter again replaces it.")
@@ -41,21 +44,21 @@ def export(session: Session) -> Effect:
         format_name = format_of(path, "markdown")
         writer = open_checklist if name.lower().endswith(_ONLY_OPEN) else FORMATS[format_name]
         # Excel reads a table as UTF-8 only if it starts with a byte-order mark.
-        export_to(path, session.overview, writer, "utf-8-sig" if format_name == "csv" else "utf-8")
+        export_to(path, overview, writer, "utf-8-sig" if format_name == "csv" else "utf-8")
         return Notice(f"Wrote {name}.")
 
-    count, part = len(session.overview.rows), session.focus.scope_name
+    count, part = len(overview.rows), overview.focus.scope_name
     hint = f"Writes the {plural(count, 'note')} of {part or 'this view'} to a file or the clipboard."
-    if left_out := session.overview.progress[1] - count:
+    if left_out := overview.progress[1] - count:
         hint += f" The status: in your query leaves out {left_out:,} more."
     return Question("Export", hint, accept, default, partial(_choices, default))
 
 
-def _default_name(session: Session) -> str:
-    standings = session.overview.listed_standings
+def _default_name(overview: Overview) -> str:
+    standings = overview.listed_standings
     if len(standings) == 1 and standings[0].target:
         return f"upgrade-{standings[0].target}.md"
-    return "dependency-review.md" if session.workspace.is_bump else "release-notes-checklist.md"
+    return "dependency-review.md" if overview.workspace.is_bump else "release-notes-checklist.md"
 
 
 def _choices(default: str, text: str) -> list[Choice]:

@@ -46,8 +46,8 @@ def back(session: Session) -> None:
         session.change(query="")
     elif session.tree.node.project and layout.has_projects and layout.active == "entries":
         layout.activate("tree")
-    else:
-        session.show_node(ALL)
+    elif session.tree.node is not (home := ATTENTION if session.is_review else ALL):
+        session.show_node(home)
 
 
 def back_to_list(layout: Layout) -> None:
@@ -73,7 +73,17 @@ def toggle_attention(session: Session) -> None:
     session.show_node(ALL if session.tree.node is ATTENTION else ATTENTION)
 
 
+def toggle_chores(session: Session) -> Effect:
+    session.shows_chores = not session.shows_chores
+    session.change()
+    return Notice(
+        f"{'Showing' if session.shows_chores else 'Folding'} chores: builds, tests, docs and dependency updates."
+    )
+
+
 def next_sort(session: Session) -> Effect:
+    if session.tree.node is ATTENTION:
+        return Notice("The short list always has the most pressing first.")
     session.change(sort=SORTS[(SORTS.index(session.focus.sort) + 1) % len(SORTS)], stay=False)
     return Notice(f"Sorted {SORT_NAMES[session.focus.sort]}.")
 

@@ -1,7 +1,7 @@
 """Bookmark, triage and comment on the entry at the cursor, or on those selected."""
 
 from relnotes.text.cleaning import one_line, plural
-from relnotes.workspace.rows import OrphanRow
+from relnotes.workspace.rows import OrphanRow, Row
 from relnotes_tui.commands import projects, read
 from relnotes_tui.commands.effects import Effect, Notice, Question
 from relnotes_tui.state.session import Session
@@ -23,8 +23,11 @@ def set_status(session: Session, status: str) -> Effect | None:
         return None
     after = session.selected.stop
     following = session.rows[after].id if after < len(session.rows) else None
-    session.set_marks([row.id for row in rows], status=status)
+    ids = [row.id for row in rows]
+    session.set_marks(ids, status=status)
     session.move_to_entry(following)
+    if not any(map(_own_comment, rows)):  # else the user comments first and marks after
+        session.just_marked = ids
     return Notice(f"Marked {plural(len(rows), 'note')}.") if len(rows) > 1 else None
 
 
@@ -43,12 +46,18 @@ def clear(session: Session) -> Effect:
 
 
 def comment(session: Session) -> Effect | None:
-    if standing := projects.project_at_cursor(session):
+    """Right after a status, on what was just marked, although the cursor has moved on."""
+    marked, session.just_marked = session.just_marked, ()
+    standing = (
+        session.overview.standings.get(marked) if isinstance(marked, str) else projects.project_at_cursor(session)
+    )
+    if standing:
         return projects.comment(session, standing)
-    if not (rows := session.selected_rows()):
+    before = [] if isinstance(marked, str) else list(filter(None, map(session.row_of, marked)))
+    if not (rows := before or session.selected_rows()):
         return None
     ids = [row.id for row in rows]
-    earlier = [text for row in rows if (text := row.mark.comments.get(row.selection.viewer.store.person))]
+    earlier = list(filter(None, map(_own_comment, rows)))
 
     def accept(text: str) -> None:
         anchor, length = session.cursor.anchor, len(session.rows)
@@ -56,11 +65,20 @@ def comment(session: Session) -> Effect | None:
         if len(session.rows) == length:
             session.cursor.anchor = anchor  # keep the selection, because a status often follows
 
-    title, hint = "Comment", "Enter saves. An empty comment is removed."
-    if len(rows) > 1:
-        title = f"Comment on {plural(len(rows), 'note')}"
-        hint = f"Enter saves, and replaces {plural(len(earlier), 'comment')} of yours." if earlier else "Enter saves."
+    subject = plural(len(rows), "note") if len(rows) > 1 else "the note"
+    title = f"Comment on {subject}{' that you just marked' * bool(before)}"
+    hint = "Enter saves. An empty comment is removed." if earlier else "Enter saves."
+    if len(rows) > 1 and earlier:
+        hint = f"Enter saves, and replaces {plural(len(earlier), 'comment')} of yours."
+    if before and session.entry_id not in (None, *ids):
+        hint += f" For the note at the cursor, press Esc and then {session.keymap.label('comment')}."
+    if len(rows) == 1:
+        hint = f"“{one_line(rows[0].orphan.text if isinstance(rows[0], OrphanRow) else rows[0].note.text, 70)}”\n{hint}"
     return Question(title, hint, accept, text=earlier[0] if len(set(earlier)) == 1 else "")
+
+
+def _own_comment(row: Row) -> str | None:
+    return row.mark.comments.get(row.selection.viewer.store.person)
 
 
 def select(session: Session) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from relnotes.workspace.rows import NoteRow
+from relnotes.workspace.rows import NoteRow, Row
 from relnotes.workspace.tree import release_path
 from relnotes_tui.commands.effects import Effect, Notice, ScrollDetail
 from relnotes_tui.state.cursor import destination
@@ -68,21 +68,24 @@ def to_release(session: Session, direction: int) -> None:
 
 
 def _start_of_next_release(session: Session) -> int:
-    rows, index = session.overview.rows, session.cursor.index
+    rows, index = session.rows, session.cursor.index
     is_elsewhere = _is_outside_release_of(rows[index])
     return next((below for below in range(index + 1, len(rows)) if is_elsewhere(rows[below])), index)
 
 
 def _start_of_release_above(session: Session) -> int:
     """The first row of the release that the row above the cursor is in."""
-    rows, index = session.overview.rows, max(0, session.cursor.index - 1)
+    rows, index = session.rows, max(0, session.cursor.index - 1)
     is_elsewhere = _is_outside_release_of(rows[index])
     return next((above + 1 for above in range(index, -1, -1) if is_elsewhere(rows[above])), 0)
 
 
-def _is_outside_release_of(row: NoteRow) -> Callable[[NoteRow], bool]:
+def _is_outside_release_of(row: Row) -> Callable[[Row], bool]:
+    assert isinstance(row, NoteRow)
     span = row.selection.catalog.release_at(row.position).span
-    return lambda other: other.selection is not row.selection or other.position not in span
+    return lambda other: (
+        not (isinstance(other, NoteRow) and other.selection is row.selection and other.position in span)
+    )
 
 
 def _to_release_in_tree(session: Session, direction: int) -> None:
@@ -113,7 +116,7 @@ def click_node(session: Session, index: int, column: int, is_double: bool) -> No
     if index < len(session.tree.rows):
         _choose_node(session, index)
         row = session.tree.row
-        if is_double or column <= row.depth + 2:
+        if is_double or column <= row.depth + 3:
             session.tree.set_open(not row.is_open)
 
 

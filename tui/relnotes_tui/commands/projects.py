@@ -34,6 +34,8 @@ def set_status(session: Session, standing: Standing, status: str) -> Effect:
     is_whole = session.tree.node.role == "project"
     notes = _untriaged_notes(standing, status) if is_whole else []
     session.save([_edit(standing, status=status, accepted=causes), *notes])
+    if not standing.mark.comments:
+        session.just_marked = standing.selection.viewer.key
     if is_whole:
         _to_next_project(session)
     with_notes = f", with {plural(len(notes), 'note')}" if notes else ""

@@ -11,6 +11,7 @@ from relnotes.ranges.path import prepare
 from relnotes.text.cleaning import one_line
 from relnotes.text.versions import parse_version
 from relnotes.workspace.overview import total_hidden
+from relnotes.workspace.tree import ALL, ATTENTION
 from relnotes_tui.commands.effects import Effect, LoadSources, Notice, Outcome, Question
 from relnotes_tui.render.choices import Choice
 from relnotes_tui.render.pieces import Piece
@@ -43,6 +44,11 @@ def choose_range(session: Session) -> Effect:
         own = typed.ranges[""]
         starts, targets = _words_with(session, current.name, own)
         session.change(starts=starts, targets=targets, stay=False)
+        if session.tree.node.project is None and not session.focus.query.strip():
+            session.tree.go_to((ATTENTION if session.is_review else ALL).path)
+            session.follow_tree()
+        if standing.selection.viewer.is_assessed and (opening := session.begin_new_review()):
+            return LoadSources(opening)
         return fetch_more(session, current, own[0] if len(own) == 1 and not own[0].package else Bounds())
 
     title = f"Upgrade range of {project.name}" if session.workspace.has_several else "Upgrade range"

@@ -18,6 +18,8 @@ from relnotes_tui.state.tree import TreeState
 def enter(session: Session) -> Effect | None:
     node, row, origin = session.tree.node, session.note_row, session.view
     is_chosen = node.role in ("release", "section")
+    if row and row.note.origin != "note":
+        return Notice("A finding comes from no release's notes, so it has no page.")
     if row and not is_chosen:
         path = _path_of(row.selection, row.position)
     elif is_chosen:
@@ -131,10 +133,9 @@ def _go_to_note(session: Session, row: NoteRow) -> None:
 
 def follow(session: Session, entry: RowId) -> None:
     """Turn to the page of a note, as after an undo."""
-    selection = session.overview.selections.get(entry.project)
-    position = selection.catalog.find_id(entry.entry) if selection else None
-    if selection and position is not None and selection.has_in_range(range(position, position + 1)):
-        _go_to_note(session, NoteRow(selection, position))
+    row = session.row_of(entry)
+    if row and row.note.origin == "note" and row.selection.has_in_range(range(row.position, row.position + 1)):
+        _go_to_note(session, row)
 
 
 def _path_of(selection: Selection, position: int) -> tuple[str, ...]:

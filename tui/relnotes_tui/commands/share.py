@@ -5,15 +5,18 @@ from relnotes.text.cleaning import one_line, plural
 from relnotes.values import version_label
 from relnotes.workspace.rows import NoteRow, OrphanRow, Row
 from relnotes_tui.commands.effects import Copy, Effect, Notice, OpenInEditor, OpenLink, Outcome, choose
-from relnotes_tui.render.details import links_of_refs, place_of
-from relnotes_tui.render.pieces import Piece
+from relnotes_tui.render.details import links_of_refs
+from relnotes_tui.render.pieces import PLACE, Piece
+from relnotes_tui.render.places import place_name, places_of
 from relnotes_tui.state.session import Session
 
 
 def open_link(session: Session) -> Effect | None:
-    links = session.note_row.note.links if session.note_row else ()
+    """Among projects, and for an entry without a link, the upstream comparison."""
+    row, comparison = session.note_row, session.standing and session.standing.comparison
+    links = row.note.links if row and not (comparison and session.layout.active == "tree") else ()
     if not links:
-        return Notice("This entry has no link.")
+        return OpenLink(comparison) if comparison else Notice("This entry has no link.")
     return choose("Open a link", {url: [Piece(one_line(url), "link")] for url in links}, OpenLink)
 
 
@@ -48,20 +51,25 @@ def _address(location: str, line: int) -> str:
     return f"{location}?plain=1#L{line}" if "/blob/" in location else location
 
 
-def edit(session: Session) -> Effect | None:
+def edit(session: Session, target: str | None = None) -> Effect | None:
+    """Open the place that was clicked, else the one at the detail's cursor. With no detail in sight, ask."""
     if not (row := session.note_row):
         return None
     entry, source = row.entry, row.selection.catalog.located(row.position)[1]
-    in_files = (one for one in entry.mentions if one.file)
-    places = {f"{one.file}:{one.line}": [Piece(place_of(one)), Piece(f"  {one.name}", "code")] for one in in_files}
+    places = {
+        f"{PLACE}{number}": (f"{one.file}:{one.line}", [Piece(place_name(one)), Piece(f"  {one.names[0]}", "code")])
+        for number, one in enumerate(places_of(entry))
+    }
     if source.location:
-        places[f"{source.location}:{entry.lines[0]}"] = [
-            Piece(f"{source.name}:{entry.lines[0]}"),
-            Piece("  the note itself", "muted"),
-        ]
-    if not places:
-        raise UsageError("These notes were piped in, so there is no file to open.")
-    return choose("Open in the editor", places, _open_place)
+        line = [Piece(f"{source.name}:{entry.lines[0]}"), Piece("  the note itself", "muted")]
+        places[f"{PLACE}note"] = (f"{source.location}:{entry.lines[0]}", line)
+    if session.layout.shows("detail") and session.layout.active != "tree":
+        target = target or session.layout.place
+    if target in places:
+        return _open_place(places[target][0])
+    if target or not places:
+        raise UsageError("This entry comes from no file that could be opened.")
+    return choose("Open in the editor", dict(places.values()), _open_place)
 
 
 def _open_place(place: str) -> Outcome:

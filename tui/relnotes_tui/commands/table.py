@@ -14,7 +14,7 @@ Command = Callable[[Session], Effect | None]
 
 
 def _reload(session: Session) -> Effect:
-    session.begin_reload()
+    session.begin_reload(was_asked=True)
     return LoadSources(session.opening)
 
 
@@ -34,6 +34,7 @@ COMMANDS: dict[str, Command] = {
     "range": ranges.choose_range,
     "trace": find.trace,
     "hidden": ranges.toggle_hidden,
+    "chores": find.toggle_chores,
     "sort": find.next_sort,
     "attention": find.toggle_attention,
     "back": find.back,
@@ -67,7 +68,7 @@ READER_COMMANDS: dict[str, Command] = {
     "read": read.leave,
 }
 # These are about the list, so the reader closes first.
-_OUTSIDE_READER = ("filter", "range", "trace", "sort", "attention", "bookmarks", "export")
+_OUTSIDE_READER = ("filter", "range", "trace", "chores", "sort", "attention", "bookmarks", "export")
 # These need no notes, so they work before the first have loaded. Once there is a session, COMMANDS comes first.
 LAYOUT_COMMANDS: dict[str, Callable[[Layout], Effect | None]] = {
     "enter": move.enter,
@@ -86,6 +87,8 @@ LAYOUT_COMMANDS: dict[str, Callable[[Layout], Effect | None]] = {
 
 
 def run(action: str, session: Session | None, layout: Layout) -> Effect | None:
+    if session and action != "comment":
+        session.just_marked = ()
     if session and session.reading:
         if action in READER_COMMANDS:
             return READER_COMMANDS[action](session)

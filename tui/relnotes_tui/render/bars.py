@@ -7,9 +7,9 @@ from relnotes.loading.messages import Progress
 from relnotes.search.completion import completions
 from relnotes.text.cleaning import one_line, plural
 from relnotes.workspace.overview import total_hidden
-from relnotes.workspace.tree import ORPHANS
+from relnotes.workspace.tree import ATTENTION, ORPHANS
 from relnotes_tui.render.pieces import Piece, StyledLine
-from relnotes_tui.render.signs import GAP_SIGN
+from relnotes_tui.render.places import places_of
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.session import Session
 
@@ -19,28 +19,33 @@ SORT_NAMES = {"release": "newest first", "pressing": "most pressing first", "old
 _METER_WIDTH = 10
 
 
-def search_placeholder(keymap: Keymap) -> str:
-    return f'{keymap.label("search")} Search: words, "a phrase", !not, kind:fix, is:alert, @author, #123'
+def search_placeholder(keymap: Keymap, is_searching: bool) -> str:
+    if is_searching:
+        return 'Type words, "a phrase", or a filter such as kind:fix or is:alert'
+    return f"Press {keymap.label('search')} to search"
 
 
-def header(session: Session | None, progress: Progress | None) -> BarContent:
+def header(session: Session | None, progress: Progress | None, warnings: int) -> BarContent:
     loading = _loading_meter(progress) if progress else []
     if not session:
         return [[Piece("relnotes-tui", "strong")]], loading
-    groups = [[Piece(one_line(_subject(session), 28), "strong")]]
-    groups += [[piece] for piece in _extent(session)]
+    groups = [[Piece(one_line(_subject(session), 36), "strong")]]
+    groups += [[piece] for piece in _extent(session, warnings)]
     return groups, loading or _triage_meter(*session.overview.progress)
 
 
 def _subject(session: Session) -> str:
-    standings = session.overview.listed_standings
+    standings, diff = session.overview.listed_standings, session.opening.diff
     if len(standings) == 1:
         return standings[0].project.name
-    return plural(len(standings), "changed package" if session.workspace.is_bump else "project")
+    return plural(
+        len(standings), "project" if not diff else "outdated package" if diff.is_outdated else "changed package"
+    )
 
 
-def _extent(session: Session) -> Iterator[Piece]:
-    """What the view covers: a trace, a range and what it hides, or all releases."""
+def _extent(session: Session, warnings: int) -> Iterator[Piece]:
+    """What the view covers: a trace, a range and what it hides, or all releases. Then the count of warnings."""
+    key = session.keymap.label
     standings, listed = session.overview.listed_standings, session.overview.listed
     if session.focus.ignores_ranges:
         yield Piece("Trace" if "name:" in session.focus.query else "Without the range", "accent", "back")
@@ -53,11 +58,16 @@ def _extent(session: Session) -> Iterator[Piece]:
         yield Piece(plural(len(releases) - has_unversioned, "release") + so_far, "muted", "range")
     elif finished := sum(standing.mark.status in ("done", "skip") for standing in standings):
         yield Piece(f"{finished:,} done", "success")
+    if warnings:
+        yield Piece(f"{plural(warnings, 'warning')} ({key('warnings')})", "warning", "warnings")
     counts = total_hidden(selection.upgrade.counts for selection in listed if selection.upgrade)
     if hidden := counts.installed + counts.other_branches + counts.unversioned:
-        yield Piece(f"{hidden:,} hidden{' shown' * session.focus.show_hidden}", "warning", "hidden")
-    if gaps := sum(len(standing.open_gaps) for standing in standings):
-        yield Piece(f"{GAP_SIGN} {plural(gaps, 'gap')}", "error strong", "warnings")
+        words = (
+            plural(hidden, "hidden note") + " shown"
+            if session.focus.show_hidden
+            else f"{plural(hidden, 'note')} hidden"
+        )
+        yield Piece(f"{words} ({key('hidden')})", "muted", "hidden")
 
 
 def _loading_meter(progress: Progress) -> StyledLine:
@@ -71,20 +81,24 @@ def _triage_meter(triaged: int, total: int) -> StyledLine:
     return [label, *meter(triaged / max(1, total), "success")]
 
 
-def banner(warnings: list[str], keymap: Keymap) -> BarContent:
-    if not warnings:
-        return [], []
-    more = f"+{len(warnings) - 1} more " if len(warnings) > 1 else ""
-    first = Piece("Warning: " + one_line(warnings[0].partition("\n")[0].rstrip(":"), 300), "strong", "warnings")
-    return [[first]], [Piece(f" {more}[{keymap.label('warnings')}] read", "", "warnings")]
+def banner(text: str, keymap: Keymap) -> BarContent:
+    key = [Piece(f"  {keymap.label('warnings')}", "key", "warnings"), Piece(" details", "", "warnings")]
+    return ([[Piece(text, "", "warnings")]], key) if text else ([], [])
+
+
+def tree_title(session: Session) -> str:
+    return "Packages" if session.workspace.is_bump else "Projects" if session.workspace.has_several else "Versions"
 
 
 def list_titles(session: Session, is_loading: bool) -> tuple[str, str]:
-    count, state = len(session.rows), session.focus
-    noun = "mark" if session.tree.node is ORPHANS else "hit" if state.query.strip() else "note"
-    title = f"{session.tree.node.label} · {plural(count, noun)}{' so far' * is_loading}"
-    order = "best match first" if state.sort == "release" and session.overview.spellings else SORT_NAMES[state.sort]
-    return title, order
+    node, has_findings = session.tree.node, any(one.finding_count for one in session.overview.listed_standings)
+    noun = "mark" if node is ORPHANS else "hit" if session.focus.query.strip() else "item" if has_findings else "note"
+    title = f"{node.label} · {plural(len(session.rows), noun)}{' so far' * is_loading}"
+    sort = session.overview.focus.sort
+    order = "best match first" if sort == "release" and session.overview.spellings else SORT_NAMES[sort]
+    if folded := session.folded_count:
+        return title, f"{plural(folded, 'chore')} folded ({session.keymap.label('chores')}) · {order}"
+    return title, order if session.rows else ""
 
 
 def footer(session: Session | None, focus: str, keymap: Keymap, notice: str) -> BarContent:
@@ -107,7 +121,7 @@ def footer(session: Session | None, focus: str, keymap: Keymap, notice: str) -> 
     return [*moving, *hints(*_actions_that_matter(session, focus))], help_hint
 
 
-_MARKING = [("done", "done"), ("todo", "to do"), ("skip", "n/a"), ("bookmark", "bookmark")]
+_MARKING = [("done", "done"), ("todo", "to do"), ("skip", "skip"), ("bookmark", "bookmark")]
 _FINDING = [("filter", "filter"), ("range", "range"), ("go_to", "go to"), ("library", "library")]
 _USING = [("open", "link"), ("edit", "edit"), ("copy", "copy"), ("trace", "trace")]
 _SEARCH, _READ, _COMMENT, _EXPORT = ("search", "search"), ("read", "read"), ("comment", "comment"), ("export", "export")
@@ -128,15 +142,25 @@ def _actions_that_matter(session: Session | None, focus: str) -> Hints:
     if focus == "tree":
         return _in_tree(session, undo)
     if session.row is None:
+        back += [("attention", "all notes"), ("left", tree_title(session).lower()), _EXPORT] * (
+            session.tree.node is ATTENTION
+        )
         return [*back, _SEARCH, *_FINDING]
     if session.tree.node is ORPHANS:
         return [("clear", "clear"), *undo, ("copy", "copy"), ("back", "back")]
     if focus == "detail":
-        return [("left", "list"), *_USING, *_MARKING, ("zoom", "zoom")]
-    tree = [] if session.layout.shows("tree") else [("left", "projects" if session.layout.has_projects else "versions")]
+        return [("left", "list"), _USING[1], _USING[0], *_USING[2:], *_MARKING, ("zoom", "zoom")]
+    tree = [] if session.layout.shows("tree") else [("left", tree_title(session).lower())]
     unmark = [("clear", "unmark")] if session.row.mark.status else []
-    first = [*back, _SEARCH, _READ, *_MARKING[:2], *undo, *tree, *_MARKING[2:], *unmark]
-    return [*first, *_FINDING, _EXPORT, ("attention", "attention"), ("sort", "sort"), _COMMENT, *_USING]
+    if session.just_marked:
+        undo = [("comment", "comment on it"), *undo]
+    if session.tree.node is ATTENTION:
+        edit = [("edit", "edit")] if session.note_row and places_of(session.note_row.entry) else []
+        first = [*back, *_MARKING[:3], *undo, *edit, *tree, ("attention", "all"), _EXPORT, _COMMENT]
+        return [*first, _SEARCH, _READ, *unmark, _MARKING[3], ("open", "link"), *_FINDING]
+    short = [("attention", "short list")]
+    first = [*back, *short * session.is_review, _SEARCH, _READ, *_MARKING[:2], *undo, *tree, *_MARKING[2:], *unmark]
+    return [*first, *_FINDING, _EXPORT, *short * (not session.is_review), ("sort", "sort"), _COMMENT, *_USING]
 
 
 def _in_tree(session: Session, undo: Hints) -> Hints:
@@ -144,8 +168,10 @@ def _in_tree(session: Session, undo: Hints) -> Hints:
     if role == "all" and not session.workspace.has_several:
         return [("enter", "notes"), _READ, _SEARCH, ("done", "upgrade done"), *undo, *_FINDING, _EXPORT]
     if role in ("project", "gaps"):
+        onward = [("right", "releases")] * session.tree.node.has_children
+        onward += [("open", "compare")] if session.standing and session.standing.comparison else []
         whole = "accept" if role == "gaps" else "all done"
-        return [("enter", "notes"), ("done", whole), _READ, *undo, _EXPORT, _COMMENT, _SEARCH, *_FINDING]
+        return [("enter", "notes"), ("done", whole), *undo, *onward, _READ, _EXPORT, _COMMENT, _SEARCH, *_FINDING]
     return [("enter", "notes"), _READ, ("right", "expand"), ("left", "collapse"), _SEARCH, *_FINDING, _EXPORT]
 
 

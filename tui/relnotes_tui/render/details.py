@@ -1,54 +1,79 @@
 """The detail pane for one entry: its whole text, then where it comes from."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from relnotes.export.phrases import HIDDEN_NAMES
+from relnotes.export.phrases import HIDDEN_NAMES, range_name, why_listed
 from relnotes.marks.records import Mark
 from relnotes.text.cleaning import one_line
-from relnotes.values import STATUS_NAMES, Entry, Mention
+from relnotes.values import STATUS_NAMES, Entry
 from relnotes.views.selection import Selection
 from relnotes.workspace.rows import NoteRow, OrphanRow, Row
 from relnotes_tui.render.body import blocks_of
-from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet
-from relnotes_tui.render.signs import ALERT_LOOKS, ALERT_SIGN, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
+from relnotes_tui.render.pieces import BLANK, PLACE, Block, OneLine, Paragraph, Piece, Sheet
+from relnotes_tui.render.places import FIRST_FEW, MOST_PLACES, own_lines, places_of
+from relnotes_tui.render.signs import (
+    ALERT_LOOKS,
+    BOOKMARK_SIGN,
+    COMMENT_SIGN,
+    CONCERN_STYLES,
+    CONCERN_TITLES,
+    STATUS_SIGNS,
+)
+from relnotes_tui.state.session import Session
 
-_MOST_LINKS = 12
+_MOST_LINKS, _MOST_RELATED = 12, 5
+_ORIGINS = {
+    "api": "comparing the package's source before and after",
+    "values": "comparing the chart before and after",
+    "manifest": "comparing the package's manifest before and after",
+    "advisory": "asking for published vulnerabilities",
+}
 
 
-def of_row(row: Row, with_project: bool) -> Sheet:
+def title(row: Row, session: Session) -> str:
+    if isinstance(row, OrphanRow):
+        return "Detail"
+    whose = f"{row.selection.project.name} " * session.workspace.has_several
+    release = row.selection.catalog.release_at(row.position)
+    what = "Note" if row.note.origin == "note" else "Finding"
+    return f"{what} · {whose}{release.label}" if release.version else f"{what} · {whose}".rstrip(" ·")
+
+
+def of_row(row: Row, session: Session) -> Sheet:
     selection = row.selection
-    whose = [fact("Project", Piece(selection.project.name, "strong"))] if with_project else []
     if isinstance(row, OrphanRow):
         orphan = row.orphan
         cause = "is no longer in these notes" if orphan.expected else "is not in the files that are open"
         explanation = Piece(f"The note that this mark was on, in {orphan.version or 'no version'}, {cause}.", "muted")
-        return Sheet(
-            [Paragraph([Piece(orphan.text)]), BLANK], list(mark_lines(row.mark)), [Paragraph([explanation]), *whose]
-        )
-    entry = row.entry
-    signals = [*mark_lines(row.mark), *_history(row), *_alerts(entry), *_mentions(entry), *_hiding(row)]
-    facts = [*whose, *_facts(selection, row.position, entry)]
+        rest = [Paragraph([explanation]), *_project(row, session)]
+        return Sheet([Paragraph([Piece(orphan.text)]), BLANK], list(mark_lines(row.mark)), rest)
+    entry, alerts = row.entry, list(_alerts(row.entry))
+    if session.layout.active == "detail":
+        places = own_lines(entry, MOST_PLACES, has_cursor=True)
+    else:
+        places = own_lines(entry, FIRST_FEW, f"{session.keymap.label('enter')} lists them.", has_cursor=True)
+    verdict = list(_verdict(entry)) if selection.viewer.is_assessed else []
+    signals = [*(verdict or alerts), *places, *mark_lines(row.mark), *_history(row), *_hiding(row)]
+    facts = [
+        *_origin(row, entry),
+        *(alerts if verdict else ()),
+        *_project(row, session),
+        *_facts(selection, row.position, entry),
+    ]
     return Sheet([*blocks_of(row.note, selection.spellings), BLANK], signals, facts)
 
 
-def remarks(row: NoteRow) -> Iterator[Paragraph]:
-    """What the signs in the reader's margin cannot say."""
+def remarks(row: NoteRow) -> Iterator[Block]:
+    """What the reader's margin cannot say."""
     yield from _comments(row.mark)
     yield from _history(row)
     if row.selection.viewer.matches_is(row.position, "mentioned"):
-        yield from _mentions(row.entry)
+        yield from own_lines(row.entry, FIRST_FEW)
     yield from _hiding(row)
 
 
 def fact(name: str, *pieces: Piece) -> Paragraph:
     return Paragraph(list(pieces), Piece(f"{name:<9}", "muted"))
-
-
-def place_of(mention: Mention) -> str:
-    """A long path keeps its end, which tells the most."""
-    parts = Path(mention.file).parts
-    return f"{'/'.join(parts[-2:]) if len(mention.file) > 32 else mention.file}:{mention.line}"
 
 
 def handle(author: str) -> str:
@@ -64,6 +89,8 @@ def mark_lines(mark: Mark) -> Iterator[Paragraph]:
         sign = Piece(f"{STATUS_SIGNS[mark.status]} ", mark.status)
         status = Piece(STATUS_NAMES[mark.status].capitalize(), f"{mark.status} strong")
         yield Paragraph([status, _by(mark.people.get("status"))], sign)
+    if mark.lapsed:
+        yield Paragraph([Piece(f"Open again: it {one_line(mark.lapsed)}.", "warning")])
     if mark.bookmarked:
         sign = Piece(f"{BOOKMARK_SIGN} ", "warning")
         yield Paragraph([Piece("Bookmarked"), _by(mark.people.get("bookmarked"))], sign)
@@ -91,18 +118,41 @@ def _history(row: NoteRow) -> Iterator[Paragraph]:
         yield Paragraph([Piece(f"Was {old.mark}, when it read: ", "warning"), Piece(one_line(old.text, 300), "em")])
 
 
+def _verdict(entry: Entry) -> Iterator[Paragraph]:
+    """Why an entry is on the short list, or why its alert is not."""
+    if entry.concern or entry.why:
+        verdict = CONCERN_TITLES[entry.concern] if entry.concern else "Not on the short list"
+        why = Piece(f": {one_line(entry.why)}" if entry.why else "")
+        yield Paragraph([Piece(verdict, f"{CONCERN_STYLES[entry.concern]} strong"), why])
+
+
 def _alerts(entry: Entry) -> Iterator[Paragraph]:
-    for alert in entry.alerts:
-        name = Piece(alert.name.replace("-", " ").capitalize(), f"{ALERT_LOOKS[alert.name].style} strong")
-        reason = [name, Piece(f"  {one_line(alert.reason)}", "muted")]
-        yield Paragraph(reason, Piece(f"{ALERT_SIGN} ", "error strong"))
+    for number, alert in enumerate(entry.alerts if entry.origin == "note" else ()):
+        look = ALERT_LOOKS[alert.name]
+        yield fact(
+            "" if number else "Alert", Piece(look.meaning, look.style), Piece(f"  {one_line(alert.reason)}", "muted")
+        )
 
 
-def _mentions(entry: Entry) -> Iterator[Paragraph]:
-    for mention in entry.mentions:
-        place = [Piece(" in ", "muted"), Piece(place_of(mention), "link", "edit")]
-        pieces = [Piece(mention.name, "code"), *(place if mention.file else [Piece("  a word you watch", "muted")])]
-        yield Paragraph(pieces, Piece(f"{MENTION_SIGN} ", "accent"))
+def _origin(row: NoteRow, entry: Entry) -> Iterator[Block]:
+    """How a finding was made, and the notes and findings that tell of the same."""
+    catalog, is_note = row.selection.catalog, entry.origin == "note"
+    if not is_note:
+        alone = ". No note tells of it." * (not entry.related and entry.origin != "advisory")
+        yield fact("Found by", Piece(_ORIGINS[entry.origin] + alone))
+    positions = (catalog.find_id(one) for one in entry.related[:_MOST_RELATED])
+    for position in (one for one in positions if one is not None):
+        lead = Piece(f"{'Finding' if is_note else 'Note':<9}", "muted")
+        version = Piece("" if is_note else f"{catalog.release_at(position).label}  ", "muted")
+        yield OneLine([lead, version, Piece(one_line(catalog.note(position).text, 400))])
+
+
+def _project(row: Row, session: Session) -> Iterator[Paragraph]:
+    standing = session.overview.standings[row.selection.viewer.key]
+    remarks = "".join(f"  {one_line(text)}" for text in (range_name(standing), why_listed(standing)) if text)
+    if session.workspace.has_several and (remarks or isinstance(row, OrphanRow)):
+        name = Piece(standing.project.name, "strong")
+        yield fact("Package" if session.workspace.is_bump else "Project", name, Piece(remarks, "muted"))
 
 
 def _others_of_its_pulls(selection: Selection, row: int) -> list[str]:
@@ -122,7 +172,10 @@ def _others_of_its_pulls(selection: Selection, row: int) -> list[str]:
 def _facts(selection: Selection, row: int, entry: Entry) -> Iterator[Paragraph]:
     release = selection.catalog.release_at(row)
     aside = "".join(f"  {remark}" for remark in (release.date, "yanked" * release.yanked) if remark)
-    yield fact("Release", Piece(release.label, "strong"), Piece(aside, "muted"), Piece(f"  {entry.kind}", entry.kind))
+    if entry.origin == "note":
+        yield fact(
+            "Release", Piece(release.label, "strong"), Piece(aside, "muted"), Piece(f"  {entry.kind}", entry.kind)
+        )
     texts = {
         "Also in": ", ".join(entry.also_in),
         "Same PR": ", ".join(_others_of_its_pulls(selection, row)),
@@ -133,7 +186,11 @@ def _facts(selection: Selection, row: int, entry: Entry) -> Iterator[Paragraph]:
     }
     yield from (fact(name, Piece(text)) for name, text in texts.items() if text)
     yield from _links(entry)
-    yield fact("Source", Piece(f"{entry.source}:{entry.lines[0]}", "", "edit"))
+    if entry.origin == "note":  # where there is a cursor, the note itself is its last place
+        target = f"{PLACE}note" if places_of(entry) else "edit"
+        yield Paragraph(
+            [Piece(f"{entry.source}:{entry.lines[0]}", "", target)], Piece(f"{'Source':<9}", "muted", target)
+        )
 
 
 def _links(entry: Entry) -> Iterator[Paragraph]:

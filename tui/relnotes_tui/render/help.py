@@ -10,8 +10,8 @@ from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet
 from relnotes_tui.settings.keymap import ACTIONS, Keymap
 
 _COLUMNS = (
-    ("Five keys to start", "Find", "Mark", "Use", "General", "Signs"),
-    ("In the reader", "Queries", "Move"),
+    ("Five keys to start", "Words", "Labels", "Signs", "Mark", "Use"),
+    ("Find", "Queries", "In the reader", "Move", "General"),
 )
 # By the actions whose keys are shown.
 _FIRST_KEYS = {
@@ -36,18 +36,28 @@ _QUERIES = {
     "a OR b": "Either term",
     "@name  #123": "An author, a pull request or issue",
     "version:1.28": "A series, or one release",
-    "is:alert": "Also action, security, removal, deprecation, change, known-issue, bookmarked, mentioned",
-    "status:none": "Also todo, done, skip",
+    "is:attention": "Also used, possible, alert, mentioned, chore, direct, dev, bookmarked",
+    "origin:api": "Findings of one sort. Also values, manifest, advisory, note",
+    "status:open": "Untriaged or to do. Also none, todo, done, skip",
     "name:Foo-Bar": "A name, whatever its case and separators",
     "↑": "In an empty field, the searches before",
 }
+_LABELS = {
+    "breaking": "Code or settings that worked will fail",
+    **{look.label: f"{look.meaning} (is:{name})" for name, look in signs.ALERT_LOOKS.items()},
+    "fix, feature…": "With no alert, the kind of change",
+}
 _SIGNS = {
-    **{look.sign: f"Alert {name}: {look.meaning}" for name, look in signs.ALERT_LOOKS.items()},
-    signs.MENTION_SIGN: "Names something in your code or files",
-    signs.GAP_SIGN: "A gap: notes may be missing",
+    **{sign: STATUS_NAMES[status].capitalize() for status, sign in signs.STATUS_SIGNS.items()},
     signs.BOOKMARK_SIGN: "Bookmarked",
     signs.COMMENT_SIGN: "Has a comment",
-    **{sign: STATUS_NAMES[status].capitalize() for status, sign in signs.STATUS_SIGNS.items()},
+    signs.GAP_SIGN: "A gap: notes may be missing",
+}
+_WORDS = {
+    "Attention": "The short list of a bump or a range: what touches your files, then what may reach you",
+    "Finding": "An entry that no author wrote. It comes from comparing the package before and after.",
+    "Chore": "A note on builds, tests, docs or a dependency update",
+    "Triaged": "Marked as done, to do, or does not apply",
 }
 
 
@@ -62,7 +72,8 @@ def help_text(keymap: Keymap) -> Sheet:
         for group, actions in groupby(ACTIONS, lambda action: action.group)
     }
     tables |= {"Five keys to start": keyed(_FIRST_KEYS), "In the reader": keyed(_READER_KEYS)}
-    tables |= {"Queries": list(_QUERIES.items()), "Signs": list(_SIGNS.items())}
+    tables |= {"Queries": list(_QUERIES.items()), "Words": list(_WORDS.items())}
+    tables |= {"Labels": list(_LABELS.items()), "Signs": list(_SIGNS.items())}
     first, second = ([line for title in titles for line in _table(title, tables[title])] for titles in _COLUMNS)
     return Sheet(first, rest=second[:-1], has_columns=True)
 
@@ -71,7 +82,7 @@ def warnings_text(warnings: list[str]) -> Sheet:
     paragraphs = []
     for warning in warnings:
         first, *details = warning.split("\n")
-        paragraphs.append(Paragraph([Piece(one_line(first), "strong")], Piece("! ", "warning")))
+        paragraphs.append(Paragraph([Piece(one_line(first), "strong")], Piece("• ", "warning")))
         paragraphs += [
             Paragraph([Piece(one_line(line.removeprefix("- ")))], Piece("  • ", "muted")) for line in details
         ]

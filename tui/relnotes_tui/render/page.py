@@ -11,10 +11,11 @@ from relnotes.values import Note
 from relnotes.workspace.rows import NoteRow
 from relnotes_tui.render import body, code, details
 from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, StyledLine, highlighted, wrapped
-from relnotes_tui.render.rows import SIGNS_WIDTH, signs_of
+from relnotes_tui.render.rows import label_of, status_sign
+from relnotes_tui.render.signs import BOOKMARK_SIGN
 
 WIDEST = 108  # longer lines are hard to follow
-_MARGIN = Piece(" " * SIGNS_WIDTH)
+_MARGIN = Piece("    ")
 _BULLET, _INDENT = Piece("• ", "muted"), Piece("  ")
 _HEADING_STYLES = ("primary strong", "accent strong", "strong")
 _MOST_REFS = 6
@@ -39,16 +40,25 @@ class Page(NamedTuple):
     ending: tuple[Paragraph, ...] = ()
 
     def passage(self, index: int, width: int) -> PagePassage:
-        room = max(4, width - SIGNS_WIDTH)
+        room = max(4, width - len(_MARGIN.text))
         if not self.rows:
             return PagePassage(_in_margin(wrapped(self.ending, room)), range(0))
         row, before = self.rows[index], self.rows[index - 1] if index else None
         above = wrapped(list(_headings(row, before, room)), room)
-        first, *rest = _text(row.note, self.spellings, room)
+        first, *rest = _text(row.note, self.spellings, room, _alert_label(row))
         rest += [[_INDENT, *line] for line in wrapped(list(details.remarks(row)), room - 2)]
         below = wrapped(self.ending, room) if index == len(self.rows) - 1 else []
-        lines = [*_in_margin(above), [*signs_of(row), *first], *_in_margin([*rest, *below])]
+        lines = [*_in_margin(above), [*_signs(row), *first], *_in_margin([*rest, *below])]
         return PagePassage(lines, range(len(above), len(lines) - len(below)))
+
+
+def _signs(row: NoteRow) -> StyledLine:
+    return [status_sign(row.mark.status), Piece(f"{BOOKMARK_SIGN if row.mark.bookmarked else ' '} ", "warning")]
+
+
+def _alert_label(row: NoteRow) -> Piece | None:
+    label = label_of(row) if row.selection.viewer.alert(row.position) else None
+    return label and Piece(f"[{label.text.strip()}] ", label.style)
 
 
 def _in_margin(lines: list[StyledLine]) -> list[StyledLine]:
@@ -89,12 +99,16 @@ def _heading_style(depth: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def _text(note: Note, spellings: tuple[str, ...], room: int) -> list[StyledLine]:
+def _text(note: Note, spellings: tuple[str, ...], room: int, label: Piece | None) -> list[StyledLine]:
     """Kept, because a mark changes only the margin."""
     blocks = body.blocks_of(note, spellings, code.coloured) or [BLANK]
     if note.body.startswith("### ") and isinstance(title := blocks[0], Paragraph):
         style = _heading_style(len(note.section))
         blocks[0] = title._replace(pieces=[one._replace(style=f"{style} {one.style}") for one in title.pieces])
+    if label and isinstance(first := blocks[0], Paragraph):
+        blocks[0] = first._replace(pieces=[label, *first.pieces])
+    elif label:
+        blocks.insert(0, Paragraph([label]))
     if credit := [part for piece in _credit(note) for part in highlighted(piece, spellings)]:
         if len(blocks) == 1 and isinstance(only := blocks[0], Paragraph):
             blocks = [only._replace(pieces=[*only.pieces, Piece(" "), *credit])]

@@ -52,16 +52,18 @@ class Sheet(NamedTuple):
     """
 
     text: Sequence[Block]
-    signals: Sequence[Paragraph] = ()
-    rest: Sequence[Paragraph] = ()
+    signals: Sequence[Block] = ()
+    rest: Sequence[Block] = ()
     has_columns: bool = False
 
 
 BLANK = Paragraph([])
 SPACE = Piece(" ")
+PLACE = "place:"  # starts the target of a place in a file; its number follows, or "note"
 _NARROWEST_COLUMN = 56
+_LEAST_SIGNALS = 2  # lines: why an entry is listed, and its first place
 _LEAST_AIRY_HEIGHT = 8  # a lower pane has no line to spare
-_MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸▾■□◆○★✓]")
+_MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸▾■□○★✓✗▲]")
 _WORD = re.compile(r" +|[^ ]+")
 
 
@@ -94,7 +96,7 @@ def wrapped(blocks: Sequence[Block], width: int) -> list[StyledLine]:
         pieces, lead = block
         lead = lead._replace(text=lead.text[-max(1, width // 2) :])
         margin = _cells(lead.text)
-        indent = lead._replace(text=re.sub("[^│]", " ", lead.text))
+        indent = Piece(re.sub("[^│]", " ", lead.text), lead.style)
         for number, line in enumerate(_broken(pieces, max(2, width - margin))):
             lines.append([indent if number else lead, *line])
     return lines
@@ -107,9 +109,15 @@ def laid_out(sheet: Sheet, width: int, height: int) -> list[StyledLine]:
     text, signals, rest = (wrapped(part, width) for part in (sheet.text, sheet.signals, sheet.rest))
     if not signals:
         return [*text, *rest]
-    if len(text) + len(signals) > height and len(signals) <= height // 2:
+    if len(text) + min(len(signals), _LEAST_SIGNALS) > height and len(signals) < height - 1:
         return [*signals, *[[]] * (height >= _LEAST_AIRY_HEIGHT), *text, *rest]
     return [*text, *signals, [], *rest]
+
+
+def place_in(line: StyledLine) -> str | None:
+    """The target of a line that is a place in a file."""
+    target = line[0].target if line else None
+    return target if target and target.startswith(PLACE) else None
 
 
 def target_at(line: StyledLine, x: int) -> str | None:

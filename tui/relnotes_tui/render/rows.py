@@ -1,124 +1,135 @@
-"""One line for an entry."""
+"""The list: one line for an entry, under the heading of its release or its concern."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
-from itertools import islice
+from functools import cached_property
+from typing import Literal
 
-from relnotes.catalog.catalog import ReleaseSpan
 from relnotes.text.cleaning import one_line
-from relnotes.values import ALERTS, UNRELEASED
+from relnotes.values import version_label
 from relnotes.workspace.overview import Overview
 from relnotes.workspace.rows import NoteRow, OrphanRow, Row
 from relnotes_tui.render.pieces import Piece, StyledLine, fitted, highlighted, matches_of, width_of
-from relnotes_tui.render.signs import ALERT_LOOKS, BOOKMARK_SIGN, COMMENT_SIGN, MENTION_SIGN, STATUS_SIGNS
+from relnotes_tui.render.signs import (
+    ALERT_LOOKS,
+    BOOKMARK_SIGN,
+    COMMENT_SIGN,
+    CONCERN_STYLES,
+    CONCERN_TITLES,
+    STATUS_SIGNS,
+)
 
+Grouping = Literal["release", "concern"] | None
+
+FINISHED = ("done", "skip")
+LABEL_WIDTH = 10
 _KIND_LABELS = {
-    "breaking": "break",
-    "security": "secur",
-    "removal": "remov",
-    "deprecation": "depr",
-    "known-issue": "known",
-    "feature": "feat",
-    "change": "chg",
-    "performance": "perf",
-    "dependency": "deps",
+    "performance": "speed",
+    **{kind: ALERT_LOOKS[kind].label for kind in ("removal", "deprecation", "known-issue")},
 }
-_ROOMY_KIND_LABELS = {"deprecation": "deprec.", "known-issue": "known", "performance": "perf", "dependency": "deps"}
 _END_OF_TITLE = re.compile(r"(?<=[\w)])\n(?!\s*•)")  # a line that ends with no punctuation, before no bullet
-SIGNS_WIDTH = 6
-_ROOMY = 70  # the least width for the longer labels
+_ROOMY = 120  # the least width for both a project's name and a version
+_SHORT_LIST = 100  # up to here, the column of names is as wide as these rows need
 
 
 class EntryRows:
-    def __init__(self, overview: Overview, rows: Sequence[Row]) -> None:
+    def __init__(self, overview: Overview, rows: Sequence[Row], grouping: Grouping) -> None:
         self._overview = overview
         self._rows = rows
+        self._grouping = grouping
 
     def __call__(self, index: int, width: int) -> StyledLine:
         row = self._rows[index]
         selection, mark = row.selection, row.mark
         project = self._project_label(selection.project.name, width)
         if isinstance(row, OrphanRow):
-            version = Piece(f"{row.orphan.version or 'No version':<10} ", "muted")
-            return [*_signs(mark.status, mark.bookmarked, None, False), *project, version, Piece(row.orphan.text[:400])]
-        position, note = row.position, row.note
-        release = selection.catalog.release_at(position)
-        head = [
-            *signs_of(row),
-            *project,
-            *_labels(release.version, note.kind, self._version_width, width >= _ROOMY + width_of(project)),
-        ]
-        if mark.comments:
-            head.append(Piece(f"{COMMENT_SIGN} ", "accent"))
-        if selection.hidden_because(position):
+            version = Piece(f"{version_label(row.orphan.version or None):<10} ", "muted")
+            return [status_sign(mark.status), *project, version, *_signs(row), Piece(row.orphan.text[:400])]
+        release = selection.catalog.release_at(row.position)
+        head = [status_sign(mark.status), label_of(row), *project, *_signs(row)]
+        if selection.hidden_because(row.position):
             head.append(Piece("(hidden) ", "warning"))
-        if release.package and len(selection.catalog.packages) > 1:
+        if release.package and self._grouping != "release" and len(selection.catalog.packages) > 1:
             head.append(Piece(f"{release.package} ", "muted"))
-        text = around_first_match(note.text[:5000], selection.spellings, width - width_of(head))
-        style = "muted" if mark.status in ("done", "skip") else ""
-        return [*head, *highlighted(Piece(text, style), selection.spellings)]
+        tail = []
+        if self._grouping != "concern" and selection.viewer.matches_is(row.position, "used"):
+            tail.append(Piece(" in your files", "error"))
+        if self._grouping != "release" and release.version and (width >= _ROOMY or not project):
+            tail.append(Piece(f" {one_line(version_label(release.version), width // 4)}", "muted"))
+        room = width - width_of(tail)
+        text = around_first_match(row.note.text[:5000], selection.spellings, room - width_of(head))
+        style = "muted" if mark.status in FINISHED else ""
+        return [*fitted([*head, *highlighted(Piece(text, style), selection.spellings)], room), *tail]
+
+    def heading(self, index: int, width: int) -> StyledLine:
+        row = self._rows[index]
+        if not (self._grouping and isinstance(row, NoteRow)):
+            return []
+        if self._grouping == "concern":
+            concern = row.selection.viewer.verdict(row.position).concern
+            return [Piece(CONCERN_TITLES[concern], f"{CONCERN_STYLES[concern]} strong")]
+        catalog = row.selection.catalog
+        release = catalog.release_at(row.position)
+        whose = [Piece(f"{row.selection.project.name} ", "primary")] * (len(self._overview.listed) > 1)
+        if release is catalog.findings:
+            return [*whose, Piece("Findings", "primary strong")]
+        remarks = [Piece(f"  {release.date}", "muted")] * bool(release.date) + [
+            Piece("  yanked", "error")
+        ] * release.yanked
+        return [*whose, Piece(release.label, "primary strong"), *remarks]
 
     def _project_label(self, name: str, width: int) -> StyledLine:
-        if not self._name_width:
+        if self._grouping == "release" or len(self._overview.listed) < 2:
             return []
-        room = min(self._name_width, width // 6)
-        return [*fitted([Piece(short_name(name, room), "primary")], room), Piece(" ")]
+        room = min(self._name_width, max(width // 7, min(12, width // 5)))
+        return [*fitted([Piece(short_name(self._names[name], room), "primary")], room), Piece(" ")]
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """The last part of each project's name, where that tells it from the others."""
+        parts = {one.project.name: last_part(one.project.name) for one in self._overview.listed}
+        counts = Counter(parts.values())
+        return {name: part if counts[part] == 1 and name[0] != "@" else name for name, part in parts.items()}
 
     @cached_property
     def _name_width(self) -> int:
-        """Nothing, if the list is one project's."""
-        names = [selection.project.name for selection in self._overview.listed]
-        parts = [name.rpartition("/")[2] for name in names]
-        return max(map(len, parts if len(set(parts)) == len(parts) else names)) if len(names) > 1 else 0
+        names = {row.selection.project.name for row in self._rows} if len(self._rows) <= _SHORT_LIST else self._names
+        return max(len(self._names[name]) for name in names)
 
-    @cached_property
-    def _version_width(self) -> int:
-        releases = (release for selection in self._overview.listed for release in selection.releases[:300])
-        return _widest_version(tuple(islice(releases, 600)))
+
+def last_part(name: str) -> str:
+    """Of `a/b/c` it is `c`, and of `a/b/v2` it is `b/v2`."""
+    parts = name.split("/")
+    return "/".join(parts[-2:] if re.fullmatch(r"v\d+", parts[-1]) else parts[-1:])
 
 
 def short_name(name: str, room: int) -> str:
     """A project's name or, if that is too long, its last part."""
-    return name if len(name) <= room else name.rpartition("/")[2]
+    return name if len(name) <= room else last_part(name)
 
 
-def signs_of(row: NoteRow) -> StyledLine:
-    mark, is_mentioned = row.mark, row.selection.viewer.matches_is(row.position, "mentioned")
-    return _signs(mark.status, mark.bookmarked, _alert(row), is_mentioned)
+def status_sign(status: str | None) -> Piece:
+    return Piece(f"{STATUS_SIGNS[status]} ", f"{status} strong") if status else Piece("  ")
 
 
-def _alert(row: NoteRow) -> str | None:
-    """The most pressing one."""
-    matches_is, position = row.selection.viewer.matches_is, row.position
-    return next(name for name in ALERTS if matches_is(position, name)) if matches_is(position, "alert") else None
+def label_of(row: NoteRow) -> Piece:
+    """The most pressing alert in bold, or else the kind."""
+    note = row.note
+    if alert := row.selection.viewer.alert(row.position):
+        is_break = (alert, note.kind) == ("action", "breaking") or (alert, note.origin) == ("change", "api")
+        label = "breaking" if is_break else "manifest" if note.origin == "manifest" else ALERT_LOOKS[alert].label
+        style = f"{'error' if is_break else ALERT_LOOKS[alert].style} strong"
+    else:
+        label, style = _KIND_LABELS.get(note.kind, note.kind), note.kind
+    return Piece(f"{label:<{LABEL_WIDTH}} ", "muted" if row.mark.status in FINISHED else style)
 
 
-@cache
-def _signs(status: str | None, is_bookmarked: bool, alert: str | None, is_mentioned: bool) -> StyledLine:
-    if not (status or is_bookmarked or alert or is_mentioned):
-        return [Piece(" " * SIGNS_WIDTH)]
-    return [
-        Piece(STATUS_SIGNS.get(status or "", " "), f"{status} strong"),
-        Piece(BOOKMARK_SIGN if is_bookmarked else " ", "warning"),
-        Piece(ALERT_LOOKS[alert].sign, f"{ALERT_LOOKS[alert].style} strong") if alert else Piece("  ", "strong"),
-        Piece(f"{MENTION_SIGN if is_mentioned else ' '} ", "accent"),
-    ]
-
-
-@lru_cache(maxsize=256)
-def _labels(version: str, kind: str, version_width: int, is_roomy: bool) -> StyledLine:
-    label = (_ROOMY_KIND_LABELS if is_roomy else _KIND_LABELS).get(kind, kind)
-    version = "unrel." if version == UNRELEASED else version or "–"
-    version_width = min(version_width, 14 if is_roomy else 10)
-    if len(version) > version_width:
-        version = short_version(version)
-    return [*fitted([Piece(version, "muted")], version_width), Piece(f" {label:<{8 if is_roomy else 5}} ", kind)]
-
-
-@lru_cache(maxsize=1)
-def _widest_version(releases: tuple[ReleaseSpan, ...]) -> int:
-    return max([6, *(len(short_version(release.version)) for release in releases if release.version != UNRELEASED)])
+def _signs(row: Row) -> StyledLine:
+    mark = row.mark
+    return [Piece(f"{BOOKMARK_SIGN} ", "warning")] * mark.bookmarked + [Piece(f"{COMMENT_SIGN} ", "accent")] * bool(
+        mark.comments
+    )
 
 
 def short_version(version: str) -> str:

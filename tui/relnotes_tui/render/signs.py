@@ -1,23 +1,24 @@
-"""The signs for marks and alerts, which the list, the detail and the help share."""
+"""The signs for marks and the words for alerts, which the list, the detail and the help share."""
 
 from typing import NamedTuple
 
-STATUS_SIGNS = {"todo": "○", "done": "✓", "skip": "–"}
-BOOKMARK_SIGN, ALERT_SIGN, MENTION_SIGN, COMMENT_SIGN = "★", "!", "◆", "¶"
+STATUS_SIGNS = {"todo": "○", "done": "✓", "skip": "✗"}
+BOOKMARK_SIGN, COMMENT_SIGN, GAP_SIGN = "★", "¶", "▲"
 
 
 class AlertLook(NamedTuple):
-    sign: str
+    label: str
     style: str
     meaning: str
 
 
 ALERT_LOOKS = {
-    "action": AlertLook("!A", "error", "you must do something"),
-    "security": AlertLook("!S", "error", "a vulnerability or its fix"),
-    "removal": AlertLook("!R", "warning", "something is gone"),
-    "deprecation": AlertLook("!D", "warning", "something will go"),
-    "change": AlertLook("!C", "warning", "it behaves differently"),
-    "known-issue": AlertLook("!K", "warning", "the release is faulty"),
+    "action": AlertLook("must act", "error", "You must do something"),
+    "security": AlertLook("security", "error", "A vulnerability or its fix"),
+    "removal": AlertLook("removed", "warning", "Something is gone"),
+    "deprecation": AlertLook("deprecated", "warning", "Something will go"),
+    "change": AlertLook("behaviour", "warning", "Something behaves differently"),
+    "known-issue": AlertLook("known bug", "warning", "The release is faulty"),
 }
-GAP_SIGN = "▲"
+CONCERN_TITLES = {"used": "Touches your files", "possible": "May reach you", None: "The rest"}
+CONCERN_STYLES = {"used": "error", "possible": "warning", None: "muted"}

@@ -1,19 +1,20 @@
 """Text that stands where an entry or rows would: a node's summary, an empty list, the wait."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from relnotes.errors import UsageError
 from relnotes.export.phrases import hidden_summary
 from relnotes.loading.messages import Progress
-from relnotes.search.query import Term, check, parse
+from relnotes.search.query import asks_for, check
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import ALERTS, KINDS, STATUS_NAMES
+from relnotes.views.standing import Standing
 from relnotes.workspace.overview import Overview
-from relnotes.workspace.tree import ALL, ORPHANS, Node
-from relnotes_tui.render import project_summary
+from relnotes.workspace.tree import ALL, ATTENTION, ORPHANS, Node
+from relnotes_tui.render import project_summary, short_list
 from relnotes_tui.render.details import fact
 from relnotes_tui.render.pieces import BLANK, Block, Paragraph, Piece
-from relnotes_tui.render.signs import ALERT_LOOKS, GAP_SIGN, MENTION_SIGN
+from relnotes_tui.render.signs import ALERT_LOOKS
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.session import Session
 
@@ -34,22 +35,25 @@ def of_node(session: Session) -> list[Block]:
         [Piece(node.label, "strong"), Piece(f"  {plural(len(overview.rows), 'note')}{releases}", "muted")]
     )
     if not standing:
-        return [title, *_facts(overview, node), *_of_all_projects(session), BLANK, *_chart(overview)]
-    top = [title, *project_summary.top(standing, session.keymap), *project_summary.first_to_read(standing)]
-    return [*top, *_facts(overview, node), BLANK, *_chart(overview), *project_summary.origin(standing)]
+        checks = _checks(session, overview.standings.values()) if node.project is None else []
+        return [title, *_advice_among_projects(session), *checks, BLANK, *_facts(overview, node), *_chart(overview)]
+    top: list[Block] = [title, *project_summary.top(standing, session.keymap)]
+    if not (session.layout.shows("entries") and session.grouping == "concern"):
+        top += project_summary.first_to_read(standing, session)
+    rest = [*_facts(overview, node), *_chart(overview), *project_summary.origin(standing)]
+    return [*top, *_checks(session, [standing]), BLANK, *rest]
 
 
-def _of_all_projects(session: Session) -> Iterator[Paragraph]:
-    if session.tree.node is not ALL:
-        return
-    standings, key = session.overview.standings.values(), session.keymap.label
-    if mentions := session.overview.count_having("is", "mentioned"):
-        yield fact("Mentions", Piece(f"{MENTION_SIGN} {plural(mentions, 'note')} naming what your files use", "accent"))
-    if lacking := sum(bool(standing.open_gaps) for standing in standings):
-        yield fact("Gaps", Piece(f"{GAP_SIGN} notes may be missing from {lacking} of {len(standings)}", "error"))
-    if session.workspace.is_bump and standings:
-        advice = f"{key('enter')} on a package lists its notes, and {key('done')} marks all of it. "
-        yield Paragraph([Piece(f"{advice}One without alerts or mentions may still break.", "muted")])
+def _checks(session: Session, standings: Iterable[Standing]) -> list[Paragraph]:
+    moving = [one for one in standings if one.target and one.size not in ("added", "removed")]
+    return [BLANK, *short_list.checks(moving)] if moving and not session.load_status.is_loading else []
+
+
+def _advice_among_projects(session: Session) -> Iterator[Paragraph]:
+    key = session.keymap.label
+    if session.workspace.is_bump and session.tree.node.project is None and session.overview.standings:
+        advice = f"On a package, {key('enter')} lists its notes and {key('done')} marks all of it as done."
+        yield Paragraph([Piece(advice, "muted")])
 
 
 def waiting(progress: Progress | None) -> list[Paragraph]:
@@ -64,10 +68,12 @@ def empty_list(session: Session, keymap: Keymap, is_loading: bool) -> list[Parag
         return [BLANK, *project_summary.gap_lines(standing)]
     if standing and standing.size in ("added", "removed"):
         return [BLANK, Paragraph([Piece(f"This package was {standing.size}, so there is no range to read.", "strong")])]
+    if session.tree.node is ATTENTION and not query:
+        return list(short_list.when_empty(session))
     headline = f"Nothing matches {query}" if query else "No notes here"
     steps = list(_advice(session, keymap))
     triaged, total = session.overview.progress
-    if _asks_for(parse(session.focus.query), "status", "none") and 0 < triaged == total:
+    if asks_for(session.focus.query, "status", "none", "open") and 0 < triaged == total:
         headline = "Nothing is left to triage"
         back, export = keymap.label("back"), keymap.label("export")
         steps = [(f"Press {back} to see the notes again, then {export} to export them.", "back")]
@@ -80,26 +86,23 @@ def empty_list(session: Session, keymap: Keymap, is_loading: bool) -> list[Parag
     ]
 
 
-def _asks_for(terms: list[Term], field: str, value: str) -> bool:
-    return any(term.field == field and value in term.values and not term.negated for term in terms)
-
-
 def _advice(session: Session, keymap: Keymap) -> Iterator[tuple[str, str | None]]:
     overview, query, key = session.overview, session.focus.query, keymap.label
-    terms, opening = parse(query), session.opening
+    opening = session.opening
     try:
         check(query)
     except UsageError as error:
         yield str(error), None
-    if _asks_for(terms, "is", "bookmarked"):
+    if asks_for(query, "is", "bookmarked"):
         yield (
             f"Press {key('bookmark')} on a note to bookmark it, and {key('bookmarks')} to leave this list.",
             "bookmarks",
         )
-    if _asks_for(terms, "is", "mentioned") and not (opening.match or opening.watch or opening.diff):
+    if asks_for(query, "is", "mentioned") and not (opening.match or opening.watch or opening.diff):
         yield "Start with --match PATH to find the notes that mention your files.", None
     if session.tree.node is not ALL and (elsewhere := overview.count_in(None, ALL.scope)):
-        yield f"{ALL.label} has {elsewhere:,}; choose it in the tree.", None
+        way = f"press {key('attention')}" if session.tree.node is ATTENTION else "choose it in the tree"
+        yield f"{ALL.label} has {elsewhere:,}; {way}.", None
     if hidden := hidden_summary(overview.hidden):
         yield f"Press {key('hidden')} to look at the hidden notes too ({hidden}).", "hidden"
     if any(one.upgrade for one in overview.listed):
@@ -117,7 +120,7 @@ def _facts(overview: Overview, node: Node) -> Iterator[Paragraph]:
     if node.role == "release" and node.releases[0].yanked:
         yield fact("Status", Piece("yanked", "error"))
     alerts = [
-        Piece(f"{count:,} {name}  ", ALERT_LOOKS[name].style)
+        Piece(f"{count:,} {ALERT_LOOKS[name].label}  ", ALERT_LOOKS[name].style)
         for name in ALERTS
         if (count := overview.count_having("is", name))
     ]
@@ -131,6 +134,7 @@ def _facts(overview: Overview, node: Node) -> Iterator[Paragraph]:
 
 def _chart(overview: Overview) -> Iterator[Paragraph]:
     counts = {kind: count for kind in KINDS if (count := overview.count_having("kind", kind))}
+    yield from [BLANK] * bool(counts)
     for kind, count in counts.items():
         bar = "■" * max(1, round(_BAR_WIDTH * count / max(counts.values())))
-        yield Paragraph([Piece(f"{count:>7,} ", "muted"), Piece(bar, kind)], Piece(f"{kind:<11}", kind))
+        yield Paragraph([Piece(f"{count:>7,} ", "muted"), Piece(bar, kind)], Piece(f"{kind:<12}", kind))

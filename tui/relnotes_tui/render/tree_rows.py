@@ -7,14 +7,15 @@ from relnotes.views.standing import Standing
 from relnotes.workspace.overview import Overview
 from relnotes.workspace.tree import ALL, ATTENTION, ORPHANS, Node
 from relnotes_tui.render.pieces import Piece, StyledLine, fitted, width_of
-from relnotes_tui.render.rows import short_name, short_version
-from relnotes_tui.render.signs import ALERT_SIGN, GAP_SIGN, MENTION_SIGN, STATUS_SIGNS
+from relnotes_tui.render.rows import FINISHED, short_name, short_version, status_sign
+from relnotes_tui.render.signs import GAP_SIGN
 from relnotes_tui.state.tree import TreeRow
 
 _SHORT_LABELS = {ATTENTION.path: "Attention", ORPHANS.path: "Orphans"}
 _SIZE_STYLES = {"major": "error", "downgrade": "error", "minor": "warning"}
-_LEAST_NAME, _WIDEST_NAME, _WIDEST_RANGE = 9, 30, 22
-_DROPPED_FIRST = ("size", "range", "progress")  # as the pane narrows
+_LEAST_NAME, _WIDEST_NAME, _WIDEST_RANGE = 12, 30, 20
+_DROPPED_FIRST = ("Step", "Notes", "Upgrade")  # as the pane narrows
+_SIGN_WIDTH = 2
 
 
 class TreeRows:
@@ -24,9 +25,11 @@ class TreeRows:
 
     def __call__(self, index: int, width: int) -> StyledLine:
         row = self._rows[index]
-        node, arrow = row.node, Piece(" " * row.depth + _arrow(row), "muted")
+        node = row.node
         if node.role == "project":
-            return [arrow, *self._project(node.path[1], width - len(arrow.text))]
+            return self._project(node.path[1], width)
+        indent = " " * (row.depth + (bool(row.depth) and self._overview.workspace.has_several))
+        arrow = Piece(indent + _arrow(row), "muted")
         label, count = self._label_and_count(node)
         number = Piece(f"{count:,}".rjust(4), "muted")
         room = width - width_of([arrow, label, number]) - 1
@@ -34,82 +37,98 @@ class TreeRows:
         right = [*_remark(node, room), number]
         return [*fitted([arrow, label], width - width_of(right)), *right]
 
+    def heading(self, index: int, width: int) -> StyledLine:
+        """The table's, over the projects and all that lies under them."""
+        workspace = self._overview.workspace
+        if not (workspace.has_several and self._rows[index].node.project):
+            return []
+        titles = {column: Piece(column, "heading") for column in self._widths}
+        titles["Notes"] = Piece("Hits" if self._overview.focus.query.strip() else "Notes", "heading")
+        name = Piece("Package" if workspace.is_bump else "Project", "heading")
+        return self._in_columns([Piece("  "), name], titles, width)
+
     @cached_property
     def table_width(self) -> int:
-        """What a project's line takes with all its columns: its arrow, its status and its name come first."""
-        return 2 + 3 + self._name_width + sum(self._widths.values()) if self._overview.standings else 0
+        """What a project's line takes with all its columns."""
+        return _SIGN_WIDTH + self._name_width + sum(self._widths.values()) if self._overview.standings else 0
 
     def _label_and_count(self, node: Node) -> tuple[Piece, int]:
         if node is ORPHANS:
-            is_expected = any(row.orphan.expected for row in self._overview.orphans)
-            # Otherwise they are on notes in files that are not open.
-            return Piece(node.label, "warning") if is_expected else Piece("Other marks", "muted"), len(
-                self._overview.orphans
-            )
+            orphans = self._overview.orphans
+            is_expected = any(row.orphan.expected for row in orphans)  # else their files are not open
+            return Piece(node.label, "warning") if is_expected else Piece("Other marks", "muted"), len(orphans)
         if node.role == "gaps":
             standing = self._overview.standings[node.path[1]]
-            return Piece(f"{GAP_SIGN} {node.label}", "error strong" if standing.open_gaps else "muted"), len(
-                standing.gaps
-            )
+            style = "warning strong" if standing.open_gaps else "muted"
+            return Piece(f"{GAP_SIGN} {node.label}", style), len(standing.gaps)
         count = self._overview.count_in(node.project, node.scope)
-        return Piece(node.label, "muted" if not count else "warning" if node is ATTENTION else ""), count
+        return Piece(node.label, "muted" if not count else "strong" if node is ATTENTION else ""), count
 
     def _project(self, key: str, width: int) -> StyledLine:
-        standing, widths = self._overview.standings[key], dict(self._widths)
-        for column in _DROPPED_FIRST:
-            if width - sum(widths.values()) < min(self._name_width, _LEAST_NAME if column != "size" else 14) + 2:
-                del widths[column]
-        cells, room = self._cells[key], width - sum(widths.values())
+        standing = self._overview.standings[key]
         status = standing.mark.status
-        sign = (
-            Piece(f"{STATUS_SIGNS.get(status or '', ' ')} ", f"{status} strong") if status or room > 12 else Piece("")
-        )
-        is_idle = status in ("done", "skip") or not (standing.note_count or standing.open_gaps)
-        name = Piece(short_name(standing.project.name, room - len(sign.text)), "muted" if is_idle else "strong")
-        line = fitted([sign, name], min(room, self._name_width + 3))
-        for column, own in widths.items():
-            padding = Piece(" " * (own - width_of(cells[column])))
-            line += [padding, *cells[column]] if column == "progress" else fitted([Piece(" "), *cells[column]], own)
+        sign = Piece(f"{GAP_SIGN} ", "warning strong") if standing.open_gaps else status_sign(status)
+        is_idle = status in FINISHED or not (standing.note_count or standing.open_gaps)
+        room = width - _SIGN_WIDTH - sum(self._columns(width).values())
+        name = Piece(short_name(standing.project.name, room), "muted" if is_idle else "")
+        return self._in_columns([sign, name], self._cells[key], width)
+
+    def _in_columns(self, first: StyledLine, cells: dict[str, Piece], width: int) -> StyledLine:
+        columns = self._columns(width)
+        line = fitted(first, width - sum(columns.values()))
+        for column, own in columns.items():
+            padding = own - len(cells[column].text) if column in ("Attention", "Notes") else 2
+            line += fitted([Piece(" " * padding), cells[column]], own)
         return line
 
+    def _columns(self, width: int) -> dict[str, int]:
+        widths = dict(self._widths)
+        for column in _DROPPED_FIRST:
+            if width - sum(widths.values()) < _SIGN_WIDTH + min(self._name_width, _LEAST_NAME):
+                widths.pop(column, None)
+        return widths
+
     @cached_property
-    def _cells(self) -> dict[str, dict[str, StyledLine]]:
+    def _cells(self) -> dict[str, dict[str, Piece]]:
         return {key: self._cells_of(key, standing) for key, standing in self._overview.standings.items()}
 
     @cached_property
     def _widths(self) -> dict[str, int]:
-        """Each with the space before it."""
+        """Each with the space before it. A column that no project fills is left out."""
         columns = next(iter(self._cells.values()))
-        widest = {name: max(width_of(cells[name]) for cells in self._cells.values()) for name in columns}
-        return {name: min(width, _WIDEST_RANGE) + bool(width) for name, width in widest.items()}
+        widest = {name: max(len(cells[name].text) for cells in self._cells.values()) for name in columns}
+        return {name: 2 + min(max(width, len(name)), _WIDEST_RANGE) for name, width in widest.items() if width}
 
     @cached_property
     def _name_width(self) -> int:
-        return min(_WIDEST_NAME, max(len(one.project.name) for one in self._overview.standings.values()))
+        return min(
+            _WIDEST_NAME, max(len("Package"), *(len(one.project.name) for one in self._overview.standings.values()))
+        )
 
-    def _cells_of(self, key: str, standing: Standing) -> dict[str, StyledLine]:
-        alerts, mentions = standing.alerts.bit_count(), standing.mentions.bit_count()
+    def _cells_of(self, key: str, standing: Standing) -> dict[str, Piece]:
+        has_query, is_loaded = self._overview.focus.query.strip(), standing.project.loaded.complete
+        count = self._overview.count_in(key, ALL.scope) if has_query else standing.note_count
+        if standing.size in ("added", "removed"):
+            blanks = dict.fromkeys(("Step", "Attention", "Notes"), Piece(""))
+            return {"Upgrade": Piece(f"{standing.size} {range_name(standing)}", "muted"), **blanks}
         return {
-            "range": [Piece(short_version(range_name(standing)), "accent")],
-            "size": [Piece(standing.size or "", _SIZE_STYLES.get(standing.size or "", "muted"))],
-            "alerts": [Piece(f"{ALERT_SIGN}{alerts}" * bool(alerts), "warning")],
-            "mentions": [Piece(f"{MENTION_SIGN}{mentions}" * bool(mentions), "accent strong")],
-            "gaps": [Piece(GAP_SIGN * bool(standing.gaps), "error strong" if standing.open_gaps else "muted")],
-            "progress": [Piece(self._progress(key, standing), "muted")],
+            "Upgrade": Piece(short_version(range_name(standing)), "accent"),
+            "Step": Piece(standing.size or "", _SIZE_STYLES.get(standing.size or "", "muted")),
+            "Attention": _attention(standing),
+            "Notes": Piece(f"{count:,}" if is_loaded else "…", "muted"),
         }
 
-    def _progress(self, key: str, standing: Standing) -> str:
-        if not standing.project.loaded.complete:
-            return "…"
-        if self._overview.focus.query.strip():
-            return f"{self._overview.count_in(key, ALL.scope):,}"
-        return f"{standing.triaged_count:,}/{standing.note_count:,}" if standing.note_count else ""
+
+def _attention(standing: Standing) -> Piece:
+    """How many entries of the short list are still open."""
+    if not (left := standing.attention and standing.attention & standing.selection.open):
+        return Piece("done", "success") if standing.attention else Piece(" ")
+    text = f"{left.bit_count():,}{' left' * (left != standing.attention)}"
+    return Piece(text, "error strong" if left & standing.used else "warning")
 
 
 def _arrow(row: TreeRow) -> str:
-    if row.node.has_children:
-        return "▾ " if row.is_open else "▸ "
-    return " " if row.node.role in ("all", "attention", "orphans", "gaps") else "  "
+    return ("▾ " if row.is_open else "▸ ") if row.node.has_children else "  "
 
 
 def _label_for_room(node: Node, label: str, room: int) -> str:

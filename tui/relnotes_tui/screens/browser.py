@@ -13,6 +13,7 @@ from textual.widget import Widget
 from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes.loading.loader import Loader
 from relnotes.loading.opening import Opening
+from relnotes_tui.render.pieces import PLACE
 from relnotes_tui.screens.panes import Panes
 from relnotes_tui.screens.search_keys import SearchKeys
 from relnotes_tui.settings.keymap import Keymap
@@ -55,9 +56,10 @@ class Browser(QuietScreen):
         self.load_status.wait_briefly()
         self._search_keys = SearchKeys(self.panes.search, self.pane_layout, keymap)
         self._problems = problems  # lasting warnings that are not about the notes
-        self._notice = ""  # stands in the footer until the next key
+        self._notice = next(iter(problems), "")  # stands in the footer until the next key
         self._typed_in_library = ""
         self._holds_click = False
+        self.was_quit = False  # by its key, and not by a signal or an error
 
     @property
     def session(self) -> Session | None:
@@ -130,17 +132,19 @@ class Browser(QuietScreen):
 
         self._notice = ""
         if action == "quit":  # not a command, because any command gives up a saved view that is still loading
+            self.was_quit = True
             self.app.exit()
         elif action and not self.dialog:
             await self._attempt(partial(run, action, self.session, self.pane_layout))
 
     def show(self) -> None:
         """Bring the widgets up to date with the state."""
+        self.pane_layout.is_review = bool(self.session and self.session.is_review)
         self.panes.arrange()
         if not self.dialog:
             self.panes.focus_active()
-        progress = self.load_status.progress
-        self.panes.show_bars(self.session, progress, self.warnings, self._notice, in_dialog=self.dialog is not None)
+        progress, problem = self.load_status.progress, self.desk.opened.problem
+        self.panes.show_bars(self.session, progress, len(self.warnings), problem, self._notice, self.dialog is not None)
         self.panes.show_notes(self.session, progress)
 
     def say(self, notice: str) -> None:
@@ -196,6 +200,7 @@ class Browser(QuietScreen):
             raise
         except RelnotesError as error:
             self.panes.report(error)
+        self._review_new_ranges()
         self.show()
         if dialog:
             await self._open(dialog)
@@ -219,9 +224,12 @@ class Browser(QuietScreen):
     @on(Canvas.Clicked)
     async def _clicked(self, message: Canvas.Clicked) -> None:
         from relnotes_tui.commands.effects import OpenLink
+        from relnotes_tui.commands.share import edit
 
         if "://" in message.target:
             await self._attempt(partial(OpenLink, message.target))
+        elif message.target.startswith(PLACE) and self.session:
+            await self._attempt(partial(edit, self.session, message.target))
         elif message.target.startswith("key:"):
             await self.press(message.target.removeprefix("key:"))
         else:
@@ -247,7 +255,12 @@ class Browser(QuietScreen):
         except RelnotesError as error:
             self.app.exit(error)
             return
+        self._review_new_ranges()
         self.show()
+
+    def _review_new_ranges(self) -> None:
+        if self.session and (opening := self.session.begin_new_review()):
+            self.load_more(opening)
 
     async def _back_to_library(self, error: str) -> None:
         if self.dialog:

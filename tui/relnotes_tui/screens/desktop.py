@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from urllib.parse import quote
 from textual.app import App, SuspendNotSupported
 
 from relnotes.errors import RelnotesError, reason
+from relnotes.fetching.programs import find_program
 
 # How editors take a line number, where it is not as `+LINE FILE`.
 _LINE_ARGUMENTS = {
@@ -105,7 +105,8 @@ def _run_editor(command: list[str]) -> None:
 
 def editor_command(file: str, line: int) -> list[str]:
     name, *options = _editor()
-    program = shutil.which(name) or name  # Windows by itself finds `code.exe`, but not `code.cmd`
+    if not (program := find_program(str(Path(name).absolute()) if Path(name).name != name else name)):
+        raise RelnotesError(f"Cannot start the editor {name}: there is no such program. Set $VISUAL or $EDITOR.")
     if Path(program).suffix.lower() in (".cmd", ".bat") and not _SPECIAL_IN_BATCH_FILES.isdisjoint(file):
         raise RelnotesError(f"{name} is a batch file, which would run part of the name {file}. Open the file yourself.")
     arguments = _LINE_ARGUMENTS.get(Path(name).stem.lower(), ("+{line}", "{file}"))
@@ -121,7 +122,7 @@ def _editor() -> list[str]:
             raise RelnotesError(f"${variable} cannot be read: {error}. Check its quotes.") from None
         if words:
             return [word.strip('"') for word in words]
-    return ["notepad" if sys.platform == "win32" else "nano" if shutil.which("nano") else "vi"]
+    return ["notepad" if sys.platform == "win32" else "nano" if find_program("nano") else "vi"]
 
 
 def _lend_terminal(app: App[Any], run: Callable[[], None]) -> None:

@@ -15,7 +15,7 @@ from relnotes_tui.state.library import Library
 from relnotes_tui.state.library_search import Item, LibraryHeading, LibrarySearch, Line
 from relnotes_tui.widgets.canvas import Bar
 from relnotes_tui.widgets.dialogs import LIST_KEYS, Dialog
-from relnotes_tui.widgets.rows import RowList
+from relnotes_tui.widgets.rows import RowList, RowSource
 from relnotes_tui.widgets.scroller import TextPane
 from relnotes_tui.widgets.text_field import Field
 
@@ -90,7 +90,7 @@ class LibraryScreen(Dialog):
         lines = self._lines
         if lines and isinstance(lines[index], LibraryHeading):
             index += direction if index else 1
-        self._rows.show(len(lines), LibraryRows(lines, self.typed), (lines, self.typed), index)
+        self._rows.show(RowSource(len(lines), LibraryRows(lines, self.typed)), (lines, self.typed), index)
         warnings = [Paragraph([Piece(clean(problem), "warning")]) for problem in self._problems[:1]]
         self._about.show(Sheet([*warnings, *description(lines[index] if lines else None)]))
 

@@ -9,15 +9,17 @@ from textual.widget import Widget
 
 from relnotes.errors import RelnotesError
 from relnotes.loading.messages import Progress
-from relnotes.text.cleaning import clean
-from relnotes_tui.render import bars, details, rows, summaries
+from relnotes.text.cleaning import clean, one_line
+from relnotes.workspace.tree import ATTENTION
+from relnotes_tui.render import bars, details, rows, short_list, summaries
+from relnotes_tui.render.banner import gaps_in_sight
 from relnotes_tui.render.pieces import BLANK, Sheet
 from relnotes_tui.render.tree_rows import TreeRows
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.layout import Layout, Pane
 from relnotes_tui.state.session import Session
 from relnotes_tui.widgets.canvas import Bar
-from relnotes_tui.widgets.rows import RowList
+from relnotes_tui.widgets.rows import RowList, RowSource
 from relnotes_tui.widgets.scroller import Scroller, TextPane
 from relnotes_tui.widgets.text_field import Field
 from relnotes_tui.widgets.textual_compat import QuietContainer
@@ -25,7 +27,7 @@ from relnotes_tui.widgets.textual_compat import QuietContainer
 if TYPE_CHECKING:
     from relnotes_tui.screens.reader import Reader
 
-_NARROWEST_TABLE, _WIDEST_TABLE = 44, 76
+_NARROWEST_TABLE, _WIDEST_TABLE = 36, 80
 
 
 class Grid(QuietContainer):
@@ -39,6 +41,7 @@ class Grid(QuietContainer):
         grid-rows: 3fr 2fr;
         #tree { row-span: 2; }
         &.compact { grid-size: 1 2; grid-columns: 1fr; grid-rows: 2fr 1fr; }
+        &.compact.review { grid-rows: 6fr 5fr; }
         &.compact.in-detail { grid-rows: 1fr 2fr; }
         &.compact.in-tree { grid-size: 2 2; grid-columns: 26 1fr; grid-rows: 1fr 1fr; }
         &.wide { grid-size: 3 1; grid-columns: 32 3fr 2fr; grid-rows: 1fr; }
@@ -55,7 +58,7 @@ class Panes:
     """The widgets follow the layout and the session. Only sizes and clicks flow the other way."""
 
     def __init__(self, layout: Layout, keymap: Keymap, on_query: Callable[[str], None]) -> None:
-        self.search = Field(on_query, placeholder=bars.search_placeholder(keymap))
+        self.search = Field(on_query, placeholder=bars.search_placeholder(keymap, False))
         self.tree = RowList(id="tree")
         self.entries = RowList(id="entries")
         self.detail = TextPane(id="detail")
@@ -72,7 +75,7 @@ class Panes:
     def compose(self) -> ComposeResult:
         self.arrange()
         self._banner.display = False
-        yield from (self._header, self._banner, self.search, self._grid, self._footer)
+        yield from (self._header, self.search, self._grid, self._banner, self._footer)
 
     @property
     def reader(self) -> "Reader":
@@ -86,7 +89,7 @@ class Panes:
 
             self._reader = Reader(on_move)
             self._reader.display = False
-            await self._grid.screen.mount(self._reader, before=self._footer)
+            await self._grid.screen.mount(self._reader, before=self._banner)
 
     def arrange(self) -> None:
         layout = self._layout
@@ -96,7 +99,11 @@ class Panes:
             self._reader.display, self._grid.display = layout.is_reading, not layout.is_reading
         if layout.is_reading:
             return
-        states = {"zoomed": layout.is_zoomed, "board": layout.is_board}
+        states = {
+            "zoomed": layout.is_zoomed,
+            "board": layout.is_board,
+            "review": layout.is_review and layout.active == "entries",
+        }
         classes = {layout.arrangement, *(name for name, is_on in states.items() if is_on)}
         if layout.arrangement == "compact":
             classes.add(f"in-{layout.active}")
@@ -116,7 +123,8 @@ class Panes:
         return self._grid.screen.size - (0, bars_shown)
 
     def measure(self) -> None:
-        self._layout.page_sizes = {name: pane.page for name, pane in self._panes.items()}
+        self._layout.page_sizes = {name: pane.stride for name, pane in self._panes.items()}
+        self._layout.place = self.detail.place
         self._layout.detail_width, self._layout.detail_top = self.detail.text_width, self.detail.top
 
     def focus_active(self) -> None:
@@ -143,12 +151,21 @@ class Panes:
         self.search.notify(clean(str(error)), severity="error", timeout=10, markup=False)
 
     def show_bars(
-        self, session: Session | None, progress: Progress | None, warnings: list[str], notice: str, in_dialog: bool
+        self,
+        session: Session | None,
+        progress: Progress | None,
+        warnings: int,
+        problem: str,
+        notice: str,
+        in_dialog: bool,
     ) -> None:
-        self._header.show(*bars.header(session, progress))
-        self._banner.show(*bars.banner(warnings, self._keymap))
-        if self._banner.display != bool(warnings):
-            self._banner.display = bool(warnings)
+        """`problem` says why loading has failed."""
+        self._header.show(*bars.header(session, progress, warnings))
+        warning = one_line(problem.partition("\n")[0], 300) or (gaps_in_sight(session) if session else "")
+        self._banner.show(*bars.banner(warning, self._keymap))
+        if self._banner.display != bool(warning):
+            self._banner.display = bool(warning)
+        self.search.placeholder = bars.search_placeholder(self._keymap, self._layout.is_searching)
         focus = "dialog" if in_dialog else "search" if self._layout.is_searching else self._layout.active
         self._footer.show(*bars.footer(session, focus, self._keymap, notice))
 
@@ -174,7 +191,7 @@ class Panes:
 
     def _show_tree(self, session: Session) -> None:
         tree, focus, workspace = session.tree, session.focus, session.workspace
-        self.tree.set_title("Packages" if workspace.is_bump else "Projects" if workspace.has_several else "Versions")
+        self.tree.set_title(bars.tree_title(session))
         counted = (
             workspace,
             session.revision,
@@ -187,14 +204,14 @@ class Panes:
         if not self._tree_rows or self._tree_rows[0] != (counted, tree.rows):
             self._tree_rows = (counted, tree.rows), TreeRows(session.overview, tree.rows)
         made_from, draw = self._tree_rows
-        self.tree.show(len(tree.rows), draw, made_from, tree.cursor)
+        self.tree.show(RowSource(len(tree.rows), draw, draw.heading), made_from, tree.cursor)
         self._fit_table(draw, len(tree.rows))
 
     def _fit_table(self, table: TreeRows, length: int) -> None:
         """The table of projects gets the room that it needs, up to a share that is larger while the user is in it."""
         layout, columns, lines = self._layout, None, None
         if layout.is_board and layout.arrangement == "compact":
-            lines = f"{min(length + 2, self._grid.screen.size.height // 2 + 1)} 1fr"
+            lines = f"{min(length + 3, self._grid.screen.size.height // 2 + 1)} 1fr"
         elif layout.has_projects and layout.arrangement != "compact":
             most = layout.width * 3 // 5 if layout.is_board else layout.width // 3
             width = max(_NARROWEST_TABLE, min(table.table_width + 4, _WIDEST_TABLE, most))
@@ -210,20 +227,24 @@ class Panes:
             return
         selected = session.selected if session.cursor.is_selecting else range(0)
         # While snapshots arrive, the entry at the cursor stays on its line of the screen.
-        holds_still = bool(self._drawn) and self._drawn[0] != session.arrivals
-        draw = rows.EntryRows(session.overview, session.rows)
-        self.entries.show(len(session.rows), draw, session.overview, session.cursor.index, selected, holds_still)
+        holds_still = bool(self._drawn) and self._drawn[0] != session.arrivals and not session.wanted
+        draw = rows.EntryRows(session.overview, session.rows, session.grouping)
+        source = RowSource(len(session.rows), draw, draw.heading if session.grouping else None)
+        if session.tree.node is ATTENTION:
+            ending = list(short_list.ending(session))
+            source = source._replace(ending=ending, ending_in_short=short_list.rest_in_short(session))
+        self.entries.show(source, (session.overview, source.length), session.cursor.index, selected, holds_still)
 
     def _show_detail(self, session: Session) -> None:
         row = None if self._layout.active == "tree" else session.row
         subject = session.tree.node.path if row is None else row.id
-        drawn = (session.arrivals, session.overview, subject)
+        drawn = (session.arrivals, session.overview, self._layout.active, session.load_status.is_loading, subject)
         if drawn == self._drawn:
             return
         if row is None:
             title, sheet = "Summary", Sheet(summaries.of_node(session))
         else:
-            title, sheet = "Detail", details.of_row(row, session.workspace.has_several)
+            title, sheet = details.title(row, session), details.of_row(row, session)
         self.detail.set_title(title)
-        self.detail.show(sheet, from_top=drawn[2:] != self._drawn[2:])
+        self.detail.show(sheet, from_top=drawn[-1:] != self._drawn[-1:])
         self._drawn = drawn

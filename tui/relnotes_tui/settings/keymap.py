@@ -47,8 +47,9 @@ ACTIONS = (
         ("range", "r", "Set the upgrade range"),
         ("trace", "*", "Trace a name through all releases"),
         ("hidden", ".", "Show or hide what the range hides"),
+        ("chores", "C", "Show or fold the chores"),
         ("sort", "s", "Change the sort order"),
-        ("attention", "a", "Show only what needs attention"),
+        ("attention", "a", "Show what needs attention, or all notes"),
         ("back", "escape", "Go back, or clear the search"),
         ("library", "L", "Library of projects, bookmarks, to-dos"),
     ),
@@ -66,10 +67,10 @@ ACTIONS = (
     ),
     *_group(
         "Use",
-        ("open", "o", "Open a link"),
+        ("open", "o", "Open a link, or the upstream comparison"),
         ("copy", "y", "Copy the entry"),
         ("copy_link", "Y", "Copy the entry's link"),
-        ("edit", "e", "Edit a mentioned file, or the source"),
+        ("edit", "e", "Edit the place at the cursor, or the note"),
         ("export", "E", "Export this view"),
     ),
     *_group(

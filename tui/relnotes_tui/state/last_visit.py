@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from relnotes.text.cleaning import clean, one_line
 from relnotes.workspace.overview import Focus
 from relnotes.workspace.rows import ANY_PROJECT, RowId
-from relnotes.workspace.tree import ALL
+from relnotes.workspace.tree import ALL, ATTENTION
 from relnotes_tui.settings.options import Options
 from relnotes_tui.state import memory, visits
 
@@ -26,13 +26,17 @@ class SavedView(NamedTuple):
 def first_view(options: Options, typed: str) -> SavedView:
     """Where the user left off, unless the command line or early typing asks for something else.
 
-    A diff may hold other packages each time, so it starts afresh.
+    A diff may hold other packages each time, so it starts afresh. Like a new range, it opens on what needs attention.
     """
     opening = options.opening
-    view = SavedView(Focus(sort="pressing")) if opening.diff else _view_of(visits.last_visit(opening).stored)
+    view = (
+        SavedView(Focus(sort="pressing"), ATTENTION.path)
+        if opening.diff
+        else _view_of(visits.last_visit(opening).stored)
+    )
     asked = (opening.starts, opening.targets)
     if any(asked) and asked != (view.focus.starts, view.focus.targets):
-        view = SavedView(Focus("", *asked, sort=view.focus.sort))
+        view = SavedView(Focus("", *asked, sort=view.focus.sort), ATTENTION.path)
     if (query := typed or one_line(options.query)) and query != view.focus.query:
         view = SavedView(view.focus._replace(query=query))
     return view._replace(focus=view.focus._replace(show_hidden=True)) if options.show_hidden else view

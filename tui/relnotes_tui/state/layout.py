@@ -22,6 +22,8 @@ class Layout:
     width: int = 120
     detail_width: int = 0
     detail_top: int = 0  # the first line in sight
+    place: str | None = None  # the place in a file that the detail's cursor is on
+    is_review: bool = False  # the list is the short one, and the detail needs room for the user's lines
     page_sizes: dict[Pane, int] = field(default_factory=lambda: dict.fromkeys(PANES, 0))  # lines in sight
 
     @property

@@ -55,6 +55,11 @@ class LoadStatus:
                 if message.error:
                     raise message.error
 
+    def wait(self) -> None:
+        """Until there is news."""
+        if self._loader:
+            self._waiting.append(self._loader.messages.get())
+
     def stop(self) -> None:
         if self._loader:
             self._loader.stop()

@@ -15,11 +15,12 @@ def reveal(session: Session, entry: RowId) -> bool:
     """Put the cursor on a note, widening the view as little as will show it. Returns whether there is such a note."""
     if session.move_to_entry(entry):
         return True
-    selection = session.overview.selections.get(entry.project)
-    if not selection or (position := selection.catalog.find_id(entry.entry)) is None:
+    if not (row := session.row_of(entry)):
         return False
+    selection, position = row
+    session.shows_chores |= selection.viewer.matches_is(position, "chore")
     start, role = session.view, session.tree.node.role
-    is_narrow = role in ("series", "release", "section")
+    is_narrow = role in ("series", "release", "section") and row.note.origin == "note"
     path = release_path(entry.project, selection.catalog.release_at(position)) if is_narrow else ALL.path
     for view in _wider_views(start._replace(node=path, entry=entry)):
         session.go_to(view)

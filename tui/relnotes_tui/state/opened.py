@@ -10,6 +10,7 @@ from relnotes.loading.loader import Loader
 from relnotes.loading.messages import Arrived, Matched
 from relnotes.loading.opening import Opening
 from relnotes.text.cleaning import plural
+from relnotes.workspace.tree import ATTENTION
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import DEMO_BUMP, DEMOS, Options
 from relnotes_tui.state import last_visit, visits
@@ -59,6 +60,17 @@ class Opened:
         if self.session:
             self.session.wanted = None
 
+    @property
+    def has_unfinished_skips(self) -> bool:
+        return bool(self.session and self.load_status.is_loading and self.session.workspace.has_unfinished_skips)
+
+    def finish_skips(self) -> None:
+        """Wait for the checks, since "does not apply" covers the places that they find."""
+        self.load_status.wake_with(lambda: None)
+        while self.has_unfinished_skips:
+            self.load_status.wait()
+            self.take_news()
+
     def remember(self) -> None:
         if session := self.session:
             details = session.view_to_return_to.stored_form | {"date": date.today().isoformat()}
@@ -68,7 +80,8 @@ class Opened:
     def _adopt(self, news: list[Arrived | Matched]) -> str:
         if news and self.session:
             self.session.adopt(news)
-        elif news:
+            return _news_of_checks(self.session) if any(isinstance(one, Matched) for one in news) else ""
+        if news:
             view = last_visit.first_view(self.options, self._layout.early_query)
             self.session = Session(self.options, news, view, self._layout, self.load_status, self._keymap)
             return self.options.notice
@@ -78,6 +91,8 @@ class Opened:
         if self.load_status.is_loading or not session.end_reload(has_failed=False):
             return ""
         self.problem = ""
+        if not session.was_reload_asked:
+            return ""
         return "Reloaded. Piped input stays as it was." if session.opening.piped else "Reloaded."
 
     def _land(self, session: Session) -> str:
@@ -90,6 +105,16 @@ class Opened:
             return ""
         self.stay()
         return land(session, landing)
+
+
+def _news_of_checks(session: Session) -> str:
+    """For a user who has moved on, and may not see the top of the short list."""
+    if session.wanted or session.tree.node is not ATTENTION or not session.cursor.index:
+        return ""
+    used = session.overview.count_having("is", "used")
+    return (
+        f"Checking is done: {used:,} at the top touch{'es' * (used == 1)} your files." if used else "Checking is done."
+    )
 
 
 def _summaries(session: Session) -> list[dict[str, object]]:

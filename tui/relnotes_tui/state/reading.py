@@ -36,4 +36,4 @@ def searched(page: Selection, search: str) -> Selection:
 def hit_flags(hits: Selection, spans: tuple[range, ...] | None = None) -> bytes:
     """A byte for each position: 1 for the hits that a page of these spans shows."""
     shown = hits.viewer.representatives(hits.state.ranges, hits.state.show_hidden, spans)
-    return masks.flags(shown.notes_for(hits.changes), hits.catalog.size)
+    return masks.flags(shown.notes_for(hits.changes), hits.catalog.size)[: hits.catalog.note_count]

@@ -1,16 +1,17 @@
 """The browser's state, apart from its widgets: the open projects, the view of them, and the cursor."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from relnotes.errors import UsageError
 from relnotes.loading.messages import Arrived, Matched
+from relnotes.loading.opening import Opening
 from relnotes.marks.records import Value
 from relnotes.views.standing import Standing
 from relnotes.views.state import SORTS
 from relnotes.workspace.overview import Focus, Overview
 from relnotes.workspace.rows import ANY_PROJECT, NoteRow, Row, RowId
-from relnotes.workspace.tree import ALL, ORPHANS, Node
+from relnotes.workspace.tree import ALL, ATTENTION, ORPHANS, Node
 from relnotes.workspace.workspace import Workspace
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import Options
@@ -48,16 +49,38 @@ class Session:
         self.seen_gaps: set[tuple[str, str]] = set()  # by project key and cause
         self.arrivals = 0  # counts the snapshots
         self.revision = 0  # counts all that can change the counts under one focus: snapshots, mentions and marks
+        self.just_marked: Sequence[RowId] | str = ()  # the entries, or the key of the project, that the last key marked
+        self.shows_chores = self.was_reload_asked = False
+        self._with_leaver: list[NoteRow] | None = (
+            None  # the rows, and then the entry that checking took from under the cursor
+        )
         self._is_matched = False
         self._reloaded: list[Arrived | Matched] | None = None  # held back until all has been read again
         self._take(news)
-        if self.workspace.is_bump and not view.entry:
-            layout.activate("tree")
         self.go_to(view)
 
     @property
     def rows(self) -> Sequence[Row]:
-        return self.overview.orphans if self.tree.node is ORPHANS else self.overview.rows
+        return self.overview.orphans if self.tree.node is ORPHANS else self._with_leaver or self.overview.rows
+
+    @property
+    def grouping(self) -> Literal["release", "concern"] | None:
+        """What the headings of the list tell apart. Hits come from all over, so they have none."""
+        if self.tree.node is ORPHANS:
+            return None
+        return "concern" if self.overview.focus.sort == "pressing" else None if self.focus.query.strip() else "release"
+
+    @property
+    def is_review(self) -> bool:
+        """Whether this is a bump or a range, whose home is the short list."""
+        return self.workspace.is_bump or bool(self.focus.starts or self.focus.targets)
+
+    @property
+    def folded_count(self) -> int:
+        """How many chores the list leaves out."""
+        if not self.overview.focus.scope.without_chores:
+            return 0
+        return self.overview.count_in(self.focus.project, self.focus.scope) - len(self.overview.rows)
 
     @property
     def row(self) -> Row | None:
@@ -103,7 +126,7 @@ class Session:
     @property
     def overview_within_ranges(self) -> Overview:
         """Also during a trace."""
-        return self._overview_of(self.focus._replace(ignores_ranges=False))
+        return self.overview_of(self.focus._replace(ignores_ranges=False))
 
     @property
     def search(self) -> str:
@@ -155,6 +178,21 @@ class Session:
             self.cursor.index = index
         return index is not None
 
+    def begin_new_review(self) -> Opening | None:
+        """What to load, if the user's files were checked against other ranges than those that are now chosen."""
+        if not self._is_matched or self.focus.ignores_ranges or self.load_status.is_loading:
+            return None
+        asked = dict(self.opening.widened or {})
+        for key, standing in self.overview.standings.items():
+            viewer, wanted = standing.selection.viewer, (standing.start, standing.target)
+            if viewer.is_assessed and viewer.assessment.span != wanted and (key in asked or not standing.locked):
+                asked[key] = wanted
+        if asked == (self.opening.widened or {}):
+            return None
+        self.opening = self.opening._replace(widened=asked)
+        self.begin_reload()
+        return self.opening
+
     def adopt(self, news: News) -> None:
         """Take up the loader's news, and stay on the same entry."""
         if self._reloaded is not None:
@@ -162,8 +200,8 @@ class Session:
             return
         self._adopt(news, self.workspace)
 
-    def begin_reload(self) -> None:
-        self._reloaded = []
+    def begin_reload(self, was_asked: bool = False) -> None:
+        self._reloaded, self.was_reload_asked = [], was_asked
 
     def end_reload(self, has_failed: bool) -> bool:
         """The new notes replace the old all at once, since projects may have come or gone. Returns whether they did."""
@@ -178,19 +216,26 @@ class Session:
         self._take(news)
         self.go_to(view)
         if view.entry and not self.wanted and self.index_of(view.entry) is None:
-            self.cursor.move_to(index, len(self.rows))
+            self._keep_in_list(view.entry, index)
         self.cursor.anchor = self.index_of(anchor)
+
+    def _keep_in_list(self, entry: RowId, index: int) -> None:
+        """An entry that checking has cleared stays until the next change, or the next key would mark another."""
+        if self.tree.node is ATTENTION and (row := self.row_of(entry)):
+            self._with_leaver = [*self.overview.rows, row]
+            index = len(self._with_leaver) - 1
+        self.cursor.move_to(index, len(self.rows))
 
     def go_to(self, view: SavedView) -> None:
         """A remembered range that no longer fits is dropped; one from the command line raises."""
         self.focus = view.focus._replace(sort=view.focus.sort if view.focus.sort in SORTS else SORTS[0])
         try:
-            overview = self._overview_of(self.focus)
+            overview = self.overview_of(self.focus)
         except UsageError:
             if self.options.opening.starts or self.options.opening.targets:
                 raise
             self.focus = self.focus._replace(starts=(), targets=())
-            overview = self._overview_of(self.focus)
+            overview = self.overview_of(self.focus)
         first = next(iter(overview.standings), "")
         self.tree.rebuild(overview, tuple(first if part == ANY_PROJECT else part for part in view.node))
         self._select(view.entry, 0)
@@ -208,7 +253,7 @@ class Session:
             changes["ignores_ranges"] = False
         focus = self.focus._replace(**changes)
         if changes.keys() & {"ignores_ranges", "show_hidden"}:
-            self.tree.rebuild(self._overview_of(focus), self.tree.node.path)
+            self.tree.rebuild(self.overview_of(focus), self.tree.node.path)
         if "starts" in changes or not focus.query.strip():
             self.trail.clear()  # the user has moved on from the trace
         if changes.get("query") and self.tree.node is ORPHANS:
@@ -234,13 +279,23 @@ class Session:
         if self.tree.node is ORPHANS:
             self.show_node(ALL)
 
-    def leave_for_export(self) -> None:
-        """A cursor that rests among projects has not chosen one of them, so all are exported."""
-        if self.tree.node.role in ("orphans", "gaps") or self.layout.is_board:
-            self.show_node(ALL)
+    def overview_to_export(self) -> Overview:
+        """With its chores. A review is exported whole, unless the user has gone into a part of it."""
+        node = self.tree.node
+        if node.role in ("orphans", "gaps") or self.layout.is_board or (node is ATTENTION and self.is_review):
+            return self.overview_of(self.focus._replace(project=None, scope=ALL.scope, scope_name=""))
+        return self.overview_of(self.focus._replace(sort=self.overview.focus.sort))
+
+    def row_of(self, entry: RowId) -> NoteRow | None:
+        """The entry, whether or not the list shows it."""
+        selection = self.overview.selections.get(entry.project)
+        position = selection.catalog.find_id(entry.entry) if selection else None
+        return NoteRow(selection, position) if selection and position is not None else None
 
     def index_of(self, entry_id: RowId | None) -> int | None:
         """The row that shows this entry, or a copy of it."""
+        if self._with_leaver and entry_id == self._with_leaver[-1].id:
+            return len(self._with_leaver) - 1
         if entry_id and self.tree.node is ORPHANS:
             return next((index for index, row in enumerate(self.rows) if row.id.entry == entry_id.entry), None)
         return self.overview.rows.index_of(entry_id) if entry_id else None
@@ -252,16 +307,27 @@ class Session:
         self.arrivals, self.revision = self.arrivals + 1, self.revision + 1
         self.layout.has_projects = self.workspace.has_several
 
-    def _overview_of(self, focus: Focus) -> Overview:
+    def overview_of(self, focus: Focus) -> Overview:
         """Packages are put in order of urgency only once, when all is known, so that the list does not keep moving."""
         return Overview(self.workspace, focus, by_urgency=self.workspace.is_bump and self._is_matched)
+
+    def _listed_overview(self) -> Overview:
+        """The short list has one order. Chores fold away, unless they are searched, read, or all there is."""
+        node, focus = self.tree.node, self.focus
+        if node is ATTENTION:
+            return self.overview_of(focus._replace(sort="pressing"))
+        if not (self.shows_chores or self.reading or focus.query.strip() or node.role == "section"):
+            folded = self.overview_of(focus._replace(scope=focus.scope._replace(without_chores=True)))
+            if folded.rows:
+                return folded
+        return self.overview_of(focus)
 
     def _select(self, entry: RowId | None, otherwise: int) -> None:
         """Work out the rows again, and put the cursor on `entry` or, if that is not among them, on row `otherwise`."""
         node = self.tree.node
         name = "" if node is ALL or node.role == "gaps" else node.full_label
         self.focus = self.focus._replace(project=node.project, scope=node.scope, scope_name=name)
-        self.overview = self._overview_of(self.focus)
+        self.overview, self._with_leaver = self._listed_overview(), None
         self.tree.hide_emptied(self.overview)
         index = self.index_of(entry)
         self.cursor.move_to(otherwise if index is None else index, len(self.rows))

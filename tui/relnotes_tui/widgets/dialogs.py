@@ -20,7 +20,7 @@ from relnotes_tui.render.pieces import Sheet
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.cursor import destination
 from relnotes_tui.widgets.canvas import Canvas
-from relnotes_tui.widgets.rows import RowList
+from relnotes_tui.widgets.rows import RowList, RowSource
 from relnotes_tui.widgets.scroller import TextPane
 from relnotes_tui.widgets.text_field import Field
 
@@ -137,7 +137,7 @@ class Prompt(Dialog):
 
     def _show(self, cursor: int) -> None:
         choices = self._choices
-        self._rows.show(len(choices), lambda index, _: choices[index].line, choices, max(0, cursor))
+        self._rows.show(RowSource(len(choices), lambda index, _: choices[index].line), choices, max(0, cursor))
 
     def _say(self, text: str, is_error: bool = False) -> None:
         if text != self._said:

@@ -9,7 +9,7 @@ from relnotes_tui.render.pieces import SPACE, Piece, StyledLine, fitted
 from relnotes_tui.render.viewport import Place, Viewport
 from relnotes_tui.widgets.scroller import Scroller
 
-_CURSOR, _SELECTED = Piece("▌", "accent"), Piece("•", "accent")
+_CURSOR, _SELECTED = Piece("▌", "accent"), Piece("▏", "accent")
 
 
 class PageView(Scroller):

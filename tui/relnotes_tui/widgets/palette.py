@@ -72,6 +72,7 @@ class Ink:
             "s": Style(strike=True),
             "code": colours["success"],
             "link": colours["primary"] + Style(underline=True),
+            "heading": colours["muted"] + Style(bold=True, underline=True),
             "key": colours["accent"] + Style(bold=True),
             "match": colours["warning"] + Style(bold=True, underline=True),
             **colours,
@@ -109,7 +110,7 @@ def ink_for(app: App[Any]) -> Ink:
 @lru_cache(maxsize=1024)
 def _takes_blanks(before: str, own: str, base: str) -> bool:
     """A blank shows only its lines and its background, and a frame's is not the cursor's."""
-    showing = {"link", "match", "s", "panel", *(("frame", "focus", "thumb") if base else ())}
+    showing = {"link", "heading", "match", "s", "panel", *(("frame", "focus", "thumb") if base else ())}
     return showing.isdisjoint(f"{before} {own}".split())
 
 

@@ -1,0 +1,40 @@
+"""The warning line, which tells only of what is in sight."""
+
+from relnotes.export.phrases import first_few
+from relnotes.text.cleaning import one_line
+from relnotes.values import Gap
+from relnotes.views.standing import Standing
+from relnotes.workspace.tree import Node
+from relnotes_tui.render.signs import GAP_SIGN
+from relnotes_tui.state.session import Session
+
+
+def gaps_in_sight(session: Session) -> str:
+    """One line on the open gaps of the projects and releases that the list shows. Empty if there are none."""
+    gaps = {one: own for one in _standings_in_sight(session) if (own := _gaps_of(one, session.tree.node))}
+    if len(gaps) > 1:
+        return f"{GAP_SIGN} Notes may be missing from {first_few([one.project.name for one in gaps])}"
+    for standing, (first, *others) in gaps.items():
+        whose = f" from {standing.project.name}" * session.workspace.has_several
+        more = f" (1 of {len(others) + 1})" * bool(others)
+        return f"{GAP_SIGN} Notes may be missing{whose}{more}: " + one_line(
+            first.text.partition("\n")[0].rstrip(":"), 300
+        )
+    return ""
+
+
+def _standings_in_sight(session: Session) -> list[Standing]:
+    """A list by release shows one project after another; any other order mixes them."""
+    standing = session.standing if session.grouping == "release" else None
+    return [standing] if standing else session.overview.listed_standings
+
+
+def _gaps_of(standing: Standing, node: Node) -> list[Gap]:
+    if node.role not in ("series", "release", "section"):
+        return list(standing.open_gaps)
+    versions = [f"{release.version}." for release in node.releases]
+    return [
+        gap
+        for gap in standing.open_gaps
+        if not gap.version or any(one.startswith(f"{gap.version}.") for one in versions)
+    ]
