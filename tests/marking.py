@@ -32,7 +32,7 @@ def shown(project, team=None):
 
 
 def early_record(project, words, status="todo", at="2020-01-01T00:00:00.000000Z"):
-    """A record with only the fields that release 0.1 wrote."""
+    """A record with only the fields that the earliest version wrote."""
     record = describe_note(NoteLookup(project.catalog), position_of(project, words))
     known = {name: value for name, value in record.items() if name not in ("directory", "among_packages", "rest")}
     return known | {"status": {"value": status, "at": at}}
@@ -43,7 +43,7 @@ def write_records(path, header, records):
 
 
 def early_file(marked, team, **header):
-    """One file as release 0.1 wrote it, with a to-do on each of these notes of these projects."""
+    """One file as the earliest version wrote it, with a to-do on each of these notes of these projects."""
     records = [early_record(project, words) for project, notes in marked.items() for words in notes]
     header = {"person": "eve"} if team else {"project": "notes", "known_by": "path", **header}
     write_records((team or locations.config_dir() / "marks") / "eve.jsonl", header, records)

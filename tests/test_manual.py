@@ -17,7 +17,7 @@ from relnotes_tui.settings.options import DEMO_NOTES
 from tests.driving import demo
 from tests.support import ROOT, printed, run, write
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def page(name):
@@ -102,3 +102,7 @@ async def test_the_walk_through_an_upgrade():
             assert code(seen)[0] in app.screen, step
     (excerpt,) = fenced(page("walkthrough"), "markdown")
     assert set(excerpt.splitlines()) <= set(Path("upgrade-2.5.1.md").read_text(encoding="utf-8").splitlines())
+
+
+def test_the_changelog_starts_with_this_version():
+    assert printed(str(ROOT / "CHANGELOG.md"))["releases"][0]["version"] == relnotes.__version__

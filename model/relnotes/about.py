@@ -1,4 +1,4 @@
 """The program's name and version."""
 
 NAME = "relnotes-tui"
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -64,7 +64,7 @@ class Owner(NamedTuple):
 
 
 def header_for(project: Project, owner: Owner, sample: list[Record]) -> Record:
-    """`known_by` and `origin` are what release 0.1 goes by."""
+    """`known_by` and `origin` are what the earliest version goes by."""
     return {
         "project": owner.mark_set or project.name,
         "known_by": "name" if owner.mark_set else "repository" if owner.repository else "path",

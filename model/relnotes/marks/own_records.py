@@ -1,6 +1,6 @@
 """Which records of a file are on a project's notes, where the file as a whole does not say.
 
-Files of release 0.1 are like that: one may hold the marks of all the projects that a command or a team had open.
+The earliest files are like that: one may hold the marks of all the projects that a command or a team had open.
 """
 
 import os
