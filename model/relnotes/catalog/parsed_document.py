@@ -4,23 +4,36 @@ import marshal
 import zlib
 from array import array
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import count, islice
 
 from relnotes.catalog.ids import keys_of
 from relnotes.catalog.stored import NOTES_PER_CHUNK, ParsedDocument, fields_of
+from relnotes.documents.excerpt import Excerpt
 from relnotes.facts.chores import is_chore
 from relnotes.facts.kinds import section_kind
 from relnotes.reading.changelog import read_changelog
 from relnotes.reading.evidence import find_evidence
-from relnotes.reading.runs import Changelog
+from relnotes.reading.runs import Changelog, Notes
 from relnotes.text import terms
 from relnotes.text.versions import parse_version
-from relnotes.values import Note
+from relnotes.values import UNRELEASED, Note, Release
 
 
-def parse_document(text: str, name: str, default_version: str | None = None, lines_before: int = 0) -> ParsedDocument:
+def parse_document(
+    text: str,
+    name: str,
+    default_version: str | None = None,
+    lines_before: int = 0,
+    excerpt: Excerpt = Excerpt(),  # noqa: B008
+) -> ParsedDocument:
     """`lines_before` is for a piece from the middle of a file."""
-    changelog = read_changelog(text, name, default_version)
+    window = excerpt.window
+    changelog = read_changelog(text, name, default_version, window and (lambda release: window.holds(release.version)))
+    if window and changelog.scheme == "decimal":  # its releases run in another order than the window's
+        changelog = read_changelog(text, name, default_version)
+    if excerpt.first_lines is not None:
+        changelog = changelog._replace(runs=list(_chosen(changelog.runs, excerpt, lines_before)))
     evidence = find_evidence(text, changelog)
     notes = [note for run in changelog.runs for note in run.notes]
     if evidence.repositories:
@@ -40,6 +53,14 @@ def parse_document(text: str, name: str, default_version: str | None = None, lin
         warnings=changelog.warnings,
         scheme=changelog.scheme,
     )
+
+
+def _chosen(runs: list[Notes], excerpt: Excerpt, lines_before: int) -> Iterator[Notes]:
+    first_lines = set(excerpt.first_lines or ())
+    for release, notes in runs:
+        if chosen := [note for note in notes if note.lines[0] + lines_before in first_lines]:
+            is_shipped = release and release.version == UNRELEASED and excerpt.unreleased_as
+            yield Notes(Release(is_shipped, release.package) if release and is_shipped else release, chosen)
 
 
 def _keys(changelog: Changelog, notes: list[Note], texts: list[str]) -> bytes:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from relnotes.documents.excerpt import Excerpt
 from relnotes.errors import SourceError, reason
 from relnotes.fetching.request import SIZE_LIMIT
 from relnotes.fetching.unpacking import unpacked
@@ -29,15 +30,16 @@ class Document:
     version: str | None = None  # the release of notes that name none, such as a news fragment's
     charset: str | None = None  # as a server declared it
     is_guide: bool = False  # an upgrade guide adds to a release's notes, but does not stand in for them
+    excerpt: Excerpt = Excerpt()  # noqa: RUF009 - a tuple
 
     @classmethod
     def from_bytes(cls, name: str, location: str, data: bytes) -> "Document":
         return cls(name, location, len(data), hashlib.blake2b(data, digest_size=16).hexdigest(), data)
 
     @property
-    def key(self) -> tuple[str | None, ...]:
+    def key(self) -> tuple[object, ...]:
         """All that a reading of it depends on."""
-        return self.name, self.location, self.stamp, self.package, self.version, self.charset
+        return self.name, self.location, self.stamp, self.package, self.version, self.charset, self.excerpt
 
     def text(self, encoding: str | None) -> str:
         return self.decoded(encoding)[0]

@@ -1,4 +1,4 @@
-"""The files of a project, wherever they are: on the disk, in a git repository or behind GitHub's API."""
+"""The files of a project, on the disk or in a git repository."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
@@ -20,8 +20,7 @@ class FileTree(Protocol):
     def documents(self, paths: Sequence[str]) -> Mapping[str, Document | SourceError]:
         """Each file, named by its path, or why it could not be had.
 
-        For a remote tree a call is a round trip, and each file counts against a budget. So ask for many files at once,
-        the most needed first. A file is fetched only once.
+        For a remote tree a call is a round trip, so ask for many files at once. A file is fetched only once.
         """
 
     def first_releases(self, paths: Sequence[str]) -> Mapping[str, str]:

@@ -20,7 +20,7 @@ _FORGES = ("gitlab.com", "codeberg.org", "bitbucket.org")  # where /OWNER/NAME i
 
 class GitAddress(NamedTuple):
     url: str  # as git takes it
-    host: str  # in lower case, without a port; empty on this machine
+    host: str  # in lower case, without a port unless it is GitHub's; empty on this machine
     path: str  # without .git
     ref: str = ""
 
@@ -40,6 +40,10 @@ class GitHubPlace(NamedTuple):
     view: str = ""  # "blob", "tree" or "releases"; empty for the repository as a whole
     ref: str = ""
     path: str = ""
+
+    @property
+    def address(self) -> GitAddress:
+        return GitAddress(f"{github_site(self.host)}/{self.repository}.git", self.host, self.repository, self.ref)
 
 
 def is_url(source: str) -> bool:
@@ -102,3 +106,9 @@ def github_host() -> str:
     api = os.environ.get("GITHUB_API_URL", "").rstrip("/")
     server = os.environ.get("GITHUB_SERVER_URL") or (api if api.endswith("/api/v3") else GITHUB)
     return server.rpartition("://")[2].partition("/")[0].rpartition("@")[2].lower()
+
+
+def github_site(host: str) -> str:
+    """Where a GitHub host serves git. Only GITHUB_SERVER_URL can make that plain http."""
+    is_plain = host == github_host() and os.environ.get("GITHUB_SERVER_URL", "").lower().startswith("http://")
+    return f"{'http' if is_plain else 'https'}://{host}"

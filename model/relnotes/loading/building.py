@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
 from relnotes.catalog.stored import ParsedDocument
-from relnotes.errors import SourceError, TooLargeError
+from relnotes.errors import SourceError
 from relnotes.fetching.request import Request
 from relnotes.loading.catalogs import Catalogs
 from relnotes.loading.documents import Built, Found
@@ -47,8 +47,6 @@ class Build:
                     for piece, parsed in self._read(index, None if self._shown else show):
                         catalogs.add(index, piece, parsed)
                         self._catch_up(catalogs, show)
-                except TooLargeError:
-                    raise
                 except SourceError as error:
                     if gap := one.document.gap(error):
                         catalogs.add_gap(index, gap)

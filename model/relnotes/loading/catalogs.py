@@ -14,6 +14,7 @@ from relnotes.projects.grouping import Candidate, group, packages_of
 from relnotes.projects.naming import identify
 from relnotes.reading.evidence import Provenance
 from relnotes.storage import cache
+from relnotes.text.versions import parse_version
 from relnotes.values import Gap
 
 _WORTH_A_FILE = 2000  # notes; a smaller snapshot travels as bytes
@@ -29,6 +30,7 @@ class Catalogs:
         self._reread = reread
         self._candidates: dict[int, Candidate] = {}
         self._pieces: dict[int, list[DocumentPiece]] = {}
+        self._releases: dict[int, set[tuple[str | None, str]]] = {}
         self._gaps: dict[int, Gap] = {}
         self._unfiled: dict[tuple[int, int], ParsedDocument] = {}
         self._builders: dict[int, tuple[Builder, list[_Addition]]] = {}  # by the first document of each project
@@ -38,6 +40,8 @@ class Catalogs:
         self._know(index, Provenance(*parsed.evidence))
         self._unfiled[index, len(self._pieces[index])] = parsed
         self._pieces[index].append(piece)
+        package = self._found[index].document.package
+        self._releases.setdefault(index, set()).update((one[1] or package, one[0]) for one, _ in parsed.runs if one)
         self.size += len(parsed.texts)
 
     def add_gap(self, index: int, gap: Gap) -> None:
@@ -75,6 +79,7 @@ class Catalogs:
                 self._stored(members, slot_key),
                 identify(own, self._found[members[0]].root, shares_folder=users[own[0].folder] > 1),
                 tuple(self._gaps[index] for index in members if index in self._gaps),
+                self._only_in_guides(members),
             )
             for members, own in zip(self._groups, candidates, strict=True)
         ]
@@ -94,6 +99,15 @@ class Catalogs:
             document.location, evidence, source if root else None, repository, document.package
         )
         self._pieces.setdefault(index, [])
+
+    def _only_in_guides(self, members: list[int]) -> frozenset[tuple[str | None, str]]:
+        guides = {index for index in members if self._found[index].document.is_guide}
+        if not guides:
+            return frozenset()
+        listed = (self._releases.get(index, ()) for index in members if index not in guides)
+        written = {(package, parse_version(version)) for own in listed for package, version in own}
+        named = (release for index in guides for release in self._releases.get(index, ()))
+        return frozenset(one for one in named if (one[0], parse_version(one[1])) not in written)
 
     def _additions(self, members: list[int]) -> list[_Addition]:
         packages = packages_of([self._candidates[index] for index in members])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from relnotes.documents.document import Document
-from relnotes.errors import SourceError, TooLargeError
+from relnotes.errors import SourceError
 from relnotes.fetching import unpacking
 from relnotes.fetching.request import SIZE_LIMIT, too_large
 from relnotes.projects.project import Identity
@@ -33,12 +33,13 @@ class Built(NamedTuple):
     stored: Path | bytes
     identity: Identity
     gaps: tuple[Gap, ...]  # left by documents that could not be read
+    only_in_guides: frozenset[tuple[str | None, str]] = frozenset()  # the releases that no other document lists
 
 
 def in_reading_order(sources: Sequence[Gathered], origins: Sequence[str]) -> list[Found]:
     """Each document once, under a name of its own, newest first."""
     unique = {
-        (document.location, document.stamp): Found(
+        (document.location, document.stamp, document.excerpt): Found(
             document, number, origin if one.is_one_project else None, one.repository
         )
         for number, (one, origin) in enumerate(zip(sources, origins, strict=True))
@@ -77,8 +78,6 @@ def _check_size(documents: list[Document]) -> None:
         if document.name.endswith(".gz") or unpacking.is_compressed(document.data or b""):
             try:
                 total += len(unpacking.unpacked(document.read(), document.name)) - document.size
-            except TooLargeError:
-                raise
             except SourceError:
                 continue  # reported when the document is read
     if total > SIZE_LIMIT:

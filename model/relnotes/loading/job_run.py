@@ -1,25 +1,24 @@
-"""Run one job: gather its sources, build their catalogs, and fill in the releases that the files lack."""
+"""Run one job: gather its sources, complete them from their tags, and build their catalogs."""
 
-import pickle
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from relnotes.catalog.catalog import Catalog
-from relnotes.documents.document import failure
-from relnotes.errors import SourceError, TooLargeError
+from relnotes.documents.document import Document
+from relnotes.documents.excerpt import ReleaseWindow
 from relnotes.loading.documents import Built, Found, in_reading_order
 from relnotes.loading.jobs import Job
 from relnotes.loading.messages import Progress
 from relnotes.projects.naming import name_of_source
 from relnotes.projects.project import Identity, Loaded
-from relnotes.sources.gathered import Gathered, Releases
+from relnotes.sources.ends import Completion
+from relnotes.sources.gathered import Gathered
 from relnotes.sources.gathering import gather
 from relnotes.storage import cache
 
 if TYPE_CHECKING:
     from relnotes.loading.pool import Pool
+    from relnotes.sources.tags.outline import ListedRelease
 
 Show = Callable[[tuple[Loaded, ...]], None]
 
@@ -31,6 +30,7 @@ class JobRun:
         self._report = report
         self._origins = job.identity.sources
         self._sources: list[Gathered] = []
+        self._completions: dict[int, Completion] = {}
 
     def run(self, show: Show | None) -> tuple[Loaded, ...]:
         """`show` is given ever larger snapshots meanwhile, starting with the newest notes."""
@@ -38,54 +38,57 @@ class JobRun:
             size = sum(document.size for one in self._sources for document in one.documents)
             self._sources.append(gather(source, self._job.request, lambda label: self._report(Progress(label)), size))
         found = in_reading_order(self._sources, self._origins)
-        snapshot = (lambda built: show(self._projects(found, built, complete=False))) if show else None
-        built = self._build(found, bool(self._job.identity.name), snapshot)
-        if any(one.fill for one in self._sources):
-            if snapshot and built:
-                snapshot(built)
-            found, built = self._filled(found, built)
-        return self._projects(found, built, complete=True)
-
-    def _build(self, found: list[Found], as_one: bool, show: Callable[[list[Built]], None] | None) -> list[Built]:
-        """A load whose documents are all as they were parses nothing, not even to group them."""
+        opened = {number: one.opened for number, one in enumerate(self._sources) if one.opened}
         request = self._job.request
-        keys = [(one.document.key, one.document.incidental, *one[1:]) for one in found]
+        # Without a range, the files show while the tags are fetched. With one, only its releases are parsed, and once.
+        is_early = not (opened and (request.from_version or request.to_version))
+        if not opened or (show and is_early):
+            built = self._build(found, show)
+            if not opened:
+                return self._projects(found, built, complete=True)
+            if show and built:
+                show(self._projects(found, built, complete=False))
+        from relnotes.sources.tags.completing import complete  # a file needs none of it
+
+        for number, repository in opened.items():
+            self._completions[number] = complete(
+                repository, request, self._sources[number], self._outline, self._others(number)
+            )
+        found = in_reading_order(self._sources, self._origins)
+        return self._projects(found, self._build(found, None if is_early else show), complete=True)
+
+    def _others(self, number: int) -> list[Document]:
+        """The documents of the other sources that were given the same name."""
+        others = [one for one in self._sources if one is not self._sources[number] and self._job.identity.name]
+        return [document for one in others for document in one.documents]
+
+    def _outline(self, documents: Sequence[Document], window: ReleaseWindow | None) -> "list[list[ListedRelease]]":
+        request = self._job.request
+
+        def read() -> "list[list[ListedRelease]]":
+            from relnotes.loading.outlining import outline  # a cached load never needs the readers
+
+            self._report(Progress(f"Reading {documents[0].name}"))
+            return outline(documents, window, request.encoding, self._pool())
+
+        slot = cache.slot("outline", [one.key for one in documents], window, request.encoding)
+        return cache.cached(slot, read, refresh=request.refresh, keep_if=all) if documents else []
+
+    def _build(self, found: list[Found], show: Show | None) -> list[Built]:
+        """A load whose documents are all as they were parses nothing, not even to group them."""
+        request, as_one = self._job.request, bool(self._job.identity.name)
+        keys = [(one.document.key, one.document.incidental, one.document.is_guide, *one[1:]) for one in found]
         slot = cache.slot("projects", keys, as_one, request.encoding)
-        if not found:
-            return []
-        if not request.refresh and (built := _kept(slot)) is not None:
-            return built
-        from relnotes.loading.building import Build  # a cached load never needs the readers
 
-        built = Build(found, as_one, request, self._pool(), self._report).run(slot.name, show)
-        # A file that could not be read is tried again next time.
-        if not any(gap.is_failure for one in built for gap in one.gaps) and not any(_is_image(one) for one in built):
-            cache.write(slot, pickle.dumps(built))
-        return built
+        def build() -> list[Built]:
+            from relnotes.loading.building import Build  # a cached load never needs the readers
 
-    def _filled(self, found: list[Found], built: list[Built]) -> tuple[list[Found], list[Built]]:
-        for number, source in enumerate(self._sources):
-            if not source.fill:
-                continue
-            own = next((one for one in built if self._job.identity.name or number in _sources_of(one, found)), None)
-            before = len(source.documents)
-            try:
-                source.fill(_releases_with_notes(own, source))
-            except TooLargeError:
-                raise
-            except SourceError as error:
-                source.gaps.append(failure(error))
-            if added := [
-                Found(one, number, self._origins[number], source.repository) for one in source.documents[before:]
-            ]:
-                members = [*(own.members if own else ()), *range(len(found), len(found) + len(added))]
-                found = [*found, *added]
-                rebuilt = self._build([found[index] for index in members], True, None)
-                built = [
-                    *(one for one in built if one is not own),
-                    *(one._replace(members=tuple(members)) for one in rebuilt),
-                ]
-        return found, built
+            snapshot = (lambda built: show(self._projects(found, built, complete=False))) if show else None
+            return Build(found, as_one, request, self._pool(), self._report).run(slot.name, snapshot)
+
+        return (
+            cache.cached(slot, build, refresh=request.refresh, use_if=are_intact, keep_if=_are_final) if found else []
+        )
 
     def _projects(self, found: list[Found], built: list[Built], complete: bool) -> tuple[Loaded, ...]:
         """In the order of their sources. A source that gave no document is a project too, to hold its gap."""
@@ -114,6 +117,9 @@ class JobRun:
 
     def _loaded(self, key: str, built: Built, numbers: list[int], origins: Sequence[str], complete: bool) -> Loaded:
         request, sources = self._job.request, [self._sources[number] for number in numbers]
+        completions = [self._completions[number] for number in numbers if number in self._completions]
+        placed = next((one for one in completions if one.ends or one.placement), Completion())
+        tags = tuple(tag for one in completions for tag in one.tags)
         return Loaded(
             key=key,
             stored=built.stored,
@@ -121,10 +127,13 @@ class JobRun:
             identity=_identity(self._job.identity, built.identity, sources, origins),
             warnings=tuple(dict.fromkeys(text for one in sources for text in one.warnings)),
             gaps=tuple(dict.fromkeys([*(gap for one in sources for gap in one.gaps), *built.gaps])),
-            tags=tuple(tag for one in sources for tag in one.tags),
+            tags=tags,
             fetched=(request.from_version, request.to_version) if any(one.range_only for one in sources) else None,
             locked=self._job.locked,
-            ends=next((one.ends for one in sources if one.ends), None),
+            ends=placed.ends,
+            placement=placed.placement,
+            window=next((one.window for one in completions if one.window), None),
+            only_in_guides=built.only_in_guides,
         )
 
 
@@ -148,25 +157,11 @@ def _identity(known: Identity, found: Identity, sources: list[Gathered], origins
     )
 
 
-def _kept(slot: Path) -> list[Built] | None:
-    with suppress(pickle.UnpicklingError, EOFError, ValueError):
-        built: list[Built] = pickle.loads(cache.read(slot) or b"")
-        return built if are_intact(built) else None
-    return None
-
-
-def _is_image(built: Built) -> bool:
-    return isinstance(built.stored, bytes) and bool(built.stored)
+def _are_final(projects: Sequence[Built]) -> bool:
+    """A file that could not be read is tried again next time, and so is a catalog that the cache did not take."""
+    is_in_memory = any(one.stored and isinstance(one.stored, bytes) for one in projects)
+    return not is_in_memory and not any(gap.is_failure for one in projects for gap in one.gaps)
 
 
 def _sources_of(built: Built, found: list[Found]) -> list[int]:
     return sorted({found[index].source for index in built.members})
-
-
-def _releases_with_notes(built: Built | None, source: Gathered) -> Releases:
-    """An upgrade guide does not count: it tells only a part of what a release brought."""
-    guides = {document.location for document in source.documents if document.is_guide}
-    with closing(Catalog(built.stored if built else b"")) as catalog:
-        from_guides = set(catalog.serials_from(lambda one: one.location in guides)) if guides else set()
-        written = [one for one in catalog.releases if not from_guides.issuperset(catalog.serials[one.start : one.stop])]
-    return frozenset((release.package, release.version) for release in written)

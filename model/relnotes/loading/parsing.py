@@ -1,7 +1,5 @@
 """Parse a document, or take the result from the cache."""
 
-import marshal
-from contextlib import suppress
 from pathlib import Path
 
 from relnotes.catalog.parsed_document import parse_document
@@ -19,17 +17,17 @@ def slot_of(piece: DocumentPiece, encoding: str | None) -> Path:
     return cache.slot("part", piece.document.key, encoding, piece.text and piece.lines_before)
 
 
-def parsed(piece: DocumentPiece, encoding: str | None, refresh: bool = False) -> ParsedDocument:
-    slot, document = slot_of(piece, encoding), piece.document
-    if not refresh and (stored := cache.read(slot)):
-        with suppress(ValueError, EOFError, TypeError):
-            return ParsedDocument(*marshal.loads(stored))
-    text, warnings = document.decoded(encoding) if piece.text is None else (piece.text, [])
-    result = parse_document(text, document.name, document.version, piece.lines_before)
-    result.warnings.extend(warnings)
-    if piece.size > _WORTH_KEEPING or not document.version:
-        cache.write(slot, marshal.dumps(tuple(result)))
-    return result
+def parsed(piece: DocumentPiece, encoding: str | None) -> ParsedDocument:
+    document = piece.document
+
+    def parse() -> ParsedDocument:
+        text, warnings = document.decoded(encoding) if piece.text is None else (piece.text, [])
+        result = parse_document(text, document.name, document.version, piece.lines_before, document.excerpt)
+        result.warnings.extend(warnings)
+        return result
+
+    is_worth_keeping = piece.size > _WORTH_KEEPING or not document.version
+    return cache.cached(slot_of(piece, encoding), parse, keep_if=lambda _: is_worth_keeping)
 
 
 def top_of(document: Document, text: str) -> ParsedDocument | None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from relnotes.bump.locked import Locked
 from relnotes.catalog.catalog import Catalog
-from relnotes.sources.ends import Ends
+from relnotes.documents.excerpt import ReleaseWindow
+from relnotes.sources.ends import Ends, Placement
 from relnotes.storage import cache
 from relnotes.values import Gap, Tag
 
@@ -39,6 +40,9 @@ class Loaded(NamedTuple):
     fetched: tuple[str | None, str | None] | None = None  # a range, if notes outside it were left unfetched
     locked: Locked | None = None
     ends: Ends | None = None  # if both ends of the range that was asked for are tags or commits
+    placement: Placement | None = None
+    window: ReleaseWindow | None = None  # if the notes of other releases were left unparsed
+    only_in_guides: frozenset[tuple[str | None, str]] = frozenset()  # the packages and versions of such releases
 
 
 class Project:
@@ -48,10 +52,16 @@ class Project:
         self.identity = loaded.identity
         self.name = loaded.identity.name  # the workspace makes it unique
         self.warnings = [*loaded.warnings, *self.catalog.warnings]
-        if loaded.complete and self.catalog.size and not self.catalog.releases[0].version:
+        is_by_commits = loaded.placement and loaded.placement.is_by_commits
+        if loaded.complete and self.catalog.size and not (self.catalog.releases[0].version or is_by_commits):
             self.warnings.append('No release was found, so all notes are under "No version".')
         if isinstance(loaded.stored, Path) and loaded.stored.suffix == ".snapshot":
             cache.discard(loaded.stored)  # the open file stays readable
+
+    def has_read(self, version: str | None) -> bool:
+        """Whether all notes of a release were read. A load for one range leaves those of other releases out."""
+        window, placement = self.loaded.window, self.loaded.placement
+        return not (placement and placement.is_by_commits) and (not window or window.holds(version))
 
 
 def answers_to(project_name: str, typed: str) -> bool:

@@ -1,17 +1,16 @@
 """The two ends of a range, and which project or package each `--from` and `--to` is meant for."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from relnotes.errors import UsageError
 from relnotes.projects.project import answers_to
 from relnotes.text.cleaning import one_line
-from relnotes.text.versions import Scheme, Version, parse_bound
+from relnotes.text.ranges import WHOLE, parse_end, split_bound
+from relnotes.text.versions import Scheme, Version
 from relnotes.values import UNRELEASED
 
 _NAMES_LISTED = 30
-_WHOLE = 3
 
 Names = Mapping[str, Sequence[str | None]]  # each project's name, and its packages
 _Holder = tuple[str | None, str | None]  # a project and a package of it; (None, None) for a bare version
@@ -28,7 +27,7 @@ class Bounds(NamedTuple):
 class Bound(NamedTuple):
     written: str
     version: Version
-    numbers: int = _WHOLE  # with fewer, it may stand for a series: 1.27, or 2
+    numbers: int = WHOLE  # with fewer, it may stand for a series: 1.27, or 2
 
 
 class Assigned(NamedTuple):
@@ -38,10 +37,10 @@ class Assigned(NamedTuple):
 
 
 def read_bound(text: str, scheme: Scheme = "plain") -> Bound:
-    if not (parsed := parse_bound(text, scheme)):
+    end = parse_end(text, scheme)
+    if not end.version or end.name:
         raise UsageError(f'"{one_line(text)}" is not a version. Write it like 1.28 or 1.28.3.')
-    written = re.sub(r"(?:\.[xX*])+$", "", text.strip()).lstrip("vV")
-    return Bound(written, parsed[0], parsed[1] if written.replace(".", "").isdecimal() else _WHOLE)
+    return Bound(end.written, end.version, end.numbers)
 
 
 def is_unreleased(target: str | None) -> bool:
@@ -51,9 +50,9 @@ def is_unreleased(target: str | None) -> bool:
 def check_bounds(starts: Iterable[str], targets: Iterable[str]) -> None:
     """Refuse a word that is no version before anything is loaded."""
     for start in starts:
-        read_bound(start.rpartition("@")[2])
+        read_bound(split_bound(start)[1])
     for target in targets:
-        if not is_unreleased(version := target.rpartition("@")[2]):
+        if not is_unreleased(version := split_bound(target)[1]):
             read_bound(version)
 
 
@@ -85,7 +84,7 @@ def _version_for(project: str, package: str | None, versions: Mapping[_Holder, s
 def _by_holder(words: Sequence[str], names: Names, is_final: bool, warnings: list[str]) -> dict[_Holder, str]:
     versions: dict[_Holder, str] = {}
     for word in words:
-        name, _, version = word.strip().rpartition("@")
+        name, version = split_bound(word)
         try:
             holder = _holder(name, names) if name else (None, None)
         except UsageError:

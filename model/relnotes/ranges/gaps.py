@@ -65,9 +65,19 @@ def _lacks_of_path(project: Project, path: UpgradePath) -> Iterator[_Lack]:
     if not path.bounds.target:
         yield from tags.newest_without_notes(low)
     if low != high:
-        yield from tags.series_without_notes(low, high) if tags.has(low) else _late_beginning(path)
-        yield from _holes(project.catalog, path, tags)
+        yield from _missing_series(project, path, tags)
         yield from tags.large_steps_with_only_commits(low or tags.oldest_written, high)
+
+
+def _missing_series(project: Project, path: UpgradePath, tags: "_Tags") -> Iterator[_Lack]:
+    low, high = (bound.version if bound else None for bound in (path.start, path.end))
+    yield from tags.series_without_notes(low, high) if tags.has(low) else _late_beginning(path)
+    yield from _holes(project.catalog, path, tags)
+
+
+def lacks_a_series(project: Project, path: UpgradePath) -> bool:
+    """Whether the notes of a series or a predecessor on the way are missing."""
+    return any(_missing_series(project, path, _Tags(project, path.package)))
 
 
 def remarks_on_path(project: Project, path: UpgradePath) -> Iterator[str]:

@@ -8,7 +8,9 @@ from relnotes.text.versions import parse_version
 
 
 def locked_ranges(project: Project) -> tuple[Bounds, ...]:
-    """None if one of its ends is no version."""
+    """Empty if one of its ends is neither a version nor a commit that was found."""
+    if (placement := project.loaded.placement) and placement.is_pinned:
+        return (Bounds(placement.start, placement.target),)
     locked, ecosystem, catalog = project.loaded.locked, project.identity.ecosystem, project.catalog
     low, high = locked.range(ecosystem, catalog.scheme) if locked else (None, None)
     if not (low and high and parse_version(low) and parse_version(high)):

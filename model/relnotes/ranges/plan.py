@@ -1,6 +1,7 @@
 """What a range shows: the changes on the way to one release, minus those on the way to another."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import fields
 from typing import NamedTuple
 
 from relnotes.catalog import masks
@@ -8,8 +9,9 @@ from relnotes.catalog.catalog import Catalog, ReleaseSpan
 from relnotes.catalog.masks import Mask
 from relnotes.projects.project import Project
 from relnotes.ranges.bounds import Bounds
-from relnotes.ranges.gaps import gaps_of_path, remarks_on_path
+from relnotes.ranges.gaps import gaps_of_path, lacks_a_series, remarks_on_path
 from relnotes.ranges.path import UpgradePath
+from relnotes.sources.ends import Placement
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import Gap, Hidden
 
@@ -37,9 +39,11 @@ class Upgrade(NamedTuple):
 
 def plan(project: Project, ranges: Sequence[Bounds], fold: bool) -> Upgrade:
     catalog = project.catalog
-    paths = [UpgradePath(catalog, bounds, project.identity.name) for bounds in ranges]
+    if (placement := project.loaded.placement) and placement.is_by_commits:
+        return _everything_loaded(project, placement)
+    paths = [UpgradePath(catalog, bounds, project.loaded) for bounds in ranges]
     unversioned = _notes_of(catalog, [release for release in catalog.releases[-1:] if not release.version])
-    shown = unversioned & _having(catalog, "alert", "") if unversioned else 0
+    shown = _unversioned_in_range(catalog, unversioned, paths) if unversioned else 0
     hidden = {"installed": 0, "other_branches": 0, "unversioned": unversioned & ~shown}
     warnings: list[str] = []
     for path in paths:
@@ -49,8 +53,10 @@ def plan(project: Project, ranges: Sequence[Bounds], fold: bool) -> Upgrade:
         installed = _with_copy_in(catalog, on_path | beside, path.installed) | on_both_branches
         shown |= (on_path | beside & _having(catalog, "alert", "security")) & ~installed
         hidden["installed"] |= on_path & installed
-        hidden["other_branches"] |= beside & ~shown
-        warnings += [*remarks_on_path(project, path), *_lost_fixes(catalog, left_behind & ~on_both_branches, path)]
+        hidden["other_branches"] |= (beside | _notes_of(catalog, path.late)) & ~shown
+        warnings += remarks_on_path(project, path)
+        if left_behind and not lacks_a_series(project, path):  # the missing notes may well have those fixes
+            warnings += _lost_fixes(catalog, left_behind & ~on_both_branches, path)
     return Upgrade(
         ranges=tuple(Bounds(path.start.written if path.start else None, path.target, path.package) for path in paths),
         releases=tuple(release for path in paths for release in path.in_range),
@@ -60,6 +66,24 @@ def plan(project: Project, ranges: Sequence[Bounds], fold: bool) -> Upgrade:
         warnings=tuple(warnings),
         gaps=tuple({gap.cause: gap for path in paths for gap in gaps_of_path(project, path)}.values()),
     )
+
+
+def _everything_loaded(project: Project, placement: Placement) -> Upgrade:
+    """Between commits, the loader has read only the notes of the range."""
+    catalog = project.catalog
+    releases = tuple(release for release in catalog.releases if release.version)
+    hidden = {field.name: 0 for field in fields(Hidden)}
+    ranges = (Bounds(placement.start, placement.target),)
+    return Upgrade(ranges, releases, catalog.everything, hidden, Hidden(), (), project.loaded.gaps)
+
+
+def _unversioned_in_range(catalog: Catalog, unversioned: Mask, paths: Sequence[UpgradePath]) -> Mask:
+    """Those that the target has and the start lacks. Without two tags to ask, those with an alert."""
+    if len(paths) != 1 or not (placement := paths[0].placement):
+        return unversioned & _having(catalog, "alert", "")
+    located = ((one, *catalog.located(one)) for one in masks.positions(unversioned, catalog.size) if placement.added)
+    added = (position for position, note, source in located if (source.location, note.lines[0]) in placement.added)
+    return masks.of(added, catalog.size)
 
 
 def _notes_of(catalog: Catalog, releases: list[ReleaseSpan]) -> Mask:

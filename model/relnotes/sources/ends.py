@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from relnotes.documents.excerpt import ReleaseWindow
 from relnotes.documents.file_tree import PackageTree
 from relnotes.fetching.request import Request
 from relnotes.fetching.urls import GITHUB, github_host
+from relnotes.values import Tag
 
 _COMPARISONS = {
     GITHUB: "{site}/compare/{low}...{high}",
@@ -35,10 +37,31 @@ class Ends(NamedTuple):
     @property
     def comparison(self) -> str | None:
         """The forge's page that compares the two ends, if its host is known to have one."""
-        host = self.site.partition("://")[2].partition("/")[0]
+        host = self.site.partition("://")[2].split("/")[0].partition(":")[0]
         pattern = _COMPARISONS.get(GITHUB if host == github_host().partition(":")[0] else host)
         low, high = (quote(end.tag or end.commit) for end in (self.low, self.high))
         return pattern and pattern.format(site=self.site, low=low, high=high)
+
+
+class Placement(NamedTuple):
+    """What the two ends say about the notes of the range that was loaded."""
+
+    start: str  # a version, or a short commit id
+    target: str
+    package: str | None = None
+    added: frozenset[tuple[str, int]] = frozenset()  # the location and first line of each unversioned note that is new
+    late: tuple[str, ...] = ()  # the releases numbered within the range that were tagged after the target
+    is_pinned: bool = False  # a lockfile gave commits, so the range is this one whatever its versions say
+    is_by_commits: bool = False  # an end is no release, and only the notes of the range were loaded
+
+
+class Completion(NamedTuple):
+    """What a repository's tags tell, besides its documents."""
+
+    tags: tuple[Tag, ...] = ()
+    ends: Ends | None = None
+    placement: Placement | None = None
+    window: ReleaseWindow | None = None  # if the notes of other releases were left unread
 
 
 def open_ends(ends: Ends, request: Request) -> tuple[PackageTree, PackageTree]:
@@ -48,13 +71,11 @@ def open_ends(ends: Ends, request: Request) -> tuple[PackageTree, PackageTree]:
     """
     from relnotes.fetching.git.local import LocalRepository
     from relnotes.fetching.git.remote import remote_at
-    from relnotes.sources.commit_tree import CommitTree
+    from relnotes.sources.gathered import Gathered
+    from relnotes.sources.git.repository import Repository
 
-    is_checkout = Path(ends.address).is_absolute()
-    store = LocalRepository(Path(ends.address)) if is_checkout else remote_at(ends.address, request)
-    store.fetch_commits([ends.low.commit, ends.high.commit])
-    low, high = (
-        PackageTree(CommitTree(store, end.commit, f"{ends.site}/blob/{end.tag or end.commit}"), end.folder, end.commit)
-        for end in (ends.low, ends.high)
-    )
-    return low, high
+    path, request = Path(ends.address), request._replace(refresh=False)  # loading the notes has renewed the clone
+    store = LocalRepository(path) if path.is_absolute() else remote_at(ends.address, request)
+    repository = Repository(ends.site, ends.site, store, Gathered(lambda _: None))
+    low, high = repository.trees_of([(end.commit, end.tag or end.commit) for end in (ends.low, ends.high)])
+    return PackageTree(low, ends.low.folder, low.commit), PackageTree(high, ends.high.folder, high.commit)

@@ -3,14 +3,26 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from relnotes.documents.document import Document
+from relnotes.documents.file_tree import FileTree
 from relnotes.errors import SourceError
-from relnotes.sources.ends import Ends
+from relnotes.fetching.request import Package
 from relnotes.text.cleaning import plural
-from relnotes.values import Gap, Tag
+from relnotes.values import Gap
+
+if TYPE_CHECKING:
+    from relnotes.sources.git.repository import Repository
 
 Releases = frozenset[tuple[str | None, str]]  # each a package and a version
+
+
+class OpenedRepository(NamedTuple):
+    repository: "Repository"
+    tree: FileTree | None  # the files that the documents were found in
+    package: Package | None = None
+    reads_files: bool = True
 
 
 @dataclass(slots=True)
@@ -29,11 +41,8 @@ class Gathered:
     import_names: tuple[str, ...] = ()  # what code calls the package, as in "yaml" for PyYAML
     branches: list[str] = field(default_factory=list)  # those that a changelog sends its other series to
     range_only: bool = False  # a wider range needs a new load, as when files were left unfetched
-    tags: list[Tag] = field(default_factory=list)
-    ends: Ends | None = None
-    # The slow second step. Given the releases that the documents have notes for, it adds the tags, documents for the
-    # releases that lack notes, and any gaps.
-    fill: Callable[[Releases], None] | None = None
+    only_tags: bool = False  # set by a caller who wants the repository, and none of its files
+    opened: OpenedRepository | None = None  # the repository whose tags have yet to complete the documents
 
 
 def report_last_copy(gathered: Gathered, shown: str, fetched: float, error: SourceError | None) -> None:

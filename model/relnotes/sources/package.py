@@ -13,7 +13,7 @@ from relnotes.fetching.last_copy import NoCopyError
 from relnotes.fetching.request import Package, Request
 from relnotes.fetching.urls import git_address, github_place
 from relnotes.sources.gathered import Gathered
-from relnotes.sources.gathering import gather_into
+from relnotes.sources.kinds import gather_into
 from relnotes.sources.repository import gather_repository
 from relnotes.sources.spelling import origin_of, package_of
 from relnotes.text.cleaning import one_line

@@ -1,7 +1,6 @@
 """Partial bare clones in the cache. Several processes may share them."""
 
 import hashlib
-import json
 import os
 import re
 import shutil
@@ -12,17 +11,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
 from relnotes.errors import reason
 from relnotes.fetching.git.objects import as_lines
 from relnotes.fetching.git.running import GitError, as_options, run_git
+from relnotes.fetching.git.tokens import GitLogin
 from relnotes.fetching.programs import LONGEST_RUN
 from relnotes.fetching.sharing import after_the_load
 from relnotes.storage import locations
-from relnotes.storage.atomic import write_atomically
+from relnotes.storage.removing import remove_tree
 
 SIZE_BOUND = 2 * 1024 * 1024 * 1024
 _IN_USE_FOR = 3600  # seconds after its last use in which another process may still be reading a clone
@@ -36,11 +35,14 @@ Report = Callable[[str], None]
 class Clone:
     """`left_out` is git's filter: "blob:none" for no files' contents, "tree:0" for commits alone."""
 
-    def __init__(self, url: str, purpose: str, left_out: str, refresh: bool) -> None:
+    def __init__(self, url: str, purpose: str, left_out: str, refresh: bool, login: GitLogin) -> None:
         self.folder = _home() / f"{hashlib.blake2b(remote_key(url).encode(), digest_size=12).hexdigest()}-{purpose}"
         # The address may hold a password, so it is given to each fetch and never stored.
         self._remote = {"url": url, "promisor": "true", "partialCloneFilter": left_out}
         self._must_renew = refresh or len(list(self.folder.glob("objects/pack/*.pack"))) > _MOST_PACKS
+        self.may_hold_files = self.exists and not self._must_renew
+        self._is_sound = False  # a fetch into it has worked
+        self._login = login
         self._thread_lock = threading.Lock()
         with suppress(OSError):
             os.utime(self.folder)
@@ -53,20 +55,34 @@ class Clone:
     def run(self, arguments: Sequence[str], given: bytes = b"") -> bytes:
         return run_git([f"--git-dir={self.folder}", *arguments], given=given)
 
-    def ask_remote(self, command: Sequence[str], names: Sequence[str] = ()) -> bytes:
-        return run_git([f"--git-dir={self.folder}", *command, "--", self._remote["url"], *names], online=True)
+    def list_tags(self) -> bytes:
+        """Ask the remote. This needs no clone."""
+        command = [*as_options(self._login.settings), "ls-remote", "--tags", "--", self._remote["url"]]
+        return run_git([f"--git-dir={self.folder}", *command], online=True, environment=self._login.environment)
 
     def fetch(self, options: Sequence[str], names: Sequence[str], report: Report) -> str:
         """Fetch refs or objects, and return the id of the first. A damaged clone is made anew.
 
-        A failure leaves the clone as it was.
+        A failure leaves the clone as it was. If the cache is full, a temporary folder takes over.
         """
+        self.may_hold_files |= _are_ids(names)
+        try:
+            return self._fetch_or_renew(options, names, report)
+        except GitError as error:
+            if not error.is_out_of_space or (spare := Path(_stand_in_home().name) / self.folder.name) == self.folder:
+                raise
+        with suppress(OSError):
+            shutil.copytree(self.folder, spare)
+        self.folder = spare
+        return self._fetch_or_renew(options, names, report)
+
+    def _fetch_or_renew(self, options: Sequence[str], names: Sequence[str], report: Report) -> str:
         with self._locked():
-            if self.exists and not self._must_renew and (_are_ids(names) or self._has_sound_refs()):
+            if self.exists and (_are_ids(names) or (not self._must_renew and self._has_sound_refs())):
                 try:
                     return self._fetch_into(self.folder, options, names, report)
                 except GitError as error:
-                    if not _DAMAGE.search(error.cause) or "dumb http" in error.cause:
+                    if not _DAMAGE.search(error.cause) or "dumb http" in error.cause or error.is_out_of_space:
                         raise
             try:
                 return self._fetch_anew("sha1", options, names, report)
@@ -75,43 +91,30 @@ class Clone:
                     raise
                 return self._fetch_anew("sha256", options, names, report)
 
-    def remember(self, key: str, value: object) -> None:
-        """Keep what the remote said, for when it cannot be asked."""
-        with suppress(OSError):
-            write_atomically(self._note(key), json.dumps([value, time.time()]).encode())
-
-    def recall(self, key: str) -> tuple[Any, float] | None:
-        """What was remembered, and when."""
-        try:
-            value, moment = json.loads(self._note(key).read_bytes())
-        except (OSError, ValueError):
-            return None
-        return value, moment
-
     def _has_sound_refs(self) -> bool:
         """Where a ref's commit is lost, an old git loops: each fetch starts another to get that commit."""
         try:
-            self.run(["for-each-ref", "--format=%(objecttype)"])
+            if not self._is_sound:
+                self.run(["for-each-ref", "--format=%(objecttype)"])
         except GitError:
             return False
         return True
 
-    def _note(self, key: str) -> Path:
-        return self.folder / f"{hashlib.blake2b(ascii(key).encode(), digest_size=8).hexdigest()}.json"
-
     def _settings(self) -> list[str]:
-        return as_options([f"remote.origin.{name}={value}" for name, value in self._remote.items()])
+        return as_options(
+            [*(f"remote.origin.{name}={value}" for name, value in self._remote.items()), *self._login.settings]
+        )
 
     def _fetch_anew(self, object_format: str, options: Sequence[str], names: Sequence[str], report: Report) -> str:
         draft = self.folder.with_suffix(".draft")
-        shutil.rmtree(draft, ignore_errors=True)
+        remove_tree(draft)
         try:
             run_git(["init", "--quiet", "--bare", "--template=", f"--object-format={object_format}", "--", str(draft)])
             first = self._fetch_into(draft, options, names, report)
-            shutil.rmtree(self.folder, ignore_errors=True)
+            remove_tree(self.folder)
             draft.rename(self.folder)
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            remove_tree(draft)
         self._must_renew = False
         return first
 
@@ -121,7 +124,9 @@ class Clone:
         # Told that we have a commit, the server would take it that we have its files too.
         settings = [*self._settings(), *(["-c", "fetch.negotiationAlgorithm=noop"] if _are_ids(names) else [])]
         command = [*_QUIET_FETCH, f"--filter={self._remote['partialCloneFilter']}", *options, "--stdin", "origin"]
-        run_git([f"--git-dir={folder}", *settings, *command], given=as_lines(names), online=True, report=report)
+        arguments, login = [f"--git-dir={folder}", *settings, *command], self._login.environment
+        run_git(arguments, given=as_lines(names), online=True, report=report, environment=login)
+        self._is_sound = True
         return (folder / "FETCH_HEAD").read_bytes().partition(b"\t")[0].decode()
 
     @contextmanager
@@ -148,7 +153,7 @@ def prune_clones(bound: int = SIZE_BOUND) -> None:
             size = sum(path.stat().st_size for path in folder.glob("objects/*/*"))
             is_unwanted = total + size > bound or folder.suffix == ".draft"
             if is_unwanted and time.time() - used > _IN_USE_FOR:
-                shutil.rmtree(folder, ignore_errors=True)
+                remove_tree(folder)
             else:
                 total += size
 

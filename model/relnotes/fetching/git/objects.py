@@ -36,7 +36,7 @@ def local_tags(git: Git) -> dict[str, str]:
 
 def read_objects(git: Git, names: Sequence[str]) -> Iterator[bytes | None]:
     """The content of each object in turn; None for one that is not there."""
-    output, position = git(["cat-file", "--batch"], as_lines(names)), 0
+    output, position = git(["cat-file", "--batch"], as_lines(names)) if names else b"", 0
     for _ in names:
         start = output.index(b"\n", position) + 1
         size = output[position:start].split()[-1]
@@ -53,6 +53,13 @@ def list_folders(git: Git, commit: str) -> Folders:
     return folders
 
 
-def names_in_tree(tree: bytes, id_length: int) -> set[str]:
-    """A tree object is a run of "MODE NAME", a null byte, and an id of `id_length` bytes."""
-    return set(map(os.fsdecode, re.findall(rb"\d+ ([^\0]+)\0.{%d}" % id_length, tree, re.DOTALL)))
+def commit_named(git: Git, name: str) -> str | None:
+    """The whole id of the commit that a ref, a tag object or a short id leads to."""
+    answer = os.fsdecode(git(["cat-file", "--batch-check"], as_lines([f"{name}^{{commit}}"]))).split()
+    return answer[0] if answer[1:2] == ["commit"] else None
+
+
+def items_in_tree(tree: bytes, id_length: int) -> dict[str, str]:
+    """Each name's id. A tree object is a run of "MODE NAME", a null byte, and an id of `id_length` bytes."""
+    items = re.findall(rb"\d+ ([^\0]+)\0(.{%d})" % id_length, tree, re.DOTALL)
+    return {os.fsdecode(name): object_id.hex() for name, object_id in items}

@@ -1,13 +1,12 @@
 """What each tag adds to those before it, by ancestry and never by date."""
 
-import json
 import os
 import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 
-from relnotes.fetching.git.objects import Git, as_lines, names_in_tree, read_objects
-from relnotes.sources.tags.history import Addition, Additions, VersionTag
+from relnotes.fetching.git.objects import Git, as_lines, items_in_tree, read_objects
+from relnotes.sources.tags.history import Addition, Additions, CommitScope, VersionTag
 from relnotes.sources.tags.lines import repository_lines
 from relnotes.storage import cache
 
@@ -19,16 +18,13 @@ _Added = dict[VersionTag, list[str]]  # the ids of the commits that each tag add
 
 
 def cached_additions(
-    git_on_use: Callable[[], Git], line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str
+    git_on_use: Callable[[], Git], line: Sequence[VersionTag], wanted: Sequence[VersionTag], scope: CommitScope
 ) -> Additions:
     """Commits never change, so a second run needs neither git nor the history."""
-    slot = cache.slot("commits", [(tag.name, tag.object_id) for tag in line], [tag.name for tag in wanted], folder)
-    if stored := cache.read(slot):
-        return Additions({name: Addition(*fields) for name, fields in json.loads(stored).items()})
-    additions = _additions(git_on_use(), line, wanted, folder)
-    if not additions.shortfall:
-        cache.write(slot, json.dumps(additions.of_tag).encode())
-    return additions
+    slot = cache.slot("commits", [(tag.name, tag.object_id) for tag in line], [tag.name for tag in wanted], scope)
+    return cache.cached(
+        slot, lambda: _additions(git_on_use(), line, wanted, scope), keep_if=lambda made: not made.shortfall
+    )
 
 
 def tags_leading_to(git: Git, commit: str) -> set[str]:
@@ -51,21 +47,21 @@ def first_releases(git: Git, tags: Mapping[str, str], commit: str, paths: Sequen
     trees = read_objects(git, [f"{tag.object_id}:{folder}" for tag, folder in places])
     first: dict[str, str] = {}
     for (tag, folder), tree in zip(places, trees, strict=True):
-        for name in names_in_tree(tree or b"", len(tag.object_id) // 2):
+        for name in items_in_tree(tree or b"", len(tag.object_id) // 2):
             first.setdefault(posixpath.join(folder, name), tag.text)
     return {path: first[path] for path in paths if path in first}
 
 
-def _additions(git: Git, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
+def _additions(git: Git, line: Sequence[VersionTag], wanted: Sequence[VersionTag], scope: CommitScope) -> Additions:
     first = line.index(wanted[0])
-    revisions = as_lines(f"^{tag.object_id}" if tag < wanted[0] else tag.object_id for tag in line)
+    revisions = as_lines("^" * (index < first) + tag.object_id for index, tag in enumerate(line))
     graph = git(["rev-list", "--parents", "--stdin"], revisions).decode().splitlines()
     parents = {commit: rest for commit, *rest in map(str.split, graph)}
     added = _assign(parents, line[first:])
     added = {tag: added[tag] for tag in wanted}
     is_cut = not _cut_ends(git, parents).isdisjoint(chain(*added.values()))
-    if folder:
-        added |= _in_folder(git, added, line, folder, revisions)
+    if scope != CommitScope():
+        added |= _in_scope(git, added, line, scope, revisions)
     chosen, is_whole = _newest({tag: [one for one in own if len(parents[one]) < 2] for tag, own in added.items()})
     of_tag = _described(git, chosen)
     if is_cut:
@@ -73,13 +69,16 @@ def _additions(git: Git, line: Sequence[VersionTag], wanted: Sequence[VersionTag
     return Additions(of_tag, "" if is_whole else f"Only the newest {MOST_COMMITS:,} are shown. Pass a shorter range.")
 
 
-def _in_folder(git: Git, added: _Added, line: Sequence[VersionTag], folder: str, revisions: bytes) -> _Added:
-    """The commits that touch the folder, for the tags that had it all along. Until it moved there, any may count."""
-    listing = git(["--literal-pathspecs", "rev-list", "--full-history", "--stdin", "--", folder], revisions)
-    touching = set(listing.decode().split())
-    trees = list(read_objects(git, [f"{tag.object_id}:{folder}" for tag in line]))
-    settled = (tag for tag, tree, before in zip(line, trees, [trees[0], *trees], strict=False) if tree and before)
-    return {tag: [commit for commit in added[tag] if commit in touching] for tag in settled if tag in added}
+def _in_scope(git: Git, added: _Added, line: Sequence[VersionTag], scope: CommitScope, revisions: bytes) -> _Added:
+    """The commits that touch the package, for the tags that had its folder. Until it moved there, any may count."""
+    paths = [*(f":(literal){one}" for one in scope.folders), *(f":(exclude,literal){one}" for one in scope.nested)]
+    listing = git(["rev-list", "--full-history", "--stdin"], revisions + as_lines(["--", *paths]))
+    touching, folders = set(listing.decode().split()), scope.folders or ("",)
+    trees = read_objects(git, [f"{tag.object_id}:{folder}" for tag in line for folder in folders])
+    has_folder = [any([next(trees) for _ in folders]) for _ in line]  # noqa: C419 - each tag takes all of its trees
+    pairs = zip(line, has_folder, [has_folder[0], *has_folder], strict=False)
+    settled = (tag for tag, now, before in pairs if now and before and tag in added)
+    return {tag: [commit for commit in added[tag] if commit in touching] for tag in settled}
 
 
 def _newest(commits: _Added) -> tuple[_Added, bool]:
@@ -115,7 +114,7 @@ def _assign(parents: Mapping[str, Sequence[str]], tags: Sequence[VersionTag]) ->
 def _cut_ends(git: Git, parents: Mapping[str, Sequence[str]]) -> set[str]:
     """The commits whose parents a shallow clone lacks. They look like first commits, but their objects name parents."""
     firsts = [commit for commit, rest in parents.items() if not rest]
-    objects = read_objects(git, firsts) if firsts else ()
+    objects = read_objects(git, firsts)
     headers = ((data or b"").partition(b"\n\n")[0] for data in objects)
     return {commit for commit, header in zip(firsts, headers, strict=True) if b"\nparent " in header}
 

@@ -1,73 +1,58 @@
-"""One source's view of a remote repository, at its ref."""
+"""The files of one commit, as a `FileTree`."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TypeVar
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+from urllib.parse import quote
 
+from relnotes.documents.document import Document
 from relnotes.errors import SourceError
-from relnotes.fetching.git.listing import TreeItem
-from relnotes.fetching.git.objects import Git
-from relnotes.fetching.git.remote import Told, remote_at
-from relnotes.fetching.request import Request
-from relnotes.fetching.urls import GitAddress
-from relnotes.sources.gathered import Gathered, report_last_copy
-from relnotes.sources.git import commits
-from relnotes.sources.listed_tree import ListedTree
-from relnotes.sources.tags.history import Additions, VersionTag
-from relnotes.text.cleaning import one_line, plural
+from relnotes.fetching.git.listing import Kind, TreeItem
+from relnotes.text.cleaning import one_line
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from relnotes.sources.git.repository import Repository
 
 
-class GitTree(ListedTree):
-    """A `FileTree` and a `History`."""
+class CommitTree:
+    """`label` is the ref that the locations of its files name."""
 
-    def __init__(self, address: GitAddress, request: Request, gathered: Gathered) -> None:
-        super().__init__(f"{address.site}/blob/{address.ref or 'HEAD'}")
-        self.address = address
-        self._name = one_line(address.repository)
-        self._request = request
-        self._gathered = gathered
-        self._remote = remote_at(address.url, request)
-        self._tip = self._heeded(self._remote.tip(address.ref, self._announce(self._name)))
-        self._folders = self._remote.folders(self._tip)
+    def __init__(self, repository: "Repository", commit: str, label: str) -> None:
+        self.commit = commit
+        self.label = label
+        self.folders = repository.store.folders(commit)
+        self._repository = repository
 
-    def at(self, ref: str) -> "GitTree":
-        return GitTree(self.address._replace(ref=ref), self._request, self._gathered)
+    def listing(self, folder: str) -> Mapping[str, Kind]:
+        return {name: item.kind for name, item in self.folders.get(folder, {}).items()}
 
-    def _items(self, folder: str) -> Mapping[str, TreeItem]:
-        return self._folders.get(folder, {})
+    def item(self, path: str) -> TreeItem | None:
+        folder, _, name = path.rpartition("/")
+        return self.folders.get(folder, {}).get(name)
 
-    def _fetch(self, ids: Sequence[str]) -> Mapping[str, bytes | SourceError]:
-        return self._remote.blobs(ids, self._announce(f"{plural(len(ids), 'file')} of {self._name}"))
+    def link_target(self, path: str) -> str:
+        link = self.documents([path])[path]
+        if isinstance(link, SourceError):
+            raise link
+        return os.fsdecode(link.read())
+
+    def documents(self, paths: Sequence[str]) -> Mapping[str, Document | SourceError]:
+        ids = {path: item.object_id for path in paths if (item := self.item(path)) and item.kind in ("file", "link")}
+        blobs = self._repository.blobs(list(ids.values()))
+        site = self._repository.site
+        return {
+            path: file_document(site, self.label, path, ids[path], blobs[ids[path]])
+            if path in ids
+            else SourceError(f"{site}/blob/{self.label} has no file {one_line(path)}. Check the link to it.")
+            for path in paths
+        }
 
     def first_releases(self, paths: Sequence[str]) -> Mapping[str, str]:
-        if not paths or not (tags := self.tags()):
-            return {}
-        return commits.first_releases(self._history(with_trees=True, also=self._tip), tags, self._tip, paths)
+        return self._repository.first_releases(self.commit, paths)
 
-    def tags(self) -> Mapping[str, str]:
-        self._announce(f"the tags of {self._name}")
-        return self._heeded(self._remote.tags())
 
-    def leading_to_ref(self, tags: Sequence[VersionTag]) -> Collection[VersionTag]:
-        leading = commits.tags_leading_to(self._history(also=self._tip), self._tip)
-        return [tag for tag in tags if tag.name in leading]
-
-    def leads_to(self, earlier: VersionTag, later: VersionTag) -> bool:
-        return commits.is_ancestor(self._history(), earlier.object_id, later.object_id)
-
-    def additions(self, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
-        return commits.cached_additions(lambda: self._history(with_trees=bool(folder)), line, wanted, folder)
-
-    def _history(self, with_trees: bool = False, also: str = "") -> Git:
-        return self._remote.history(with_trees, self._announce(f"the history of {self._name}"), also)
-
-    def _announce(self, what: str) -> Callable[[str], None]:
-        """Say what is being fetched, and return a function that adds git's own progress."""
-        self._gathered.report(f"Fetching {what}")
-        return lambda progress: self._gathered.report(f"Fetching {what}: {progress}")
-
-    def _heeded(self, told: Told[T]) -> T:
-        if told.copied is not None:
-            report_last_copy(self._gathered, self._name, told.copied, told.outage)
-        return told.value
+def file_document(site: str, ref: str, path: str, object_id: str, data: bytes | SourceError) -> Document | SourceError:
+    """Marks store the location, so its spelling must not change."""
+    if isinstance(data, SourceError):
+        return data
+    return Document(one_line(path), f"{site}/blob/{ref}/{quote(os.fsencode(path))}", len(data), object_id, data)

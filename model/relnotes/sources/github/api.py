@@ -10,16 +10,15 @@ from typing import Any
 
 from relnotes.errors import SourceError
 from relnotes.fetching.connections import HttpAnswer
+from relnotes.fetching.git.tokens import token_for, variables_for
 from relnotes.fetching.last_copy import NoCopyError
 from relnotes.fetching.request import Request
 from relnotes.fetching.sharing import shared
 from relnotes.fetching.urls import GITHUB, github_host
-from relnotes.fetching.web import Check, StatusError, Token, Web, WebPage
+from relnotes.fetching.web import StatusError, Token, Web, WebPage
 from relnotes.sources.gathered import Gathered, report_last_copy
-from relnotes.sources.github.tokens import token_for, variables_for
 
 _JSON = "application/vnd.github+json"
-_RAW = "application/vnd.github.raw+json"
 _MOST_PAGES = 100
 _LONGEST_WAIT = 24 * 3600
 
@@ -37,26 +36,22 @@ class Api:
 
     def __init__(self, host: str, repository: str, request: Request, gathered: Gathered) -> None:
         self.repository = repository
-        self.site = f"https://{host}/{repository}"
         self.report = gathered.report
-        self.token = cache(lambda: shared(("token", host), lambda: token_for(host)))
+        token = cache(lambda: shared(("token", host), lambda: token_for(host)))
         self._host = host
         self._gathered = gathered
         self._root = _api_root(host)
-        self._web = Web(request, gathered.size_before, Token(self._root, self.token))
+        self._web = Web(request, gathered.size_before, Token(self._root, token))
 
-    def raw(self, path: str, check: Check, revision: str = "") -> bytes:
-        return self._get(self._url(path), check, _RAW, revision).body
-
-    def record(self, path: str, revision: str = "") -> Record:
-        data = _parsed(self._get(self._url(path), _check_json, _JSON, revision))
+    def record(self, path: str) -> Record:
+        data = _parsed(self._get(self._url(path)))
         return data if isinstance(data, dict) else {}
 
     def pages(self, path: str) -> Iterator[tuple[Any, bool]]:
         """Each page of a listing, and whether more follow. One is fetched only when it is asked for."""
         url = self._url(path)
         for _ in range(_MOST_PAGES):
-            page = self._get(url, _check_json, _JSON)
+            page = self._get(url)
             following = re.search(r'<([^<>]+)>; *rel="next"', page.link)
             yield _parsed(page), following is not None
             if not following:
@@ -67,9 +62,9 @@ class Api:
     def _url(self, path: str) -> str:
         return f"{self._root}/repos/{self.repository}/{path}"
 
-    def _get(self, url: str, check: Check, accept: str, revision: str = "") -> WebPage:
+    def _get(self, url: str) -> WebPage:
         try:
-            return self._web.get(url, check, accept, revision)
+            return self._web.get(url, _check_json, _JSON)
         except SourceError as error:
             raise self._explained(error) from None
         finally:

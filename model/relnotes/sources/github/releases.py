@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from urllib.parse import quote
 
-from relnotes.errors import SourceError, TooLargeError
+from relnotes.errors import SourceError
 from relnotes.sources.github.api import Api, Record, RefusalError, is_absent, records, text_at
 from relnotes.sources.tags.history import Published, ReleaseListing
 
@@ -12,18 +12,15 @@ _MOST_ASKED_SINGLY = 20
 
 
 class GitHubReleases:
-    """A `Forge`."""
-
     def __init__(self, api: Api) -> None:
         self._api = api
 
     def releases(self, wanted: Collection[str] | None, older: Collection[str] = ()) -> ReleaseListing:
+        """The Releases of the wanted tags (None for all), and any met on the way. `older` tags lie before the range."""
         found: dict[str, Published] = {}
         try:
             for tag in self._page_through(found, wanted, older):
                 self._ask_singly(found, tag)
-        except TooLargeError:
-            raise
         except SourceError as error:
             return ReleaseListing(found, error, is_absent(error) and not found)
         return ReleaseListing(found)

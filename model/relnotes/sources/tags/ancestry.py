@@ -2,14 +2,15 @@
 
 from itertools import pairwise
 
-from relnotes.sources.tags.history import History, VersionTag
+from relnotes.sources.git.repository import Repository
+from relnotes.sources.tags.history import VersionTag
 from relnotes.sources.tags.lines import Line
 from relnotes.sources.tags.needs import TagSpan, start_of
 
 _FIRST_YEAR = 1990
 
 
-def without_old_numbering(line: Line, span: TagSpan, history: History) -> Line:
+def without_old_numbering(line: Line, span: TagSpan, repository: Repository) -> Line:
     """Where 2015.1 or 6.6 was followed by 3.0, it is no newer release, though it would end every range."""
     leaps = [number for number, pair in enumerate(pairwise(line.tags), 1) if _is_leap(*pair, bool(line.noted))]
     if not leaps:
@@ -19,14 +20,19 @@ def without_old_numbering(line: Line, span: TagSpan, history: History) -> Line:
     if not is_in_doubt or any(end >= higher[0].version for end in span.ends):
         return line
     has_old_spelling = "." in lower[-1].name and not any("." in tag.name for tag in higher)  # 6_6 from the days of CVS
-    return line._replace(tags=lower) if has_old_spelling or history.leads_to(higher[0], lower[-1]) else line
+    return (
+        line._replace(tags=lower)
+        if has_old_spelling or repository.leads_to(higher[0].object_id, lower[-1].object_id)
+        else line
+    )
 
 
-def up_to_ref(line: Line, span: TagSpan, history: History) -> Line:
+def up_to_ref(line: Line, span: TagSpan, repository: Repository) -> Line:
     """With @REF, only the tags that lead to it count. Those that its files describe need no asking."""
     start = start_of(line, span)
     unsure = [tag for tag in line.tags if tag.version not in line.noted and not (start and tag < start)]
-    left_out = set(unsure).difference(history.leading_to_ref(unsure) if unsure else ())
+    leading = repository.tags_leading_to(repository.commit_at(repository.ref)) if unsure else set()
+    left_out = {tag for tag in unsure if tag.name not in leading}
     return line._replace(tags=[tag for tag in line.tags if tag not in left_out])
 
 

@@ -1,86 +1,94 @@
-"""The slow second step of a repository: list its tags, and find notes for the releases that its files lack."""
+"""Find notes in a forge's Releases, or else in the commits, for the tagged releases that the files lack."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Literal
 
 from relnotes.documents.document import Document
-from relnotes.documents.file_tree import FileTree
-from relnotes.errors import SourceError, TooLargeError
-from relnotes.fetching.request import Package, Request
-from relnotes.sources.ends import End, Ends
-from relnotes.sources.gathered import Gathered, Releases
-from relnotes.sources.tags.ancestry import up_to_ref, without_old_numbering
-from relnotes.sources.tags.history import Forge, History, Published, VersionTag
-from relnotes.sources.tags.lines import Line, folder_of, package_lines, repository_lines
-from relnotes.sources.tags.needs import Needs, TagSpan, is_nightly, lines_in, needs_of, span_of
+from relnotes.errors import SourceError
+from relnotes.fetching.request import Request
+from relnotes.fetching.urls import GITHUB, github_host
+from relnotes.sources.gathered import Gathered, OpenedRepository
+from relnotes.sources.tags.history import CommitScope, Published, ReleaseListing, VersionTag
+from relnotes.sources.tags.lines import Line
+from relnotes.sources.tags.needs import Needs, TagSpan, is_nightly, lines_in, needs_of
 from relnotes.sources.tags.wording import notes_of, says_something
 from relnotes.text.cleaning import one_line, plural
-from relnotes.values import Gap, Tag, version_label
+from relnotes.text.versions import Version
+from relnotes.values import UNRELEASED, Gap, Tag, version_label
 
 _Origin = Literal["releases", "commits"]
+_ScopeOf = Callable[[Line], CommitScope]
 
 
-@dataclass(frozen=True, slots=True)
-class Repository:
-    name: str  # for messages
-    address: str  # what the locations of its documents start with
-    tree: FileTree
-    history: History
-    forge: Callable[[], Forge] | None = None  # made on use: HTTP is slow to import
-    ref: str = ""
-    is_checkout: bool = False
-    url: str = ""
-
-
-@dataclass(slots=True)
 class Filling:
-    repository: Repository
-    request: Request
-    gathered: Gathered
-    package: Package | None = None
-    _records: dict[_Origin, list[dict[str, object]]] = field(default_factory=lambda: {"releases": [], "commits": []})
-    _filled: dict[str, _Origin] = field(default_factory=dict)  # by the tag's name
+    def __init__(self, opened: OpenedRepository, span: TagSpan, request: Request, gathered: Gathered) -> None:
+        self.repository, self.package = opened.repository, opened.package
+        self.gathered = gathered
+        self.described: set[Version] = set()  # the releases for which a note was found
+        self._span = span
+        self._request = request
+        self._records: dict[_Origin, list[dict[str, object]]] = {"releases": [], "commits": []}
+        self._filled: dict[str, _Origin] = {}  # by the tag's name
 
-    def fill(self, releases: Releases) -> None:
-        """This is `Gathered.fill`."""
-        span = span_of(self.request)
-        lines: list[Line] = []
-        with self._or_gap("tags"):
-            lines = self._lines(releases, span)
+    def fill(self, lines: list[Line], scope_of: _ScopeOf) -> tuple[Tag, ...]:
+        """Add documents for the releases that lack notes, and return the tags that count as releases."""
+        span = self._span
         all_needs = [needs_of(line, span) for line in lines_in(span, lines)]
-        self._find_ends(lines_in(span, lines), span)
         published = self._published(all_needs) if self._may_ask_forge(all_needs, span) else {}
         for needs in all_needs:
-            self._fill_line(needs, published)
+            self._fill_line(needs, published, scope_of)
         if not lines and not self.gathered.documents:
             self._take_every_release()
         self._add_documents()
-        self._close_stubs(_required(all_needs))
-        self._list_tags(lines, {tag for needs in all_needs for tag in needs.required}, span)
+        if (required := _required(all_needs)) and all(self._filled.get(name) == "releases" for name in required):
+            self.gathered.warnings += [gap.text for gap in self.gathered.stub_gaps if gap in self.gathered.gaps]
+            self.close_stubs()
         if not self.gathered.documents:
             self._report_nothing_found(bool(lines))
+        return tuple(self._tags(lines, {tag for needs in all_needs for tag in needs.required}))
 
-    def _find_ends(self, lines: Sequence[Line], span: TagSpan) -> None:
-        for line in lines if self.repository.url else ():
-            low = next((tag for tag in line.tags if tag.version == span.low), None)
-            within = [tag for tag in line.tags if span.holds(tag.version)]
-            high = [tag for tag in within if tag.version == span.high or not tag.version.is_prerelease][-1:]
-            if low and high and (not span.high or span.high_depth or high[0].version == span.high):
-                ends = (End(tag.object_id, tag.name, self._folder(line)) for tag in (low, *high))
-                self.gathered.ends = Ends(self.repository.url, self.repository.address, *ends)
+    def fill_between(self, line: Line, low: VersionTag, high: VersionTag, scope: CommitScope) -> bool:
+        """Add the commits between two ends that are not both releases, and the Releases on the way. False if none."""
+        additions = self.repository.commits([low, high], [high], scope)
+        body = notes_of(addition) if (addition := additions.of_tag.get(high.name)) else ""
+        if addition and body:
+            release = Published("", body, addition.date, False)
+            self._records["commits"].append(_record(high.text if high.is_tag else UNRELEASED, release))
+        if additions.shortfall:
+            self._add_gap("commits", SourceError(additions.shortfall))
+        if line.tags:
+            passed = self.repository.tags_leading_to(high.object_id) - self.repository.tags_leading_to(low.object_id)
+            needs = Needs(line, None, [tag for tag in line.tags if tag.name in passed], [], [])
+            self._take_published(line, needs.required, self._published([needs]))
+        self._add_documents()
+        return any(self._records.values())
 
-    def _lines(self, releases: Releases, span: TagSpan) -> list[Line]:
-        history, name = self.repository.history, self.repository.name
-        if self.package:
-            package = self.package._replace(folder=self._package_folder())
-            lines = package_lines(history.tags(), releases, name, package, span.ends)
-        else:
-            lines = repository_lines(history.tags(), releases, name)
-        lines = [without_old_numbering(line, span, history) for line in lines]
-        return [up_to_ref(line, span, history) for line in lines] if self.repository.ref else lines
+    def close_stubs(self) -> None:
+        """Drop the gaps of a changelog that only points elsewhere, once the whole range has been found."""
+        gathered = self.gathered
+        closed = [gap for gap in gathered.gaps if gap in gathered.stub_gaps or gap.cause == "notes on other branches"]
+        gathered.gaps[:] = [gap for gap in gathered.gaps if gap not in closed]
+        gathered.range_only |= bool(closed) and self._span.is_range
+
+    @contextmanager
+    def or_gap(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except SourceError as error:
+            self._add_gap(what, error)
+
+    def _releases(self, wanted: Collection[str] | None, older: Collection[str] = ()) -> ReleaseListing:
+        """Only GitHub's Releases are read."""
+        origin = self.repository.origin
+        hosts = (one for one in (github_host(), GITHUB) if origin and origin.host in (one, one.partition(":")[0]))
+        if not origin or origin.path.count("/") != 1 or not (host := next(hosts, None)):
+            return ReleaseListing({})
+        from relnotes.sources.github.api import Api  # the HTTP libraries are slow to import
+        from relnotes.sources.github.releases import GitHubReleases
+
+        return GitHubReleases(Api(host, origin.path, self._request, self.gathered)).releases(wanted, older)
 
     def _may_ask_forge(self, all_needs: Sequence[Needs], span: TagSpan) -> bool:
         """A checkout whose changelog is current opens without the network."""
@@ -92,24 +100,27 @@ class Filling:
         """The forge's Releases, as far as they are needed."""
         required = _required(all_needs)
         wanted = required | {tag.name for needs in all_needs for tag in needs.lacking if not is_nightly(tag)}
-        if not self.repository.forge or not wanted:
+        if not wanted:
             return {}
-        listing = self.repository.forge().releases(wanted, {tag.name for needs in all_needs for tag in needs.older})
+        listing = self._releases(wanted, {tag.name for needs in all_needs for tag in needs.older})
         if listing.error and not listing.is_absent and required - listing.of_tag.keys():
             self._add_gap("Releases", listing.error)
         elif listing.error:
             self.gathered.warnings.append(f"The Releases of {self.repository.name} were not all read. {listing.error}")
         return listing.of_tag
 
-    def _fill_line(self, needs: Needs, published: Mapping[str, Published]) -> None:
-        line, start = needs.line, needs.start
-        lacks_start = start is not None and start.version not in line.noted
-        for tag in [start, *needs.lacking] if start and lacks_start else needs.lacking:
+    def _take_published(self, line: Line, tags: Sequence[VersionTag], published: Mapping[str, Published]) -> None:
+        for tag in tags:
             release = published.get(tag.name)
             if release and says_something(release.body, f"{self.repository.name} {tag.name}"):
                 self._add("releases", line, tag, release)
-        with self._or_gap("commits"):
-            self._fill_from_commits(needs, published)
+
+    def _fill_line(self, needs: Needs, published: Mapping[str, Published], scope_of: _ScopeOf) -> None:
+        line, start = needs.line, needs.start
+        lacks_start = start is not None and start.version not in line.noted
+        self._take_published(line, [start, *needs.lacking] if start and lacks_start else needs.lacking, published)
+        with self.or_gap("commits"):
+            self._fill_from_commits(needs, published, scope_of)
         if start and lacks_start and start.name not in self._filled and (needs.required or not self.gathered.documents):
             self._add("commits", line, start, Published("", "", "", False))  # only to show where the range starts
             self.gathered.range_only = True
@@ -119,14 +130,13 @@ class Filling:
                 f"{ancient[-1].text}. Pass a range to read their commits."
             )
 
-    def _fill_from_commits(self, needs: Needs, published: Mapping[str, Published]) -> None:
+    def _fill_from_commits(self, needs: Needs, published: Mapping[str, Published], scope_of: _ScopeOf) -> None:
         line = needs.line
         wanted = [tag for tag in needs.required if tag.name not in self._filled]
-        folder = self._folder(line) if wanted else ""
-        if not wanted or (line.is_doubtful and not folder):
+        if not wanted or (not (scope := scope_of(line)).folders and line.is_doubtful):
             return
         self.gathered.report(f"Reading the commits of {self.repository.name}")
-        additions = self.repository.history.additions(needs.steps(wanted, self._filled), wanted, folder)
+        additions = self.repository.commits(needs.steps(wanted, self._filled), wanted, scope)
         for tag in wanted:
             if addition := additions.of_tag.get(tag.name):
                 is_prerelease = tag.name in published and published[tag.name].is_prerelease
@@ -134,20 +144,11 @@ class Filling:
         if additions.shortfall:
             self._add_gap("commits", SourceError(additions.shortfall))
 
-    def _folder(self, line: Line) -> str:
-        if self.package:
-            return self._package_folder()
-        return folder_of(line.package, self.repository.tree) if line.package else ""
-
-    def _package_folder(self) -> str:
-        folder = ((self.package and self.package.folder) or self.gathered.folder).removeprefix("./").strip("/")
-        return folder if folder and self.repository.tree.listing(folder) else ""
-
     def _take_every_release(self) -> None:
         """Tags such as build-a7 name no version, but their Releases are still the project's notes."""
-        if not self.repository.forge or self.package or self.repository.is_checkout or self.gathered.gaps:
+        if self.package or self.repository.is_checkout or self.gathered.gaps:
             return
-        listing = self.repository.forge().releases(None)
+        listing = self._releases(None)
         self._records["releases"] += [_record(name, release) for name, release in reversed(listing.of_tag.items())]
         if listing.error and not listing.is_absent:
             self._add_gap("Releases", listing.error)
@@ -155,28 +156,24 @@ class Filling:
     def _add(self, origin: _Origin, line: Line, tag: VersionTag, release: Published) -> None:
         self._records[origin].append(_record(version_label(tag.text, line.package), release))
         self._filled[tag.name] = origin
+        if release.body:
+            self.described.add(tag.version)
 
     def _add_documents(self) -> None:
         for origin, records in self._records.items():
             if records:
-                self.gathered.documents.append(_as_document(origin, self.repository.address, records[::-1]))
+                self.gathered.documents.append(_as_document(origin, self.repository.site, records[::-1]))
 
-    def _close_stubs(self, required: set[str]) -> None:
-        """A changelog that only points to a site leaves no gap if Releases have the notes of every release."""
-        if required and all(self._filled.get(name) == "releases" for name in required):
-            gathered = self.gathered
-            gathered.warnings += [gap.text for gap in gathered.stub_gaps]
-            gathered.gaps[:] = [gap for gap in gathered.gaps if gap not in gathered.stub_gaps]
-            gathered.range_only |= bool(gathered.stub_gaps) and span_of(self.request).is_range
-
-    def _list_tags(self, lines: Sequence[Line], required: set[VersionTag], span: TagSpan) -> None:
+    def _tags(self, lines: Sequence[Line], required: set[VersionTag]) -> Iterator[Tag]:
         """Pre-releases and doubtful packages are listed only if they have notes, so that none looks like a gap."""
         for line in lines:
             for tag in line.tags:
                 has_notes = tag.version in line.noted or tag.name in self._filled
-                if has_notes or (not line.is_doubtful and (tag in required or not tag.version.is_prerelease)):
-                    self.gathered.tags.append(Tag(tag.name, tag.text, line.package, self._filled.get(tag.name)))
-                    self.gathered.range_only |= span.is_range and not has_notes
+                if has_notes or (
+                    not line.is_doubtful and tag not in line.late and (tag in required or not tag.version.is_prerelease)
+                ):
+                    yield Tag(tag.name, tag.text, line.package, self._filled.get(tag.name))
+                    self.gathered.range_only |= self._span.is_range and not has_notes
 
     def _report_nothing_found(self, has_tags: bool) -> None:
         """A source that the user named has failed then. A package only has a gap."""
@@ -186,15 +183,6 @@ class Filling:
             text = f"Found no changelog in {name}, and {tags}. Pass the file, folder or URL of its notes."
             gaps.append(Gap("nothing was found", text))
         gaps[:] = [gap._replace(is_failure=gap.is_failure or not self.package) for gap in gaps]
-
-    @contextmanager
-    def _or_gap(self, what: str) -> Iterator[None]:
-        try:
-            yield
-        except TooLargeError:
-            raise
-        except SourceError as error:
-            self._add_gap(what, error)
 
     def _add_gap(self, what: str, error: SourceError) -> None:
         cause = f"unread {what} of {self.repository.name}"

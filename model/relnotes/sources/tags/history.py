@@ -1,7 +1,6 @@
-"""What filling needs to know of a repository, whether git or a forge's API tells it."""
+"""The values that describe a repository's history: tags, what they add, and a forge's Releases."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from relnotes.errors import SourceError
 from relnotes.text.versions import Version
@@ -12,6 +11,27 @@ class VersionTag(NamedTuple):
     text: str  # the version as the tag writes it
     name: str
     object_id: str
+
+    @property
+    def is_tag(self) -> bool:
+        """False for a pinned commit that stands in a tag's place."""
+        return self.name != self.object_id
+
+    @property
+    def exact(self) -> str:
+        """Its version as the end of a range, where 1.2 would mean the newest 1.2.x."""
+        return self.text + ".0" * (2 - self.text.count(".")) if self.text.replace(".", "").isdecimal() else self.text
+
+
+class CommitScope(NamedTuple):
+    """The folders whose commits are a package's."""
+
+    folders: tuple[str, ...] = ()  # none for the root
+    nested: tuple[str, ...] = ()  # those of other packages inside them
+
+    def holds(self, folder: str) -> bool:
+        own, nested = (tuple(f"{one}/" for one in folders) for folders in self)
+        return f"{folder}/".startswith(own or "") and not f"{folder}/".startswith(nested)
 
 
 class Addition(NamedTuple):
@@ -27,20 +47,6 @@ class Additions(NamedTuple):
     shortfall: str = ""  # why some are missing or incomplete, and the remedy
 
 
-class History(Protocol):
-    def tags(self) -> Mapping[str, str]:
-        """Each tag's name, and the id of what it points to."""
-
-    def leading_to_ref(self, tags: Sequence[VersionTag]) -> Collection[VersionTag]:
-        """Those of one package's tags, oldest first, that lead to the source's @REF."""
-
-    def leads_to(self, earlier: VersionTag, later: VersionTag) -> bool:
-        """Whether the one is an ancestor of the other."""
-
-    def additions(self, line: Sequence[VersionTag], wanted: Sequence[VersionTag], folder: str) -> Additions:
-        """What the wanted tags add to the earlier tags of `line`, counting only commits that touch `folder`."""
-
-
 class Published(NamedTuple):
     """One of a forge's Releases."""
 
@@ -54,8 +60,3 @@ class ReleaseListing(NamedTuple):
     of_tag: dict[str, Published]
     error: SourceError | None = None  # why it stopped early
     is_absent: bool = False  # the forge does not know the repository, or hides it; that is no gap
-
-
-class Forge(Protocol):
-    def releases(self, wanted: Collection[str] | None, older: Collection[str] = ()) -> ReleaseListing:
-        """The Releases of the wanted tags (None for all), and any met on the way. `older` tags lie before the range."""

@@ -4,15 +4,12 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from relnotes.documents.file_tree import FileTree
+from relnotes.ecosystems.table import record_of
 from relnotes.fetching.request import Package
 from relnotes.sources.gathered import Releases
 from relnotes.sources.tags.history import VersionTag
 from relnotes.text.versions import Version, parse_version, split_tag
 
-_DEEPEST_PACKAGE = 3  # packages/group/name
-_MOST_FOLDERS_SEARCHED = 60
-_HOLDS_NO_PACKAGES = re.compile(r"\..*|node_modules|vendor|third.party|tests?|testdata|fixtures|examples?|docs?")
 _NO_RELEASE = re.compile(r"(?:\.x|-eol|-eom|-em)$")  # 1.2.x moves with its branch; 1.2-eol marks a branch's end
 
 _ByPrefix = dict[str | None, list[VersionTag]]  # by what stands before the version, as "deck" in deck-v1.2.3
@@ -23,10 +20,18 @@ class Line(NamedTuple):
     tags: list[VersionTag]  # oldest first, each version once
     noted: frozenset[Version]  # the versions that the files have notes for
     is_doubtful: bool = False  # the prefix may be no package at all, as in debian/1.2.3
+    late: frozenset[VersionTag] = frozenset()  # numbered within the range, but tagged after its target
+
+    def with_notes(self, releases: Releases) -> "Line":
+        return self._replace(noted=_noted(releases, self.package))
 
 
-def repository_lines(tags: Mapping[str, str], releases: Releases, repository: str) -> list[Line]:
-    by_prefix, packages = _by_prefix(tags), {package for package, _ in releases if package}
+def repository_lines(
+    tags: Mapping[str, str], releases: Releases, repository: str, ends: Collection[Version] = ()
+) -> list[Line]:
+    """`ends` are versions that one of the lines is known to have."""
+    by_prefix = _by_prefix(tags, {*ends, *_versions(version for _, version in releases)})
+    packages = {package for package, _ in releases if package}
     # If the root has no notes, v1.2.3 is a release of the package that is called like the repository.
     main = None if _noted_by(releases, None) else _package_called(repository, packages)
     of_package: _ByPrefix = {}
@@ -43,8 +48,8 @@ def package_lines(
     tags: Mapping[str, str], releases: Releases, repository: str, package: Package, ends: Collection[Version]
 ) -> list[Line]:
     """The package's own tags or, if it has none, the repository's. `ends` are versions that it is known to have."""
-    by_prefix = _by_prefix(tags)
-    own, plain = _in_order(_own_tags(by_prefix, package)), by_prefix.get(None, [])
+    by_prefix = _by_prefix(tags, {*ends, *_noted(releases, None)})
+    own, plain = _in_order(_own_tags(by_prefix, package, ends)), by_prefix.get(None, [])
     if len(own) == 1 and _holds(plain, ends) and not _holds(own, [max(ends)]):
         own = []  # released on its own once, and otherwise with the rest
     if own and not _holds(own, ends) and _holds([*plain, *own], ends):  # it went from v1.2.3 to wick@1.2.4
@@ -66,30 +71,30 @@ def is_same_package(one: str, other: str) -> bool:
     return _last_part(_plain(one)) == _last_part(_plain(other))
 
 
-def folder_of(package: str, tree: FileTree) -> str:
-    """The folder that is named after a package, nearest to the root; empty if there is none."""
-    if "/" in package and ".." not in package and not package.startswith("/") and tree.listing(package):
-        return package
-    level = [""]
-    for _ in range(_DEEPEST_PACKAGE):
-        level = [
-            f"{parent}/{name}".lstrip("/")
-            for parent in level[:_MOST_FOLDERS_SEARCHED]
-            for name, kind in sorted(tree.listing(parent).items())
-            if kind == "folder" and not _HOLDS_NO_PACKAGES.fullmatch(name)
-        ]
-        if found := [folder for folder in level if is_same_package(folder, package)]:
-            return found[0] if len(found) == 1 else ""  # a wrong folder would hide commits
-    return ""
+def tag_of(line: Line, version: Version) -> VersionTag | None:
+    """The tag of a version. A tag may leave out the build that a package adds to it, as in 1.2.3+engine-4."""
+    by_version = {tag.version: tag for tag in line.tags}
+    plain = (tag for tag in line.tags if version.canonical.startswith(f"{tag.version.canonical}- "))
+    return by_version.get(version) or next(plain, None)
 
 
-def _own_tags(by_prefix: _ByPrefix, package: Package) -> list[VersionTag]:
-    """Those that start with its name or its folder, whole or else by the last part."""
-    names = {_plain(package.name), _plain(package.folder or "")}
-    for wanted in (names, {_last_part(name) for name in names}):
-        if own := [tag for prefix, group in by_prefix.items() if prefix and _plain(prefix) in wanted for tag in group]:
-            return own
-    return []
+def _own_tags(by_prefix: _ByPrefix, package: Package, ends: Collection[Version]) -> list[VersionTag]:
+    """Those that start with its name or its folder, whole or else by the last part.
+
+    An ecosystem's own words may join the name or replace it, as in ferry-helm-chart-1.2.0 and helm-chart-1.2.0.
+    """
+    names = {_plain(package.name), _plain(package.folder or "")} - {""}
+    prefixes = {prefix: _plain(prefix) for prefix in by_prefix if prefix}
+    choices = [
+        [prefix for prefix, plain in prefixes.items() if plain in own] for own in (names, set(map(_last_part, names)))
+    ]
+    if (record := record_of(package.ecosystem)) and (extra := set(record.tag_words)):
+        own_words = _words(package.name) - extra
+        worded = {prefix: _words(prefix) - extra for prefix in prefixes if _words(prefix) & extra}
+        named, bare = ([one for one, rest in worded.items() if rest == wanted] for wanted in (own_words, set()))
+        choices = [named, *choices, bare, [*named, *choices[1], *bare]]
+    groups = [[tag for prefix in choice for tag in by_prefix[prefix]] for choice in choices if choice]
+    return next((group for group in groups if _holds(group, ends)), groups[0] if groups else [])
 
 
 def _borrowed_tags(
@@ -111,11 +116,16 @@ def _holds(tags: Iterable[VersionTag], versions: Collection[Version]) -> bool:
     return bool(versions) and {tag.version for tag in tags}.issuperset(versions)
 
 
-def _by_prefix(tags: Mapping[str, str]) -> _ByPrefix:
+def _by_prefix(tags: Mapping[str, str], known: Collection[Version] = ()) -> _ByPrefix:
+    """Where only 1.2.0 is known from the notes or the range, the build 1.2.0+0 is its tag."""
     by_prefix: _ByPrefix = {}
     for name, object_id in tags.items():
         if not _NO_RELEASE.search(name) and (parts := split_tag(name)) and (version := parse_version(parts[1])):
-            by_prefix.setdefault(parts[0], []).append(VersionTag(version, parts[1], name, object_id))
+            text, plain = parts[1], parts[1].partition("+")[0]
+            is_only_a_build = plain != text and version not in known and name.partition("+")[0] not in tags
+            if is_only_a_build and (release := parse_version(plain)) and release in known:
+                version, text = release, plain
+            by_prefix.setdefault(parts[0], []).append(VersionTag(version, text, name, object_id))
     return {prefix: kept for prefix, group in by_prefix.items() if (kept := _without_strays(group, prefix))}
 
 

@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from relnotes.documents.excerpt import ReleaseWindow
 from relnotes.fetching.request import Request
 from relnotes.sources.tags.history import VersionTag
-from relnotes.sources.tags.lines import Line, is_same_package
-from relnotes.text.versions import Version, parse_version
+from relnotes.sources.tags.lines import Line, is_same_package, tag_of
+from relnotes.text.ranges import WHOLE, parse_end
+from relnotes.text.versions import Version
 
 _NIGHTLY = re.compile(r"nightly|canary|dev|snapshot|insider|experimental|daily|next|\d{8}", re.IGNORECASE)
 
@@ -27,6 +29,10 @@ class TagSpan(NamedTuple):
     @property
     def ends(self) -> list[Version]:
         return [end for end in (self.low, self.high) if end]
+
+    @property
+    def window(self) -> ReleaseWindow | None:
+        return ReleaseWindow(self.low, self.high, self.high_depth == 1) if self.is_range else None
 
     def holds(self, version: Version) -> bool:
         return not (self.low and version <= self.low) and not self.ends_before(version)
@@ -63,7 +69,11 @@ class Needs(NamedTuple):
     def steps(self, wanted: Sequence[VersionTag], filled: Collection[str]) -> list[VersionTag]:
         """The tags that part the commits, up to the last wanted one. A pre-release does so only if it has notes."""
         ends = {*wanted, self.start}
-        within = (tag for tag in self.line.tags if (not self.start or tag >= self.start) and tag <= wanted[-1])
+        within = (
+            tag
+            for tag in self.line.tags
+            if (not self.start or tag >= self.start) and tag <= wanted[-1] and tag not in self.line.late
+        )
         return [
             tag
             for tag in within
@@ -72,9 +82,9 @@ class Needs(NamedTuple):
 
 
 def span_of(request: Request) -> TagSpan:
-    (package, start), (other, end) = (_split(text) for text in (request.from_version, request.to_version))
-    depth = end.count(".") + 1 if re.fullmatch(r"v?\d+(?:\.\d+)?", end) else 0
-    span = TagSpan(package or other, parse_version(start), parse_version(end), depth)
+    start, end = parse_end(request.from_version), parse_end(request.to_version)
+    depth = end.numbers if end.numbers < WHOLE else 0
+    span = TagSpan((start.name or end.name).lower() or None, start.version, end.version, depth)
     is_downgrade = span.low and span.ends_before(span.low)
     return TagSpan(span.package, span.high, span.low) if is_downgrade else span
 
@@ -87,13 +97,30 @@ def lines_in(span: TagSpan, lines: list[Line]) -> list[Line]:
     return named or [line for line in lines if line.package is None] or lines
 
 
+def line_of(span: TagSpan, lines: list[Line]) -> Line | None:
+    """The one line that fits a range best."""
+    tagged = (line for line in lines_in(span, lines) if line.tags)
+    return max(tagged, key=lambda line: sum(bool(tag_of(line, end)) for end in span.ends), default=None)
+
+
+def ends_in(line: Line, span: TagSpan) -> tuple[VersionTag | None, VersionTag | None]:
+    """The tags of the range's start and target. An open range, or one to a series, ends at its newest release."""
+    low, high = (tag_of(line, end) if end else None for end in (span.low, span.high))
+    if span.high and not span.high_depth:
+        return low, high
+    releases = (tag for tag in reversed(line.tags) if span.holds(tag.version) and not tag.version.is_prerelease)
+    newest = next(releases, low)
+    return low, newest if newest and not (span.high and newest.version < span.high) else None
+
+
 def needs_of(line: Line, span: TagSpan) -> Needs:
     needs = Needs(line, start_of(line, span), [], [], [])
     newest = max((tag.version for tag in line.tags if not tag.version.is_prerelease), default=None)
     first_noted = min(line.noted, default=None)
     for tag in line.tags:
         version = tag.version
-        if not span.holds(version) or version in line.noted or (version.final in line.noted and version != span.high):
+        is_noted = version in line.noted or (version.final in line.noted and version != span.high)
+        if is_noted or not span.holds(version) or tag in line.late:
             continue
         if first_noted and version < first_noted and not span.is_range:
             (needs.previews if version.is_prerelease else needs.ancient).append(tag)
@@ -119,8 +146,3 @@ def _is_upcoming(tag: VersionTag, newest: Version | None, span: TagSpan) -> bool
         return True
     is_in_reach = not span.is_range or (span.low is not None and span.low > newest)
     return tag.version > newest and is_in_reach and not is_nightly(tag)
-
-
-def _split(bound: str | None) -> tuple[str | None, str]:
-    package, _, version = re.sub(r"(?:\.[x*])+$", "", (bound or "").strip().lower()).rpartition("@")
-    return package or None, version

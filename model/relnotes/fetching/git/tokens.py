@@ -1,13 +1,35 @@
-"""Find a host's token where `gh` looks, in its order."""
+"""Find a GitHub host's token where `gh` looks, in its order, and hand it to git."""
 
 import os
 
 from relnotes.fetching.programs import run_program
-from relnotes.fetching.urls import GITHUB, github_host
+from relnotes.fetching.sharing import shared
+from relnotes.fetching.urls import GITHUB, github_host, github_site
 
 _CLOUD = ("GH_TOKEN", "GITHUB_TOKEN")
 _ENTERPRISE = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
+_HELPER = r"""!f() { printf 'username=x-access-token\npassword=%s\n' "$RELNOTES_GIT_TOKEN"; }; f"""
 _GH_TIMEOUT = 5  # seconds; a locked keyring could wait for ever
+
+
+class GitLogin:
+    """How git signs in to one repository: in the user's own way until that is refused, and then with the token."""
+
+    def __init__(self, url: str) -> None:
+        hosts = (host for host in (github_host(), GITHUB) if url.lower().startswith(f"{github_site(host)}/"))
+        self._host = next(hosts, None)
+        self.variable = variables_for(self._host)[0] if self._host else ""
+        self.settings: list[str] = []
+        self.environment: dict[str, str] = {}
+
+    def use_token(self) -> bool:
+        """Whether there is one. Git gets it for this host alone, and no helper of the user's is asked to store it."""
+        host = self._host
+        token = host and shared(("token", host), lambda: token_for(host))
+        if host and token and token.isprintable():
+            self.settings = ["credential.helper=", f"credential.{github_site(host)}.helper={_HELPER}"]
+            self.environment = {"RELNOTES_GIT_TOKEN": token}
+        return bool(self.environment)
 
 
 def token_for(host: str) -> str:
