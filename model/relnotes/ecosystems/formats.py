@@ -1,13 +1,12 @@
-"""Which files are lockfiles, and who reads each. The records of the ecosystems list them."""
+"""Which files lock or declare packages, and how one is read. The records of the ecosystems list the formats."""
 
-import posixpath
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
-from relnotes.ecosystems.manifests import WRONG_SHAPE
-from relnotes.ecosystems.pins import Pin, UnreadableError
+from relnotes.ecosystems.beside import Beside
+from relnotes.ecosystems.pins import WRONG_SHAPE, Pin, UnreadableError, Wish, without_login
 from relnotes.ecosystems.record import Ecosystem, Format
+from relnotes.ecosystems.scanning import Neighbours
 from relnotes.ecosystems.syntax import as_text
 from relnotes.ecosystems.table import RECORDS
 from relnotes.errors import SourceError
@@ -15,46 +14,62 @@ from relnotes.text.cleaning import one_line
 
 _LONGEST_NAME = 300
 
-
 FORMATS = tuple((record, format) for record in RECORDS.values() for format in record.formats())
 _ANY_FORMAT = re.compile("(?:^|/)(?:{})$".format("|".join(f"({format.pattern})" for _, format in FORMATS)))
 
 
-class Lockfile(NamedTuple):
+class DependencyFile(NamedTuple):
+    """A lockfile or a manifest."""
+
     path: str  # from the repository's root, with slashes
     ecosystem: Ecosystem
     format: Format
     folder: str  # of its project: "api" for api/uv.lock, and for api/requirements/dev.txt
+    includers: tuple[str, ...] = ()  # the paths of the files that include it
 
     @property
-    def manifest_path(self) -> str | None:
-        folder, name = posixpath.split(self.path)
-        manifest = self.format.manifest
-        return manifest and posixpath.join(folder, manifest.format(stem=name.rpartition(".")[0]))
+    def project(self) -> tuple[str, str]:
+        return self.ecosystem.name, self.folder
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it locks all that its project needs."""
+        return not (self.format.is_part or self.format.is_manifest)
 
 
-def lockfile_at(path: str) -> Lockfile | None:
+class Dependencies(NamedTuple):
+    """What one file says."""
+
+    pins: tuple[Pin, ...] = ()
+    wishes: tuple[Wish, ...] = ()
+
+
+def dependency_file_at(path: str) -> DependencyFile | None:
     match = _ANY_FORMAT.search(path)
-    return Lockfile(path, *FORMATS[match.lastindex - 1], path[: match.start()]) if match and match.lastindex else None
+    if not match or not match.lastindex:
+        return None
+    return DependencyFile(path, *FORMATS[match.lastindex - 1], path[: match.start()])
 
 
-def read_pins(lockfile: Lockfile, data: bytes, manifest: bytes | None = None, revision: str | None = None) -> list[Pin]:
+def lockfile_at(path: str) -> DependencyFile | None:
+    file = dependency_file_at(path)
+    return file if file and not file.format.is_manifest else None
+
+
+def read_file(file: DependencyFile, side: Neighbours, revision: str | None = None) -> Dependencies:
     """Raises SourceError rather than give a part of the file. `revision` is where it is from, if not from disk."""
     try:
-        return [_checked(pin) for pin in lockfile.format.read(as_text(data), _manifest_text(manifest))]
+        text = as_text(side.read([file.path])[file.path])
+        entries = list(file.format.read(text, Beside(file.path, side, file.includers)))
+        pins = tuple(_checked(entry) for entry in entries if isinstance(entry, Pin))
+        return Dependencies(pins, tuple(_printable(entry) for entry in entries if isinstance(entry, Wish)))
     except UnreadableError as error:
         fault = error
     except WRONG_SHAPE:
         fault = UnreadableError("is not laid out like a file of that name")
-    place = f"{lockfile.path} at {revision}" if revision else lockfile.path
+    place = f"{file.path} at {revision}" if revision else file.path
     remedy = "Compare another revision, or name the paths of the other lockfiles." if revision else fault.remedy
     raise SourceError(f"{one_line(f'{place} {fault.problem}', 500)}. {remedy}")
-
-
-def _manifest_text(manifest: bytes | None) -> str | None:
-    with suppress(UnreadableError):
-        return None if manifest is None else as_text(manifest)
-    return None
 
 
 def _checked(pin: Pin) -> Pin:
@@ -62,4 +77,15 @@ def _checked(pin: Pin) -> Pin:
     for word in (pin.name, pin.version):
         if not word.isprintable() or not 0 < len(word) <= _LONGEST_NAME:
             raise UnreadableError("holds a name or a version that no package can have")
-    return Pin(str(pin.name), str(pin.version), pin.direct, pin.source and str(pin.source))
+    return pin._replace(
+        name=str(pin.name),
+        version=str(pin.version),
+        source=pin.source and str(pin.source),
+        registry=pin.registry and without_login(pin.registry.partition("?")[0]),
+    )
+
+
+def _printable(wish: Wish) -> Wish:
+    """Wishes are shown in gaps, so they lose their passwords."""
+    name, text = (one_line(without_login(word), 2000) for word in wish[:2])
+    return wish._replace(name=name, text=text, exact=wish.exact and one_line(wish.exact, _LONGEST_NAME))

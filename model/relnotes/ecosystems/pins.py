@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RecursionError)  # what odd values raise in a reader
+
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}|(?=\d*[a-f])[0-9a-f]{7,39}")
 _LEADING_V = re.compile(r"^[vV](?=\d)")
-_WEB_LOGIN = re.compile(r"^(https?://)[^/]*@")
+_WEB_LOGIN = re.compile(r"(https?://)[^/\s]*@")
 _SUBDIRECTORY = re.compile(r"[?#&]subdirectory=([^&#\s]+)")
 _VERSION_IN_COMMENT = re.compile(
     r"""(?:^|[\s#=@:(])                             # "v4", "tag=v4", "pin@v4", "frozen: v4"
@@ -17,6 +19,14 @@ _VERSION_IN_COMMENT = re.compile(
 )
 
 
+class Dependent(NamedTuple):
+    """A package that needs a pin."""
+
+    name: str  # of the user's own packages, the folder as in "./apps/shop" if the lockfile gives it
+    version: str  # empty for the user's own
+    asks_for: str  # its name for the pin; empty if another package chooses the version, as for a peer
+
+
 class Pin(NamedTuple):
     """One package at one version."""
 
@@ -24,6 +34,20 @@ class Pin(NamedTuple):
     version: str
     direct: bool | None = None
     source: str | None = None  # a git address, if the lockfile gives one
+    commit: str | None = None
+    registry: str | None = None  # empty for the client's default; None if the lockfile does not say
+    is_dev: bool | None = None
+    dependents: frozenset[Dependent] = frozenset()
+
+
+class Wish(NamedTuple):
+    """A dependency that a file asks for and does not lock."""
+
+    name: str  # empty for a line that is not understood
+    text: str = ""  # the range or the line, as written; empty if the file only shows that the package is needed
+    is_dev: bool | None = None
+    exact: str | None = None  # the version, if the range allows only one
+    is_apart: bool = False  # lockfiles leave it out, as they do a build tool
 
 
 class UnreadableError(Exception):
@@ -63,10 +87,6 @@ def bad_line(number: int) -> UnreadableError:
     return UnreadableError(f"cannot be read at line {number}")
 
 
-def is_among(name: str, direct_names: Collection[str] | None) -> bool | None:
-    return None if direct_names is None else name in direct_names
-
-
 def without_v(version: str) -> str:
     return _LEADING_V.sub("", version)
 
@@ -82,12 +102,32 @@ def version_of_ref(ref: str, comment: str = "") -> str:
     return without_v(named[1] + named[2]) if named else f"commit {ref[:7]}"
 
 
+def pin_at_ref(name: str, ref: str, comment: str = "") -> Pin:
+    return Pin(name, version_of_ref(ref, comment), commit=commit_in(ref))
+
+
+def commit_in(locked: str | None) -> str | None:
+    """A hash, alone or at the end of an address such as `git+https://host/ink/quill#3b4bc03`."""
+    last = re.split(r"[#=/]", (locked or "").partition("&path")[0])[-1].lower()
+    return last if _COMMIT.fullmatch(last) else None
+
+
+def without_login(text: str) -> str:
+    return _WEB_LOGIN.sub(r"\1", text)
+
+
+def archive_place(address: str, version: str) -> str:
+    """Stands for the registry of a package that is locked to an archive: its address, the same for every version."""
+    place = without_login(re.split(r"[?#]", address)[0]).replace(version, "*")
+    return place if "://" in place or place.startswith("file:") else f"file:{place}"
+
+
 def repository_address(locked: str, folder: str | None = None) -> str:
     """`https://host/ink/quill` for `git+https://token@host/ink/quill?tag=v1#3b4bc03`.
 
     A package's folder in the repository is kept as pip writes it, in `#subdirectory=`.
     """
-    address = _WEB_LOGIN.sub(r"\1", re.split(r"[?#]", locked.removeprefix("git+"), maxsplit=1)[0])
+    address = without_login(re.split(r"[?#]", locked.removeprefix("git+"), maxsplit=1)[0])
     if not folder and (written := _SUBDIRECTORY.search(locked)):
         folder = re.sub("(?i)%2f", "/", written[1])
     return f"{address}#subdirectory={folder.strip('/')}" if folder else address

@@ -4,20 +4,23 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from relnotes.ecosystems.beside import Beside
+    from relnotes.ecosystems.declared import Declarers
     from relnotes.ecosystems.ecosystem import Registry
-    from relnotes.ecosystems.pins import Pin
+    from relnotes.ecosystems.pins import Pin, Wish
     from relnotes.ecosystems.scanning import FindCompanion, Scanner
     from relnotes.fetching.request import Request
     from relnotes.text.versions import Scheme
 
 
 class Format(NamedTuple):
-    """A kind of file that locks packages, and its reader."""
+    """A kind of file that locks or declares packages, and its reader."""
 
     pattern: str  # how a path ends. What comes before is the folder of the project that the file belongs to.
-    read: "Callable[[str, str | None], Iterable[Pin]]"  # given the file's text and its manifest's
-    manifest: str | None = None  # the file beside it that says what is direct
+    read: "Callable[[str, Beside], Iterable[Pin | Wish]]"  # given the file's text and the files around it
     is_part: bool = False  # a project has any number of these, and one may pin nothing
+    is_manifest: bool = False  # it declares packages, which a lockfile may pin
+    includes: Callable[[str], Iterable[str]] | None = None  # the relative paths of more such files that a text names
 
 
 class Ecosystem(NamedTuple):
@@ -30,6 +33,7 @@ class Ecosystem(NamedTuple):
     # The user's files.
     formats: Callable[[], tuple[Format, ...]] = tuple  # the files that lock or declare its packages
     scanner: "Callable[[], Scanner] | None" = None  # finds its pins in files that serve other purposes
+    declarers: "Callable[[], Declarers]" = dict  # read the runtimes and the licence that a manifest declares
     language: str | None = None  # of the code that imports its packages
     is_configured_by_keys: bool = False  # its packages have no API but their inputs
 
@@ -39,6 +43,7 @@ class Ecosystem(NamedTuple):
     split_source: Callable[[str], tuple[str, str | None]] = lambda typed: (typed, None)  # into name and registry
     scheme: "Scheme" = "plain"
     has_moving_tags: bool = False  # `4` or `4.2` stands for the newest release of that series
+    public_registries: tuple[str, ...] = ()  # the addresses of its client's built-in registry, without the scheme
     osv_name: str | None = None  # as the OSV API spells the ecosystem
 
     # A package's repository.

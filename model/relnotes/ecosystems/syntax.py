@@ -10,7 +10,7 @@ from relnotes.ecosystems.pins import UnreadableError
 _DEEPEST_YAML = 100
 _CONFLICT_MARKER = re.compile(r"^(?:<{7,}|>{7,})(?: |$)", re.MULTILINE)
 # One line for each wheel makes up nine tenths of a Python lockfile, and of the time that it takes to parse.
-_DOWNLOAD_LINE = re.compile(r'^ +\{ ?(?:url|file) = ".*\},$', re.MULTILINE)
+_DOWNLOAD_LINES = re.compile(r'^(?: +\{ ?(?:url|file) = ".*\},\n)+', re.MULTILINE)
 
 
 class YamlText(str):
@@ -42,10 +42,13 @@ def parse_json(text: str) -> Any:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    """Of a Python lockfile's lines for wheels, only the first of each package is kept."""
     import tomllib
 
     try:
-        return tomllib.loads(_DOWNLOAD_LINE.sub("", text))
+        return tomllib.loads(
+            _DOWNLOAD_LINES.sub(lambda run: run[0].partition("\n")[0] + "\n" * run[0].count("\n"), text)
+        )
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"(?<=\(at )line \d+", str(error))
         raise _invalid("TOML", place[0] if place else "its end") from None

@@ -17,7 +17,7 @@ def _registry() -> "Registry":
 def _formats() -> tuple[Format, ...]:
     from relnotes.ecosystems.actions import workflows
 
-    return (Format(r"\.github/(?:workflows/[^/]+|actions/.+/action)\.ya?ml", workflows.read, is_part=True),)
+    return (Format(r"(?:\.github/workflows/[^/]+|(?:\.github/.+/)?action)\.ya?ml", workflows.read, is_part=True),)
 
 
 RECORD = Ecosystem(

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from relnotes.ecosystems.pins import Pin, version_of_ref
+from relnotes.ecosystems.beside import Beside
+from relnotes.ecosystems.pins import Dependent, Pin, Wish, pin_at_ref
 from relnotes.ecosystems.syntax import YamlText, comment_after, parse_yaml
 
 # ink/quill@v1 or ink/quill/folder@v1, but not ./folder or docker://image
@@ -12,11 +13,17 @@ _ACTION = re.compile(r"(?P<repository>\w[\w-]*/[\w.-]+)(?:/[^@\s]*)?@(?P<ref>\S+
 _DATA = ("with", "env", "strategy", "secrets", "outputs")  # a key named `uses` in these is the user's own
 
 
-def read(text: str, _manifest: str | None) -> Iterator[Pin]:
+def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
+    is_dev = ".github/" in beside.path or None  # an action elsewhere may be the product
     lines = text.split("\n")
     for used in _uses(parse_yaml(text, with_places=True), set()):
         if action := _ACTION.fullmatch(used.strip()):
-            yield Pin(action["repository"], version_of_ref(action["ref"], comment_after(used, lines)), direct=True)
+            pin = pin_at_ref(action["repository"], action["ref"], comment_after(used, lines))
+            # It is known without its owner, so that a move to a fork is seen.
+            dependent = Dependent(".", "", pin.name.lower().partition("/")[2])
+            yield pin._replace(direct=True, is_dev=is_dev, dependents=frozenset({dependent}))
+        elif not used.startswith(("./", "$/")):
+            yield Wish("", str(used))
 
 
 def _uses(value: Any, seen: set[int]) -> Iterator[YamlText]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from relnotes.ecosystems.record import Ecosystem, Format
 
 if TYPE_CHECKING:
+    from relnotes.ecosystems.declared import Declarers
     from relnotes.ecosystems.ecosystem import Registry
 
 
@@ -17,7 +18,16 @@ def _registry() -> "Registry":
 def _formats() -> tuple[Format, ...]:
     from relnotes.ecosystems.composer import composer_lock
 
-    return (Format(r"composer\.lock", composer_lock.read, "composer.json"),)
+    return (
+        Format(r"composer\.lock", composer_lock.read),
+        Format(r"composer\.json", composer_lock.read_manifest, is_manifest=True),
+    )
+
+
+def _declarers() -> "Declarers":
+    from relnotes.ecosystems.composer.declared import DECLARERS
+
+    return DECLARERS
 
 
 RECORD = Ecosystem(
@@ -25,6 +35,7 @@ RECORD = Ecosystem(
     "a PHP package",
     _registry,
     _formats,
+    declarers=_declarers,
     language="PHP",
     osv_name="Packagist",
     manifests=("composer.json",),

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from relnotes.ecosystems.record import Ecosystem, Format
 
 if TYPE_CHECKING:
+    from relnotes.ecosystems.declared import Declarers
     from relnotes.ecosystems.ecosystem import Registry
 
 
@@ -17,7 +18,16 @@ def _registry() -> "Registry":
 def _formats() -> tuple[Format, ...]:
     from relnotes.ecosystems.crate import cargo
 
-    return (Format(r"Cargo\.lock", cargo.read),)
+    return (
+        Format(r"Cargo\.lock", cargo.read),
+        Format(r"Cargo\.toml", cargo.read_manifest, is_manifest=True),
+    )
+
+
+def _declarers() -> "Declarers":
+    from relnotes.ecosystems.crate.declared import DECLARERS
+
+    return DECLARERS
 
 
 RECORD = Ecosystem(
@@ -25,8 +35,10 @@ RECORD = Ecosystem(
     "a Rust crate",
     _registry,
     _formats,
+    declarers=_declarers,
     language="Rust",
     normalised=lambda name: name.lower().replace("_", "-"),
+    public_registries=("github.com/rust-lang/crates.io-index", "index.crates.io"),
     osv_name="crates.io",
     manifests=("Cargo.toml",),
 )

@@ -1,29 +1,85 @@
-"""`Cargo.lock`, versions 1 to 4. A crate without a `source` is the project's own, and what it depends on is direct."""
+"""`Cargo.lock`, versions 1 to 4, and `Cargo.toml`. A crate without a `source` is the project's own."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from relnotes.ecosystems.pins import Pin, cut_short, repository_address, require_format, require_whole
+from relnotes.ecosystems.beside import Beside
+from relnotes.ecosystems.graph import Graph
+from relnotes.ecosystems.pins import (
+    WRONG_SHAPE,
+    Pin,
+    UnreadableError,
+    Wish,
+    commit_in,
+    cut_short,
+    repository_address,
+    require_format,
+    require_whole,
+)
 from relnotes.ecosystems.syntax import parse_toml
 
+_GROUPS = ("dependencies", "build-dependencies", "dev-dependencies")
+_RANGE_KEYS = ("version", "registry", "git", "branch", "tag", "rev")
 
-def read(text: str, _manifest: str | None) -> Iterator[Pin]:
+
+def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
     lock = parse_toml(text)
     require_format(lock.get("version", 1), newest=4)
     crates = [*lock.get("package", ()), *([lock["root"]] if "root" in lock else ())]
     if not crates:
         raise cut_short("it lists no crate")
     require_whole([crate["name"] for crate in crates], (need[0] for crate in crates for need in _needs(crate)))
-    own = [crate for crate in crates if "source" not in crate]
-    direct = {need for crate in own for need in _needs(crate)}
+    graph, is_dev = Graph(), _development_only(beside)
     for crate in crates:
+        name, keys = crate["name"], ((crate["name"],), (crate["name"], crate.get("version")))
         if source := crate.get("source"):
-            name, version = crate["name"], crate["version"]
-            is_direct = (name,) in direct or (name, version) in direct
-            address = repository_address(source) if source.startswith("git+") else None  # else it is an index
-            yield Pin(name, version, is_direct if own else None, address)
+            number = graph.add(_pin(name, crate["version"], source), *keys)
+            for need in _needs(crate):
+                graph.link(number, need[0], need)
+        else:
+            graph.knows_direct = True
+            graph.add_own(*keys)
+            for need in _needs(crate):
+                graph.ask(name, need[0], need, is_dev.get((name, need[0])))
+    return graph.entries()
+
+
+def read_manifest(text: str, _beside: Beside) -> Iterator[Wish]:
+    return (wish for wish in _declared(parse_toml(text)) if wish.text)
+
+
+def _pin(name: str, version: str, source: str) -> Pin:
+    kind, _, address = source.partition("+")
+    if kind == "git":
+        return Pin(name, version, source=repository_address(address), commit=commit_in(address))
+    return Pin(name, version, registry=address)
 
 
 def _needs(crate: dict[str, Any]) -> list[tuple[str, ...]]:
     """A dependency is "knot", "knot 1.0.9" or "knot 1.0.9 (SOURCE)"."""
     return [tuple(need.split()[:2]) for need in crate.get("dependencies", ())]
+
+
+def _declared(manifest: dict[str, Any]) -> Iterator[Wish]:
+    """A crate in a folder, or one whose range is the workspace's, has no text."""
+    for table in (manifest, manifest.get("workspace", {}), *manifest.get("target", {}).values()):
+        for group in _GROUPS:
+            for name, value in table.get(group, {}).items():
+                fields = value if isinstance(value, dict) else {"version": value}
+                text = "" if "path" in fields else " ".join(fields[key] for key in _RANGE_KEYS if key in fields)
+                exact = re.fullmatch(r"= *(\d+\.\d+\.\d\S*)", text)
+                yield Wish(fields.get("package", name), text, group == _GROUPS[-1], exact[1] if exact else None)
+
+
+def _development_only(beside: Beside) -> dict[tuple[str, str], bool]:
+    """For each of the user's crates and each of its dependencies. The lockfile does not tell the groups apart."""
+    is_dev: dict[tuple[str, str], bool] = {}
+    for text in beside.texts_below("Cargo.toml").values():
+        with suppress(UnreadableError, *WRONG_SHAPE):
+            manifest = parse_toml(text)
+            for wish in _declared(manifest | {"workspace": {}}):
+                key = manifest["package"]["name"], wish.name
+                is_dev[key] = is_dev.get(key, True) and bool(wish.is_dev)
+    return is_dev

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from relnotes.ecosystems.record import Ecosystem, Format
 
 if TYPE_CHECKING:
+    from relnotes.ecosystems.declared import Declarers
     from relnotes.ecosystems.ecosystem import Registry
 
 
@@ -17,7 +18,16 @@ def _registry() -> "Registry":
 def _formats() -> tuple[Format, ...]:
     from relnotes.ecosystems.gem import gemfile
 
-    return (Format(r"Gemfile\.lock", gemfile.read),)
+    return (
+        Format(r"Gemfile[^/]*\.lock|[^/]+\.gemfile\.lock|gems\.locked", gemfile.read),
+        Format(r"Gemfile|gems\.rb|[^/]+\.gem(?:spec|file)", gemfile.read_manifest, is_manifest=True),
+    )
+
+
+def _declarers() -> "Declarers":
+    from relnotes.ecosystems.gem.declared import DECLARERS
+
+    return DECLARERS
 
 
 RECORD = Ecosystem(
@@ -25,8 +35,10 @@ RECORD = Ecosystem(
     "a Ruby gem",
     _registry,
     _formats,
+    declarers=_declarers,
     language="Ruby",
     normalised=str,
+    public_registries=("rubygems.org",),
     osv_name="RubyGems",
     manifests=(".gemspec",),
 )

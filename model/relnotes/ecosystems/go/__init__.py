@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from relnotes.ecosystems.record import Ecosystem, Format
 
 if TYPE_CHECKING:
+    from relnotes.ecosystems.declared import Declarers
     from relnotes.ecosystems.ecosystem import Registry
 
 
@@ -23,7 +24,13 @@ def _registry() -> "Registry":
 def _formats() -> tuple[Format, ...]:
     from relnotes.ecosystems.go import go_mod
 
-    return (Format(r"go\.mod", go_mod.read),)
+    return (Format(r"(?:go|go\.tools?|tools)\.mod", go_mod.read),)
+
+
+def _declarers() -> "Declarers":
+    from relnotes.ecosystems.go.declared import DECLARERS
+
+    return DECLARERS
 
 
 RECORD = Ecosystem(
@@ -31,6 +38,7 @@ RECORD = Ecosystem(
     "a Go module",
     _registry,
     _formats,
+    declarers=_declarers,
     language="Go",
     normalised=str,
     without_major=_without_major,

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from relnotes.ecosystems.pins import Pin, bad_line, cut_short, without_v
+from relnotes.ecosystems.beside import Beside
+from relnotes.ecosystems.go import RECORD
+from relnotes.ecosystems.pins import Dependent, Pin, Wish, bad_line, cut_short, without_v
 
 _WORD = re.compile(r"=>|[()]|[^\s()\"`]+")
 _INDIRECT = re.compile(r"\s*indirect\s*(?:;|$)")
 _VERSION = re.compile(r"v\d+\.\d+\.\d+\S*")
+_PSEUDO_VERSION = re.compile(r"[-.]\d{14}-([0-9a-f]{12})(?:\+|$)")  # v0.0.0-20310101000000-3b4bc031619c
 
 
 class _Directive(NamedTuple):
@@ -18,7 +21,7 @@ class _Directive(NamedTuple):
     comment: str
 
 
-def read(text: str, _manifest: str | None) -> Iterator[Pin]:
+def read(text: str, _beside: Beside) -> Iterator[Pin | Wish]:
     directives = list(_directives(text))
     if not any(one.verb == "module" for one in directives):
         raise cut_short("it names no module")
@@ -28,8 +31,16 @@ def read(text: str, _manifest: str | None) -> Iterator[Pin]:
         path, version = _requirement(one)
         built = replacements.get((path, version)) or replacements.get((path,)) or one.words
         is_direct = not _INDIRECT.match(one.comment) or any(tool.startswith(f"{path}/") for tool in tools)
-        if len(built) == 2:  # a folder has no version, and is the repository's own
-            yield Pin(built[0], without_v(built[1]), is_direct)
+        # A folder has no version, and is the repository's own.
+        yield _pin(path, built[0], built[1], is_direct) if len(built) == 2 else Wish(path)
+
+
+def _pin(required: str, path: str, version: str, is_direct: bool) -> Pin:
+    """A direct module is also known by its last part, so that it is followed to another host or a fork."""
+    names = (required, RECORD.without_major(required).rpartition("/")[2])[: 1 + is_direct]
+    pseudo = _PSEUDO_VERSION.search(version)
+    dependents = frozenset(Dependent(".", "", name) for name in names)
+    return Pin(path, without_v(version), is_direct, commit=pseudo[1] if pseudo else None, dependents=dependents)
 
 
 def _directives(text: str) -> Iterator[_Directive]:

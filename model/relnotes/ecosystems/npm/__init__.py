@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from relnotes.ecosystems.record import Ecosystem, Format
 
 if TYPE_CHECKING:
+    from relnotes.ecosystems.declared import Declarers
     from relnotes.ecosystems.ecosystem import Registry
 
 
@@ -15,13 +16,22 @@ def _registry() -> "Registry":
 
 
 def _formats() -> tuple[Format, ...]:
-    from relnotes.ecosystems.npm import package_lock, pnpm, yarn
+    from relnotes.ecosystems.npm import bun, package_json, package_lock, pnpm, yarn
 
     return (
-        Format(r"(?:package-lock|npm-shrinkwrap)\.json", package_lock.read, "package.json"),
+        Format(r"(?:package-lock|npm-shrinkwrap)\.json", package_lock.read),
         Format(r"pnpm-lock\.yaml", pnpm.read),
-        Format(r"yarn\.lock", yarn.read, "package.json"),
+        Format(r"yarn\.lock", yarn.read),
+        Format(r"bun\.lock", bun.read),
+        Format(r"package\.json", package_json.read, is_manifest=True),
+        Format(r"pnpm-workspace\.yaml", pnpm.read_catalogs, is_manifest=True),
     )
+
+
+def _declarers() -> "Declarers":
+    from relnotes.ecosystems.npm.declared import DECLARERS
+
+    return DECLARERS
 
 
 RECORD = Ecosystem(
@@ -29,8 +39,10 @@ RECORD = Ecosystem(
     "an npm package",
     _registry,
     _formats,
+    declarers=_declarers,
     language="JavaScript",
     normalised=str,
+    public_registries=("registry.npmjs.org", "registry.npmjs.com", "registry.yarnpkg.com"),
     osv_name="npm",
     manifests=("package.json", "deno.json"),
 )

@@ -1,41 +1,47 @@
-"""`package-lock.json`. Version 1 nests `dependencies`, version 3 lists `packages` by folder, and 2 has both."""
+"""`package-lock.json`. Version 1 nests `dependencies`, later ones list `packages` by folder, and 2 has both."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from relnotes.ecosystems.manifests import NODE_GROUPS, read_package_json
-from relnotes.ecosystems.npm.node import git_source, split_at_version
-from relnotes.ecosystems.pins import Pin, is_among, require_format, version_of_ref
+from relnotes.ecosystems.beside import Beside, own_folder, wishes_in
+from relnotes.ecosystems.graph import Graph
+from relnotes.ecosystems.npm.node import GROUPS, OWN, resolved_pin, split_at_version
+from relnotes.ecosystems.npm.package_json import declared
+from relnotes.ecosystems.pins import Pin, Wish, require_format, version_of_ref
 from relnotes.ecosystems.syntax import parse_json
 
 _MODULES = "node_modules/"
 
 
-def read(text: str, manifest: str | None) -> Iterator[Pin]:
-    lock = parse_json(text)
-    version = require_format(lock.get("lockfileVersion", 1), newest=3)
-    package_json = read_package_json(manifest)
-    wanted = {name for name, _ in package_json.wanted} if package_json else None
-    if "packages" in lock or version > 2:
-        return _listed(lock["packages"], wanted)
-    return _nested(lock.get("dependencies", {}), wanted)
-
-
-def _listed(packages: dict[str, Any], wanted: set[str] | None) -> Iterator[Pin]:
+def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
     """A folder outside `node_modules` is the project or a workspace, and a link leads to one of those."""
-    own = {
-        folder: {name for group in NODE_GROUPS for name in package.get(group, ())}
-        for folder, package in packages.items()
-        if _MODULES not in folder
-    }
-    if not own.get("") and wanted is not None:
-        own[""] = wanted
-    direct = {_installed_at(name, folder, packages) for folder, names in own.items() for name in names}
+    lock, graph = parse_json(text), Graph()
+    is_flat = require_format(lock.get("lockfileVersion", 1), newest=4) > 2 or "packages" in lock
+    packages = lock["packages"] if is_flat else dict(_flattened(lock, ""))
+    graph.knows_direct = any(_MODULES not in folder for folder in packages)
+    if not any(group in packages.get("", ()) for group in GROUPS):
+        wishes = wishes_in(beside.text("package.json"), declared)
+        graph.knows_direct |= wishes is not None
+        for wish in wishes or ():
+            graph.ask(".", wish.name, _MODULES + wish.name, wish.is_dev, is_required=False)
     for folder, package in packages.items():
-        if folder not in own and not package.get("link") and "version" in package:
-            name = package.get("name") or folder.rpartition(_MODULES)[2]  # an alias gives the real name
-            source = git_source(package.get("resolved") or "")
-            yield Pin(name, package["version"], folder in direct if own else None, source)
+        needs = [(name, group) for group in GROUPS for name in package.get(group, ())]
+        name = package.get("name") or folder.rpartition(_MODULES)[2]  # an alias gives the real name
+        if _MODULES not in folder:
+            for need, group in needs:
+                key = _installed_at(need, folder, packages)
+                graph.ask(own_folder(folder), need, key, group == "devDependencies", group in GROUPS[:2])
+        elif package.get("link"):
+            graph.add_own(folder)
+        elif "version" not in package:
+            yield Wish(name, package.get("resolved") or "")
+        else:
+            pin = resolved_pin(name, package["version"], package.get("resolved") or "")
+            number = graph.add(pin._replace(is_dev=package.get("dev") or None), folder)
+            for need, group in needs:
+                asked = "" if group == "peerDependencies" else need
+                graph.link(number, asked, _installed_at(need, folder, packages), group == "dependencies")
+    yield from graph.entries()
 
 
 def _installed_at(name: str, folder: str, packages: dict[str, Any]) -> str:
@@ -45,13 +51,16 @@ def _installed_at(name: str, folder: str, packages: dict[str, Any]) -> str:
     return f"{folder}/{_MODULES}{name}".removeprefix("/")
 
 
-def _nested(dependencies: dict[str, Any], wanted: set[str] | None) -> Iterator[Pin]:
-    for key, package in dependencies.items():
-        name, version = key, package.get("version", "")
+def _flattened(parent: dict[str, Any], start: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The packages of version 1 as later versions list them. There, `version` may be an alias or an address."""
+    for key, package in parent.get("dependencies", {}).items():
+        name, version, resolved = key, package.get("version", ""), package.get("resolved")
         if version.startswith("npm:"):
             name, version = split_at_version(version.removeprefix("npm:"))
-        if source := git_source(version):
-            version = version_of_ref(version.partition("#")[2])
-        if version and ":" not in version:  # a folder or an archive's address is no version
-            yield Pin(name, version, is_among(key, wanted), source)
-        yield from _nested(package.get("dependencies", {}), set())
+        if ":" in version:
+            version, resolved = version_of_ref(version.partition("#")[2]), version
+        requires = package.get("requires")
+        flat = {"name": name, "resolved": resolved, "link": OWN.match(resolved or ""), "dev": package.get("dev")}
+        flat |= {"version": version} if version else {}
+        yield f"{start}{_MODULES}{key}", flat | {"dependencies": requires if isinstance(requires, dict) else {}}
+        yield from _flattened(package, f"{start}{_MODULES}{key}/")

@@ -2,18 +2,32 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from fnmatch import fnmatchcase
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from relnotes.ecosystems.manifests import NodeManifest, read_package_json
-from relnotes.ecosystems.npm.node import git_source, split_at_version
-from relnotes.ecosystems.pins import Pin, bad_line, cut_short, require_format, require_whole
-from relnotes.ecosystems.syntax import parse_yaml
+from relnotes.ecosystems.beside import Beside, own_folder, wishes_in
+from relnotes.ecosystems.graph import Graph
+from relnotes.ecosystems.npm.node import OWN, resolved_pin, split_at_version
+from relnotes.ecosystems.npm.package_json import declared
+from relnotes.ecosystems.pins import (
+    WRONG_SHAPE,
+    Pin,
+    UnreadableError,
+    Wish,
+    bad_line,
+    cut_short,
+    require_format,
+    require_whole,
+)
+from relnotes.ecosystems.syntax import parse_json, parse_yaml
 
 _BERRY = re.compile(r'^"?__metadata"?:', re.MULTILINE)
 _CLASSIC_VERSION = re.compile(r"^# yarn lockfile v(\d+)", re.MULTILINE)
 _CLASSIC_FIELD = re.compile(r'( +)"?([^\s"]+?)"?(?::| +"?(.*?)"?)')  # `  version "3.1.0"`, `  dependencies:`
 _ALIAS = re.compile(r"npm:((?:@[^/@]+/)?[^/@]+)@")  # npm:@lamps/wick@^3
-_OWN = re.compile(r"(?:workspace|link|portal):|file:(?!.*\.(?:tgz|tar\.gz)\b)")
+_ARCHIVE = re.compile(r"__archiveUrl=([^&]+)")  # Berry names a registry only if its addresses are unusual
 
 
 class _YarnEntry(NamedTuple):
@@ -24,33 +38,62 @@ class _YarnEntry(NamedTuple):
     needs: dict[str, str]
 
 
-def read(text: str, manifest: str | None) -> Iterator[Pin]:
+def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
     entries = list(_berry(text) if _BERRY.search(text) else _classic(text))
     names = [name for entry in entries for name, _ in entry.asked_as]
     require_whole(names, (name for entry in entries for name in entry.needs))
-    project = _project(entries, manifest)
-    direct = _direct_keys(project, entries) if project else set()
-    otherwise = False if project and not project.has_workspaces else None
+    graph, numbers = Graph(), []
     for entry in entries:
-        if not _OWN.match(entry.resolved):
-            is_direct = not direct.isdisjoint(entry.asked_as)
-            yield Pin(entry.name, entry.version, is_direct or otherwise, git_source(entry.resolved))
+        keys = {*entry.asked_as, *(name for name, _ in entry.asked_as)}
+        if OWN.match(entry.resolved):
+            graph.add_own(*keys)
+        else:
+            archive = _ARCHIVE.search(entry.resolved)
+            pin = resolved_pin(entry.name, entry.version, unquote(archive[1]) if archive else entry.resolved)
+            numbers.append((graph.add(pin, *keys), entry.needs))
+
+    def key_of(name: str, wish: str) -> tuple[str, str] | str:
+        """A range that `resolutions` or a catalog replaces is in no key, and then the name must do."""
+        key = name, wish.removeprefix("npm:")
+        return key if graph.has(key) else name
+
+    for number, needs in numbers:
+        for name, wish in needs.items():
+            graph.link(number, name, key_of(name, wish))
+    projects, graph.knows_direct = _projects(entries, beside)
+    for folder, wishes in projects.items():
+        for one in wishes:
+            graph.ask(folder, one.name, key_of(one.name, one.text), one.is_dev, is_required=False)
+    return graph.entries()
 
 
-def _direct_keys(project: NodeManifest, entries: list[_YarnEntry]) -> set[tuple[str, str]]:
-    """A range that `resolutions` or a catalog replaces is in no key, and then the name must do."""
-    wanted = {(name, wish.removeprefix("npm:")) for name, wish in project.wanted}
-    keys = {key for entry in entries for key in entry.asked_as}
-    loose_names = {name for name, _ in wanted - keys}
-    return {key for key in keys if key in wanted or key[0] in loose_names}
+def _projects(entries: list[_YarnEntry], beside: Beside) -> tuple[dict[str, list[Wish]], bool]:
+    """What each workspace asks for, and whether that is all.
+
+    Berry locks it, but only `package.json` says what is for development. Yarn 1 leaves all to that file.
+    """
+    texts = beside.texts_below("package.json")
+    locked = {own_folder(one.resolved[10:]): one.needs for one in entries if one.resolved.startswith("workspace:")}
+    projects = {}
+    for folder, needs in locked.items():
+        wishes = sorted(wishes_in(texts.get(folder), declared) or (), key=lambda wish: not wish.is_dev)
+        is_dev = {wish.name: wish.is_dev for wish in wishes}
+        projects[folder] = [Wish(name, wish, is_dev.get(name)) for name, wish in needs.items()]
+    if projects:
+        return projects, True
+    globs = _workspace_globs(texts.get(".", ""))
+    for folder, text in texts.items():
+        is_member = folder == "." or any(fnmatchcase(folder, own_folder(glob)) for glob in globs)
+        if is_member and (found := wishes_in(text, declared)) is not None:
+            projects[folder] = found
+    return projects, "." in projects and (len(projects) > 1 or not globs)
 
 
-def _project(entries: list[_YarnEntry], manifest: str | None) -> NodeManifest | None:
-    """Berry locks each workspace with what it asks for. Yarn 1 leaves that to `package.json`."""
-    workspaces = [entry for entry in entries if entry.resolved.startswith("workspace:")]
-    if not workspaces:
-        return read_package_json(manifest)
-    return NodeManifest({need for workspace in workspaces for need in workspace.needs.items()}, has_workspaces=False)
+def _workspace_globs(manifest: str) -> list[str]:
+    with suppress(UnreadableError, *WRONG_SHAPE):
+        listed = parse_json(manifest)["workspaces"]
+        return list(map(str, listed["packages"] if isinstance(listed, dict) else listed))
+    return []
 
 
 def _asked_as(key: str) -> list[tuple[str, str]]:
@@ -74,7 +117,7 @@ def _classic(text: str) -> Iterator[_YarnEntry]:
             raise cut_short(f"{key} has no version")
         name, wish = split_at_version(key.partition(",")[0].strip('"'))
         alias = _ALIAS.match(wish)
-        resolved = wish if _OWN.match(wish) else fields.get("resolved", "")
+        resolved = wish if OWN.match(wish) else fields.get("resolved", "")
         yield _YarnEntry(_asked_as(key), alias[1] if alias else name, fields["version"], resolved, needs)
 
 
@@ -94,6 +137,6 @@ def _classic_blocks(text: str) -> list[tuple[str, dict[str, str], dict[str, str]
         (indent, name, value), (_, fields, needs) = field.groups(""), blocks[-1]
         if len(indent) <= 2:
             section, fields[name] = name, value
-        elif section == "dependencies":
+        elif section in ("dependencies", "optionalDependencies"):
             needs[name] = value
     return blocks

@@ -6,7 +6,11 @@ from typing import TYPE_CHECKING
 from relnotes.ecosystems.record import Ecosystem, Format
 
 if TYPE_CHECKING:
+    from relnotes.ecosystems.declared import Declarers
     from relnotes.ecosystems.ecosystem import Registry
+
+
+_REQUIREMENTS = r"(?i:requirements/.+|[^/]*(?:requirements|constraints)[^/]*)"
 
 
 def python_name(name: str) -> str:
@@ -21,15 +25,26 @@ def _registry() -> "Registry":
 
 
 def _formats() -> tuple[Format, ...]:
-    from relnotes.ecosystems.pypi import pipfile, poetry, pylock, requirements, uv
+    from relnotes.ecosystems.pypi import pdm, pipfile, poetry, pylock, pyproject, requirements, uv
 
     return (
-        Format(r"uv\.lock", uv.read),
-        Format(r"poetry\.lock", poetry.read, "pyproject.toml"),
-        Format(r"pylock(?:\.[^./]+)?\.toml", pylock.read, "pyproject.toml"),
-        Format(r"Pipfile\.lock", pipfile.read, "Pipfile"),
-        Format(r"(?i:requirements/[^/]+|[^/]*requirements[^/]*)\.txt", requirements.read, "{stem}.in", is_part=True),
+        Format(r"uv\.lock|[^/]+\.py\.lock", uv.read),
+        Format(r"poetry\.lock", poetry.read),
+        Format(r"pdm(?:[.-][^/]+)?\.lock", pdm.read),
+        Format(r"pylock(?:\.[^./]+)?\.toml", pylock.read),
+        Format(r"Pipfile\.lock", pipfile.read),
+        Format(rf"{_REQUIREMENTS}\.(?:txt|lock|pip)", requirements.read, is_part=True, includes=requirements.includes),
+        Format(rf"{_REQUIREMENTS}\.in", requirements.read_source, is_manifest=True, includes=requirements.includes),
+        Format(r"pyproject\.toml", pyproject.read, is_manifest=True),
+        Format(r"Pipfile", pipfile.read_manifest, is_manifest=True),
+        Format(r"setup\.(?:py|cfg)|tox\.ini", requirements.read_among_settings, is_manifest=True),
     )
+
+
+def _declarers() -> "Declarers":
+    from relnotes.ecosystems.pypi.declared import DECLARERS
+
+    return DECLARERS
 
 
 RECORD = Ecosystem(
@@ -37,9 +52,11 @@ RECORD = Ecosystem(
     "a Python package",
     _registry,
     _formats,
+    declarers=_declarers,
     language="Python",
     normalised=python_name,
     scheme="pep440",
+    public_registries=("pypi.org/simple", "pypi.python.org/simple", "files.pythonhosted.org"),
     osv_name="PyPI",
     manifests=("pyproject.toml", "setup.py", "setup.cfg"),
 )

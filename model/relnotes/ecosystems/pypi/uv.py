@@ -3,30 +3,45 @@
 from collections.abc import Iterator
 from typing import Any
 
-from relnotes.ecosystems.pins import Pin, repository_address, require_format, require_whole
+from relnotes.ecosystems.beside import Beside, own_folder
+from relnotes.ecosystems.graph import Graph
+from relnotes.ecosystems.pins import (
+    Pin,
+    Wish,
+    archive_place,
+    commit_in,
+    repository_address,
+    require_format,
+    require_whole,
+)
 from relnotes.ecosystems.pypi import python_name
 from relnotes.ecosystems.syntax import parse_toml
 
-_OWN_SOURCES = {"editable", "virtual", "directory"}
+_OWN_SOURCES = ("editable", "virtual", "directory")
 
 
-def read(text: str, _manifest: str | None) -> Iterator[Pin]:
+def read(text: str, _beside: Beside) -> Iterator[Pin | Wish]:
     lock = parse_toml(text)
     require_format(lock.get("version"), newest=1)
     packages = lock.get("package") or lock.get("distribution", [])  # the earliest releases of uv wrote the second
-    require_whole([one["name"] for one in packages], (need["name"] for one in packages for need in _needs(one)))
-    askers = [*filter(_is_own, packages), lock.get("manifest", {})]
-    # A dependency gives its version only where its name is locked at several.
-    direct = {(need["name"], need.get("version")) for asker in askers for need in _needs(asker)}
-    is_known = bool(direct) or len(askers) > 1
+    require_whole([one["name"] for one in packages], (name for one in packages for name, _, _ in _needs(one)))
+    graph = Graph()
+    askers = [(".", lock["manifest"])] if any(_needs(lock.get("manifest", {}))) else []
     for package in packages:
-        if not _is_own(package):
-            name, version = package["name"], package["version"]
-            is_direct = (name, None) in direct or (name, version) in direct
-            address = _source(package).get("git")
-            yield Pin(
-                python_name(name), version, is_direct if is_known else None, address and repository_address(address)
-            )
+        # A dependency gives its version only where its name is locked at several.
+        source, keys = _source(package), {(package["name"], None), (package["name"], package.get("version"))}
+        if folders := [source[kind] for kind in _OWN_SOURCES if kind in source]:
+            graph.add_own(*keys)
+            askers.append((own_folder(folders[0]), package))
+            continue
+        number = graph.add(_pin(package, source), *keys)
+        for name, version, _ in _needs(package):
+            graph.link(number, name, (name, version))
+    graph.knows_direct = bool(askers)
+    for folder, asker in askers:
+        for name, version, is_dev in _needs(asker):
+            graph.ask(folder, name, (name, version), is_dev)
+    return graph.entries()
 
 
 def _source(package: dict[str, Any]) -> dict[str, str]:
@@ -34,14 +49,20 @@ def _source(package: dict[str, Any]) -> dict[str, str]:
     return dict([source.split("+", 1)]) if isinstance(source, str) else source  # once written as "editable+."
 
 
-def _is_own(package: dict[str, Any]) -> bool:
-    return not _OWN_SOURCES.isdisjoint(_source(package))
+def _pin(package: dict[str, Any], source: dict[str, str]) -> Pin:
+    pin = Pin(python_name(package["name"]), package["version"])
+    if address := source.get("git"):
+        return pin._replace(source=repository_address(address), commit=commit_in(address))
+    archive = source.get("url") or source.get("path")
+    return pin._replace(registry=archive_place(archive, pin.version) if archive else source.get("registry"))
 
 
-def _needs(asker: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """What a package depends on, or the `[manifest]` of a workspace whose root is no package."""
-    yield from asker.get("dependencies", ())
-    yield from asker.get("requirements", ())
-    for groups in ("optional-dependencies", "dev-dependencies", "dependency-groups"):
-        for group in asker.get(groups, {}).values():
-            yield from group
+def _needs(asker: dict[str, Any]) -> Iterator[tuple[str, str | None, bool]]:
+    """Each dependency's name and version, and whether it is for development.
+
+    The asker is a package, or the `[manifest]` of a script or of a workspace whose root is no package.
+    """
+    groups = [(asker.get(key, ()), False) for key in ("dependencies", "requirements")]
+    for key in ("optional-dependencies", "dev-dependencies", "dependency-groups"):
+        groups += [(group, key != "optional-dependencies") for group in asker.get(key, {}).values()]
+    return ((need["name"], need.get("version"), is_dev) for group, is_dev in groups for need in group)

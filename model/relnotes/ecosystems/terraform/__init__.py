@@ -17,7 +17,10 @@ def _registry() -> "Registry":
 def _formats() -> tuple[Format, ...]:
     from relnotes.ecosystems.terraform import providers
 
-    return (Format(r"\.terraform\.lock\.hcl", providers.read),)
+    return (
+        Format(r"\.terraform\.lock\.hcl", providers.read),
+        Format(r"[^/]+\.(?:tf|tofu)|terragrunt\.hcl", providers.read_module, is_manifest=True),
+    )
 
 
 RECORD = Ecosystem(
