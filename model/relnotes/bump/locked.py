@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from relnotes.ecosystems.table import record_of
 from relnotes.text.versions import Scheme
 
 
@@ -10,17 +11,22 @@ class Locked(NamedTuple):
 
     old: str | None
     new: str | None
-    size: str  # "major", "minor", "patch", "downgrade", "added" or "removed"
+    size: str | None  # one of SIZES; None if the version stays
     is_direct: bool | None
     is_dev: bool | None = None  # only development needs it
     via: tuple[str, ...] | None = None  # the direct packages that pull it in
+    folder: str = ""  # of its lockfile's project, as an absolute path
+    source: str | None = None  # the git address that the lockfile gives
+    registry: str | None = None  # the registry that the lockfile gives
+    has_range: bool = True  # false if there are no notes to read, so that its gaps are only those of `Loaded`
 
     def range(self, ecosystem: str | None, scheme: Scheme = "plain") -> tuple[str | None, str | None]:
         """The lower and the higher version. A downgrade's range holds the notes that are lost."""
-        if not self.old or not self.new:
+        if not self.old or not self.new or not self.has_range:
             return None, None
         low, high = (self.new, self.old) if self.size == "downgrade" else (self.old, self.new)
-        # As the end of a range, 24.1 would mean the newest 24.1.x. Only an action's tag moves like that.
-        is_exact = ecosystem != "actions" and scheme in ("plain", "pep440")
+        # As the end of a range, 24.1 would mean the newest 24.1.x, which is right only where tags move.
+        record = record_of(ecosystem)
+        is_exact = not (record and record.has_moving_tags) and scheme in ("plain", "pep440")
         is_short = is_exact and high.count(".") < 2 and high.replace(".", "").isdecimal()
         return low, high + ".0" * (2 - high.count(".")) * is_short

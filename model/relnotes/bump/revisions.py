@@ -29,6 +29,15 @@ def find_revisions(root: Path, typed: str) -> tuple[Revision, Revision | None]:
     return _fork(root, start, _known(root, "HEAD")) if _is_branch(root, typed) else start, None
 
 
+def find_base_branch(root: Path) -> str | None:
+    """The remote's default branch, or else one of the usual names, if HEAD has commits that it lacks."""
+    default = _ask(root, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+    names = filter(None, (default, "origin/main", "origin/master", "main", "master"))
+    base = next((name for name in names if _commit(root, name)), None)
+    is_ahead = base and _commit(root, "HEAD") and _ask(root, "rev-list", "-1", f"{base}..HEAD", "--")
+    return base if is_ahead else None
+
+
 def _ask(root: Path, *arguments: str) -> str | None:
     """Git's answer. These commands say no by failing without a word."""
     try:

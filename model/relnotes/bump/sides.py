@@ -18,6 +18,7 @@ from relnotes.fetching.request import SIZE_LIMIT, too_large
 from relnotes.text.cleaning import one_line
 
 _PLAIN_FILE = "100"  # how its mode starts; a link or a submodule has another
+_SUBMODULE = "160000"
 _NOT_CHECKED_OUT = "S"  # the tag that `ls-files -t` gives a file outside a sparse checkout
 
 
@@ -28,6 +29,7 @@ class Side:
         self._root = root
         self.revision_name = revision.name if revision else None
         self._contents: dict[str, bytes] = {}
+        self.submodules: dict[str, str] = {}  # each one's commit; of the working tree, as it is staged
         # Each path's object, or None if it is to be read from disk.
         self.files: dict[str, str | None] = dict(self._committed(revision) if revision else self._working())
 
@@ -35,15 +37,14 @@ class Side:
         return f"{path} at {self.revision_name}" if self.revision_name else path
 
     def has_same(self, path: str, object_id: str | None) -> bool:
-        """Whether the file is that object, byte for byte."""
+        """Whether the file is that object, but for the line ends that git gives it on Windows."""
         if not object_id or path not in self.files:
             return False
         if self.files[path]:
             return self.files[path] == object_id
-        data = self.read([path])[path]
-        algorithm = "sha1" if len(object_id) == 40 else "sha256"
-        return (
-            hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest() == object_id
+        data = self._contents.get(path) or self._from_disk(path)
+        return object_id == _object_id(data, object_id) or (
+            b"\r\n" in data and object_id == _object_id(data.replace(b"\r\n", b"\n"), object_id)
         )
 
     def read(self, paths: Iterable[str]) -> dict[str, bytes]:
@@ -63,12 +64,16 @@ class Side:
             details, _, path = record.partition("\t")  # MODE TYPE OBJECT
             if details.startswith(_PLAIN_FILE):
                 yield path, details.split()[2]
+            elif details.startswith(_SUBMODULE):
+                self.submodules[path] = details.split()[2]
 
     def _working(self) -> Iterator[tuple[str, str | None]]:
         for record in self._records("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"):
             tag, rest = record[0], record[2:]
             details, _, path = ("", "", rest) if tag == "?" else rest.partition("\t")  # MODE OBJECT STAGE
-            if self._is_plain_file(path):
+            if details.startswith(_SUBMODULE):
+                self.submodules[path] = details.split()[1]
+            elif self._is_plain_file(path):
                 yield path, None
             elif tag == _NOT_CHECKED_OUT and details.startswith(_PLAIN_FILE):
                 yield path, details.split()[1]
@@ -83,9 +88,10 @@ class Side:
 
     def _from_disk(self, path: str) -> bytes:
         try:
-            if (self._root / path).stat().st_size > SIZE_LIMIT:
-                raise too_large()
-            return (self._root / path).read_bytes()
+            with (self._root / path).open("rb", buffering=0) as file:
+                if os.fstat(file.fileno()).st_size > SIZE_LIMIT:
+                    raise too_large()
+                return file.readall()
         except OSError as error:
             raise SourceError(f"Cannot read {one_line(path)}: {reason(error)}.") from None
 
@@ -108,3 +114,8 @@ class Side:
     def _missing(self, path: str, cause: str) -> SourceError:
         remedy = "If the clone is partial, `git diff` with the same revisions fetches what it lacks."
         return SourceError(f"Git cannot read {one_line(self.shown(path))}: {cause}. {remedy}")
+
+
+def _object_id(data: bytes, like: str) -> str:
+    hashed = hashlib.sha1 if len(like) == 40 else hashlib.sha256
+    return hashed(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()

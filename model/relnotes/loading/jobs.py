@@ -1,4 +1,4 @@
-"""Part what was asked for into jobs that can run side by side.
+"""Split what was asked for into jobs that can run side by side.
 
 A job is a package, a repository, the sources that were given one name, or all other sources together. Only the last
 can turn out to be several projects.
@@ -6,18 +6,21 @@ can turn out to be several projects.
 
 import os
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 from relnotes.bump.locked import Locked
 from relnotes.ecosystems.table import RECORDS
 from relnotes.fetching.request import Request
-from relnotes.loading.opening import Diff, Opening
+from relnotes.loading.opening import Opening
 from relnotes.projects.project import Identity, answers_to
 from relnotes.sources.spelling import origin_of, package_of, repository_of
 from relnotes.storage.locations import typed_path
 from relnotes.text.cleaning import one_line
 from relnotes.text.ranges import split_bound
+from relnotes.values import Gap
+
+JOBS_AT_ONCE = 16
+SECONDS_A_BUMP_IS_KEPT = 24 * 3600
 
 _NAMED_SOURCE = re.compile(r"(?P<name>[^:?=]*[^:?=\s][^:?=]*)=(?P<source>.+)", re.DOTALL)
 
@@ -27,17 +30,28 @@ class Job(NamedTuple):
     request: Request
     identity: Identity  # what is known before anything is read; no name if the documents must tell
     locked: Locked | None = None
+    gaps: tuple[Gap, ...] = ()  # those that the lockfiles show
 
 
-class Plan(NamedTuple):
-    jobs: list[Job]
-    repository_root: str | None = None  # of the lockfiles, if they were compared
+def jobs_of_sources(opening: Opening) -> list[Job]:
+    named = [split_name(typed) for typed in dict.fromkeys(opening.sources)]
+    origin = ", ".join(sorted({origin_of(source) for _, source in named}))
+    groups: dict[str, tuple[Identity, list[str]]] = {}
+    for name, source in named:
+        identity = _known_identity(name, source, opening.mark_set)._replace(origin=origin)
+        key = f"{identity.ecosystem}:{identity.name}" if identity.ecosystem else identity.name
+        groups.setdefault(key, (identity, []))[1].append(source)
+    jobs = [
+        Job(key, request_for(opening, tuple(sources)), identity._replace(sources=tuple(map(origin_of, sources))))
+        for key, (identity, sources) in groups.items()
+    ]
+    return with_ranges(jobs, opening)
 
 
-def plan_jobs(opening: Opening) -> Plan:
-    jobs, root = _jobs_of_diff(opening, opening.diff) if opening.diff else (_jobs_of_sources(opening), None)
+def with_ranges(jobs: list[Job], opening: Opening) -> list[Job]:
+    """Give each job its --from and --to. If they are ambiguous, it fetches everything."""
     names = [job.identity.name for job in jobs]
-    return Plan([_with_range(job, opening, names) for job in jobs], root)
+    return [_with_range(job, opening, names) for job in jobs]
 
 
 def split_name(typed: str) -> tuple[str | None, str]:
@@ -54,23 +68,9 @@ def lasting_name(typed: str) -> str:
     return f"{name}={origin_of(source)}" if name else origin_of(source)
 
 
-def _request(opening: Opening, sources: tuple[str, ...]) -> Request:
+def request_for(opening: Opening, sources: tuple[str, ...]) -> Request:
     request = Request(sources, opening.piped, opening.encoding, opening.offline, opening.refresh)
     return request._replace(package_sources=opening.package_sources)
-
-
-def _jobs_of_sources(opening: Opening) -> list[Job]:
-    named = [split_name(typed) for typed in dict.fromkeys(opening.sources)]
-    origin = ", ".join(sorted({origin_of(source) for _, source in named}))
-    jobs: dict[str, tuple[Identity, list[str]]] = {}
-    for name, source in named:
-        identity = _known_identity(name, source, opening.mark_set)._replace(origin=origin)
-        key = f"{identity.ecosystem}:{identity.name}" if identity.ecosystem else identity.name
-        jobs.setdefault(key, (identity, []))[1].append(source)
-    return [
-        Job(key, _request(opening, tuple(sources)), identity._replace(sources=tuple(map(origin_of, sources))))
-        for key, (identity, sources) in jobs.items()
-    ]
 
 
 def _known_identity(name: str | None, source: str, mark_set: str | None) -> Identity:
@@ -86,31 +86,7 @@ def _known_identity(name: str | None, source: str, mark_set: str | None) -> Iden
     return Identity("")
 
 
-def _jobs_of_diff(opening: Opening, diff: Diff) -> tuple[list[Job], str]:
-    from relnotes.bump.comparing import read_bump
-    from relnotes.bump.requirements_pair import compare_requirements
-
-    bump = compare_requirements(*diff.requirements) if diff.requirements else read_bump(diff.revision, diff.paths)
-    jobs = []
-    for change in bump.changes:
-        source = f"{change.ecosystem}:{change.package}"
-        locked = Locked(change.old, change.new, change.size, change.direct)
-        low, high = locked.range(change.ecosystem)
-        request = _request(opening, (source,) if change.old and change.new else ())._replace(
-            from_version=low,
-            to_version=high,
-            lockfile_folder=str(Path(bump.root, change.lockfile_folder)),
-            locked_source=change.locked_source,
-        )
-        mark_set = opening.mark_set and f"{opening.mark_set} {source}"
-        identity = Identity(change.name, "its name in the lockfile", mark_set=mark_set, ecosystem=change.ecosystem)
-        identity = identity._replace(sources=(source,), origin=source)
-        jobs.append(Job(f"{change.ecosystem}:{change.name}", request, identity, locked))
-    return jobs, bump.root
-
-
 def _with_range(job: Job, opening: Opening, names: list[str]) -> Job:
-    """The range only saves fetching, so where it is unclear whose it is, the job goes without."""
     widened = [wider for key, wider in (opening.widened or {}).items() if key.partition("\n")[0] == job.key]
     if widened:
         start, target = widened[0] if job.identity.name or len(job.request.sources) == 1 else (None, None)
@@ -119,7 +95,9 @@ def _with_range(job: Job, opening: Opening, names: list[str]) -> Job:
         target = _own_version(opening.targets, job, names, by_name_only=True) or job.request.to_version
     else:
         start, target = (_own_version(words, job, names) for words in (opening.starts, opening.targets))
-    return job._replace(request=job.request._replace(from_version=start, to_version=target))
+    request = job.request._replace(from_version=start, to_version=target)
+    # The commits that a lockfile pins end only its own range.
+    return job if request == job.request else job._replace(request=request._replace(from_commit=None, to_commit=None))
 
 
 def _own_version(words: tuple[str, ...], job: Job, names: list[str], by_name_only: bool = False) -> str | None:

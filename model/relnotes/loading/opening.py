@@ -12,6 +12,16 @@ class Diff(NamedTuple):
     requirements: tuple[str, str] | None = None  # two pinned files to compare instead, as the demo has
     is_outdated: bool = False  # take each direct package from its locked version to its newest, in place of a revision
 
+    def nothing_moves(self) -> str:
+        """What to say if no package moves. After a bare `--diff` it asks git for the base branch to try."""
+        from relnotes.bump.checkout import base_branch
+
+        if self.is_outdated:
+            return "No direct package has a newer release."
+        is_bare = self.revision in (None, "HEAD") and not self.requirements
+        base = base_branch(*self.paths[:1]) if is_bare else None
+        return "No locked version has changed." + (f" For this branch's commits, try --diff {base}." if base else "")
+
 
 class Opening(NamedTuple):
     sources: tuple[str, ...] = ()  # as typed, so each may be NAME=SOURCE

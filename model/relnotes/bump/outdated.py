@@ -1,0 +1,80 @@
+"""What `--outdated` starts from: each direct package at its locked version."""
+
+from collections.abc import Iterator, Sequence
+
+from relnotes.bump.changes import Change, file_with_gaps, gap_of_change, listed
+from relnotes.bump.checkout import is_under, locate, no_lockfile, require_paths
+from relnotes.bump.comparing import Bump
+from relnotes.bump.inventory import Inventory
+from relnotes.bump.moves import Compared, change_of, merged, size_of
+from relnotes.bump.pairing import Pair
+from relnotes.bump.scanning import is_scanned, scanned_changes
+from relnotes.bump.sides import Side
+from relnotes.bump.unpinned import pins_of, some_named
+from relnotes.bump.unread import dependency_lines, is_unread
+from relnotes.ecosystems.formats import DependencyFile
+from relnotes.ecosystems.table import RECORDS
+from relnotes.errors import SourceError
+from relnotes.text.cleaning import one_line
+from relnotes.text.versions import parse_version
+from relnotes.values import Gap
+
+
+def read_locked(paths: Sequence[str]) -> Bump:
+    """Each direct package as a change that ends where it starts, and a gap for each file that was not read."""
+    root, places = locate(paths)
+    side = Side(root, None)
+    inventory, meant = Inventory(side), [path for path in sorted(side.files) if is_under(path, places)]
+    require_paths(root, paths, places, meant)
+    changes = [one for path in meant if path in inventory.files for one in _locked_in(inventory, inventory.files[path])]
+    changes += scanned_changes(None, side, list(filter(is_scanned, meant)))
+    for path in meant:
+        if path not in inventory.files and is_unread(path) and dependency_lines(side, path):
+            changes.append(_unchecked(path, "its kind of file is not read"))
+    if not changes and not any(path in inventory.files for path in meant):
+        raise no_lockfile(root, paths)
+    # A branch or `latest` has no newer release.
+    rows = [one._replace(old=one.new, old_commit=one.new_commit, new_commit=None) for one in changes]
+    return Bump(str(root), [one for one in rows if one.is_file or parse_version(one.old or "")])
+
+
+def to_newest(locked: Change, newest: str) -> Change | None:
+    """The bump to the newest release, spelled as the lockfile will spell it. None if the package is up to date."""
+    ecosystem, old = RECORDS[locked.ecosystem], locked.old or ""
+    if ecosystem.has_moving_tags and old.replace(".", "").isdecimal() and old.count(".") < 2:
+        newest = ".".join(newest.split(".")[: old.count(".") + 1])
+    elif ecosystem.scheme == "pep440":
+        from packaging.utils import canonicalize_version
+
+        newest = canonicalize_version(newest, strip_trailing_zero=False)
+    start, target = (parse_version(one, ecosystem.scheme) for one in (old, newest))
+    is_behind = start and target and start < target
+    return locked._replace(new=newest, size=size_of(ecosystem, old, newest)) if is_behind else None
+
+
+def with_unknown_newest(locked: Change, cause: str) -> Change:
+    gap = Gap("no newest release", f"The newest release of {locked.name} is not known. {cause}")
+    return locked._replace(gaps=(gap,), size="patch", old_commit=None)
+
+
+def as_bump(root: str, changes: Sequence[Change]) -> Bump:
+    files = [change for change in changes if change.is_file]
+    return Bump(root, listed([*merged(change for change in changes if not change.is_file), *files]))
+
+
+def _locked_in(inventory: Inventory, file: DependencyFile) -> Iterator[Change]:
+    """Where nothing says what is direct, as in requirements that people write, all count."""
+    try:
+        pins, wishes = inventory.read(file) or ((), ())
+    except SourceError as error:
+        yield file_with_gaps(file.path, gap_of_change(str(error), file.path))
+        return
+    loose = [wish for wish in wishes if wish.text and not inventory.locks(file, wish)]
+    compared = Compared(file, None, [*pins, *pins_of(loose)])
+    yield from (change_of(Pair(None, pin), compared) for pin in compared.after or () if pin.direct is not False)
+    if ranges := [wish.name for wish in loose if wish.name and not wish.exact and not wish.is_apart]:
+        yield _unchecked(file.path, f"no lockfile pins {some_named(list(dict.fromkeys(ranges)))}")
+
+
+def _unchecked(path: str, cause: str) -> Change:
+    return file_with_gaps(path, Gap("not checked", f"{one_line(path)} was not checked for newer releases: {cause}."))
