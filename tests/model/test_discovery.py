@@ -8,6 +8,7 @@ import pytest
 
 from relnotes.errors import SourceError
 from relnotes.fetching.request import Package, Request
+from relnotes.reading.changelog import read_changelog
 from relnotes.sources.collecting import gather_tree
 from relnotes.sources.gathered import Gathered
 from relnotes.sources.local import DiskTree, gather_path, nearest_changelogs
@@ -444,3 +445,93 @@ def test_the_nearest_notes():
     root = Path("ferry").absolute()
     assert nearest_changelogs(root / "src/deep") == [str(root)]
     assert nearest_changelogs(root / "kiosk") == [str(root / "kiosk/CHANGELOG.md")]
+
+
+def log(*versions):
+    return "".join(f"## {version}\n\n- A note on {version}\n\n" for version in versions)
+
+
+def names_for(package, start=None, target=None):
+    return {one.name for one in fetched(start=start, target=target, package=package).documents}
+
+
+def test_a_changelog_named_versions_is_a_last_resort():
+    history = "Version History\n===============\n\n1.0.0\n-----\n\n* Piers have names.\n"
+    project("", {"docs/versions.rst": history})
+    assert [one.name for one in gathered().documents] == ["docs/versions.rst"]
+    project("CHANGELOG.md")
+    assert [one.name for one in gathered().documents] == ["CHANGELOG.md"]
+
+
+def test_a_package_gets_the_changelog_that_it_links_to_or_is_named_for():
+    project("CHANGELOG.md Fleet-Changes.md boats/log.md docs/2.0-Upgrade.md docs/Fleet-2.0-Upgrade.md")
+    assert names_for(Package("gem", "ferry-fleet")) == {"Fleet-Changes.md", "docs/Fleet-2.0-Upgrade.md"}
+    link = "https://example.org/quay/ferry/blob/v1.0.0/{}#top".format
+    assert names_for(Package("gem", "tug", changelog=link("boats/log.md"))) == {"boats/log.md"}
+    for name in ("CHANGELOG.md", "gone.md", "go.mod"):
+        assert names_for(Package("gem", "tug", changelog=link(name))) == {"CHANGELOG.md", "docs/2.0-Upgrade.md"}
+
+
+def test_a_changelog_that_hands_over_is_followed_where_the_range_needs_it():
+    own = "# Lamp\n\nNewer notes are [shared](../CHANGELOG.md).\n\n" + log("2.2.0", "2.1.0")
+    project("", {"lamp/lamp.gemspec": 's.name = "lamp"', "lamp/CHANGELOG.md": own, "CHANGELOG.md": log("2.3.0")})
+    assert names_for(Package("gem", "lamp"), "2.1.0", "2.3.0") == {"lamp/CHANGELOG.md", "CHANGELOG.md"}
+    assert names_for(Package("gem", "lamp"), "2.1.0", "2.2.0") == {"lamp/CHANGELOG.md"}
+
+
+def test_a_chart_has_the_folder_of_its_manifest_and_the_upgrade_section_of_its_readme():
+    readme = (
+        "# Pier\n\n## Installing\n\nRun it.\n\n## Upgrading\n\n### To 2.0.0\n\nName each berth.\n\n## Values\n\nMany.\n"
+    )
+    project("CHANGELOG.md", {"deploy/chart/Chart.yaml": 'name: "pier"\n', "deploy/chart/README.md": readme})
+    result = fetched(package=Package("helm", "pier"))
+    (guide,) = result.documents
+    notes = [
+        (run.release.version, note.text, note.lines)
+        for run in read_changelog(guide.text(None), guide.name).runs
+        for note in run.notes
+    ]
+    assert (result.folder, notes) == ("deploy/chart", [("2.0.0", "Name each berth.", (11, 11))])
+    assert names_for(Package("image", "chart")) == {"CHANGELOG.md"}
+
+
+def test_an_include_starts_at_the_root_of_the_docs_and_belongs_to_its_release():
+    page = "2.0.0\n=====\n\n* Oars.\n\n.. include:: /parts/big.inc\n\n1.0.0\n=====\n\n.. include:: /parts/gone.inc\n"
+    texts = {"docs/conf.py": "", "docs/dev/changelog.rst": page, "docs/parts/big.inc": "* Fares are in cents.\n"}
+    project("docs/dev/parts/big.inc", texts)
+    result = gathered()
+    assert {one.name: one.version for one in result.documents} == {
+        "docs/dev/changelog.rst": None,
+        "docs/parts/big.inc": "2.0.0",
+    }
+    assert [gap.version for gap in result.gaps] == ["1.0.0"]
+
+
+def test_fragments_are_where_the_settings_say():
+    project(
+        "CHANGELOG.md", {"pyproject.toml": '[tool.towncrier]\ndirectory = "meta/bits"\n', "meta/bits/7.feature": "Oars"}
+    )
+    assert {one.name: one.version for one in gathered().documents} == {
+        "CHANGELOG.md": None,
+        "meta/bits/7.feature": "unreleased",
+    }
+
+
+def test_a_template_and_a_log_of_commits_are_left_out():
+    commits = "".join(f"2031-01-0{day}  Ada  <ada@example.org>\n\n\t* ramp.c: Paint.\n\n" for day in (3, 2, 1))
+    project("NEWS.md {{cookiecutter.name}}/CHANGELOG.md {{cookiecutter.name}}/go.mod", {"ChangeLog": commits})
+    assert [one.name for one in gathered().documents] == ["NEWS.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "gaps"),
+    [
+        ("See the [migration guide](https://example.org/migrate).", {"CHANGELOG.md"}, ["2.0.0"]),
+        ("Complete rewrite, see https://example.org/v2.", {"CHANGELOG.md"}, ["2.0.0"]),
+        ("See the [upgrade guide](wiki/big-upgrade-story.md).", {"CHANGELOG.md", "wiki/big-upgrade-story.md"}, []),
+    ],
+)
+def test_a_release_that_only_points_to_a_guide_has_its_notes_or_a_gap(text, names, gaps):
+    project("", {"CHANGELOG.md": f"## 2.0.0\n\n{text}\n\n{NOTE}", "wiki/big-upgrade-story.md": "- Name each pier.\n"})
+    result = gathered()
+    assert ({one.name for one in result.documents}, [gap.version for gap in result.gaps]) == (names, gaps)

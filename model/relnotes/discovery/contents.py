@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from relnotes.discovery import pointers
 from relnotes.discovery.files import Files
@@ -42,6 +42,9 @@ _MYST_TOCTREE = r"^(?:`{3,5}|:{3,5})\{toctree\}.*\n(?P<fenced>(?:(?!```|:::).*\n
 _TOCTREE = regex(f"{_RST_TOCTREE}|{_MYST_TOCTREE}", re.MULTILINE)
 _TOCTREE_PAGE = regex(r"^ *(?:[^:<\n][^<\n]{0,200}<)?([\w./*-]{1,200})>? *$", re.MULTILINE)  # "Title <page>"
 _WRITTEN_PATH = regex(r"(?<![\w:/.-])(?:\.{0,2}/)?[\w-]{1,60}(?:[./][\w-]{1,60}){1,9}/?|\b[A-Z]{4,12}\b")
+_DAY = regex(
+    r"^(?:\d{4}-\d\d-\d\d|[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? [\d:]+ (?:\w+ )?\d{4})\s+\S.{0,80}@", re.MULTILINE
+)
 _LEVEL = regex(r"^ *[#=]+ |\n.|<h\d")  # "##", the sign that underlines it, or "h2"
 
 Link = tuple[str, str | None, bool]  # a target, the release above it, and whether that release says little else
@@ -52,9 +55,10 @@ class Contents(NamedTuple):
     releases: list[str]  # the versions in its headings
     steps: int  # how many headings seem to name an upgrade, as "From 2.x to 3.0" does, or only a version
     is_stub: bool  # it has no notes, and so at most says where they are
-    includes: list[str]  # the files and toctree pages that are part of it
+    includes: list[tuple[str, str | None]]  # the files and toctree pages in it, each with the release above it
     links: list[Link]
     pointers: dict[str, str]  # the releases that have nothing but a link to their notes, and its target
+    days: int  # how many of its parts are headed by a day alone, as in a log of commits
 
 
 class _Heading(NamedTuple):
@@ -67,28 +71,26 @@ class _Heading(NamedTuple):
 
 def contents_of(files: Files, path: str) -> Contents | None:
     """None if the file cannot be read, or is empty."""
-    fields = files.ask(path, _look)
-    return Contents(*fields) if fields else None
+    return files.ask(path, _look)
 
 
-def _look(whole: str, path: str) -> tuple[Any, ...]:
-    """The fields of `Contents` as a plain tuple, which the cache can hold."""
+def _look(whole: str, path: str) -> Contents:
     text = whole if len(whole) <= _HEAD + _TAIL else f"{whole[:_HEAD]}\n{whole[-_TAIL:]}"
     headings = [_heading(match) for match in _HEADING.finditer(text)]
     releases = [one for one in headings if one.version]
     is_index = 2 * len(_TOCTREE.sub("", text)) < len(text)
     is_stub = is_index or (len(text) <= _LONGEST_STUB and not pointers.has_notes(text, path))
     written_paths = _WRITTEN_PATH.findall(text) if is_stub and not is_index else []
-    contents = Contents(
+    return Contents(
         title=headings[0].words if headings else "",
         releases=_versions(headings),
         steps=_steps(headings),
         is_stub=is_stub,
-        includes=_includes(text),
+        includes=_includes(text, releases),
         links=[*_links(text, releases), *((written, None, True) for written in written_paths)],
         pointers=_pointers(text, releases),
+        days=len(_DAY.findall(text)),
     )
-    return tuple(contents)
 
 
 def _heading(match: re.Match[str]) -> _Heading:
@@ -110,9 +112,12 @@ def _steps(headings: list[_Heading]) -> int:
     return sum(bool(_STEP.search(one.words)) for one in marked or headings)
 
 
-def _includes(text: str) -> list[str]:
+def _includes(text: str, releases: list[_Heading]) -> list[tuple[str, str | None]]:
+    starts = [one.start for one in releases]
+    above = [None, *(one.version for one in releases)]
+    included = [(match[1], above[bisect(starts, match.start())]) for match in _INCLUDE.finditer(text)]
     toctrees = (match["indented"] or match["fenced"] or "" for match in _TOCTREE.finditer(f"{text}\n"))
-    return [*_INCLUDE.findall(text), *(page for body in toctrees for page in _TOCTREE_PAGE.findall(body))]
+    return included + [(page, None) for body in toctrees for page in _TOCTREE_PAGE.findall(body)]
 
 
 def _links(text: str, releases: list[_Heading]) -> list[Link]:

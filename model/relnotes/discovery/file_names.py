@@ -125,6 +125,12 @@ def read_name(name: str, product: Set[str] = frozenset()) -> FileName | None:
     return FileName(role, None if is_past else number_in(stem), "sure" in topics)
 
 
+def is_vaguely_named(name: str) -> bool:
+    """Whether it is like "versions.rst", which only some projects use for their changelog."""
+    stem, ending = split_ending(name)
+    return stem in ("versions", "revisions", "updates") and ending in PROSE_ENDINGS
+
+
 def is_dated(name: str) -> bool:
     """Whether it is named like a blog's post."""
     return bool(_DATE_PREFIX.match(name))

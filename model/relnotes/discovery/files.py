@@ -1,10 +1,8 @@
 """A tree of files as the rules see it: links resolved, and nothing listed or read twice."""
 
-import marshal
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 from relnotes.documents.document import Document
 from relnotes.documents.file_tree import FileTree
@@ -34,9 +32,10 @@ def join(folder: str, name: str) -> str:
 class Files:
     def __init__(self, tree: FileTree, encoding: str | None = None) -> None:
         self._tree = tree
-        self._encoding = encoding
+        self.encoding = encoding
         self._listings: dict[str, Mapping[str, Kind]] = {}
         self._documents: dict[str, Document | SourceError] = {}
+        self._waiting: list[str] = []
 
     def names(self, folder: str) -> Mapping[str, Kind]:
         if folder not in self._listings:
@@ -79,8 +78,14 @@ class Files:
 
     def fetch(self, paths: Iterable[str]) -> None:
         """Get these files in one round trip."""
-        if missing := [path for path in dict.fromkeys(paths) if path not in self._documents]:
-            self._documents.update(self._tree.documents(missing))
+        if missing := [path for path in paths if path not in self._documents]:
+            missing += [path for path in self._waiting if path not in self._documents]
+            self._waiting = []
+            self._documents.update(self._tree.documents(list(dict.fromkeys(missing))))
+
+    def fetch_with_next(self, paths: Iterable[str]) -> None:
+        """Let these files share the next round trip."""
+        self._waiting += paths
 
     def known(self, path: str) -> Document | SourceError | None:
         """The file, if it has been asked for."""
@@ -93,19 +98,15 @@ class Files:
     def ask(self, path: str, question: Callable[[str, str], Answer]) -> Answer | None:
         """`question(text, path)`, or None if the file has no text.
 
-        The answer, made of built-in types, is cached, so that a second start decodes and parses nothing.
+        The answer is cached, so that a second start decodes and parses nothing.
         """
         document = self.document(path)
         if isinstance(document, SourceError):
             return None
-        slot = cache.slot("answer", document.key, self._encoding, question.__module__, question.__qualname__)
-        with suppress(ValueError, EOFError, TypeError):
-            return cast("Answer | None", marshal.loads(cache.read(slot) or b""))
+        slot = cache.slot("answer", document.key, self.encoding, question.__module__, question.__qualname__)
         try:
-            answer = question(document.text(self._encoding), path)
+            return cache.cached(slot, lambda: question(document.text(self.encoding), path))
         except TooLargeError:
             raise
         except SourceError:
             return None  # the loader meets the same error, and reports it
-        cache.write(slot, marshal.dumps(answer))  # type: ignore[arg-type]
-        return answer

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Collection
 
+from relnotes.ecosystems.table import RECORDS
 from relnotes.text.patterns import regex
+from relnotes.text.vendored import VENDORED
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -34,12 +36,12 @@ NOOKS = _any_of(r"debian|\.github|inst|src|source|lib|etc|misc|meta|runtime")  #
 POSTS = _any_of(r"_?(?:blog|posts?)|announce(?:ments)?")
 WORKSPACE = _any_of(r"packages|pkgs|crates|libs|apps|modules|plugins|charts|gems|clients|providers|sdks?|extensions")
 
-_VENDORED = r"node_modules|bower_components|vendor(?:ed|s)?|(?:third|3rd)[-_]?party|extern(?:als?)?|deps|subprojects"
-_INSTALLED = r"site-packages|v?env|pods|target|dist|out|te?mp|coverage"
+_COPIED_IN = r"vendors|3rd[-_]party|extern(?:als?)?|deps|subprojects"
+_INSTALLED = r"env|pods|target|dist|out|te?mp|coverage"
+_TEMPLATE = r".*(?:\{\{|\{%|\$\{).*|(?:.+[-_])?(?:skel(?:eton)?s?|scaffolds?|boilerplates?|blueprints?)|cookiecutter.*"
 _NOT_THE_PRODUCT = r"(?:.+[-_])?(?:fixtures?|examples?|samples?|templates?|demos?)|(?:template|example)[-_].+"
 _TESTS = r"tests?|test[-_]?(?:data|suite|cases)|spec|e2e|playgrounds?|bench(?:es|marks?)?"
-_FOREIGN = _any_of(_VENDORED, _INSTALLED, _NOT_THE_PRODUCT, _TESTS)
-_DEPENDENCIES = _any_of(r"node_modules|vendor|third[-_]party|site-packages|venv|__pycache__")
+_FOREIGN = _any_of(*map(re.escape, VENDORED), _COPIED_IN, _INSTALLED, _NOT_THE_PRODUCT, _TEMPLATE, _TESTS)
 
 _LANGUAGE = (
     "ar|az|bg|bn|ca|cn|cs|da|de|el|em|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|no|pl|pt|ro|ru|sk|sv|ta|th|tr|uk|ur"
@@ -50,13 +52,14 @@ _NO_PAGES = r"assets|static|public|images?|img|css|themes?|components"
 _OTHER_SUBJECTS = r"apis?|plugins|integrations|extensions|contrib.*|internals?|rfcs?|proposals|design|tutorials?"
 _ASIDE_IN_DOCS = _any_of(_TRANSLATIONS, _NO_PAGES, _OTHER_SUBJECTS, r"versioned[-_]docs")
 
-_MANIFESTS = (
-    r"package\.json|deno\.json|composer\.json"  # JavaScript, PHP
-    r"|pyproject\.toml|setup\.(?:py|cfg)|.+\.gemspec"  # Python, Ruby
-    r"|cargo\.toml|go\.mod|package\.swift|.+\.cabal"  # Rust, Go, Swift, Haskell
-    r"|pom\.xml|build\.gradle(?:\.kts)?|mix\.exs|pubspec\.yaml"  # Java, Elixir, Dart
-    r"|.+\.(?:[cf]sproj|sln)"  # .NET
-    r"|chart\.yaml|galaxy\.yml"  # Helm, Ansible
+_ENDINGS = (ending for record in RECORDS.values() for ending in record.manifests)
+_MANIFESTS = "|".join(
+    [
+        *(".+" * ending.startswith(".") + re.escape(ending) for ending in _ENDINGS),
+        # Of the ecosystems that have no record: Swift, Haskell, Java, Elixir, Dart, .NET and Ansible.
+        r"package\.swift|.+\.cabal|pom\.xml|build\.gradle(?:\.kts)?|mix\.exs|pubspec\.yaml|.+\.(?:[cf]sproj|sln)",
+        r"galaxy\.yml",
+    ]
 )
 MANIFEST = _any_of(_MANIFESTS)
 _BUILD_FILE = _any_of(_MANIFESTS, r"gemfile|cmakelists\.txt|configure\.ac|meson\.build|src|node_modules")
@@ -74,7 +77,7 @@ def is_foreign(name: str) -> bool:
 
 
 def holds_dependencies(name: str) -> bool:
-    return bool(_DEPENDENCIES.fullmatch(name))
+    return name.lower() in VENDORED or name == "__pycache__"
 
 
 def is_aside_in_docs(name: str) -> bool:

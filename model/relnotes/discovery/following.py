@@ -4,13 +4,17 @@ from collections.abc import Iterator, Set
 from functools import cached_property
 
 from relnotes.discovery import file_names, folder_names, references
-from relnotes.discovery.contents import Contents
+from relnotes.discovery.contents import Contents, contents_of
 from relnotes.discovery.file_names import PROSE_ENDINGS, read_name, split_ending
 from relnotes.discovery.files import Files, Item
-from relnotes.discovery.found import NotesFile
+from relnotes.discovery.found import NotesFile, Pointer
 from relnotes.discovery.notes_folders import NotesFolders, is_prose, named_file
 from relnotes.discovery.places import is_named_a_changelog
+from relnotes.discovery.pointers import NAMES_A_GUIDE, has_text
+from relnotes.text.patterns import regex
 from relnotes.text.versions import parse_version, version_in_name
+
+_UNRELEASED_DRAFT = regex(r"(?i)draft|unreleased|towncrier|links|\.\w*py$")  # made when the docs are built
 
 
 class Follower:
@@ -23,11 +27,35 @@ class Follower:
         self._blogs = blogs
         self._repository = repository
         self.submodules: list[Item] = []  # that were pointed into
+        self.unread: list[Pointer] = []
 
     def included(self, found: NotesFile, contents: Contents) -> Iterator[NotesFile]:
-        for target in contents.includes:
-            for item in references.included_files(self._files, target, found.folder):
-                yield from self._notes_in(item)
+        """What is included under a release's heading is of that release, whatever the file is called."""
+        for target, release in contents.includes:
+            items = references.included_files(self._files, target, found.folder)
+            if release and not items and not _UNRELEASED_DRAFT.search(target):
+                self.unread.append(Pointer(found.path, release, target))
+            for item in items:
+                if not release or item.kind != "file" or self._has_releases(item):
+                    yield from self._notes_in(item)
+                elif self._files.ask(item.path, has_text):  # it may hold only the targets of links
+                    yield NotesFile(item.path, "archive").in_release(release)
+
+    def pointed_to(self, changelog: NotesFile, contents: Contents) -> Iterator[NotesFile]:
+        """The pages that releases point to in place of having notes. Those outside the project are `unread`."""
+        for release, target in contents.pointers.items():
+            item = self._target(changelog, target) or self._post_at(target)
+            if item is None or file_names.is_about_the_folder(item.name):
+                self.unread.append(Pointer(changelog.path, release, target))
+            elif is_prose(item) and NAMES_A_GUIDE.search(item.path):
+                yield NotesFile(item.path, "guide").in_release(release)
+
+    def successors(self, changelog: NotesFile, contents: Contents) -> Iterator[NotesFile]:
+        """The other changelogs that it links to above its releases."""
+        for target in (target for target, release, _ in contents.links if not release):
+            item = self._target(changelog, target)
+            if item and item.kind == "file" and item.path != changelog.path and is_named_a_changelog(item.name):
+                yield NotesFile(item.path, "changelog")
 
     def behind_stub(self, stub: NotesFile, contents: Contents) -> Iterator[NotesFile]:
         """A changelog without notes may point to any file or folder."""
@@ -46,15 +74,18 @@ class Follower:
 
     def behind_release(self, page: NotesFile, contents: Contents) -> Iterator[NotesFile]:
         """What the page of one release includes, or links to instead of having notes, is of that release too."""
-        items = [item for one in contents.includes for item in references.included_files(self._files, one, page.folder)]
+        items = [
+            item for one, _ in contents.includes for item in references.included_files(self._files, one, page.folder)
+        ]
         for target, _, _ in contents.links if contents.is_stub else ():
             items += filter(None, [self._target(page, target) or self._post_at(target)])
         for item in filter(is_prose, items):
             if page.number and not is_named_a_changelog(item.name):
                 yield NotesFile(item.path, "archive", page.number, page.number.release)
 
-    def is_in_project(self, found: NotesFile, target: str) -> bool:
-        return bool(self._target(found, target) or self._post_at(target))
+    def _has_releases(self, item: Item) -> bool:
+        contents = contents_of(self._files, item.path)
+        return bool(contents and contents.releases)
 
     def _target(self, found: NotesFile, target: str) -> Item | None:
         item = references.local_target(self._files, target, found.folder, self._repository)

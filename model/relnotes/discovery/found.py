@@ -16,6 +16,7 @@ class NotesFile(NamedTuple):
     package: str | None = None
     is_sure: bool = True  # otherwise it counts only if it turns out to have releases
     is_kept: bool = False  # a fragment that stays after its release, so that only the history knows its version
+    parts: tuple[tuple[int, int], ...] = ()  # the ranges of lines that hold notes, if not all do
 
     def in_release(self, version: str) -> "NotesFile":
         return self._replace(version=version, number=Number(version.lower()) if version[0].isdigit() else None)
@@ -30,7 +31,7 @@ class NotesFile(NamedTuple):
 
 
 class Pointer(NamedTuple):
-    """A release of a changelog whose notes are at an address outside the project."""
+    """A release of a changelog whose notes are somewhere that was not read."""
 
     path: str
     release: str
@@ -38,12 +39,15 @@ class Pointer(NamedTuple):
 
 
 @dataclass
-class Findings:
+class FoundNotes:
     notes: list[NotesFile] = field(default_factory=list)
     stubs: dict[str, str | None] = field(default_factory=dict)  # changelogs without notes, and where they point to
     pointers: list[Pointer] = field(default_factory=list)
     versions: dict[str, frozenset[str]] = field(default_factory=dict)  # in the headings of each file looked into
     out_of_reach: list[Item] = field(default_factory=list)  # submodules and links that seem to have notes
+    successors: list[NotesFile] = field(default_factory=list)  # changelogs that one links to above its releases
+    branches: list[str] = field(default_factory=list)  # on which a changelog links to itself
+    is_own: bool = False  # the notes are known to be those of the package that was asked for
     folder: str = ""  # of the package that was asked for, if the notes are its own
     is_cut: bool = False  # there were too many folders to look at all
 
@@ -52,9 +56,13 @@ class Findings:
         return {version for path, versions in self.versions.items() if path.startswith(start) for version in versions}
 
     @property
+    def changelogs(self) -> set[str]:
+        """The paths of the files with releases. Guides and fragments alone are not a project's notes."""
+        return {one.path for one in self.notes if one.role in ("changelog", "archive")}
+
+    @property
     def has_releases(self) -> bool:
-        """Guides and fragments alone are not a project's notes."""
-        return any(one.role in ("changelog", "archive") for one in self.notes)
+        return bool(self.changelogs)
 
 
 def each_once(found: Iterable[NotesFile]) -> list[NotesFile]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from relnotes.discovery import file_names, folder_names
 from relnotes.discovery.file_names import PROSE_ENDINGS, YAML_ENDINGS, split_ending
-from relnotes.discovery.files import Files, Item
+from relnotes.discovery.files import Files, Item, join
 from relnotes.discovery.found import NotesFile
 from relnotes.text.patterns import regex
 from relnotes.values import UNRELEASED
@@ -33,6 +33,34 @@ def fragments_in(files: Files, folder: str, depth: int = 2) -> Iterator[NotesFil
             yield fragment(item)
         elif item.kind == "folder" and depth and not _holds_other_things(item.name):
             yield from fragments_in(files, item.path, depth - 1)
+
+
+def configured_fragments(files: Files, folder: str) -> Iterator[NotesFile]:
+    """Those in the folder that the settings of towncrier or scriv name."""
+    paths = settings_in(files, folder)
+    for named in filter(None, (files.ask(path, _folder_in_settings) for path in paths)):
+        item = files.resolve(join(folder, named))
+        if item and item.kind == "folder" and item.path != folder:
+            yield from fragments_in(files, item.path)
+
+
+def settings_in(files: Files, folder: str) -> list[str]:
+    return [
+        join(folder, name) for name in ("towncrier.toml", "pyproject.toml") if files.names(folder).get(name) == "file"
+    ]
+
+
+def _folder_in_settings(text: str, path: str) -> str | None:
+    if "towncrier" not in text and "scriv" not in text:
+        return None
+    import tomllib
+
+    try:
+        tools = tomllib.loads(text).get("tool", {})
+        named = tools.get("towncrier", {}).get("directory") or tools.get("scriv", {}).get("fragment_directory")
+    except (tomllib.TOMLDecodeError, AttributeError, RecursionError):
+        return None
+    return named if isinstance(named, str) else None
 
 
 def items_in(files: Files, folder: str) -> list[Item]:

@@ -8,6 +8,7 @@ from relnotes.discovery.file_names import (
     FileName,
     has_prose_ending,
     is_dated,
+    is_vaguely_named,
     may_have_a_topic,
     read_name,
     split_ending,
@@ -42,7 +43,12 @@ class Places:
     def last_resorts(self) -> list[NotesFile]:
         """Notes that are tucked away, or a packager's changelog, for a project that has no other."""
         folders = NotesFolders(self._files, self._product)
-        found: list[NotesFile] = []
+        found = [
+            NotesFile(join(place, name), "changelog", is_sure=False)
+            for place in self._survey.docs
+            for name, kind in self._files.names(place).items()
+            if kind == "file" and is_vaguely_named(name)
+        ]
         for place in self._nooks(self._top, depth=3):
             files = [one for one in self._files_in(place) if one.role != "guide" and has_prose_ending(one.name)]
             found += [one._replace(is_sure=True) if is_named_a_changelog(one.name) else one for one in files]

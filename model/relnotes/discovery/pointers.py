@@ -24,13 +24,16 @@ _POINTS = regex(rf"\b(?:see|moved|refer to|visit|located|now lives?|{_PLACED})\b
 ABOUT_NOTES = regex(r"notes|change|release|history|news", re.IGNORECASE)
 
 _NAMES_THE_NOTES = regex(r"notes|change.?log|changes|announcement|blog|what.?.?s.?new|releases", re.IGNORECASE)
+NAMES_A_GUIDE = regex(r"migrat|upgrad|guide|breaking|rewrit", re.IGNORECASE)
 _POINTER_WORDS = frozenset(
     re.findall(
         r"\w+",
         "a about all an and announcement are at available be blog branch can change changelog changes check complete "
         "detailed details diff docs documentation documented for found full github here in info information is its "
         "list log major md more moved new note notes now of official on our out page please post published read refer "
-        "release released releases s see separate site the these this to version visit website what x",
+        "release released releases s see separate site the these this to version visit website what x "
+        "breaking from guide guides how instructions learn migrate migrating migration rewrite rewritten steps upgrade "
+        "upgrading v wiki with",
     )
 )
 
@@ -48,9 +51,16 @@ def has_notes(text: str, path: str) -> bool:
     return any(_is_a_note(note, bool(run.release)) for run in read_changelog(text, path).runs for note in run.notes)
 
 
+def has_text(text: str, path: str) -> bool:
+    """Whether a file holds any note, or any prose."""
+    from relnotes.reading.changelog import read_changelog
+
+    return any(run.notes for run in read_changelog(text, path).runs)
+
+
 def pointed_to(body: str) -> str | None:
     """The target of a release's text like "See the [release notes](target)". One word of its own makes it a note."""
-    if len(body) > 2 * _LONGEST_POINTER or not _NAMES_THE_NOTES.search(body):
+    if len(body) > 2 * _LONGEST_POINTER or not (_NAMES_THE_NOTES.search(body) or NAMES_A_GUIDE.search(body)):
         return None
     links = links_in(body)
     words = set(re.findall(r"(?<![a-z])(?!v\d)[a-z]+", _LINK.sub(" ", body).lower()))

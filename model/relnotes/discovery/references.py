@@ -15,6 +15,7 @@ _FORGE_PAGE = regex(
 )
 _MAIN_BRANCHES = ("main", "master", "head", "develop", "dev", "trunk", "next")
 _IMPLIED_ENDINGS = ("", ".rst", ".md", ".txt", ".mdx")  # a toctree or a site leaves them out
+_SITE_SETTINGS = frozenset({"conf.py"})  # Sphinx starts an absolute path at this file's folder
 _CONVENTIONS = regex(r"keepachangelog|semver|calver|conventionalcommits|licen[sc]e")  # linked by many preambles
 _DOWNLOAD = regex(r"\.(?:tar\.\w+|tgz|zip)$")
 _LIKE_NOTES = regex(r"change|release|news|history|whats", re.IGNORECASE)
@@ -30,10 +31,21 @@ def is_forge_listing(address: str) -> bool:
     return bool(_FORGE_LISTING.match(address))
 
 
-def is_on_a_branch(target: str, path: str) -> bool:
-    """Whether it is a forge's address for that file, on a branch other than the main one."""
+def branch_of(target: str, path: str) -> str | None:
+    """The branch, other than the main one, on which a forge's address shows that file."""
     page = _FORGE_PAGE.match(target)
-    return bool(page and page["ref"].lower() not in _MAIN_BRANCHES and f"/{page['path']}".endswith(f"/{path}"))
+    is_same_file = page and page["ref"].lower() not in _MAIN_BRANCHES and f"/{page['path']}".endswith(f"/{path}")
+    return unquote(page["ref"]) if page and is_same_file else None
+
+
+def linked_file(files: Files, address: str, repository: str | None) -> Item | None:
+    """The file of our repository that an address shows, on whatever branch or tag."""
+    page = _FORGE_PAGE.match(address)
+    if not page or (repository and page["repository"].lower() != repository):
+        return None
+    parts = unquote(page["path"]).split("/")  # a branch's name may hold slashes too
+    items = (files.resolve("/".join(parts[start:])) for start in range(min(len(parts), 3)))
+    return next((item for item in items if item and item.kind == "file"), None)
 
 
 def likeliest_address(targets: list[str]) -> str | None:
@@ -51,7 +63,10 @@ def local_target(files: Files, target: str, folder: str, repository: str | None)
     if not path or is_address(target):
         return None
     # The root of a site or of the docs may be any folder above.
-    starts = (posixpath.join(start, path.lstrip("/")) for start in _upwards(folder))
+    folders = list(_upwards(folder))
+    if path.startswith("/"):
+        folders.sort(key=lambda one: _SITE_SETTINGS.isdisjoint(files.names(one)))
+    starts = (posixpath.join(start, path.lstrip("/")) for start in folders)
     return next(
         (item for start in starts for ending in _IMPLIED_ENDINGS if (item := files.resolve(start + ending))), None
     )

@@ -38,7 +38,8 @@ class Survey:
     is_cut: bool = False  # there were too many packages to look at all
 
 
-def survey(files: Files, root: str) -> Survey:
+def survey(files: Files, root: str, package: str = "") -> Survey:
+    """A folder named as `package` is visited even if the name suggests a template or a test."""
     result = Survey()
     budget = dict(_BUDGET)
     stops = [_Stop(_ORDER.index("code"), 0, root, _DEEPEST["code"])]
@@ -56,7 +57,8 @@ def survey(files: Files, root: str) -> Survey:
             (result.docs if area == "docs" else result.others).append(stop.path)
         is_package = area != "docs" and stop.depth > 0 and any(map(folder_names.MANIFEST.fullmatch, names))
         for name, kind in names.items():
-            if kind != "folder" or _is_set_aside(stop, name, result):
+            is_asked_for = area == "workspace" and name == package.rpartition("/")[2]
+            if kind != "folder" or (not is_asked_for and _is_set_aside(stop, name, result)):
                 continue
             following, reach = _step(stop, name, is_package)
             if area == "docs" and name == "api" and _has_api_changes(files.names(join(stop.path, name))):

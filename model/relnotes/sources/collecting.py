@@ -5,10 +5,11 @@ from dataclasses import replace
 from relnotes.discovery import loose, references
 from relnotes.discovery.file_names import Number
 from relnotes.discovery.files import Files, Item
-from relnotes.discovery.found import Findings, NotesFile, Pointer
+from relnotes.discovery.found import FoundNotes, NotesFile, Pointer
 from relnotes.discovery.project import ProjectSearch
+from relnotes.discovery.readme import only_parts
 from relnotes.discovery.wanted import Wanted
-from relnotes.documents.document import failure
+from relnotes.documents.document import Document, failure
 from relnotes.documents.file_tree import FileTree
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.fetching.request import Package, Request
@@ -41,21 +42,21 @@ def gather_tree(
     name = (gathered.repository or name).rpartition("/")[2]
     own_names = (name, package.name if package else name)
     wanted = Wanted() if is_on_disk else Wanted(request.from_version, request.to_version, own_names)
-    findings = Findings()
+    result = FoundNotes()
     gathered.is_one_project = loose.is_project(files, folder) if is_root is None else is_root
     if gathered.is_one_project:
-        search = ProjectSearch(files, folder, name, gathered.repository, wanted)
-        findings = search.of_package(package) if package else search.whole()
-    if not (findings.notes or is_root):
-        findings.notes = loose.notes_of_no_project(files, folder, gathered.is_one_project, is_on_disk)
-        gathered.is_one_project &= not findings.notes
-    gathered.folder = findings.folder or gathered.folder
-    gathered.gaps += [*_gaps(files, findings, request), *_on_other_branches(findings)]
+        result = ProjectSearch(files, folder, name, gathered.repository, wanted, package).search()
+    if not (result.notes or is_root):
+        result.notes = loose.notes_of_no_project(files, folder, gathered.is_one_project, is_on_disk)
+        gathered.is_one_project &= not result.notes
+    gathered.folder = result.folder or gathered.folder
+    gathered.branches += dict.fromkeys(result.branches)
+    gathered.gaps += [*_gaps(files, result, request), *_on_other_branches(result)]
     if wanted.is_only_for_root:
-        gathered.gaps += _left_to_packages(findings, folder)
-    if findings.is_cut and not package:
+        gathered.gaps += _left_to_packages(result, folder)
+    if result.is_cut and not package:
         gathered.gaps.append(Gap("too many folders", _TOO_MANY_FOLDERS))
-    found = _dated(tree, findings.notes) + _stubs(findings, gathered, is_on_disk)
+    found = _dated(tree, result.notes) + _stubs(result, gathered, is_on_disk)
     _add_wanted(files, found, wanted, folder, gathered)
 
 
@@ -78,6 +79,9 @@ def _add(files: Files, found: NotesFile, top: str, gathered: Gathered) -> None:
         if gap not in gathered.gaps:  # a rate limit refuses every file in the same words
             gathered.gaps.append(gap)
     elif document.size or found.role != "fragment":  # an empty fragment says that a change needs no note
+        if found.parts:
+            data = only_parts(document.text(files.encoding), found.parts).encode(files.encoding or "utf-8", "replace")
+            document = Document.from_bytes(document.name, document.location, data)
         name = one_line(found.path.removeprefix(f"{top}/") if top else found.path)
         document = replace(document, name=name, package=found.package, version=found.version)
         gathered.documents.append(replace(document, incidental=True, is_guide=found.role == "guide"))
@@ -92,39 +96,39 @@ def _dated(tree: FileTree, found: list[NotesFile]) -> list[NotesFile]:
     return [one.in_release(releases.get(one.path, UNRELEASED)) if one.is_kept else one for one in found]
 
 
-def _stubs(findings: Findings, gathered: Gathered, is_on_disk: bool) -> list[NotesFile]:
+def _stubs(result: FoundNotes, gathered: Gathered, is_on_disk: bool) -> list[NotesFile]:
     """If the changelog only points outside, say where. On the disk, show its words rather than nothing."""
-    if any(one.role == "changelog" or (one.role == "archive" and one.number) or one.is_kept for one in findings.notes):
+    if any(one.role == "changelog" or (one.role == "archive" and one.number) or one.is_kept for one in result.notes):
         return []
-    for path, address in findings.stubs.items():
+    for path, address in result.stubs.items():
         # A repository's Releases and commits are fetched in any case.
         if address and (is_on_disk or not references.is_forge_listing(address)):
             name, shown = one_line(path), one_line(address, 200)
             text = f"{name} has no notes of its own, and points to {shown}. Pass the address of the notes."
             gathered.gaps.append(gap := Gap(f"{name} points to {shown}", text))
             gathered.stub_gaps.append(gap)
-    return [NotesFile(path, "changelog") for path in findings.stubs] if is_on_disk and not findings.notes else []
+    return [NotesFile(path, "changelog") for path in result.stubs] if is_on_disk and not result.notes else []
 
 
-def _gaps(files: Files, findings: Findings, request: Request) -> list[Gap]:
-    pointers = [one for one in findings.pointers if not _is_passed(one.address, request)]
-    return [*(_out_of_reach(files, item) for item in findings.out_of_reach), *map(_pointing_outside, pointers)]
+def _gaps(files: Files, result: FoundNotes, request: Request) -> list[Gap]:
+    pointers = [one for one in result.pointers if not _is_passed(one.address, request)]
+    return [*(_out_of_reach(files, item) for item in result.out_of_reach), *map(_pointing_outside, pointers)]
 
 
-def _on_other_branches(findings: Findings) -> list[Gap]:
+def _on_other_branches(result: FoundNotes) -> list[Gap]:
     """A changelog that starts anew on each branch has only the coming release."""
-    anew = [one_line(one.path) for one in findings.notes if one.role == "changelog" and one.version == UNRELEASED]
+    anew = [one_line(one.path) for one in result.notes if one.role == "changelog" and one.version == UNRELEASED]
     if not anew:
         return []
     fact = f"{anew[0]} starts anew on each branch, so it lacks the past releases."
     return [Gap("notes on other branches", f"{fact} Open the repository through git with --from, or at @TAG.")]
 
 
-def _left_to_packages(findings: Findings, top: str) -> list[Gap]:
+def _left_to_packages(result: FoundNotes, top: str) -> list[Gap]:
     """A range that names no package leaves theirs unfetched. With no changelog at the top, those are the real notes."""
-    changelogs = [one for one in findings.notes if one.role == "changelog"]
+    changelogs = [one for one in result.notes if one.role == "changelog"]
     packages = sorted({one.package for one in changelogs if one.package})
-    has_root_notes = any(not one.package and one.role in ("changelog", "archive") for one in findings.notes)
+    has_root_notes = any(not one.package and one.role in ("changelog", "archive") for one in result.notes)
     if not has_root_notes or len(packages) < _FEWEST_PACKAGES or any(one.folder == top for one in changelogs):
         return []
     fact = f"The range leaves out the changelogs of {len(packages)} packages, such as {packages[0]}."

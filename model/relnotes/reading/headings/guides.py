@@ -47,7 +47,7 @@ def _title_of_guide(blocks: list[Block], name: str) -> str | None:
     """The first heading in lower case, or None if the document is no guide."""
     first = next((block for block in blocks if block.shape is Shape.HEADING), None)
     title = plain_title(first.title).lower() if first else ""
-    called = f"{name.rpartition('/')[2]} {title if first and first.level <= 2 else ''}"
+    called = f"{name.rpartition('/')[2]} {title if first and (first.level <= 2 or 'readme' in name.lower()) else ''}"
     return title if _SAYS_GUIDE.search(called) and not _SAYS_CHANGELOG.search(called) else None
 
 
