@@ -1,7 +1,10 @@
 import pytest
 
 from relnotes import Mention, SourceError
-from relnotes.evidence.mentions.matching import find_mentions
+from relnotes.evidence.mentions.survey import find_mentions
+from relnotes.evidence.review import Case, Review
+from relnotes.evidence.user_files import UserFiles
+from relnotes.fetching.request import Request
 from tests.support import git, project_of, run, texts, view_of, write
 
 NOTES = """
@@ -47,8 +50,8 @@ def test_a_missing_path_is_an_error():
 
 
 def test_files_with_nothing_to_match_raise_a_warning():
-    write("deploy/app.yaml", "replicas: 3\n")
-    assert "hold no flag" in view_of("## 1.0.0\n- Note\n", match=["deploy"]).warnings[0]
+    write("deploy/deck.png", b"\x89PNG\0\0")
+    assert "Found no source code or configuration" in view_of("## 1.0.0\n- Note\n", match=["deploy"]).warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +61,7 @@ def test_files_with_nothing_to_match_raise_a_warning():
         ("name: DeckBalance", "Removed the deck balance sheet.", False),
         ("mode: ReadOnly", "Tickets open in a read-only view.", False),
         ("maxCabinCount: 4", "`--max-cabin-count` counts bunks.", True),
-        ("hostNetwork: true", "Fixed `hostNetwork` at night.", False),
+        ("hostNetwork: true", "Fixed `hostNetwork` at night.", True),
         ("- --fuel-source=shore", "Removed the `--fuel-source` flag.", True),
         ("- --fuel-source=shore", "The help of `--fuel-source` is shorter.", False),
         ("- --fuel-source=shore", "Removed the `--fuel-source-file` flag.", False),
@@ -75,7 +78,9 @@ def test_near_names_in_configuration(line, note, is_mention):
 def mentions_of_package(name, ecosystem, notes):
     project = project_of(write("CHANGELOG.md", "## 1.0.0\n" + "".join(f"- {note}\n" for note in notes)))
     project.identity = project.identity._replace(name=name, ecosystem=ecosystem)
-    (found,) = find_mentions([project], ["repo"]).values()
+    (found,) = find_mentions(
+        Review([Case(project, None, None, range(len(notes)))], UserFiles(["repo"]), Request(()))
+    ).values()
     return {mention.name for mentions in found.of_note.values() for mention in mentions}
 
 

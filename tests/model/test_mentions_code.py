@@ -2,7 +2,6 @@ import pytest
 
 import relnotes
 from relnotes import Mention, processes
-from relnotes.evidence.code import workers
 from tests.support import texts, write
 
 
@@ -139,7 +138,7 @@ def test_the_place_is_that_of_the_use_however_the_file_was_saved(encoding, newli
 def test_a_rare_use_is_found_after_many_files_with_a_common_one():
     files = {f"m{number:02}.py": "import kiln\nkiln.Shelf().hold()\n" for number in range(40)}
     found = view(["`Shelf.hold` waits", "`Oven.hold` waits"], files | {"z.py": "import kiln\nkiln.Oven().hold()\n"})
-    assert [len(entry.mentions) for entry in found.entries] == [5, 1]
+    assert [len(entry.mentions) for entry in found.entries] == [40, 1]
 
 
 def test_vendored_generated_and_minified_code_is_skipped():
@@ -194,7 +193,7 @@ def test_many_files_are_traced_in_processes_that_end(monkeypatch, workers_die):
             children[-1].kill()
         return children[-1]
 
-    monkeypatch.setattr(workers, "BYTES_TRACED_ALONE", 100)
+    monkeypatch.setattr(processes, "BYTES_PER_WORKER", 100)
     monkeypatch.setattr(processes, "cores", lambda: 2)
     monkeypatch.setattr(processes, "start", start_and_keep)
     files = {f"pot{number}.py": f"import kiln\nkiln.fire_{number}()" for number in range(90)}
@@ -204,7 +203,7 @@ def test_many_files_are_traced_in_processes_that_end(monkeypatch, workers_die):
         "c.py": "import kiln\noven = kiln.Oven()",
     }
     check(files, ["fire_0()", "fire_89()", "Oven.open_vent()", "Oven"], ["fire_90()"])
-    assert [child.poll() is not None for child in children] == [True, True]
+    assert [child.poll() is not None for child in children] == [True]
 
 
 def test_options_count_as_quoted_keys_and_when_they_are_spread():

@@ -1,5 +1,6 @@
 """Which of the user's files are worth matching, and their contents."""
 
+import json
 import os
 import re
 import stat
@@ -9,27 +10,35 @@ from pathlib import Path
 from relnotes.errors import SourceError, reason
 from relnotes.fetching.git.running import run_git
 from relnotes.text.decoding import decode
+from relnotes.text.vendored import VENDORED
 
 _LARGEST_FILE = 5 * 1024 * 1024
+_LARGEST_NOTEBOOK = 20 * _LARGEST_FILE  # most of one is pictures
 _HEAD = 4096  # bytes that tell what kind of file this is
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
-_VENDORED = r"node_modules|bower_components|vendor|_vendor|vendored|third[-_]?party|site-packages|\.?venv|\.yarn"
-_BUILT = r"dist|__pycache__|__generated__|__snapshots__|\.next|\.nuxt|\.tox|\.terraform|.+\.egg-info"
+_BUILT = r"dist|__pycache__|__generated__|__snapshots__|\.next|\.nuxt|\.tox|.+\.egg-info"
 _NOTES = r"\.changesets?|changelogs?\.d|newsfragments|releasenotes"
-_SKIPPED_FOLDER = re.compile(rf"\.git|\.hg|{_VENDORED}|{_BUILT}|{_NOTES}")
+_SKIPPED_FOLDER = re.compile(rf"\.git|\.hg|{_BUILT}|{_NOTES}")
 
 _LOCKFILE = r".*\.lock(?:\.hcl|b)?|.*-lock\.(?:json|yaml)|npm-shrinkwrap\.json|pylock\..*toml|go\.(?:mod|sum|work\.sum)"
 _PINS = r".*(?:requirements|constraints).*\.txt"
 _PROSE = r".*\.(?:md|markdown|mdx|rst|adoc|asciidoc|rdoc|org|tex|pot?)"
 _ABOUT = r"(?:change-?log|changes|history|news|release[-_]?notes|readme|licen[sc]e|copying|notice|authors)"
 _ABOUT_THE_PROJECT = rf"{_ABOUT}(?:[-_.][\d.]+)?(?:\.(?:txt|html))?|changelog\.(?:ya?ml|json)"
-_DATA = r".*\.(?:svg|csv|tsv|jsonl|log|map|snap|ipynb|patch|diff|pdf|pem)"
+_DATA = r".*\.(?:svg|csv|tsv|jsonl|log|map|snap|patch|diff|pdf|pem)"
 _GENERATED = r".*[.-](?:min|bundle)\.(?:[cm]?js|css)|.*_pb2(?:_grpc)?\.pyi?|\.pnp\..*"
 _OF_GIT = r"\.git(?:ignore|attributes|modules|keep)"
 _SKIPPED_FILE = re.compile(
     "|".join((_LOCKFILE, _PINS, _PROSE, _ABOUT_THE_PROJECT, _DATA, _GENERATED, _OF_GIT)), re.IGNORECASE
 )
+
+# A file of another kind that is too large to read is data.
+_CODE_OR_SETTINGS = re.compile(
+    r"\.(?:pyi?|ipynb|[cm]?[jt]sx?|vue|svelte|astro|go|rs|rb|php|sh|ya?ml|toml|ini|cfg|conf|tf)$"
+)
+_JSON_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_CODE_CELL = re.compile(rf'"cell_type":\s*"(\w+)"|"source":\s*(\[(?:\s*+{_JSON_STRING},?)*+\s*\]|{_JSON_STRING})')
 
 _GENERATOR_MARK = re.compile(rb"^\W{1,9}(?:@generated\b|.{0,80}\bgenerated\b.{0,200}\bdo not edit)", re.I | re.M)
 _MINIFIED_LINE = 500  # bytes in an average line
@@ -69,14 +78,37 @@ def read_text(file: str) -> bytes | None:
         return None
     if not stat.S_ISREG(status.st_mode):
         return None
+    is_notebook = file.endswith(".ipynb")
+    limit = _LARGEST_NOTEBOOK if is_notebook else _LARGEST_FILE
     with open(file, "rb", buffering=0) as opened:  # noqa: PTH123
-        data = opened.read() if status.st_size <= _LARGEST_FILE else opened.read(_HEAD)
-    if b"\0" in data[:_HEAD] and not data.startswith(_UTF16_MARKS):
+        data = opened.read() if status.st_size <= limit else opened.read(2 * _HEAD)
+    may_be_binary = b"\0" in data[:_HEAD] and not data.startswith(_UTF16_MARKS)
+    if may_be_binary and (status.st_size > limit or not _CODE_OR_SETTINGS.search(file)):
         return None
-    if status.st_size > _LARGEST_FILE:
-        raise OSError(f"larger than {_LARGEST_FILE >> 20} MB")
-    data = _as_utf8(data, file)
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if data.strip() else None
+    if status.st_size > limit:
+        if not _CODE_OR_SETTINGS.search(file) or (not is_notebook and is_generated(data)):
+            return None
+        raise OSError(f"larger than {limit >> 20} MB")
+    data = _as_utf8(data, file).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = _code_cells(data.decode()).encode(errors="replace") if is_notebook else data
+    return data if data.strip() else None
+
+
+def _code_cells(notebook: str) -> str:
+    """A notebook's code as Python. Jupyter saves one line of code to a line of the file, and each keeps its number."""
+    lines: list[str] = []
+    cell_type, line, start = "", 0, 0
+    for found in _CODE_CELL.finditer(notebook):
+        cell_type = found[1] or cell_type
+        if found[2] and cell_type == "code":
+            line += notebook.count("\n", start, start := found.start(2))
+            lines += [""] * (line + found[2].startswith("[\n") - len(lines))
+            try:
+                source = "".join(json.loads(found[2]))
+            except ValueError:
+                raise OSError("not a valid notebook") from None
+            lines += ["" if code.lstrip().startswith(("%", "!")) else code for code in source.split("\n")]
+    return "\n".join(lines)
 
 
 def is_generated(source: bytes) -> bool:
@@ -129,4 +161,4 @@ def _walk(top: Path) -> Iterator[str]:
 
 
 def _is_skipped(folder: str) -> bool:
-    return any(map(_SKIPPED_FOLDER.fullmatch, folder.split("/")))
+    return any(name in VENDORED or _SKIPPED_FOLDER.fullmatch(name) for name in folder.split("/"))

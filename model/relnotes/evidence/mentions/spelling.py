@@ -1,34 +1,49 @@
 """How notes and files spell names."""
 
 import re
+from functools import lru_cache
 
-from relnotes.projects.project import Identity
-from relnotes.values import Note
-
-LONGEST_NOTE = 20_000  # characters that are searched for names
-_URL = re.compile(r"\b[a-z]{2,9}://\S+")
-_CODE = re.compile(r"(`{1,3})([^`]+)\1")
+_URL = re.compile(r"\b[a-z]{2,9}://[^\s\"'`)]+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z0-9]+")
-_VERSION = re.compile(r"(?<=.)@[^/]*$")  # a package that is locked twice is named "loom@2.0.0"
 _ONLY_NAMES = bytes(byte if re.match(rb"[\w$]", bytes([byte])) else 32 for byte in range(256))
+_LONG_FORMS = {"req": "request", "res": "response", "ctx": "context", "httprequest": "request"}
+
+# Words that so many APIs and files have that sharing one shows nothing.
+VAGUE = frozenset(
+    [
+        "args",
+        "config",
+        "data",
+        "default",
+        "enabled",
+        "error",
+        "id",
+        "image",
+        "key",
+        "metadata",
+        "name",
+        "options",
+        "path",
+        "spec",
+        "status",
+        "tag",
+        "text",
+        "type",
+        "url",
+        "value",
+        "values",
+        "version",
+    ]
+)
 
 
 def words_in(source: bytes) -> set[str]:
-    """Several times as quick as a regular expression."""
+    """The identifiers in a file. Several times as quick as a regular expression."""
     return set(source.translate(_ONLY_NAMES).decode().split())
-
-
-def package_name(identity: Identity) -> str:
-    return _VERSION.sub("", identity.name)
 
 
 def without_urls(text: str) -> str:
     return _URL.sub(" ", text) if "://" in text else text
-
-
-def code_in(note: Note) -> str:
-    """All that the note writes as code."""
-    return " ".join(code for _, code in _CODE.findall(note.body[: 2 * LONGEST_NOTE]))
 
 
 def word_count(name: str) -> int:
@@ -38,3 +53,21 @@ def word_count(name: str) -> int:
 
 def is_compound(name: str) -> bool:
     return word_count(name) > 1
+
+
+def caseless(name: str) -> str:
+    """One spelling for `DeckBalance`, `DECK_BALANCE` and `--deck-balance`."""
+    return name.lower().replace("_", "").replace("-", "")
+
+
+@lru_cache(maxsize=1 << 14)
+def plain(name: str) -> str:
+    """One spelling for a class and its usual variable: `CliRunner` and `cli_runner`, `Request` and `req`."""
+    spelled = caseless(name)
+    return _LONG_FORMS.get(spelled, spelled)
+
+
+def wildcard(name: str) -> re.Pattern[str]:
+    """What a name with a star, such as `ferry_ramp_*`, stands for. Only the first and last stars count."""
+    first, *_, last = name.split("*")
+    return re.compile(rf"{re.escape(first)}[\w-]+{re.escape(last)}")

@@ -1,131 +1,159 @@
-"""One pass over the user's files, which hands each to the reader of code or of configuration."""
+"""Find the notes whose subjects the user's files use, and those that hold a watched word."""
 
 import os
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
-from itertools import chain
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary, proxy
 
-from relnotes.errors import reason
-from relnotes.evidence.code.libraries import language_of
-from relnotes.evidence.code.search import CodeSearch
-from relnotes.evidence.mentions.config_names import ConfigNames
-from relnotes.evidence.mentions.spelling import package_name
+from relnotes.ecosystems.table import record_of
+from relnotes.evidence.code.libraries import LANGUAGES, language_of, package_name
+from relnotes.evidence.code.program import Report, trace_program
+from relnotes.evidence.mentions.in_code import CodeUses, Place
+from relnotes.evidence.mentions.in_settings import SettingsIndex, SettingsUses
+from relnotes.evidence.mentions.spelling import caseless, words_in
+from relnotes.evidence.mentions.statements import Statement, statements_of
+from relnotes.evidence.mentions.subjects import Subject
 from relnotes.evidence.mentions.watching import watched_in
-from relnotes.evidence.review import Review
-from relnotes.evidence.user_files import UserFiles, is_generated, read_text
-from relnotes.projects.project import Project
+from relnotes.evidence.review import Case, Review
+from relnotes.evidence.user_files import UserFiles
 from relnotes.text.cleaning import one_line
-from relnotes.values import Mention, Mentions
+from relnotes.values import Mention, Mentions, Note
 
-_FILES_PER_REPORT = 100
-_ROUNDS = 6  # of reading again: enough for a name that three of the user's own modules hand on in turn
+_LAST_PART_OF_A_NAME = re.compile(r"(?<![\w-])(?:(?<=[`./])[\w-]++|[a-zA-Z][a-z0-9]*+[-_A-Z][\w-]++|--[\w-]++)")
 
 
-def find_mentions(
-    review: Review, watch: Sequence[str] = (), report: Callable[[int, int], None] = lambda done, total: None
-) -> dict[str, Mentions]:
+def find_mentions(review: Review, watch: Sequence[str] = (), report: Report | None = None) -> dict[str, Mentions]:
     """The mentions of each case, by its key. `report` is told how many files are done, and of how many."""
-    survey = MentionSurvey([case.project for case in review.cases], review.files)
-    survey.read(report)
+    trace_program(review, report)
     results = {}
     for case in review.cases:
-        found: dict[int, dict[Mention, None]] = defaultdict(dict)
-        for position, mention in chain(survey.mentions(case.project), watched_in(case.project.catalog, watch)):
-            found[position][mention] = None
-        of_note = {position: tuple(found[position]) for position in case.positions if position in found}
-        results[case.key] = Mentions(of_note, survey.warnings(case.project), survey.is_blind)
+        matcher = matcher_of(review, case)
+        found = {position: own for position in case.positions if (own := matcher.mentions(position))}
+        warnings = tuple(_warnings(review.files, matcher, bool(found)))
+        wanted = set(case.positions) if watch else ()
+        for position, mention in watched_in(case.project.catalog, watch):
+            if position in wanted and mention not in found.get(position, ()):
+                found[position] = (*found.get(position, ()), mention)
+        lacks_files = bool(matcher.survey.empty_paths) and not case.project.loaded.locked
+        results[case.key] = Mentions(found, warnings, lacks_files or bool(review.files.unread))
     return results
 
 
-class MentionSurvey:
-    def __init__(self, projects: Sequence[Project], files: UserFiles) -> None:
-        self._files = files
-        self._code = CodeSearch(projects)
-        self._config = ConfigNames(projects)
-        self._notes_files = {os.path.realpath(one.location) for project in projects for one in project.catalog.sources}
-        self._notes_names = {file.rpartition(os.sep)[2] for file in self._notes_files}
-        self._has_code = self._has_config = False
-        self._unread: list[str] = []
-        self._empty_paths: list[str] = []
-        self._mentioned: set[str] = set()
+class Survey:
+    """What the user's files hold, read once for all cases of a review."""
 
-    @property
-    def is_blind(self) -> bool:
-        return bool(self._empty_paths or self._unread)
+    def __init__(self, review: Review) -> None:
+        self.files = files = proxy(review.files)
+        self.program = trace_program(review)
+        self.settings = SettingsIndex(files)
+        self.matchers: dict[str, NoteMatcher] = {}
+        notes = {os.path.realpath(one.location) for case in review.cases for one in case.project.catalog.sources}
+        names = {file.rpartition(os.sep)[2] for file in notes}
+        were_read = set(self.program.files)
+        for file in files.names:
+            is_notes = file.rpartition("/")[2] in names and os.path.realpath(file) in notes
+            if not language_of(file) and not is_notes and (data := files.read(file)):
+                self.settings.add(file, data)
+                were_read.add(file)
+        self.empty_paths = [path for path, own in files.by_path.items() if were_read.isdisjoint(own)]
+        self.is_whole = bool(were_read) and not files.unread  # so a name that no file has is not used
 
-    def read(self, report: Callable[[int, int], None]) -> None:
-        listed = self._files.by_path
-        files = list(dict.fromkeys(file for files in listed.values() for file in files))
-        named = {files[0] for path, files in listed.items() if files and not os.path.isdir(path)}  # noqa: PTH112
-        with closing(self._code):
-            were_read = self._read_files(files, named, report)
-            self._read_code_again()
-        self._unread += [f"{one_line(file)} (nested too deeply)" for file in dict.fromkeys(self._code.too_deep)]
-        self._empty_paths = [path for path, own in listed.items() if were_read.isdisjoint(own)]
+    @cached_property
+    def words_of_code(self) -> set[str]:
+        return self.words_of(self.program.files)
 
-    def _read_files(self, files: list[str], named: set[str], report: Callable[[int, int], None]) -> set[str]:
-        were_read = set()
-        for done, file in enumerate(files):
-            if done % _FILES_PER_REPORT == 0:
-                report(done, len(files))
-            try:
-                if self._read_file(file, file in named):
-                    were_read.add(file)
-            except OSError as error:
-                self._unread.append(f"{one_line(file)} ({reason(error)})")
-        return were_read
+    def words_of(self, files: frozenset[str] | set[str]) -> set[str]:
+        words: set[str] = set()
+        for file in files:
+            words |= words_in(self.files.read(file) or b"")
+        return words
 
-    def _read_code_again(self) -> None:
-        for _ in range(_ROUNDS):
-            self._code.wait()
-            if not (files := self._code.files_to_read_again()):
-                return
-            for file in files:
-                with suppress(OSError):  # it has just been read
-                    self._code.read(file, read_text(file) or b"")
-        self._code.wait()
 
-    def _read_file(self, file: str, is_named: bool) -> bool:
-        if self._holds_the_notes(file) or not (data := read_text(file)):
+class Finds(NamedTuple):
+    """A statement of a note, and the places of each of its subjects."""
+
+    statement: Statement
+    places: dict[Subject, list[Place]]
+
+
+class NoteMatcher:
+    """Matches the notes of one case."""
+
+    def __init__(self, survey: Survey, case: Case) -> None:
+        self.survey, self.project = survey, case.project
+        self.code = [CodeUses(usage) for usage in survey.program.by_case.get(case.key, ())]
+        self.settings = SettingsUses(survey.settings, case.project, bool(self.code))
+        self._names_in_code = {name for code in self.code for name in code.names}
+        # Nothing imports the package as far as we can tell, though code may: by another name, or in another language.
+        record = record_of(case.project.identity.ecosystem)
+        is_traced = record and any(one.name == record.language for one in LANGUAGES)
+        self.is_untraced = not self.code and not is_traced and (not record or bool(record.language))
+        self.finds = lru_cache(maxsize=4096)(self._finds)
+
+    @cached_property
+    def words_of_importers(self) -> set[str]:
+        return self.survey.words_of({file for code in self.code for file in code.files})
+
+    def mentions(self, position: int) -> tuple[Mention, ...]:
+        """Every place, those whose arguments fit the note first."""
+        if not self._may_match(self.project.catalog.note(position)):
+            return ()
+        places = [place for finds in self.finds(position) for own in finds.places.values() for place in own]
+        return tuple(dict.fromkeys(place.mention for place in sorted(places, key=lambda place: place.fit)))
+
+    def code_for(self, position: int) -> list[CodeUses]:
+        """In a monorepo's notes, a release is about one package."""
+        catalog = self.project.catalog
+        if len(catalog.packages) < 2:
+            return self.code
+        return [code for code in self.code if code.package == catalog.release_at(position).package]
+
+    def _may_match(self, note: Note) -> bool:
+        """A quick test that spares most notes a reading."""
+        words = self.survey.settings.files_with
+        if not words and not self.code:
             return False
-        if not language_of(file):
-            self._has_config = True
-            self._config.read(file, data.decode())
-        elif is_named or not is_generated(data):
-            self._has_code = True
-            self._code.read(file, data)
-        else:
-            return False
-        return True
+        if note.alerts or "*" in note.text or "metric" in note.text.lower():
+            return True
+        is_in_code = self.code and not self._names_in_code.isdisjoint(words_in(note.text.encode(errors="replace")))
+        return is_in_code or any(caseless(name) in words for name in _LAST_PART_OF_A_NAME.findall(note.body))
 
-    def _holds_the_notes(self, file: str) -> bool:
-        return file.rpartition("/")[2] in self._notes_names and os.path.realpath(file) in self._notes_files
-
-    def mentions(self, project: Project) -> Iterator[tuple[int, Mention]]:
-        yield from self._code.mentions(project)
-        for found in self._config.mentions(project, self._code.imports(project)):
-            self._mentioned.add(project.loaded.key)
-            yield found
-
-    def warnings(self, project: Project) -> tuple[str, ...]:
-        """Why a project may have fewer mentions than it should. Ask for its mentions first."""
-        texts = [
-            f"Found no source code or configuration to match in {_shown(path)}. Check the path."
-            for path in self._empty_paths
-        ]
-        if self._unread:
-            texts.append(f"Could not match {', '.join(self._unread[:3])}{' and more' * (len(self._unread) > 3)}.")
-        is_met = self._code.imports(project) or project.loaded.key in self._mentioned
-        if is_met or project.loaded.locked:  # most packages of a lockfile are only used by other packages
-            return tuple(texts)
-        if self._has_code:
-            name = package_name(project.identity)
-            texts.append(f"No file to match imports {name}. If code has another name for it, open it as NAME=SOURCE.")
-        elif self._has_config and not self._config.has_distinct_names:
-            texts.append("The files to match hold no flag, feature gate or other name that is distinct enough.")
-        return tuple(texts)
+    def _finds(self, position: int) -> list[Finds]:
+        note, code = self.project.catalog.note(position), self.code_for(position)
+        statements = statements_of(note)
+        finds = []
+        for statement in statements:
+            names = [one.reference for one in statement.subjects]
+            places = {
+                subject: [
+                    *(place for uses in code for place in uses.places(subject, names)),
+                    *self.settings.places(subject, statement, bool(note.alerts)),
+                ]
+                for subject in dict.fromkeys(statement.subjects)
+            }
+            finds.append(Finds(statement, places))
+        return finds
 
 
-def _shown(path: str) -> str:
-    return "this folder" if path == "." else one_line(path)
+_surveys: WeakKeyDictionary[UserFiles, Survey] = WeakKeyDictionary()
+
+
+def matcher_of(review: Review, case: Case) -> NoteMatcher:
+    """Asking again for the same review and case costs nothing."""
+    survey = _surveys.get(review.files) or _surveys.setdefault(review.files, Survey(review))
+    return survey.matchers.get(case.key) or survey.matchers.setdefault(case.key, NoteMatcher(survey, case))
+
+
+def _warnings(files: UserFiles, matcher: NoteMatcher, has_mentions: bool) -> Iterator[str]:
+    """Why a project may have fewer mentions than it should."""
+    for path in matcher.survey.empty_paths:
+        shown = "this folder" if path == "." else one_line(path)
+        yield f"Found no source code or configuration to match in {shown}. Check the path."
+    if unread := [f"{one_line(file)} ({reason})" for file, reason in files.unread.items()]:
+        yield f"Could not match {', '.join(unread[:3])}{' and more' * (len(unread) > 3)}."
+    is_met = matcher.code or has_mentions or matcher.project.loaded.locked  # most locked packages are indirect
+    if matcher.survey.program.files and not is_met:
+        name = package_name(matcher.project.identity)
+        yield f"No file to match imports {name}. If code has another name for it, open it as NAME=SOURCE."

@@ -1,0 +1,198 @@
+"""Find the places in the user's configuration that have a note's subject: a flag, key, value, kind or metric."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from relnotes.evidence.mentions.in_code import SAME, UNKNOWN, Place
+from relnotes.evidence.mentions.outlines import Outline, Spot
+from relnotes.evidence.mentions.references import Reference
+from relnotes.evidence.mentions.scope import ProjectScope
+from relnotes.evidence.mentions.spelling import VAGUE, caseless, is_compound, wildcard, word_count
+from relnotes.evidence.mentions.statements import Statement
+from relnotes.evidence.mentions.subjects import Subject
+from relnotes.evidence.user_files import UserFiles
+from relnotes.projects.project import Project
+from relnotes.text.cleaning import one_line
+from relnotes.text.names import strong_names
+from relnotes.values import Mention
+
+_CASELESS = bytes(byte if re.match(rb"[a-z0-9]", bytes([byte])) else 32 for byte in bytes(range(256)).lower())
+_WORD = re.compile(r"[a-z0-9]+")
+_SERIES = ("", "_bucket", "_sum", "_count")  # of a histogram
+_RULE_CODE = re.compile(r"([A-Z]{1,5})\d{3,4}")
+_SAYS_FAMILY = re.compile(r"\b(?:prefix|(?:start|begin)\w* with|namespace|subsystem|family)", re.IGNORECASE)
+_SAYS_SETTING = re.compile(r"\b(?:gate|flag|option|setting|plugin|mode)s?\b", re.IGNORECASE)
+_LABEL = re.compile(r"`?(?!(?i:break|deprecat|remov|chang|feat|fix|note|warn|action))([\w-]+)`?: ")
+_SHORTEST_PREFIX = 4
+
+
+class SettingsIndex:
+    """Which files have which words. A file is parsed only when a note names one of its words."""
+
+    def __init__(self, files: UserFiles) -> None:
+        self.files_with: dict[str, list[str]] = defaultdict(list)  # by each word, as `caseless` spells it
+        self.outline = lru_cache(maxsize=2048)(lambda file: Outline(file, (files.read(file) or b"").decode()))
+
+    def add(self, file: str, data: bytes) -> None:
+        for word in set(data.translate(_CASELESS, b"-_").decode().split()):
+            self.files_with[word].append(file)
+
+    def outlines_with(self, words: Iterable[str]) -> Iterator[Outline]:
+        files = dict.fromkeys(file for word in words for file in self.files_with.get(word, ()))
+        return map(self.outline, files)
+
+
+class SettingsUses:
+    """What the user's configuration gives to one project."""
+
+    def __init__(self, index: SettingsIndex, project: Project, is_imported: bool) -> None:
+        self._index, self._scope = index, ProjectScope(project, is_imported)
+
+    def places(self, subject: Subject, statement: Statement, is_alert: bool) -> Iterator[Place]:
+        reference = subject.reference
+        if not self._index.files_with or self._scope.is_its_name(reference.text):
+            return
+        if family := _family(reference, statement):
+            yield from self._of_family(family)
+        elif reference.is_flag:
+            yield from self._of_flag(reference, statement, is_alert)
+        elif len(reference.path) > 1:
+            yield from self._of_key_path(reference, statement)
+        else:
+            yield from self._of_name(subject, statement, is_alert)
+            yield from self._of_rule_group(reference)
+
+    def _of_family(self, family: str) -> Iterator[Place]:
+        start, scope = caseless(family.partition("*")[0]), self._scope
+        if len(start) < _SHORTEST_PREFIX:
+            return
+        pattern = re.compile(rf"(?<![\w./-]){wildcard(family).pattern}(?![\w-])")
+        for outline in self._index.outlines_with([word for word in self._index.files_with if word.startswith(start)]):
+            for spot in outline.spots_of(pattern):
+                if scope.owns(outline, spot.part) or (
+                    (spot.is_flag or strong_names(spot.name)) and scope.may_own(spot)
+                ):
+                    yield _place(spot)
+
+    def _of_flag(self, flag: Reference, statement: Statement, is_alert: bool) -> Iterator[Place]:
+        """A flag, or the key that a settings file has in its place."""
+        scope, words = self._scope, word_count(flag.text)
+        is_distinct = words > 2 or (words > 1 and is_alert)
+        for spot in self._spots(flag.text):
+            is_own = scope.owns(spot.outline, spot.part)
+            if not spot.is_flag:
+                is_own = is_own and spot.name not in VAGUE and (words > 1 or not spot.part.kind)
+                counts = spot.is_key and (is_own or (words > 2 and scope.may_own(spot)))
+            elif program := spot.program:
+                is_meant = is_distinct and (words > 2 or not _is_about_another(program, statement))
+                counts = scope.is_named_in(program) or (is_meant and scope.has_program(program))
+            else:
+                counts = (is_own and is_alert) or (is_distinct and scope.may_own(spot))
+            if counts:
+                yield _place(spot, flag.value)
+
+    def _of_key_path(self, reference: Reference, statement: Statement) -> Iterator[Place]:
+        """A path meets the end of a key's path, which starts with the kind of its document."""
+        steps, scope = tuple(map(caseless, reference.path)), self._scope
+        is_distinct = any(map(is_compound, reference.path)) or len(steps) > 2
+        for outline in self._index.outlines_with([steps[-1]]) if reference.is_identifier else ():
+            for part in outline.keys.get(steps[-1], ()):
+                if (part.kind.lower(), *part.path)[-len(steps) :] == steps:
+                    is_meant = is_distinct or (part.kind in statement.text if part.kind else reference.is_quoted)
+                    if scope.owns(outline, part) or (is_meant and scope.is_open(outline, part)):
+                        yield Place(Mention(one_line(part.key), one_line(outline.file), part.line), "set")
+
+    def _of_name(self, subject: Subject, statement: Statement, is_alert: bool) -> Iterator[Place]:
+        """A key, a value or a kind. The plainer the name, the more must show that the note means it."""
+        reference, scope, name = subject.reference, self._scope, subject.reference.text
+        is_setting, is_head = _is_called_a_setting(reference, statement), is_alert and subject.is_head
+        is_type = name[0].isupper() and name.isalnum() and not is_setting  # or a proper noun, such as "GitHub"
+        naming = _Naming(name, word_count(name), reference.is_quoted or is_setting, is_type, is_head, is_alert)
+        if not (naming.is_marked or is_head or naming.words > 2 or strong_names(name)):
+            return
+        is_removed = is_head and statement.sort == "gone"
+        for spot in self._spots(name):
+            if spot.is_kind:
+                counts = is_head and spot.part.kind == name and (is_removed or not scope.is_a_topic(name))
+                counts = counts and (not scope.is_package or scope.owns(spot.outline, spot.part))
+            else:
+                is_meant = (is_head and is_setting) or (is_removed and naming.words > 2) or not scope.is_a_topic(name)
+                counts = is_meant and self._means(naming, spot)
+            program = spot.program if counts and spot.is_flag else ""
+            if counts and (not program or scope.is_named_in(program) or scope.has_program(program)):
+                yield _place(spot, reference.value)
+
+    def _means(self, naming: "_Naming", spot: Spot) -> bool:
+        scope, is_same = self._scope, spot.name.lstrip("-") == naming.name
+        is_own, is_open = scope.owns(spot.outline, spot.part), scope.is_open(spot.outline, spot.part)
+        if naming.words == 1:
+            is_acronym = naming.name.isupper() and len(naming.name) > 3
+            is_meant = naming.is_head and (is_own or (is_acronym and is_open))
+            is_meant = is_meant or (is_own and naming.is_marked and (naming.is_alert or scope.has_only_inputs))
+            return is_meant and spot.name.lower() not in VAGUE and spot.is_a_setting
+        if naming.is_type:
+            is_meant = naming.is_marked or naming.words > 2 or not scope.is_wary(spot.outline)
+            return is_meant and is_same and spot.is_a_setting and scope.may_own(spot)
+        if is_own and (naming.is_marked or naming.is_head):
+            return True
+        if strong_names(naming.name) or strong_names(spot.name):
+            return (is_same or naming.is_marked or naming.words > 2) and scope.may_own(spot)
+        return is_open and (spot.is_key or spot.is_flag)
+
+    def _of_rule_group(self, reference: Reference) -> Iterator[Place]:
+        """A linter's settings turn a rule on by the start of its code, as "UP" does "UP043"."""
+        if code := _RULE_CODE.fullmatch(reference.text):
+            for group in ("ALL", *(code[0][:length] for length in range(len(code[1]), len(code[0])))):
+                spots = (spot for spot in self._spots(group) if spot.name == group)
+                yield from (_place(spot) for spot in spots if self._scope.owns(spot.outline, spot.part))
+
+    def _spots(self, name: str) -> Iterator[Spot]:
+        """A histogram's series count as the metric itself."""
+        for series in _SERIES if name.count("_") > 1 else [""]:
+            longest = max(_WORD.findall(caseless(name + series)), key=len, default="")
+            for outline in self._index.outlines_with([longest]):
+                spots = outline.spots(name + series)
+                yield from (spot._replace(name=spot.name.removesuffix(series)) for spot in spots)
+
+
+class _Naming(NamedTuple):
+    """How a note writes a single name."""
+
+    name: str
+    words: int
+    is_marked: bool  # as code, or by a word such as "option"
+    is_type: bool
+    is_head: bool  # of an alert
+    is_alert: bool
+
+
+def _is_about_another(program: str, statement: Statement) -> bool:
+    """As "Purser: removed `--fuel-source`" is, for any program but the purser."""
+    label = _LABEL.match(statement.text)
+    return label is not None and label[1].lower() not in program.lower()
+
+
+def _family(reference: Reference, statement: Statement) -> str:
+    """A name that stands for several, as `ferry_ramp_*` and "the `ferry_ramp` metrics" do."""
+    name, text = reference.text, statement.text
+    if "*" in name:
+        return name.rpartition(".")[2] if "/" not in name else name
+    if not name.islower() or not reference.is_identifier or "metric" not in text.lower():
+        return ""
+    is_plural = name.count("_") < 2 and re.search(rf"{re.escape(name)}\W{{1,2}}metrics", text)
+    return f"{name}_*" if is_plural or (_SAYS_FAMILY.search(text) and name.count("_") < 3) else ""
+
+
+def _is_called_a_setting(reference: Reference, statement: Statement) -> bool:
+    """As in "the NightCrossings feature gate"."""
+    before, _, after = statement.text.partition(reference.text)
+    return reference.is_code and bool(_SAYS_SETTING.search(" ".join([*before.split()[-1:], *after.split()[:2]])))
+
+
+def _place(spot: Spot, value: str = "") -> Place:
+    mention = Mention(one_line(spot.name), one_line(spot.outline.file), spot.line)
+    has_value = value and value.lower() in spot.rest_of_line.lower()
+    return Place(mention, "set" if spot.is_flag or spot.is_key else "use", SAME if has_value else UNKNOWN)

@@ -1,0 +1,88 @@
+"""Tell which parts of the user's configuration are for one project."""
+
+import re
+from functools import lru_cache
+
+from relnotes.ecosystems.table import record_of
+from relnotes.evidence.code.libraries import package_name
+from relnotes.evidence.mentions.outlines import Outline, Part, Spot
+from relnotes.evidence.mentions.spelling import word_count
+from relnotes.projects.project import Project
+from relnotes.text.terms import squashed
+
+_WORD = re.compile(r"[a-z0-9]+")
+_NEAREST_STEPS = 3  # of a file's path, as in "ferry/app/values.yaml"
+_FEWEST_NOTES_OF_A_TOPIC = 12
+_SHARE_OF_A_TOPIC = 0.004  # Kubernetes names each of its programs and common kinds more often than this
+_NO_PART_OF_A_NAME = frozenset({"helm", "chart", "charts", "operator"})
+
+# Files that set up what runs. The rest is about the repository itself: its CI, its build, its tools, its pages.
+_DEPLOYED = re.compile(r"\.(?:ya?ml|json|toml|ini|conf|cfg|env|properties|tf|tfvars|hcl|service|sh)$|(?:^|/)\.env\b")
+_HIDDEN = r"\.(?!env|\.?/)"  # ".github/" and ".eslintrc", but not ".env" or "../"
+_ASIDE = r"(?:docs?|tests?|testdata|fixtures|locales?)/"
+_MANIFEST = r"(?:(?:package|composer|tsconfig[\w.]*)\.json|(?:pyproject|Cargo)\.toml|setup\.cfg|tox\.ini)$"
+_OF_THE_REPOSITORY = re.compile(rf"(?:^|/)(?:{_HIDDEN}|{_ASIDE}|{_MANIFEST})")
+
+
+class ProjectScope:
+    def __init__(self, project: Project, is_imported: bool) -> None:
+        record = record_of(project.identity.ecosystem)
+        name = package_name(project.identity).lower()
+        name = record.without_major(name) if record else name
+        words = _WORD.findall(name if name.startswith("@") else name.rpartition("/")[2])
+        self._words = [word for word in words if word not in _NO_PART_OF_A_NAME] or words
+        self._catalog, self._is_imported = project.catalog, is_imported
+        self.is_package = record is not None
+        self.has_only_inputs = bool(record and record.is_configured_by_keys)
+        self.is_named_in = lru_cache(maxsize=4096)(self._is_named_in)
+        self._notes_with = lru_cache(maxsize=4096)(lambda name: len(project.catalog.postings("", squashed(name))))
+
+    def is_its_name(self, text: str) -> bool:
+        return _WORD.findall(text.lower()) == self._words
+
+    def owns(self, outline: Outline, part: Part) -> bool:
+        """Whether the file's path, the keys above the line, or the resource around it names the project."""
+        if not self._are_among(outline.words) or ("/workflows/" in outline.file and not self.has_only_inputs):
+            return False  # a workflow's keys are its own, whatever its steps run
+        steps = (*outline.file.split("/")[-_NEAREST_STEPS:], *(part.path[:-1] if part.key else part.path))
+        return self.is_named_in(" ".join((*steps, part.about, part.program, part.chart)))
+
+    def is_open(self, outline: Outline, part: Part) -> bool:
+        """Whether a part that does not name the project may be for it, since it is for nothing else."""
+        return not self.is_wary(outline) and (not part.chart or self.is_named_in(part.chart))
+
+    def may_own(self, spot: Spot) -> bool:
+        """Whether a distinct name counts at this place. Annotations and metrics are written anywhere."""
+        outline, part, name = spot.outline, spot.part, spot.name
+        if self.is_open(outline, part) or self.owns(outline, part) or self.is_named_in(name):
+            return True
+        if part.program or part.chart:
+            return "/" in name or (name.islower() and name.count("_") > 1)
+        is_named = self._are_among(outline.words) and not part.kind
+        return is_named or (_is_deployed(outline.file) and word_count(name) > 2)
+
+    def is_wary(self, outline: Outline) -> bool:
+        """A package is one of many in a repository, so a word that it shares with some file is seldom about it."""
+        return self.is_package or (self._is_imported and not _is_deployed(outline.file))
+
+    def has_program(self, program: str) -> bool:
+        """A project that is no package may have many programs. They are those that its notes speak of."""
+        names = (re.split("[:@]", word.rpartition("/")[2])[0] for word in program.split()[:2] if word[0] != "-")
+        return not self.is_package and any(map(self._notes_with, names))
+
+    def is_a_topic(self, name: str) -> bool:
+        """Whether so many notes have the name that it must be a part of the project, and no setting."""
+        limit = max(_FEWEST_NOTES_OF_A_TOPIC, _SHARE_OF_A_TOPIC * self._catalog.size)
+        return not self.is_package and self._notes_with(name) > limit
+
+    def _is_named_in(self, text: str) -> bool:
+        return self._are_among(set(_WORD.findall(text.lower())))
+
+    def _are_among(self, words: set[str]) -> bool:
+        """A key may run the project's words together, and a file's name may add "rc"."""
+        joined = "".join(self._words)
+        return bool(joined) and (words.issuperset(self._words) or joined in words or f"{joined}rc" in words)
+
+
+def _is_deployed(file: str) -> bool:
+    return bool(_DEPLOYED.search(file)) and not _OF_THE_REPOSITORY.search(file)
