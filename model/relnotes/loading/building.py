@@ -9,7 +9,7 @@ from relnotes.fetching.request import Request
 from relnotes.loading.catalogs import Catalogs
 from relnotes.loading.documents import Built, Found
 from relnotes.loading.messages import Progress
-from relnotes.loading.parsing import pieces_of, slot_of, top_of
+from relnotes.loading.parsing import TOP_LENGTH, pieces_of, preview_of, slot_of
 from relnotes.loading.pieces import WORTH_CUTTING, DocumentPiece
 from relnotes.loading.pool import Pool
 from relnotes.storage import cache
@@ -71,16 +71,16 @@ class Build:
     def _pieces(self, index: int, show: Show | None) -> tuple[list[DocumentPiece], list[str]]:
         """Also shows the top of the first document, before all of it is read."""
         document, encoding = self._found[index].document, self._request.encoding
-        is_long = document.size >= WORTH_CUTTING
-        if not (show or is_long) or cache.is_intact(slot_of(DocumentPiece(document), encoding)):
-            return [DocumentPiece(document)], []
-        text, warnings = document.decoded(encoding)
-        top = top_of(document, text)
-        if show and top and top.texts:
+        whole = DocumentPiece(document)
+        is_previewed = self._total > 2 * TOP_LENGTH and not encoding and not cache.is_intact(slot_of(whole, encoding))
+        if show and is_previewed and (top := preview_of(document)) and top.texts:
             with closing(Catalogs(self._found, self._as_one, self._pool.result)) as preview:
-                preview.add(index, DocumentPiece(document), top)
+                preview.add(index, whole, top)
                 show(preview.built())
-        pieces = pieces_of(document, text, top)
+        if document.size < WORTH_CUTTING or cache.is_intact(slot_of(whole, encoding)):
+            return [whole], []
+        text, warnings = document.decoded(encoding)
+        pieces = pieces_of(document, text)
         for piece in pieces if self._request.refresh else ():
             cache.discard(slot_of(piece, encoding))
         return pieces, warnings

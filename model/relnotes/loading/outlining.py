@@ -9,7 +9,7 @@ from relnotes.catalog.stored import NOTES_PER_CHUNK, ParsedDocument
 from relnotes.documents.document import Document
 from relnotes.documents.excerpt import ReleaseWindow
 from relnotes.errors import SourceError
-from relnotes.loading.parsing import pieces_of, top_of
+from relnotes.loading.parsing import pieces_of
 from relnotes.loading.pieces import WORTH_CUTTING, DocumentPiece
 from relnotes.loading.pool import Pool
 from relnotes.sources.tags.outline import ListedRelease, NoteLines
@@ -29,8 +29,7 @@ def _releases(
     pieces = [DocumentPiece(document)]
     try:
         if document.size >= WORTH_CUTTING:
-            text = document.text(encoding)
-            pool.read_ahead(pieces := pieces_of(document, text, top_of(document, text)))
+            pool.read_ahead(pieces := pieces_of(document, document.text(encoding)))
         return [release for piece in pieces for release in _listed(pool.result(piece), document, window)]
     except SourceError:
         return []  # building the catalog meets the same error, and reports it

@@ -1,6 +1,5 @@
 """The range that a lockfile gives a package."""
 
-from relnotes.ecosystems.table import record_of
 from relnotes.projects.project import Project
 from relnotes.ranges.bounds import Bounds
 from relnotes.ranges.path import behind_moving_tag
@@ -15,5 +14,7 @@ def locked_ranges(project: Project) -> tuple[Bounds, ...]:
     low, high = locked.range(ecosystem, catalog.scheme) if locked else (None, None)
     if not (low and high and parse_version(low) and parse_version(high)):
         return ()
+    from relnotes.ecosystems.table import record_of  # slow to import, and only a bump needs it
+
     record = record_of(ecosystem)
     return (Bounds(behind_moving_tag(catalog, low, high) if record and record.has_moving_tags else low, high),)

@@ -1,14 +1,16 @@
 """The two ends of a range in a repository. Light to import, because every loaded project refers to it."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
 from relnotes.documents.excerpt import ReleaseWindow
-from relnotes.documents.file_tree import PackageTree
 from relnotes.fetching.request import Request
 from relnotes.fetching.urls import GITHUB, github_host
 from relnotes.values import Tag
+
+if TYPE_CHECKING:
+    from relnotes.documents.file_tree import PackageTree
 
 _COMPARISONS = {
     GITHUB: "{site}/compare/{low}...{high}",
@@ -64,11 +66,12 @@ class Completion(NamedTuple):
     window: ReleaseWindow | None = None  # if the notes of other releases were left unread
 
 
-def open_ends(ends: Ends, request: Request) -> tuple[PackageTree, PackageTree]:
+def open_ends(ends: Ends, request: Request) -> "tuple[PackageTree, PackageTree]":
     """The package's files at the lower and at the higher end. Raises `SourceError` if a commit cannot be fetched.
 
     Contents are fetched when they are asked for. Call it within `one_load()` to share a repository between packages.
     """
+    from relnotes.documents.file_tree import PackageTree
     from relnotes.fetching.git.local import LocalRepository
     from relnotes.fetching.git.remote import remote_at
     from relnotes.sources.gathered import Gathered

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import groupby, pairwise
 
 from relnotes.discovery.files import Files, join
-from relnotes.discovery.packages import declared_version
+from relnotes.discovery.manifests import declared_version
 from relnotes.documents.document import Document
 from relnotes.documents.file_tree import FileTree
 from relnotes.ecosystems.table import record_of
@@ -14,7 +14,7 @@ from relnotes.fetching.request import Package, Request
 from relnotes.sources.collecting import gather_tree
 from relnotes.sources.ends import Completion, End, Ends, Placement
 from relnotes.sources.gathered import Gathered, OpenedRepository, Releases
-from relnotes.sources.git.package_folders import folder_named, package_folder, scope_of
+from relnotes.sources.git.package_folders import folder_of_package, folder_of_tags, scope_of
 from relnotes.sources.git.tree import CommitTree
 from relnotes.sources.tags.ancestry import up_to_ref, without_old_numbering
 from relnotes.sources.tags.files import NoteFiles
@@ -92,7 +92,7 @@ class _Completing:
         package, tree, name, gathered = self._package, self._opened.tree, self._repository.name, self._gathered
         if not (package and tree) or gathered.folder or is_same_package(package.name, name):
             return
-        folder = package_folder(tree, package)
+        folder = folder_of_package(tree, package)
         if folder == "" or not (line := line_of(self._span, self._lines(frozenset()))):
             return
         if is_numbered_apart(line, self._repository.tags(), name):
@@ -174,9 +174,10 @@ class _Completing:
         return [start, target]
 
     def _folder_in(self, tree: FileTree, line: Line) -> str | None:
-        if self._package:
-            return package_folder(tree, self._package, self._gathered.folder)
-        return folder_named(line.package, tree) or None if line.package else None
+        if not self._package:
+            return folder_of_tags(tree, line.package) if line.package else None
+        folder = folder_of_package(tree, self._package, self._gathered.folder)
+        return folder_of_tags(tree, self._package.name) if folder is None and self._files.needs_own_folder else folder
 
     def _scope_of(self, line: Line) -> CommitScope:
         placement, tree = self._result.placement, self._opened.tree
