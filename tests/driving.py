@@ -98,7 +98,7 @@ class Driver:
         await self.pilot.pause()
 
     async def loaded(self):
-        await self.until(lambda: self.app.browser.load_status.progress is None)
+        await self.until(lambda: not self.app.browser.load_status.is_loading and self.app.browser.is_up_to_date)
 
 
 @asynccontextmanager

@@ -21,6 +21,7 @@ _SECONDS_TO_LEAVE = 5
 
 def browse(options: Options) -> int:
     """Returns the exit status."""
+    gc.disable()  # until the first frame: starting makes many objects and no garbage
     _reconnect_keyboard()
     options = with_last_match(options)
     try:
@@ -31,16 +32,16 @@ def browse(options: Options) -> int:
 
 def _run(options: Options) -> int:
     loader = None if options.opening.is_empty else Loader(options.opening)
-    gc.disable()  # importing makes many objects and no garbage
-    from relnotes.evidence.mentions.matching import check_paths
     from relnotes.ranges.bounds import check_bounds
     from relnotes_tui.app import RelnotesApp
 
     gc.freeze()
     gc.set_threshold(2_000, 100)  # small young collections and rare old ones, so that none shows as a slow key
-    gc.enable()
     check_bounds(options.opening.starts, options.opening.targets)
-    check_paths(options.opening.match)
+    if options.opening.match:
+        from relnotes.evidence.mentions.matching import check_paths
+
+        check_paths(options.opening.match)
     app = RelnotesApp(options, loader)
     _leave_on_signals(app.exit, app.browser.close)
     try:

@@ -1,14 +1,13 @@
 """Search, sort, trace a name, and go back."""
 
 from relnotes.errors import UsageError
-from relnotes.ranges.bounds import Bounds
 from relnotes.text import note_body
 from relnotes.text.names import traceable_names
 from relnotes.views.state import SORTS
 from relnotes.workspace.tree import ALL, ATTENTION
 from relnotes_tui.commands import read
 from relnotes_tui.commands.effects import Effect, Notice, Outcome, choose
-from relnotes_tui.commands.ranges import fetch_more
+from relnotes_tui.commands.ranges import fetch_all
 from relnotes_tui.render.bars import SORT_NAMES
 from relnotes_tui.render.pieces import Piece
 from relnotes_tui.state.last_visit import SavedView
@@ -41,7 +40,8 @@ def back(session: Session) -> None:
     elif layout.is_zoomed or layout.active == "detail":
         back_to_list(layout)
     elif session.trail:
-        session.go_to(session.trail.pop())
+        session.wanted = session.trail.pop()  # its findings may have to be loaded again
+        session.go_to(session.wanted)
     elif session.focus.query:
         session.change(query="")
     elif session.tree.node.project and layout.has_projects and layout.active == "entries":
@@ -101,6 +101,6 @@ def trace(session: Session) -> Effect | None:
     def accept(name: str) -> Outcome | None:
         focus = session.focus._replace(query=f"name:{name}", sort="oldest", ignores_ranges=True)
         session.visit(SavedView(focus, entry=session.entry_id))
-        return fetch_more(session, row.selection.project, Bounds())
+        return fetch_all(session, row.selection.project)
 
     return choose("Trace a name", {name: [Piece(name, "code")] for name in names}, accept)

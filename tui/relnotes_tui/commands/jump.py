@@ -8,6 +8,7 @@ from relnotes.text.cleaning import one_line, plural
 from relnotes.views.selection import Selection
 from relnotes.workspace.tree import release_path
 from relnotes_tui.commands.effects import Effect, Notice, Outcome, Question
+from relnotes_tui.commands.ranges import fetch_all
 from relnotes_tui.render.choices import Choice
 from relnotes_tui.render.pieces import Piece
 from relnotes_tui.render.rows import short_version
@@ -70,4 +71,4 @@ def _go(session: Session, selection: Selection, release: ReleaseSpan) -> Outcome
         return None
     view = view._replace(focus=view.focus._replace(ignores_ranges=True))
     (session.go_to if session.reading else session.visit)(view)
-    return Notice(f"{release.label} is outside the range.")
+    return fetch_all(session, selection.project) or Notice(f"{release.label} is outside the range.")

@@ -5,7 +5,7 @@ from relnotes_tui.commands.effects import Notice
 from relnotes_tui.state.desk import Desk
 from relnotes_tui.state.landing import is_open, land
 from relnotes_tui.state.library import Kept
-from relnotes_tui.state.library_search import Item, NewSource
+from relnotes_tui.state.library_search import CheckoutReview, Item, NewSource
 from relnotes_tui.state.visits import for_sources
 
 
@@ -15,6 +15,12 @@ def open_item(desk: Desk, item: Item) -> Notice:
         read.leave(session)
     # At the start screen, flags such as --from are still waiting for a source.
     base = current if current.opening.is_empty else current.for_another()
+    if isinstance(item, CheckoutReview):
+        base = current if current.is_bare else base
+        opening = base.opening._replace(sources=(), diff=item.diff, starts=(), targets=())
+        desk.open(base._replace(opening=opening, is_bare=False, notice=""))
+        return Notice("")
+    base = base._replace(is_bare=False)
     if isinstance(item, NewSource):
         desk.open(for_sources(base, (item.source,)))
         return Notice("")

@@ -1,5 +1,6 @@
 """Set the upgrade range, and show or hide what it leaves out."""
 
+import os
 import re
 from functools import partial
 
@@ -9,7 +10,6 @@ from relnotes.projects.project import Project
 from relnotes.ranges.bounds import Bounds, assign, check_bounds
 from relnotes.ranges.path import prepare
 from relnotes.text.cleaning import one_line
-from relnotes.text.versions import parse_version
 from relnotes.workspace.overview import total_hidden
 from relnotes.workspace.tree import ALL, ATTENTION
 from relnotes_tui.commands.effects import Effect, LoadSources, Notice, Outcome, Question
@@ -35,6 +35,7 @@ def choose_range(session: Session) -> Effect:
     if not (standing := session.standing):
         raise UsageError("Each project has its own range. Choose one in the tree first.")
     project, key = standing.project, standing.selection.viewer.key
+    locked = session.locked_version_of(standing)
 
     def accept(text: str) -> Outcome | None:
         start, target = _bounds(text)
@@ -47,27 +48,26 @@ def choose_range(session: Session) -> Effect:
         if session.tree.node.project is None and not session.focus.query.strip():
             session.tree.go_to((ATTENTION if session.is_review else ALL).path)
             session.follow_tree()
-        if standing.selection.viewer.is_assessed and (opening := session.begin_new_review()):
-            return LoadSources(opening)
-        return fetch_more(session, current, own[0] if len(own) == 1 and not own[0].package else Bounds())
+        if session.checkout and locked and start == locked and not session.opening.match:
+            session.opening = session.opening._replace(match=(os.path.relpath(session.checkout.root),))
+        session.wanted = session.view._replace(entry=None)
+        return LoadSources(opening) if (opening := session.begin_new_review()) else None
 
     title = f"Upgrade range of {project.name}" if session.workspace.has_several else "Upgrade range"
     given = next(iter(standing.selection.state.ranges), Bounds())
     start, target = (_word(given.package, version) for version in (given.start, given.target))
-    text = f"{start or '..'} {target}" if target else start
-    return Question(title, _HINT, accept, text, partial(_choices, project), partial(prepare, project.catalog))
+    text = f"{start or '..'} {target}" if target else start or locked or ""
+    hint = f"This checkout locks {one_line(locked)}. {_HINT}" if locked else _HINT
+    return Question(title, hint, accept, text, partial(_choices, project), partial(prepare, project.catalog))
 
 
-def fetch_more(session: Session, project: Project, wanted: Bounds) -> LoadSources | None:
-    """Load the files that an earlier, narrower range left unfetched. None is dropped, since Esc may lead back to it."""
-    if not project.loaded.fetched:
+def fetch_all(session: Session, project: Project) -> LoadSources | None:
+    """Load the notes that the range left out, for a view that ignores the range."""
+    if not project.loaded.fetched or not any(project.loaded.fetched):
         return None
-    old_start, old_target = project.loaded.fetched
-    oldest = min(wanted.start or "", old_start or "", key=lambda name: parse_version(name) or ())
-    wider = (oldest or None, old_target if wanted.target == old_target else None)
-    if wider == project.loaded.fetched:
-        return None
-    session.opening = session.opening._replace(widened={**(session.opening.widened or {}), project.loaded.key: wider})
+    widened = {**(session.opening.widened or {}), project.loaded.key: (None, None)}
+    session.opening = session.opening._replace(widened=widened)
+    session.begin_reload()
     return LoadSources(session.opening)
 
 

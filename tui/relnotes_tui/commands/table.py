@@ -5,7 +5,7 @@ from functools import partial
 
 from relnotes.values import STATUSES
 from relnotes_tui.commands import export, filters, find, jump, mark, move, ranges, read, share
-from relnotes_tui.commands.effects import Effect, LoadSources, Show, Suspend
+from relnotes_tui.commands.effects import Effect, LoadSources, Notice, Show, Suspend
 from relnotes_tui.state.cursor import MOVES
 from relnotes_tui.state.layout import Layout
 from relnotes_tui.state.session import Session
@@ -86,7 +86,20 @@ LAYOUT_COMMANDS: dict[str, Callable[[Layout], Effect | None]] = {
 }
 
 
+# These say nothing of where the user wants to be, so the cursor may still go to the top of the finished list.
+PASSIVE_ACTIONS = ("help", "warnings", "palette", "theme", "library", "suspend", "zoom")
+_MARKING = (*STATUSES, "bookmark", "clear", "comment")
+
+
 def run(action: str, session: Session | None, layout: Layout) -> Effect | None:
+    if session and action not in PASSIVE_ACTIONS:
+        was_settling, session.wanted = session.is_settling and layout.active != "tree", None
+        if was_settling and action in _MARKING:
+            return Notice("Nothing was marked, as no entry was chosen yet.")
+        if was_settling and action in ("down", "up"):
+            return None  # the cursor shows now, on the first row
+    if session and action not in MOVES and action not in ("help", "palette", "theme"):
+        session.shows_offer = False
     if session and action != "comment":
         session.just_marked = ()
     if session and session.reading:

@@ -1,10 +1,11 @@
-"""The warning line, which tells only of what is in sight."""
+"""The line above the footer: a warning about what is in sight, or what the checkout offers."""
 
 from relnotes.export.phrases import first_few
 from relnotes.text.cleaning import one_line
 from relnotes.values import Gap
 from relnotes.views.standing import Standing
 from relnotes.workspace.tree import Node
+from relnotes_tui.render.pieces import Piece, StyledLine
 from relnotes_tui.render.signs import GAP_SIGN
 from relnotes_tui.state.session import Session
 
@@ -17,10 +18,26 @@ def gaps_in_sight(session: Session) -> str:
     for standing, (first, *others) in gaps.items():
         whose = f" from {standing.project.name}" * session.workspace.has_several
         more = f" (1 of {len(others) + 1})" * bool(others)
-        return f"{GAP_SIGN} Notes may be missing{whose}{more}: " + one_line(
-            first.text.partition("\n")[0].rstrip(":"), 300
-        )
+        cause = one_line(first.text.partition("\n")[0].rstrip(":"), 300)
+        return f"{GAP_SIGN} Notes may be missing{whose}{more}: {cause}"
     return ""
+
+
+def offer(session: Session) -> StyledLine:
+    """What the checkout in the current folder adds to what is open. Empty if nothing."""
+    if not (session.checkout and session.shows_offer):
+        return []
+    standing, base = session.standing, session.checkout.base_branch
+    if standing and not standing.start and (locked := session.locked_version_of(standing)):
+        action, fact = "range", f"This checkout locks {standing.project.name} {locked}."
+        words = "shows what is new since"
+    elif session.options.is_bare or session.is_empty_bump:
+        action, fact = "library", "In this checkout,"
+        words = "reviews this branch's bump, or outdated packages" if base else "reviews outdated packages, or a bump"
+    else:
+        return []
+    key = Piece(session.keymap.label(action), "key", action)
+    return [Piece(f"{one_line(fact)} ", "", action), key, Piece(f" {words}.", "", action)]
 
 
 def _standings_in_sight(session: Session) -> list[Standing]:

@@ -12,7 +12,7 @@ from relnotes_tui.render.rows import around_first_match, short_name, short_versi
 from relnotes_tui.render.signs import BOOKMARK_SIGN, COMMENT_SIGN, GAP_SIGN, STATUS_SIGNS
 from relnotes_tui.settings.options import DEMOS
 from relnotes_tui.state.library import Kept, KnownProject
-from relnotes_tui.state.library_search import LibraryHeading, Line, NewSource
+from relnotes_tui.state.library_search import CheckoutReview, LibraryHeading, Line, NewSource
 from relnotes_tui.state.memory import strings
 
 PLACEHOLDER = "Search, or type a path, an address or a package's name"
@@ -29,6 +29,8 @@ class LibraryRows:
         if isinstance(line, LibraryHeading):
             count = "" if line.size is None else f"  {line.size:,}"
             return [Piece(line.title, "primary strong"), Piece(count, "muted")]
+        if isinstance(line, CheckoutReview):
+            return [Piece(f"   {line.name:<26}", "strong"), Piece(f"  {one_line(line.flag)}", "muted")]
         if isinstance(line, NewSource):
             name = DEMOS.get(line.source) or one_line(line.source)
             return [Piece(f"   {name}", "strong"), Piece(f"  {line.meaning}", "muted")]
@@ -89,6 +91,9 @@ def description(line: Line | None) -> list[Paragraph]:
         return [*_troubles(line.project), *comment, Paragraph([Piece(_text(line))]), Paragraph([where])]
     if isinstance(line, KnownProject):
         return [*_troubles(line), *_facts(line)]
+    if isinstance(line, CheckoutReview):
+        method = "Their release notes are fetched, and checked against your files on this machine."
+        return [Paragraph([Piece(one_line(line.meaning))]), Paragraph([Piece(method, "muted")])]
     examples = "CHANGELOG.md, a folder, a URL, github:OWNER/REPO, pypi:NAME or npm:NAME"
     return [
         Paragraph([Piece("Enter opens the line at the cursor. A source is "), Piece(examples, "code"), Piece(".")]),

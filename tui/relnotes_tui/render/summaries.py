@@ -56,14 +56,21 @@ def _advice_among_projects(session: Session) -> Iterator[Paragraph]:
         yield Paragraph([Piece(advice, "muted")])
 
 
+def while_settling(session: Session) -> list[Block]:
+    """In place of the detail, until an entry is chosen."""
+    progress, key = session.load_status.progress, session.keymap.label("down")
+    advice = f"The list may still change. Wait for it, or press {key} to start with what is there."
+    return [*waiting(progress)[1:], Paragraph([Piece(advice)])]
+
+
 def waiting(progress: Progress | None) -> list[Paragraph]:
     return [BLANK, Paragraph([Piece(f"{one_line(progress.label)}…" if progress else "", "muted")])]
 
 
 def empty_list(session: Session, keymap: Keymap, is_loading: bool) -> list[Paragraph]:
     query, standing = one_line(session.focus.query, 60), session.standing
-    if session.workspace.is_bump and not session.workspace.viewers:
-        return [BLANK, Paragraph([Piece("No locked version has changed.", "strong")])]
+    if session.is_empty_bump:
+        return [BLANK, Paragraph([Piece(one_line(session.nothing_moves), "strong")])]
     if standing and standing.gaps and (session.tree.node.role == "gaps" or not standing.note_count):
         return [BLANK, *project_summary.gap_lines(standing)]
     if standing and standing.size in ("added", "removed"):

@@ -1,6 +1,7 @@
 """The main screen. It connects keys and clicks to commands, and the loader to the session."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 from textual import events, on
 from textual.app import ComposeResult
 from textual.message import Message
+from textual.timer import Timer
 from textual.widget import Widget
 
 from relnotes.errors import DamagedCacheError, RelnotesError
@@ -32,6 +34,7 @@ if TYPE_CHECKING:  # commands, effects and dialogs are imported on use, since th
     from relnotes_tui.widgets.dialogs import Dialog
 
 _SECONDS_BETWEEN_LOOKS_AT_MARKS = 1.0
+_PAUSE_IN_TYPING = 0.1  # seconds
 
 
 class Browser(QuietScreen):
@@ -59,11 +62,18 @@ class Browser(QuietScreen):
         self._notice = next(iter(problems), "")  # stands in the footer until the next key
         self._typed_in_library = ""
         self._holds_click = False
+        self._is_painted = False
+        self._pause: Timer | None = None  # runs while the tree and the detail lag behind the query
         self.was_quit = False  # by its key, and not by a signal or an error
 
     @property
     def session(self) -> Session | None:
         return self.desk.opened.session
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether every pane shows the state."""
+        return self._is_painted and not self._pause
 
     @property
     def load_status(self) -> LoadStatus:
@@ -82,6 +92,7 @@ class Browser(QuietScreen):
         self.set_interval(_SECONDS_BETWEEN_LOOKS_AT_MARKS, self._look_at_marks)
         self.desk.listen()
         await self._take_news()
+        self.call_after_refresh(self._after_first_frame)
         if self.desk.opened.options.opening.is_empty and not self.dialog:
             await self._open(self.library())
 
@@ -128,24 +139,27 @@ class Browser(QuietScreen):
             await self.perform(self.keymap.action(key or ""))
 
     async def perform(self, action: str | None) -> None:
-        from relnotes_tui.commands.table import run
+        from relnotes_tui.commands.table import PASSIVE_ACTIONS, run
 
         self._notice = ""
         if action == "quit":  # not a command, because any command gives up a saved view that is still loading
             self.was_quit = True
             self.app.exit()
         elif action and not self.dialog:
+            if action not in PASSIVE_ACTIONS:
+                self.desk.opened.landing = None
             await self._attempt(partial(run, action, self.session, self.pane_layout))
 
-    def show(self) -> None:
-        """Bring the widgets up to date with the state."""
+    def show(self, only_list: bool = False) -> None:
+        """Bring the widgets up to date with the state. The first frame has the list alone, so it comes sooner."""
+        only_list |= not (self._is_painted or self.pane_layout.has_projects)
         self.pane_layout.is_review = bool(self.session and self.session.is_review)
         self.panes.arrange()
         if not self.dialog:
             self.panes.focus_active()
         progress, problem = self.load_status.progress, self.desk.opened.problem
         self.panes.show_bars(self.session, progress, len(self.warnings), problem, self._notice, self.dialog is not None)
-        self.panes.show_notes(self.session, progress)
+        self.panes.show_notes(self.session, progress, only_list)
 
     def say(self, notice: str) -> None:
         self._notice = notice
@@ -188,7 +202,7 @@ class Browser(QuietScreen):
         """Run a command and carry out its effect, or show its error."""
         from relnotes_tui.screens.effects import carry_out
 
-        self.desk.opened.stay()
+        self._end_pause()
         self.panes.measure()
         dialog = None
         try:
@@ -241,6 +255,7 @@ class Browser(QuietScreen):
 
         if self.dialog or not self.session:
             return
+        self.desk.opened.stay()
         if click.pane is self.panes.tree:
             await self._attempt(partial(click_node, self.session, click.index, click.column, click.twice))
         else:
@@ -257,6 +272,13 @@ class Browser(QuietScreen):
             return
         self._review_new_ranges()
         self.show()
+        if self._is_painted:
+            self.desk.opened.look_at_checkout()
+
+    def _after_first_frame(self) -> None:
+        gc.enable()
+        self._is_painted = True
+        self.post_message(self.Woken())
 
     def _review_new_ranges(self) -> None:
         if self.session and (opening := self.session.begin_new_review()):
@@ -275,6 +297,16 @@ class Browser(QuietScreen):
             from relnotes_tui.commands.find import type_search
 
             type_search(self.session, query)
+            self.show(only_list=True)
+            if self._pause:
+                self._pause.stop()
+            self._pause = self.set_timer(_PAUSE_IN_TYPING, self._end_pause)
+
+    def _end_pause(self) -> None:
+        """Let the tree and the detail catch up with the query."""
+        if self._pause:
+            self._pause.stop()
+            self._pause = None
             self.show()
 
     def _page_moved(self, index: int) -> None:

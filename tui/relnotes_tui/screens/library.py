@@ -10,6 +10,7 @@ from relnotes.text.cleaning import clean
 from relnotes_tui.render import bars
 from relnotes_tui.render.library import PLACEHOLDER, LibraryRows, description
 from relnotes_tui.render.pieces import Paragraph, Piece, Sheet
+from relnotes_tui.state.checkout import read_checkout
 from relnotes_tui.state.cursor import destination
 from relnotes_tui.state.library import Library
 from relnotes_tui.state.library_search import Item, LibraryHeading, LibrarySearch, Line
@@ -28,7 +29,7 @@ class LibraryScreen(Dialog):
     def __init__(self, library: Library, choose: Callable[[Item], None], is_start: bool) -> None:
         self._field = Field(self._typed, placeholder=PLACEHOLDER)
         super().__init__(self._field)
-        self._search, self._choose, self._is_start = LibrarySearch(library), choose, is_start
+        self._search, self._choose, self._is_start = LibrarySearch(library, read_checkout()), choose, is_start
         self._problems = library.problems
         self._rows, self._about = RowList(id="library"), TextPane(id="about")
         self._rows.can_focus = self._about.can_focus = False

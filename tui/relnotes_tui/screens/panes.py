@@ -12,7 +12,7 @@ from relnotes.loading.messages import Progress
 from relnotes.text.cleaning import clean, one_line
 from relnotes.workspace.tree import ATTENTION
 from relnotes_tui.render import bars, details, rows, short_list, summaries
-from relnotes_tui.render.banner import gaps_in_sight
+from relnotes_tui.render.banner import gaps_in_sight, offer
 from relnotes_tui.render.pieces import BLANK, Sheet
 from relnotes_tui.render.tree_rows import TreeRows
 from relnotes_tui.settings.keymap import Keymap
@@ -66,16 +66,18 @@ class Panes:
         self._layout = layout
         self._keymap = keymap
         self._header, self._banner, self._footer = Bar(id="header"), Bar(id="banner", ground="banner"), Bar(id="footer")
+        self._offer = Bar(id="offer", ground="cursor")
         self._grid = Grid(*self._panes.values())
         self._reader: Reader | None = None
         self._tree_rows: tuple[object, TreeRows] | None = None  # with what they were made from
         self._table_room: tuple[str | None, str | None] = (None, None)
-        self._drawn: tuple[object, ...] = ()  # the snapshot, overview and subject that the detail pane shows
+        self._arrivals = 0  # as the list last saw them
+        self._drawn: tuple[object, ...] = ()  # what the detail pane was made from; its subject is last
 
     def compose(self) -> ComposeResult:
         self.arrange()
-        self._banner.display = False
-        yield from (self._header, self.search, self._grid, self._banner, self._footer)
+        self._banner.display = self._offer.display = False
+        yield from (self._header, self.search, self._grid, self._banner, self._offer, self._footer)
 
     @property
     def reader(self) -> "Reader":
@@ -115,11 +117,11 @@ class Panes:
 
     def dim(self, is_dim: bool) -> None:
         """The footer stays bright, since it serves the dialog."""
-        for canvas in filter(None, (self._header, self._banner, self._reader, *self._panes.values())):
+        for canvas in filter(None, (self._header, self._banner, self._offer, self._reader, *self._panes.values())):
             canvas.dim(is_dim)
 
     def _room_between_bars(self) -> Size:
-        bars_shown = sum(bar.display for bar in (self._header, self._banner, self.search, self._footer))
+        bars_shown = sum(bar.display for bar in (self._header, self._banner, self._offer, self.search, self._footer))
         return self._grid.screen.size - (0, bars_shown)
 
     def measure(self) -> None:
@@ -163,22 +165,25 @@ class Panes:
         self._header.show(*bars.header(session, progress, warnings))
         warning = one_line(problem.partition("\n")[0], 300) or (gaps_in_sight(session) if session else "")
         self._banner.show(*bars.banner(warning, self._keymap))
-        if self._banner.display != bool(warning):
-            self._banner.display = bool(warning)
+        self._offer.show([offered := offer(session) if session else []], [])
+        for bar, is_shown in ((self._banner, bool(warning)), (self._offer, bool(offered))):
+            if bar.display != is_shown:
+                bar.display = is_shown
         self.search.placeholder = bars.search_placeholder(self._keymap, self._layout.is_searching)
         focus = "dialog" if in_dialog else "search" if self._layout.is_searching else self._layout.active
         self._footer.show(*bars.footer(session, focus, self._keymap, notice))
 
-    def show_notes(self, session: Session | None, progress: Progress | None) -> None:
+    def show_notes(self, session: Session | None, progress: Progress | None, only_list: bool = False) -> None:
         query = session.search if session else self._layout.early_query
         if self.search.value != query:
             self.search.enter(query)
         if not session:
             self._show_nothing(progress)
         elif not session.reading:
-            self._show_tree(session)
             self._show_entries(session, is_loading=progress is not None)
-            self._show_detail(session)
+            if not only_list:
+                self._show_tree(session)
+                self._show_detail(session)
         elif self._reader:
             self._reader.follow(session)
 
@@ -187,7 +192,7 @@ class Panes:
         self.entries.set_title("")
         self.entries.show_text(summaries.waiting(progress))
         self.detail.show(Sheet(()))
-        self._drawn = ()
+        self._drawn, self._arrivals = (), 0
 
     def _show_tree(self, session: Session) -> None:
         tree, focus, workspace = session.tree, session.focus, session.workspace
@@ -227,15 +232,21 @@ class Panes:
             return
         selected = session.selected if session.cursor.is_selecting else range(0)
         # While snapshots arrive, the entry at the cursor stays on its line of the screen.
-        holds_still = bool(self._drawn) and self._drawn[0] != session.arrivals and not session.wanted
+        holds_still, self._arrivals = 0 < self._arrivals != session.arrivals and not session.wanted, session.arrivals
         draw = rows.EntryRows(session.overview, session.rows, session.grouping)
         source = RowSource(len(session.rows), draw, draw.heading if session.grouping else None)
         if session.tree.node is ATTENTION:
             ending = list(short_list.ending(session))
             source = source._replace(ending=ending, ending_in_short=short_list.rest_in_short(session))
+        self.entries.hide_cursor(session.is_settling)
         self.entries.show(source, (session.overview, source.length), session.cursor.index, selected, holds_still)
 
     def _show_detail(self, session: Session) -> None:
+        if session.is_settling and self._layout.active != "tree":
+            self.detail.set_title("Loading")
+            self.detail.show(Sheet(summaries.while_settling(session)))
+            self._drawn = ()
+            return
         row = None if self._layout.active == "tree" else session.row
         subject = session.tree.node.path if row is None else row.id
         drawn = (session.arrivals, session.overview, self._layout.active, session.load_status.is_loading, subject)

@@ -21,11 +21,17 @@ class Options(NamedTuple):
     standing_watch: tuple[str, ...] = ()  # those of the watched words that `config.toml` gives to every project
     has_mouse: bool = True
     notice: str = ""  # for the footer, once the notes have arrived
+    is_bare: bool = False  # no source was named, so what is open was found in the current folder
 
     def for_another(self) -> "Options":
         """Without all that was said about these sources in particular."""
         own = self.opening
-        opening = Opening(offline=own.offline, watch=self.standing_watch, package_sources=own.package_sources)
+        opening = Opening(
+            offline=own.offline,
+            watch=self.standing_watch,
+            advisories=own.advisories,
+            package_sources=own.package_sources,
+        )
         return Options(opening, standing_watch=self.standing_watch, has_mouse=self.has_mouse)
 
     def with_sources(self, sources: tuple[str, ...]) -> "Options":

@@ -19,7 +19,7 @@ class Desk:
     def __init__(self, options: Options, loader: Loader | None, keymap: Keymap, wake: Callable[[], object]) -> None:
         """`wake` is called from any thread when `take_news` has something to take."""
         self.layout = Layout()
-        self.opened = Opened(options, loader, self.layout, keymap)
+        self.opened = Opened(options, loader, self.layout, keymap, wake)
         self._before: Opened | None = None  # kept until its successor has loaded
         self._keymap = keymap
         self._wake = wake
@@ -51,7 +51,7 @@ class Desk:
             self.opened.load_status.stop()
         else:
             self._before = self.opened
-        self._show(Opened(options, Loader(options.opening), self.layout, self._keymap))
+        self._show(Opened(options, Loader(options.opening), self.layout, self._keymap, self._wake))
         return self.opened
 
     def close(self) -> None:

@@ -100,14 +100,14 @@ def _include(marked: MarkedProject, team: Path | None, opened: list[KnownProject
     if bump := _bump_with(marked, opened):
         # The diff may be empty by now, so its package opens alone. Those of the demo exist nowhere else.
         return bump._replace(name=marked.name) if DEMO_BUMP in bump.places else project
-    # A visit of release 0.1 has no name, so the marks give it theirs.
+    # A visit of the earliest version has no name, so the marks give it theirs.
     opened[:] = [one if one.progress or one.places != project.places else project for one in opened]
     opened.append(project)
     return project
 
 
 def _projects_of(visit: Visit) -> Iterator[KnownProject]:
-    """Release 0.1 remembered only the sources."""
+    """The earliest version remembered only the sources."""
     if not (summaries := records(visit.stored.get("projects"))):
         sources = _unnamed(visit.subject.sources)
         yield KnownProject(", ".join(map(_name_of, sources)) or "A diff", visit, sources, _early_range(visit))

@@ -5,10 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from relnotes.loading.opening import Diff
 from relnotes.sources.spelling import is_remote
 from relnotes.storage.locations import typed_path
 from relnotes.text.terms import folded
 from relnotes_tui.settings.options import DEMO_BUMP, DEMO_NOTES, DEMOS
+from relnotes_tui.state.checkout import Checkout
 from relnotes_tui.state.library import Kept, KnownProject, Library
 
 _PACKAGE_NAME = re.compile(r"\w[\w.-]*")  # httpx
@@ -32,6 +34,15 @@ class NewSource(NamedTuple):
     meaning: str
 
 
+class CheckoutReview(NamedTuple):
+    """A review of the dependencies of the current checkout."""
+
+    name: str
+    flag: str  # the same on the command line
+    diff: Diff
+    meaning: str
+
+
 class LibraryHeading(NamedTuple):
     title: str
     size: int | None = None
@@ -41,12 +52,13 @@ _DEMOS = (
     NewSource(DEMO_NOTES, "the notes of an invented product"),
     NewSource(DEMO_BUMP, "the review of an invented dependency bump"),
 )
-Item = KnownProject | Kept | NewSource
+Item = KnownProject | Kept | NewSource | CheckoutReview
 Line = Item | LibraryHeading
 
 
 class LibrarySearch:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, checkout: Checkout | None = None) -> None:
+        self._reviews = [(one, folded(f"{one.name} {one.flag}")) for one in _reviews_of(checkout)]
         self._projects = [(one, folded(" ".join((one.name, one.range, *one.places)))) for one in library.projects]
         self._kept = [(one, folded(_words_of(one))) for one in library.kept]
         self._demos = [demo for demo in _DEMOS if not any(demo.source in one.places for one in library.projects)]
@@ -55,6 +67,8 @@ class LibrarySearch:
         """Every word must occur. What is surely a source comes first, and what only may be one comes last."""
         text, words = typed.strip(), folded(typed).split()
         known = [*_group("Projects", self._projects, words), *_group("Bookmarks and to-dos", self._kept, words)]
+        if reviews := [one for one, own in self._reviews if all(word in own for word in words)]:
+            known = [LibraryHeading("In this checkout"), *reviews, *known]
         demos = [one for one in self._demos if all(word in DEMOS[one.source].lower() for word in words)]
         if not (text and (is_remote(text) or os.path.lexists(typed_path(text)))):
             new = [*demos, *_guesses(text)]
@@ -62,6 +76,20 @@ class LibrarySearch:
         sure: list[Line] = [LibraryHeading("Open"), NewSource(text, ""), *demos]
         may_be_search = _PACKAGE_NAME.fullmatch(text) and not _FILE_NAME.fullmatch(text)  # "docs", if that is a folder
         return [*known, *sure] if may_be_search else [*sure, *known]
+
+
+def _reviews_of(checkout: Checkout | None) -> list[CheckoutReview]:
+    if not checkout:
+        return []
+    base = checkout.base_branch
+    bump = CheckoutReview(
+        "Review this branch's bump" if base else "Review uncommitted changes",
+        f"--diff {base}" if base else "--diff",
+        Diff(base or "HEAD"),
+        f"The packages whose locked versions have changed since {base or 'the last commit'}.",
+    )
+    meaning = "Each direct package, from its locked version to its newest release."
+    return [bump, CheckoutReview("Review outdated packages", "--outdated", Diff(is_outdated=True), meaning)]
 
 
 def _group(title: str, items: Sequence[tuple[Item, str]], words: list[str]) -> list[Line]:

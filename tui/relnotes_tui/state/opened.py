@@ -1,5 +1,6 @@
 """One thing that the user has opened: its loader and, once the first notes have arrived, its session."""
 
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from relnotes.workspace.tree import ATTENTION
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import DEMO_BUMP, DEMOS, Options
 from relnotes_tui.state import last_visit, visits
+from relnotes_tui.state.checkout import Checkout, read_checkout_later
 from relnotes_tui.state.layout import Layout
 from relnotes_tui.state.load_status import LoadStatus
 from relnotes_tui.state.session import Session
@@ -23,7 +25,9 @@ if TYPE_CHECKING:  # imported on use, since the first frame needs no library
 
 
 class Opened:
-    def __init__(self, options: Options, loader: Loader | None, layout: Layout, keymap: Keymap) -> None:
+    def __init__(
+        self, options: Options, loader: Loader | None, layout: Layout, keymap: Keymap, wake: Callable[[], object]
+    ) -> None:
         self.options = options
         self.load_status = LoadStatus(loader)
         self.session: Session | None = None
@@ -31,6 +35,9 @@ class Opened:
         self.problem = ""  # why loading more has failed
         self._layout = layout
         self._keymap = keymap
+        self._wake = wake
+        self._checkout: Checkout | None = None
+        self._has_asked_for_checkout = False
 
     def take_news(self) -> str:
         """Returns what the user should be told. Raises the loader's error, unless whole notes are on screen."""
@@ -48,7 +55,23 @@ class Opened:
             return ""
         if not self.session:
             return notice
+        self.session.checkout = self._checkout
         return self._end_reload(self.session) or self._land(self.session) or notice
+
+    def look_at_checkout(self) -> None:
+        """Find out, once, whether the checkout has something to offer beside what is open."""
+        if self._has_asked_for_checkout or self.load_status.is_loading or not (session := self.session):
+            return
+        self._has_asked_for_checkout = True
+        identities = [] if session.workspace.is_bump else [project.identity for project in session.workspace.projects]
+        packages = [(one.ecosystem, one.name) for one in identities if one.ecosystem]
+
+        def take(checkout: Checkout | None) -> None:
+            self._checkout = checkout
+            self._wake()
+
+        if packages or self.options.is_bare or session.is_empty_bump:
+            read_checkout_later(packages, take)
 
     def load_again(self, opening: Opening) -> None:
         self.options = self.options._replace(opening=opening)
@@ -111,10 +134,9 @@ def _news_of_checks(session: Session) -> str:
     """For a user who has moved on, and may not see the top of the short list."""
     if session.wanted or session.tree.node is not ATTENTION or not session.cursor.index:
         return ""
-    used = session.overview.count_having("is", "used")
-    return (
-        f"Checking is done: {used:,} at the top touch{'es' * (used == 1)} your files." if used else "Checking is done."
-    )
+    if not (used := session.overview.count_having("is", "used")):
+        return "Checking is done."
+    return f"Checking is done: {used:,} at the top touch{'es' * (used == 1)} your files."
 
 
 def _summaries(session: Session) -> list[dict[str, object]]:
@@ -122,11 +144,12 @@ def _summaries(session: Session) -> list[dict[str, object]]:
     standings = session.overview_within_ranges.standings.values()
     if session.workspace.is_bump and (subject := visits.subject_of(session.opening)):
         diff = subject.diff
+        since = f" since {diff.revision}" if diff and not diff.is_outdated else ""
         return [
             {
-                "name": Path(diff.paths[0]).name if diff else DEMOS[DEMO_BUMP],
+                "name": Path(diff.paths[0]).name + " (outdated)" * diff.is_outdated if diff else DEMOS[DEMO_BUMP],
                 "sources": [source for one in standings for source in one.project.identity.sources],
-                "range": plural(len(standings), "package") + (f" since {diff.revision}" if diff else ""),
+                "range": plural(len(standings), "package") + since,
                 "triaged": sum(one.triaged_count for one in standings),
                 "total": sum(one.note_count for one in standings),
                 "gaps": sum(len(one.open_gaps) for one in standings),

@@ -1,6 +1,7 @@
 """The browser's state, apart from its widgets: the open projects, the view of them, and the cursor."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 from relnotes.errors import UsageError
@@ -15,6 +16,7 @@ from relnotes.workspace.tree import ALL, ATTENTION, ORPHANS, Node
 from relnotes.workspace.workspace import Workspace
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.settings.options import Options
+from relnotes_tui.state.checkout import Checkout
 from relnotes_tui.state.cursor import Cursor
 from relnotes_tui.state.last_visit import SavedView
 from relnotes_tui.state.layout import Layout
@@ -51,9 +53,9 @@ class Session:
         self.revision = 0  # counts all that can change the counts under one focus: snapshots, mentions and marks
         self.just_marked: Sequence[RowId] | str = ()  # the entries, or the key of the project, that the last key marked
         self.shows_chores = self.was_reload_asked = False
-        self._with_leaver: list[NoteRow] | None = (
-            None  # the rows, and then the entry that checking took from under the cursor
-        )
+        self.checkout: Checkout | None = None  # the one in the current folder, once it has been looked at
+        self.shows_offer = True  # what the checkout offers, until the user does more than move
+        self._with_leaver: list[NoteRow] | None = None  # the rows, and last the one that checking took from the cursor
         self._is_matched = False
         self._reloaded: list[Arrived | Matched] | None = None  # held back until all has been read again
         self._take(news)
@@ -74,6 +76,29 @@ class Session:
     def is_review(self) -> bool:
         """Whether this is a bump or a range, whose home is the short list."""
         return self.workspace.is_bump or bool(self.focus.starts or self.focus.targets)
+
+    @property
+    def is_empty_bump(self) -> bool:
+        return self.workspace.is_bump and not self.workspace.viewers
+
+    @cached_property
+    def nothing_moves(self) -> str:
+        """What an empty bump says. It may ask git for the base branch."""
+        return self.opening.diff.nothing_moves() if self.opening.diff else ""
+
+    @property
+    def is_settling(self) -> bool:
+        """Whether what arrives may still move the cursor. Until the user takes it, it is hidden and marks nothing."""
+        if not (self.wanted and self.load_status.is_loading):
+            return False
+        if self.wanted.entry:
+            return self.index_of(self.wanted.entry) is None
+        return self.grouping != "release" or self.workspace.has_several
+
+    def locked_version_of(self, standing: Standing) -> str | None:
+        """The version at which the checkout locks a package that was opened by its name."""
+        identity = standing.project.identity
+        return self.checkout.locked.get((identity.ecosystem or "", identity.name)) if self.checkout else None
 
     @property
     def folded_count(self) -> int:
@@ -179,19 +204,18 @@ class Session:
         return index is not None
 
     def begin_new_review(self) -> Opening | None:
-        """What to load, if the user's files were checked against other ranges than those that are now chosen."""
-        if not self._is_matched or self.focus.ignores_ranges or self.load_status.is_loading:
+        """What to load, if the ranges have changed and the tags, the files to fetch or the findings depend on them."""
+        if self.focus.ignores_ranges or self.load_status.is_loading:
             return None
-        asked = dict(self.opening.widened or {})
-        for key, standing in self.overview.standings.items():
-            viewer, wanted = standing.selection.viewer, (standing.start, standing.target)
-            if viewer.is_assessed and viewer.assessment.span != wanted and (key in asked or not standing.locked):
-                asked[key] = wanted
-        if asked == (self.opening.widened or {}):
+        wanted = self.opening._replace(starts=self.focus.starts, targets=self.focus.targets, widened=None)
+        if wanted == self.opening:
             return None
-        self.opening = self.opening._replace(widened=asked)
+        is_partial = any(one.loaded.tags or one.loaded.fetched for one in self.workspace.projects)
+        if not (is_partial or wanted.match or self._is_matched or self.opening.widened):
+            return None
+        self.opening = wanted
         self.begin_reload()
-        return self.opening
+        return wanted
 
     def adopt(self, news: News) -> None:
         """Take up the loader's news, and stay on the same entry."""
@@ -335,4 +359,5 @@ class Session:
 
 
 def _workspace_for(options: Options) -> Workspace:
-    return Workspace(options.fold, options.team_folder, is_bump=bool(options.opening.diff))
+    diff = options.opening.diff
+    return Workspace(options.fold, options.team_folder, bool(diff), bool(diff and diff.is_outdated))

@@ -10,6 +10,7 @@ from relnotes.text.cleaning import one_line
 from relnotes_tui.settings.demo_bump import with_demo_bump
 from relnotes_tui.settings.options import DEMO_BUMP, Options
 from relnotes_tui.state import memory
+from relnotes_tui.state.checkout import repository_root
 from relnotes_tui.state.memory import strings
 
 _MOST_VISITS = 50
@@ -29,7 +30,8 @@ class Visit(NamedTuple):
     @property
     def subject(self) -> VisitSubject:
         diff = strings(self.stored.get("diff"))  # the revision, then the paths
-        return VisitSubject(strings(self.stored.get("sources")), Diff(diff[0], diff[1:]) if diff else None)
+        bump = Diff(diff[0], diff[1:], is_outdated=self.stored.get("outdated") is True) if diff else None
+        return VisitSubject(strings(self.stored.get("sources")), bump)
 
     @property
     def team_folder(self) -> Path | None:
@@ -76,8 +78,8 @@ def subject_of(opening: Opening) -> VisitSubject | None:
     if opening.diff and opening.diff.requirements:
         return VisitSubject((DEMO_BUMP,))
     if diff := opening.diff:
-        paths = tuple(map(_absolute, diff.paths)) or (_repository_root(),)
-        return VisitSubject((), Diff(diff.revision or "HEAD", paths))
+        paths = tuple(map(_absolute, diff.paths)) or (repository_root() or _absolute("."),)
+        return VisitSubject((), diff._replace(revision=diff.revision or "HEAD", paths=paths))
     names = [split_name(source)[1] for source in opening.sources]
     if not names or any(name == "-" or name.startswith(_PIPES) for name in names):
         return None
@@ -92,7 +94,7 @@ def with_last_match(options: Options) -> Options:
     if not any(visit.stored.get("match") for visit in all_visits()):  # comparing sources would delay the loader
         return options
     paths = strings(last_visit(opening).stored.get("match"))
-    # Release 0.1 stored them as typed, so nobody knows which folder they start from.
+    # The earliest version stored them as typed, so the folder that they start from is unknown.
     usable = [path for path in paths if Path(path).is_absolute() and os.path.lexists(path)]
     if lost := [f"--match {one_line(path)}" for path in paths if path not in usable]:
         notice = f"Last time you passed {' '.join(lost)}, which is not matched now."
@@ -109,6 +111,7 @@ def remember(options: Options, details: dict[str, object]) -> None:
     visit |= {
         "sources": subject.sources,
         "diff": subject.diff and [subject.diff.revision, *subject.diff.paths],
+        "outdated": bool(subject.diff and subject.diff.is_outdated),
         "match": list(map(_absolute, opening.match)),
         "watch": [word for word in opening.watch if word not in options.standing_watch],
         "project": opening.mark_set,
@@ -128,8 +131,3 @@ def _short(path: str) -> str:
     """From the current folder, if it lies there, as the user would type it."""
     here = _absolute(".")
     return str(Path(path).relative_to(here)) if Path(path).is_relative_to(here) else path
-
-
-def _repository_root() -> str:
-    here = Path(_absolute("."))
-    return str(next((folder for folder in (here, *here.parents) if os.path.lexists(folder / ".git")), here))

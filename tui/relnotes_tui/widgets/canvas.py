@@ -1,7 +1,5 @@
 """Widgets that draw lines of pieces. Text reaches the terminal as Rich segments, and never meets markup."""
 
-from dataclasses import dataclass
-
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
@@ -17,11 +15,12 @@ class Canvas(QuietWidget):
 
     ALLOW_SELECT = False
 
-    @dataclass
     class Clicked(Message):
         """The piece under the pointer names an action, a URL, or a key as in "key:enter"."""
 
-        target: str
+        def __init__(self, target: str) -> None:
+            super().__init__()
+            self.target = target
 
     class Answered(Message):
         """A click has answered a dialog."""

@@ -1,7 +1,6 @@
 """Rows with a cursor, under headings. Their number is free: each is drawn when it comes into sight."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from textual import events
@@ -31,16 +30,15 @@ class RowSource(NamedTuple):
 class RowList(Scroller):
     """`top` is the first row in sight."""
 
-    @dataclass
     class Picked(Message):
-        pane: "RowList"
-        index: int
-        column: int
-        twice: bool
+        def __init__(self, pane: "RowList", index: int, column: int, twice: bool) -> None:
+            super().__init__()
+            self.pane, self.index, self.column, self.twice = pane, index, column, twice
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
         self.cursor = 0
+        self._is_cursor_hidden = False
         self._source = RowSource()
         self._drawing: object = None
         self._selected = range(0)
@@ -83,6 +81,11 @@ class RowList(Scroller):
             self._follow_cursor()
             self.refresh_lines(*(line for line in (old_line, self._line_of(cursor)) if line is not None))
 
+    def hide_cursor(self, is_hidden: bool) -> None:
+        if is_hidden != self._is_cursor_hidden:
+            self._is_cursor_hidden = is_hidden
+            self.refresh()
+
     def show_text(self, paragraphs: list[Paragraph]) -> None:
         """Say why there are no rows."""
         self.show(RowSource(ending=paragraphs), None, 0)
@@ -97,13 +100,13 @@ class RowList(Scroller):
             return [SPACE, *fitted(line, self.text_width), SPACE]
         if line not in self._drawn:
             self._drawn[line] = fitted(self._source.draw(line, self.text_width), self.text_width)
-        gutter = CURSOR if line == self.cursor else _SELECTED if line in self._selected else SPACE
+        gutter = CURSOR if self._is_at_cursor(line) else _SELECTED if line in self._selected else SPACE
         return [gutter, *self._drawn[line], SPACE]
 
     def ground(self, y: int) -> str:
         if not isinstance(index := self._at(y - 1), int):
             return ""
-        if index == self.cursor:
+        if self._is_at_cursor(index):
             return "cursor" if self.has_focus or not self.can_focus else "selected"
         return "selected" if index in self._selected else ""
 
@@ -111,6 +114,9 @@ class RowList(Scroller):
         index = self._at(event.y - 1)
         if isinstance(index, int) and event.x <= self.text_width + 2 and not target_at(self.line(event.y), event.x):
             self.post_message(self.Picked(self, index, event.x - 1, event.chain == 2))
+
+    def _is_at_cursor(self, index: int) -> bool:
+        return index == self.cursor and not self._is_cursor_hidden
 
     def _forget(self) -> None:
         self._drawn: dict[int, StyledLine] = {}

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.app import App
 from textual.containers import Container
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -44,6 +45,10 @@ class QuietScreen(Screen[None]):
     """Does not repaint when the focus moves. The two widgets concerned repaint themselves."""
 
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Its widgets cover it, so one blank line serves for all."""
+        return [Strip.blank(crop.width, self.rich_style)] * crop.height
 
 
 class QuietWidget(Widget):
