@@ -1,7 +1,10 @@
 """A loopback server that answers as GitHub's REST documentation says."""
 
+import base64
 import hashlib
 import json
+import os
+import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,33 +13,21 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 NOT_FOUND = (404, {}, '{"message": "Not Found"}')
 
 
-class Link(str):
-    """In `files`, a symbolic link to this path."""
-
-
-class Submodule(str):
-    """In `files`, another repository."""
-
-
 class GitHub(ThreadingHTTPServer):
-    """Serves the repository `org/ferry`, and its files under `/plain/` too."""
+    """Serves the Releases of `org/ferry`, `files` under `/plain/`, and with `private` a folder of repositories."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.branch = "main"
         self.files = {}
-        self.releases = []  # newest first; each has a tag
-        self.commits = {}  # oldest first: each tag, and the messages of the commits that it adds
-        self.branch_after = None  # the last tag that the branch holds; by default all
-        self.cuts_trees = False
+        self.releases = []  # newest first
+        self.private = None  # the folder, and the token that opens it
         self.last_page = 100
         self.limit = 5000
         self.script = []  # answers to give first: each a status, headers and a body
         self.refusals = {}  # answers to every path that holds these words
         self.requests = []
         self.statuses = []
-        self.before_file = lambda path: None
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def stop(self):
@@ -61,61 +52,11 @@ class GitHub(ThreadingHTTPServer):
 
     def _route(self, path, query):
         match path.partition("/repos/org/ferry/")[2].split("/"):
-            case ["git", "trees", *name]:
-                return self._tree("/".join(name), "recursive" in query)
-            case ["git", "blobs", object_id]:
-                return self._file(next((name for name, text in self.files.items() if _id(text) == object_id), None))
-            case ["contents", *name] if query["ref"] == self.branch:
-                return self._file("/".join(name))
-            case ["git", "matching-refs", "tags", *_]:
-                return 200, {}, [{"ref": f"refs/tags/{tag}", "object": {"sha": _id(tag)}} for tag in self._tags()]
             case ["releases"]:
                 return self._page(self.releases, path, query)
             case ["releases", "tags", *tag]:
                 return next(((200, {}, one) for one in self.releases if one["tag_name"] == "/".join(tag)), NOT_FOUND)
-            case ["commits"]:
-                return self._page(self._commits_up_to(query["sha"])[::-1], path, query)
-            case ["compare", *sides]:
-                before, after = map(self._commits_up_to, "/".join(sides).split("..."))
-                status = "ahead" if len(after) >= len(before) else "behind"
-                return 200, {}, {"status": status, "commits": after[len(before) :]}
         return NOT_FOUND
-
-    def _tags(self):
-        return [*self.commits, *(one["tag_name"] for one in self.releases if not one.get("draft"))]
-
-    def _commits_up_to(self, ref):
-        last = self.branch_after if ref == self.branch else ref
-        tags = list(self.commits)
-        held = tags[: tags.index(last) + 1] if last in tags else tags
-        return [
-            {"commit": {"message": message}, "parents": [{}] * (2 if message.startswith("Merge") else 1)}
-            for tag in held
-            for message in self.commits[tag]
-        ]
-
-    def _file(self, path):
-        if path not in self.files:
-            return NOT_FOUND
-        self.before_file(path)
-        return 200, {}, self.files[path]
-
-    def _tree(self, name, is_recursive):
-        folders = {path[:end] for path in self.files for end, letter in enumerate(path) if letter == "/"}
-        starts = {"HEAD": "", self.branch: ""} | {_id(folder): f"{folder}/" for folder in folders}
-        if name not in starts:
-            return NOT_FOUND
-        modes = {Link: "120000", Submodule: "160000", str: "100644"}
-        items = [(folder, "040000", _id(folder)) for folder in folders]
-        items += [(path, modes[type(text)], _id(text)) for path, text in self.files.items()]
-        nodes = [
-            {"path": inner, "mode": mode, "sha": object_id}
-            for path, mode, object_id in sorted(items)
-            if path.startswith(starts[name])
-            if "/" not in (inner := path.removeprefix(starts[name])) or is_recursive
-        ]
-        is_cut = is_recursive and self.cuts_trees
-        return 200, {}, {"tree": nodes[:1] if is_cut else nodes, "truncated": is_cut}
 
     def _page(self, items, path, query):
         page, size = int(query.get("page", 1)), min(100, int(query.get("per_page", 30)))
@@ -128,7 +69,9 @@ class GitHub(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, self.headers))
-        status, headers, body = self.server.answer(urlsplit(self.path))
+        url = urlsplit(self.path)
+        is_git = self.server.private and ".git/" in url.path
+        status, headers, body = self._git(url, *self.server.private) if is_git else self.server.answer(url)
         data = body.encode() if isinstance(body, str) else body
         etag = f'"{hashlib.sha1(data).hexdigest()}"'
         if status == 200 and self.headers["if-none-match"] == etag:
@@ -140,9 +83,22 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
+    def do_POST(self):
+        self.do_GET()
+
+    def _git(self, url, folder, token):
+        """Git's own server, for whoever gives the token as a password."""
+        given = self.rfile.read(int(self.headers["content-length"] or 0))
+        login = base64.b64decode((self.headers["authorization"] or "").removeprefix("Basic "))
+        if login.partition(b":")[2].decode() != token:
+            return 401, {"WWW-Authenticate": "Basic"}, ""
+        variables = {"GIT_PROJECT_ROOT": str(folder), "GIT_HTTP_EXPORT_ALL": "1", "REQUEST_METHOD": self.command}
+        variables |= {"PATH_INFO": url.path, "QUERY_STRING": url.query}
+        for name in ("content-type", "git-protocol"):
+            variables[name.upper().replace("-", "_")] = self.headers[name] or ""
+        answer = subprocess.check_output(["git", "http-backend"], input=given, env=os.environ | variables)
+        head, _, body = answer.partition(b"\r\n\r\n")
+        return 200, dict(line.split(": ", 1) for line in head.decode().splitlines()), body
+
     def log_message(self, *arguments):
         pass
-
-
-def _id(text):
-    return hashlib.sha1(b"blob %d\0%s" % (len(text.encode()), text.encode())).hexdigest()

@@ -23,12 +23,19 @@ class Repository:
         git(self.path, *arguments)
 
     def commit(self, message, files=None, tags=""):
+        """A file whose text is None is deleted."""
         for name, text in (files or {}).items():
-            write(self.path / name, text)
+            (self.path / name).unlink() if text is None else write(self.path / name, text)
         self.git("add", "--all")
         self.git("commit", "--allow-empty", "--message", message)
         for tag in tags.split():
             self.git("tag", tag)
+        return self
+
+    def tag_all(self, names):
+        """Many tags on the newest commit, without a command for each."""
+        for name in names:
+            write(self.path / ".git/refs/tags" / name, f"{self.head()}\n")
         return self
 
     def head(self):
