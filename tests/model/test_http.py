@@ -11,6 +11,7 @@ import urllib3
 
 import relnotes
 from relnotes.fetching import connections, web
+from tests.repositories import Repository
 from tests.support import mark, marked, run, texts, write
 
 NOTES = "## 1.0.0\n- Return tickets are sold\n- Dogs travel free\n"
@@ -154,6 +155,7 @@ def test_a_password_is_sent_but_never_shown_or_stored(github, url, home):
 def test_marks_follow_a_file_to_its_url(github, url):
     github.files["NEWS"] += "- The last crossing now leaves an hour later\n"
     mark(write("NEWS", github.files["NEWS"]), "Dogs")
+    Repository(host="github.com").commit("Start", github.files)
     assert marked(url) == marked("github:org/ferry") == {"Dogs travel free": "done"}
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from relnotes.loading.messages import Matched
 from tests.driving import browsing, demo
+from tests.repositories import Repository
 from tests.support import mark, marked, printed, write
 
 
@@ -34,9 +35,9 @@ async def test_a_wrong_range_is_explained_in_its_dialog():
         assert "91 notes" in app.screen
 
 
-async def test_a_wider_range_fetches_the_files_that_it_needs(github):
-    github.files = {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Note {n}\n" for n in range(1, 5)}
-    async with browsing("github:org/ferry", from_version="1.3.0") as app:
+async def test_a_wider_range_fetches_the_files_that_it_needs():
+    ferry = Repository().commit("Start", {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Note {n}\n" for n in range(1, 5)})
+    async with browsing(ferry.url, from_version="1.3.0") as app:
         await app.type("r1.1.0\n")
         await app.loaded()
         assert ("Note 2" in app.screen, "Note 1" in app.screen, "Warning" in app.screen) == (True, False, False)
@@ -199,22 +200,24 @@ async def test_an_undone_step_overrides_nobody_after_a_merge(monkeypatch):
     assert marked("a.md", state="hers") == {"One": "todo"}
 
 
-async def test_a_trace_fetches_the_files_outside_the_range(github):
-    github.files = {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Step {n} of `--ramp`\n" for n in range(1, 5)}
-    async with browsing("github:org/ferry", from_version="1.3.0") as app:
+async def test_a_trace_fetches_the_files_outside_the_range():
+    ferry = Repository().commit(
+        "Start", {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Step {n} of `--ramp`\n" for n in range(1, 5)}
+    )
+    async with browsing(ferry.url, from_version="1.3.0") as app:
         await app.type("*")
         await app.loaded()
         assert "4 hits ━" in app.screen
 
 
-async def test_files_that_cannot_be_fetched_later_leave_a_lasting_warning(github):
-    github.files = {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Note {n}\n" for n in range(1, 5)}
-    async with browsing("github:org/ferry", from_version="1.3.0") as app:
-        github.script = [(401, {}, "")]
+async def test_files_that_cannot_be_fetched_later_leave_a_lasting_warning():
+    ferry = Repository().commit("Start", {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Note {n}\n" for n in range(1, 5)})
+    async with browsing(ferry.url, from_version="1.3.0") as app:
+        ferry.vanish()
         await app.type("r1.1.0\n")
         await app.loaded()
         await app.type("w")
-        assert "refused access" in app.screen
+        assert "Cannot fetch" in app.screen
 
 
 async def test_an_export_names_the_part_of_the_tree_and_may_go_to_a_folder():
