@@ -16,7 +16,7 @@ from relnotes_tui.state.session import Session
 
 _ONLY_OPEN = ".open.md"
 _ENDINGS = {
-    ".md": "a checklist of the alerts and marks",
+    ".md": "a checklist, to paste into a pull request",
     _ONLY_OPEN: "only what is still open",
     ".csv": "a table",
     ".json": "for programs",

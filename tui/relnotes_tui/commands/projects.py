@@ -20,7 +20,7 @@ def project_at_cursor(session: Session) -> Standing | None:
     role = session.tree.node.role
     is_lone_summary = role == "all" and not session.workspace.has_several
     is_meant = session.layout.active == "tree" and (role in ("project", "gaps") or is_lone_summary)
-    return session.standing if is_meant or (role == "gaps" and session.row is None) else None
+    return session.standing if is_meant or (role in ("project", "gaps") and session.row is None) else None
 
 
 def set_status(session: Session, standing: Standing, status: str) -> Effect:
@@ -33,13 +33,15 @@ def set_status(session: Session, standing: Standing, status: str) -> Effect:
     causes = [gap.cause for gap in standing.gaps if gap.is_acceptable and accepts]
     is_whole = session.tree.node.role == "project"
     notes = _untriaged_notes(standing, status) if is_whole else []
-    session.save([_edit(standing, status=status, accepted=causes), *notes])
+    family = session.family_of(standing)
+    session.save([*(_edit(one, status=status, accepted=causes) for one in (standing, *family)), *notes])
     if not standing.mark.comments:
         session.just_marked = standing.selection.viewer.key
     if is_whole:
         _to_next_project(session)
     with_notes = f", with {plural(len(notes), 'note')}" if notes else ""
-    sentences = [f"{standing.project.name}: {STATUS_NAMES[status]}{with_notes}."]
+    others = f" and {len(family):,} more" if family else ""
+    sentences = [f"{standing.project.name}{others}: {STATUS_NAMES[status]}{with_notes}."]
     if causes:
         sentences.append(f"Accepted {plural(len(causes), 'gap')}.")
     if accepts and len(causes) < len(standing.gaps):
@@ -50,7 +52,7 @@ def set_status(session: Session, standing: Standing, status: str) -> Effect:
 def clear(session: Session, standing: Standing) -> Effect:
     if not standing.mark.status:
         return Notice("There is no status to clear.")
-    session.save([_edit(standing, status=None, accepted=[])])
+    session.save([_edit(one, status=None, accepted=[]) for one in (standing, *session.family_of(standing))])
     return Notice(f"Cleared the status of {standing.project.name}. Its notes keep theirs.")
 
 

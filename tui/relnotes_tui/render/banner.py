@@ -12,6 +12,9 @@ from relnotes_tui.state.session import Session
 
 def gaps_in_sight(session: Session) -> str:
     """One line on the open gaps of the projects and releases that the list shows. Empty if there are none."""
+    layout, node = session.layout, session.tree.node
+    if node.role in ("project", "gaps") and (not session.rows or (layout.active == "tree" and layout.shows("detail"))):
+        return ""  # the summary or the empty list has them in full
     gaps = {one: own for one in _standings_in_sight(session) if (own := _gaps_of(one, session.tree.node))}
     if len(gaps) > 1:
         return f"{GAP_SIGN} Notes may be missing from {first_few([one.project.name for one in gaps])}"

@@ -60,6 +60,8 @@ def _extent(session: Session, warnings: int) -> Iterator[Piece]:
         yield Piece(f"{finished:,} done", "success")
     if warnings:
         yield Piece(f"{plural(warnings, 'warning')} ({key('warnings')})", "warning", "warnings")
+    if session.workspace.is_bump and len(listed) > 1 and not session.focus.show_hidden:
+        return
     counts = total_hidden(selection.upgrade.counts for selection in listed if selection.upgrade)
     if hidden := counts.installed + counts.other_branches + counts.unversioned:
         words = (
@@ -90,10 +92,16 @@ def tree_title(session: Session) -> str:
     return "Packages" if session.workspace.is_bump else "Projects" if session.workspace.has_several else "Versions"
 
 
+def noun_for_entries(session: Session) -> str:
+    if session.tree.node is ORPHANS:
+        return "mark"
+    has_findings = any(one.finding_count for one in session.overview.listed_standings)
+    return "hit" if session.focus.query.strip() else "item" if has_findings else "note"
+
+
 def list_titles(session: Session, is_loading: bool) -> tuple[str, str]:
-    node, has_findings = session.tree.node, any(one.finding_count for one in session.overview.listed_standings)
-    noun = "mark" if node is ORPHANS else "hit" if session.focus.query.strip() else "item" if has_findings else "note"
-    title = f"{node.label} · {plural(len(session.rows), noun)}{' so far' * is_loading}"
+    count = plural(len(session.rows), noun_for_entries(session))
+    title = f"{session.tree.node.label} · {count}{' so far' * is_loading}"
     sort = session.overview.focus.sort
     order = "best match first" if sort == "release" and session.overview.spellings else SORT_NAMES[sort]
     if folded := session.folded_count:
@@ -110,7 +118,7 @@ def footer(session: Session | None, focus: str, keymap: Keymap, notice: str) -> 
         ]
 
     if focus == "dialog":
-        return fixed_hints(("↑↓", "move"), ("Enter", "accept"), ("Esc", "close")), []
+        return fixed_hints(("Enter", "accept"), ("Esc", "close")), []
     if focus == "search":
         return _while_typing(session), []
     help_hint = [piece for hint in hints(("help", "help"), ("quit", "quit")) for piece in (Piece("  "), *hint)]
@@ -142,9 +150,11 @@ def _actions_that_matter(session: Session | None, focus: str) -> Hints:
     if focus == "tree":
         return _in_tree(session, undo)
     if session.row is None:
-        back += [("attention", "all notes"), ("left", tree_title(session).lower()), _EXPORT] * (
-            session.tree.node is ATTENTION
-        )
+        tree_hint, has_gaps = ("left", tree_title(session).lower()), session.standing and session.standing.open_gaps
+        if session.tree.node is ATTENTION:
+            back += [("attention", "all notes"), tree_hint, _EXPORT]
+        elif session.tree.node.role in ("project", "gaps"):
+            back += [*[("done", "accept")] * bool(has_gaps), *undo, tree_hint]
         return [*back, _SEARCH, *_FINDING]
     if session.tree.node is ORPHANS:
         return [("clear", "clear"), *undo, ("copy", "copy"), ("back", "back")]
@@ -167,6 +177,8 @@ def _in_tree(session: Session, undo: Hints) -> Hints:
     role = session.tree.node.role
     if role == "all" and not session.workspace.has_several:
         return [("enter", "notes"), _READ, _SEARCH, ("done", "upgrade done"), *undo, *_FINDING, _EXPORT]
+    if role in ("all", "attention"):
+        return [("enter", "notes"), _EXPORT, _SEARCH, *_FINDING]
     if role in ("project", "gaps"):
         onward = [("right", "releases")] * session.tree.node.has_children
         onward += [("open", "compare")] if session.standing and session.standing.comparison else []

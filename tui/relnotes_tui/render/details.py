@@ -18,14 +18,15 @@ from relnotes_tui.render.signs import (
     CONCERN_STYLES,
     CONCERN_TITLES,
     STATUS_SIGNS,
+    kind_label,
 )
 from relnotes_tui.state.session import Session
 
 _MOST_LINKS, _MOST_RELATED = 12, 5
 _ORIGINS = {
-    "api": "comparing the package's source before and after",
-    "values": "comparing the chart before and after",
-    "manifest": "comparing the package's manifest before and after",
+    "api": "comparing the source of both versions",
+    "values": "comparing both versions of the chart",
+    "manifest": "comparing the manifests of both versions",
     "advisory": "asking for published vulnerabilities",
 }
 
@@ -129,9 +130,8 @@ def _verdict(entry: Entry) -> Iterator[Paragraph]:
 def _alerts(entry: Entry) -> Iterator[Paragraph]:
     for number, alert in enumerate(entry.alerts if entry.origin == "note" else ()):
         look = ALERT_LOOKS[alert.name]
-        yield fact(
-            "" if number else "Alert", Piece(look.meaning, look.style), Piece(f"  {one_line(alert.reason)}", "muted")
-        )
+        reason = Piece(f" ({one_line(alert.reason)})", "muted")
+        yield fact("" if number else "Alert", Piece(look.meaning, look.style), reason)
 
 
 def _origin(row: NoteRow, entry: Entry) -> Iterator[Block]:
@@ -173,9 +173,8 @@ def _facts(selection: Selection, row: int, entry: Entry) -> Iterator[Paragraph]:
     release = selection.catalog.release_at(row)
     aside = "".join(f"  {remark}" for remark in (release.date, "yanked" * release.yanked) if remark)
     if entry.origin == "note":
-        yield fact(
-            "Release", Piece(release.label, "strong"), Piece(aside, "muted"), Piece(f"  {entry.kind}", entry.kind)
-        )
+        kind = Piece(f"  {kind_label(entry.kind)}", entry.kind)
+        yield fact("Release", Piece(release.label, "strong"), Piece(aside, "muted"), kind)
     texts = {
         "Also in": ", ".join(entry.also_in),
         "Same PR": ", ".join(_others_of_its_pulls(selection, row)),

@@ -64,15 +64,19 @@ def own_lines(entry: Entry, most: int, way_to_more: str = "", has_cursor: bool =
 def place_name(place: OwnLine, room: int = 40) -> str:
     """A long path keeps its end, which tells the most."""
     name = one_line(f"{short_path(place.file)}:{place.line}")
-    return name if len(name) <= room else "…" + name[1 - room :]
+    if len(name) <= room:
+        return name
+    end = name[1 - room :]
+    return "…" + end[max(0, end.find("/")) :]
 
 
 def _marked(code: str, names: Sequence[str], room: int) -> StyledLine:
     """The line with the names highlighted, and the first of them in sight."""
     patterns = list(filter(None, (_pattern_in(code, name) for name in names)))
     parts = re.split(f"({'|'.join(patterns)})", code, flags=re.IGNORECASE) if patterns else [code]
-    if parts[1:] and len(parts[0]) + len(parts[1]) >= room and len(parts[0]) > room // 3:
-        parts[0] = "…" + parts[0][len(parts[0]) - room // 3 :]
+    kept = max(room // 3, room - 1 - (len(code) - len(parts[0])))  # of what stands before the name
+    if parts[1:] and len(parts[0]) + len(parts[1]) > room - (len(code) > room) and len(parts[0]) > kept:
+        parts[0] = "…" + parts[0][len(parts[0]) - kept :]
     return [Piece(part, "match" * (odd % 2)) for odd, part in enumerate(parts)]
 
 

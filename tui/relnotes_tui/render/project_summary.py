@@ -11,7 +11,6 @@ from relnotes_tui.render.details import fact, mark_lines
 from relnotes_tui.render.pieces import BLANK, Block, OneLine, Paragraph, Piece
 from relnotes_tui.render.rows import FINISHED, around_first_match, label_of, status_sign
 from relnotes_tui.render.signs import GAP_SIGN
-from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.session import Session
 
 _SOURCES_LISTED = 40
@@ -26,16 +25,18 @@ def gap_lines(standing: Standing) -> Iterator[Paragraph]:
             yield Paragraph([Piece(f"Accepted: {one_line(gap.text)}", "muted")], Piece(f"{GAP_SIGN} ", "muted"))
 
 
-def top(standing: Standing, keymap: Keymap) -> Iterator[Paragraph]:
+def top(standing: Standing, session: Session) -> Iterator[Paragraph]:
     """What must not be missed."""
     yield from gap_lines(standing)
     if any(gap.is_acceptable for gap in standing.open_gaps):
-        yield Paragraph([Piece(f"  Press {keymap.label('done')} here to accept this.", "muted")])
+        yield Paragraph([Piece(f"  Press {session.keymap.label('done')} here to accept this.", "muted")])
     yield from mark_lines(standing.mark)
     if span := range_name(standing):
         released = standing.release_date and f"released {standing.release_date}"
-        remarks = ", ".join(filter(None, (standing.size, standing.project.identity.ecosystem, released)))
+        remarks = ", ".join(filter(None, (standing.size, released)))
         yield fact("Upgrade", Piece(span, "accent strong", "range"), Piece(f"  {remarks}", "muted"))
+    if family := [one.project.name for one in session.family_of(standing)]:
+        yield fact("Also", Piece(", ".join(family)), Piece("  The same notes. A status here is for all.", "muted"))
     if why := why_listed(standing):
         yield fact("Why", Piece(one_line(why)))
     if url := standing.comparison:
@@ -63,7 +64,11 @@ def origin(standing: Standing) -> Iterator[Paragraph]:
     if not standing.project.loaded.locked:
         yield fact("Name", Piece(standing.project.name), Piece(f"  from {identity.basis}.{remedy}", "muted"))
     if identity.ecosystem and identity.repository:
-        yield fact("From", Piece("/".join(filter(None, (identity.repository, identity.folder)))))
+        yield fact(
+            "From",
+            Piece("/".join(filter(None, (identity.repository, identity.folder)))),
+            Piece(f"  {identity.ecosystem}", "muted"),
+        )
     if sources:
         more = f" and {plural(len(sources) - _SOURCES_LISTED, 'more file')}" if sources[_SOURCES_LISTED:] else ""
         yield fact("Read", Piece(", ".join(source.name for source in sources[:_SOURCES_LISTED]) + more))

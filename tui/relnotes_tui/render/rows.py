@@ -18,16 +18,13 @@ from relnotes_tui.render.signs import (
     CONCERN_STYLES,
     CONCERN_TITLES,
     STATUS_SIGNS,
+    kind_label,
 )
 
 Grouping = Literal["release", "concern"] | None
 
 FINISHED = ("done", "skip")
 LABEL_WIDTH = 10
-_KIND_LABELS = {
-    "performance": "speed",
-    **{kind: ALERT_LOOKS[kind].label for kind in ("removal", "deprecation", "known-issue")},
-}
 _END_OF_TITLE = re.compile(r"(?<=[\w)])\n(?!\s*•)")  # a line that ends with no punctuation, before no bullet
 _ROOMY = 120  # the least width for both a project's name and a version
 _SHORT_LIST = 100  # up to here, the column of names is as wide as these rows need
@@ -74,9 +71,10 @@ class EntryRows:
         whose = [Piece(f"{row.selection.project.name} ", "primary")] * (len(self._overview.listed) > 1)
         if release is catalog.findings:
             return [*whose, Piece("Findings", "primary strong")]
-        remarks = [Piece(f"  {release.date}", "muted")] * bool(release.date) + [
-            Piece("  yanked", "error")
-        ] * release.yanked
+        remarks = [
+            Piece(f"  {release.date}" * bool(release.date), "muted"),
+            Piece("  yanked" * release.yanked, "error"),
+        ]
         return [*whose, Piece(release.label, "primary strong"), *remarks]
 
     def _project_label(self, name: str, width: int) -> StyledLine:
@@ -121,15 +119,13 @@ def label_of(row: NoteRow) -> Piece:
         label = "breaking" if is_break else "manifest" if note.origin == "manifest" else ALERT_LOOKS[alert].label
         style = f"{'error' if is_break else ALERT_LOOKS[alert].style} strong"
     else:
-        label, style = _KIND_LABELS.get(note.kind, note.kind), note.kind
+        label, style = kind_label(note.kind), note.kind
     return Piece(f"{label:<{LABEL_WIDTH}} ", "muted" if row.mark.status in FINISHED else style)
 
 
 def _signs(row: Row) -> StyledLine:
-    mark = row.mark
-    return [Piece(f"{BOOKMARK_SIGN} ", "warning")] * mark.bookmarked + [Piece(f"{COMMENT_SIGN} ", "accent")] * bool(
-        mark.comments
-    )
+    bookmark, comment = Piece(f"{BOOKMARK_SIGN} ", "warning"), Piece(f"{COMMENT_SIGN} ", "accent")
+    return [bookmark] * row.mark.bookmarked + [comment] * bool(row.mark.comments)
 
 
 def short_version(version: str) -> str:

@@ -17,10 +17,21 @@ def ending(session: Session) -> Iterator[Paragraph]:
     if session.load_status.is_loading:
         yield _still_checking(session)
     elif triaged == total:
-        yield Paragraph(
-            [Piece(f"All are triaged. {session.keymap.label('export')} exports the review.", "success", "export")]
-        )
+        yield _what_is_left(session)
     yield from _the_rest(session)
+
+
+def _what_is_left(session: Session) -> Paragraph:
+    """Once every entry has a status. An open gap or a to-do still fails the gate."""
+    key, overview = session.keymap.label, session.overview
+    if lacking := [one.project.name for one in overview.standings.values() if one.open_gaps]:
+        whose = f" in {first_few(lacking)}" * session.workspace.has_several
+        text = f"All are triaged, but gaps are open{whose}. Press {key('left')} to see and accept them."
+        return Paragraph([Piece(text, "warning", "left")])
+    todo = f", with {count:,} still to do" if (count := overview.count_having("status", "todo")) else ""
+    return Paragraph(
+        [Piece(f"All are triaged{todo}. Press {key('export')} to export the review.", "success", "export")]
+    )
 
 
 def when_empty(session: Session) -> Iterator[Paragraph]:

@@ -20,5 +20,13 @@ ALERT_LOOKS = {
     "change": AlertLook("behaviour", "warning", "Something behaves differently"),
     "known-issue": AlertLook("known bug", "warning", "The release is faulty"),
 }
+_KIND_LABELS = {
+    "performance": "speed",
+    **{kind: ALERT_LOOKS[kind].label for kind in ("removal", "deprecation", "known-issue")},
+}
 CONCERN_TITLES = {"used": "Touches your files", "possible": "May reach you", None: "The rest"}
 CONCERN_STYLES = {"used": "error", "possible": "warning", None: "muted"}
+
+
+def kind_label(kind: str) -> str:
+    return _KIND_LABELS.get(kind, kind)

@@ -12,9 +12,10 @@ from relnotes.views.standing import Standing
 from relnotes.workspace.overview import Overview
 from relnotes.workspace.tree import ALL, ATTENTION, ORPHANS, Node
 from relnotes_tui.render import project_summary, short_list
+from relnotes_tui.render.bars import noun_for_entries
 from relnotes_tui.render.details import fact
 from relnotes_tui.render.pieces import BLANK, Block, Paragraph, Piece
-from relnotes_tui.render.signs import ALERT_LOOKS
+from relnotes_tui.render.signs import ALERT_LOOKS, kind_label
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.session import Session
 
@@ -29,15 +30,14 @@ def of_node(session: Session) -> list[Block]:
     standing = session.standing if is_whole_project else None
     if standing and node.role == "gaps":
         title = Paragraph([Piece(f"Notes that may be missing from {standing.project.name}", "strong")])
-        return [title, *project_summary.top(standing, session.keymap), *project_summary.origin(standing)]
+        return [title, *project_summary.top(standing, session), *project_summary.origin(standing)]
     releases = f" in {plural(len(node.releases), 'release')}" if len(node.releases) > 1 else ""
-    title = Paragraph(
-        [Piece(node.label, "strong"), Piece(f"  {plural(len(overview.rows), 'note')}{releases}", "muted")]
-    )
+    count = plural(len(overview.rows) + session.folded_count, noun_for_entries(session))
+    title = Paragraph([Piece(node.label, "strong"), Piece(f"  {count}{releases}", "muted")])
     if not standing:
         checks = _checks(session, overview.standings.values()) if node.project is None else []
         return [title, *_advice_among_projects(session), *checks, BLANK, *_facts(overview, node), *_chart(overview)]
-    top: list[Block] = [title, *project_summary.top(standing, session.keymap)]
+    top: list[Block] = [title, *project_summary.top(standing, session)]
     if not (session.layout.shows("entries") and session.grouping == "concern"):
         top += project_summary.first_to_read(standing, session)
     rest = [*_facts(overview, node), *_chart(overview), *project_summary.origin(standing)]
@@ -144,4 +144,4 @@ def _chart(overview: Overview) -> Iterator[Paragraph]:
     yield from [BLANK] * bool(counts)
     for kind, count in counts.items():
         bar = "■" * max(1, round(_BAR_WIDTH * count / max(counts.values())))
-        yield Paragraph([Piece(f"{count:>7,} ", "muted"), Piece(bar, kind)], Piece(f"{kind:<12}", kind))
+        yield Paragraph([Piece(f"{count:>7,} ", "muted"), Piece(bar, kind)], Piece(f"{kind_label(kind):<12}", kind))

@@ -1,5 +1,6 @@
 """One line for a node of the tree. A project's line is a row of a table, with as many columns as fit."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from relnotes.export.phrases import range_name
@@ -14,14 +15,15 @@ from relnotes_tui.state.tree import TreeRow
 _SHORT_LABELS = {ATTENTION.path: "Attention", ORPHANS.path: "Orphans"}
 _SIZE_STYLES = {"major": "error", "downgrade": "error", "minor": "warning"}
 _LEAST_NAME, _WIDEST_NAME, _WIDEST_RANGE = 12, 30, 20
-_DROPPED_FIRST = ("Step", "Notes", "Upgrade")  # as the pane narrows
+_DROPPED_FIRST = ("Size", "Notes", "Upgrade")  # as the pane narrows
 _SIGN_WIDTH = 2
 
 
 class TreeRows:
-    def __init__(self, overview: Overview, rows: list[TreeRow]) -> None:
+    def __init__(self, overview: Overview, rows: list[TreeRow], families: Mapping[str, tuple[str, ...]]) -> None:
         self._overview = overview
         self._rows = rows
+        self._families = families
 
     def __call__(self, index: int, width: int) -> StyledLine:
         row = self._rows[index]
@@ -69,9 +71,11 @@ class TreeRows:
         status = standing.mark.status
         sign = Piece(f"{GAP_SIGN} ", "warning strong") if standing.open_gaps else status_sign(status)
         is_idle = status in FINISHED or not (standing.note_count or standing.open_gaps)
-        room = width - _SIGN_WIDTH - sum(self._columns(width).values())
+        others = Piece(f" +{len(self._families[key])}" if key in self._families else "", "muted")
+        room = width - _SIGN_WIDTH - sum(self._columns(width).values()) - len(others.text)
         name = Piece(short_name(standing.project.name, room), "muted" if is_idle else "")
-        return self._in_columns([sign, name], self._cells[key], width)
+        cut = fitted([name], min(room, width_of([name])))
+        return self._in_columns([sign, *cut, others], self._cells[key], width)
 
     def _in_columns(self, first: StyledLine, cells: dict[str, Piece], width: int) -> StyledLine:
         columns = self._columns(width)
@@ -101,20 +105,20 @@ class TreeRows:
 
     @cached_property
     def _name_width(self) -> int:
-        return min(
-            _WIDEST_NAME, max(len("Package"), *(len(one.project.name) for one in self._overview.standings.values()))
-        )
+        standings = self._overview.standings
+        widths = (len(one.project.name) + len(" +9") * (key in self._families) for key, one in standings.items())
+        return min(_WIDEST_NAME, max(len("Package"), *widths))
 
     def _cells_of(self, key: str, standing: Standing) -> dict[str, Piece]:
         has_query, is_loaded = self._overview.focus.query.strip(), standing.project.loaded.complete
         count = self._overview.count_in(key, ALL.scope) if has_query else standing.note_count
         if standing.size in ("added", "removed"):
-            blanks = dict.fromkeys(("Step", "Attention", "Notes"), Piece(""))
+            blanks = dict.fromkeys(("Size", "Attention", "Notes"), Piece(""))
             return {"Upgrade": Piece(f"{standing.size} {range_name(standing)}", "muted"), **blanks}
         return {
-            "Upgrade": Piece(short_version(range_name(standing)), "accent"),
-            "Step": Piece(standing.size or "", _SIZE_STYLES.get(standing.size or "", "muted")),
-            "Attention": _attention(standing),
+            "Upgrade": Piece(short_version(range_name(standing)) or "not read" * bool(standing.locked), "accent"),
+            "Size": Piece(standing.size or "", _SIZE_STYLES.get(standing.size or "", "muted")),
+            "Attention": _attention(standing) if is_loaded else Piece("…", "muted"),
             "Notes": Piece(f"{count:,}" if is_loaded else "…", "muted"),
         }
 

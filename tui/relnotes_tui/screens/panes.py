@@ -207,7 +207,7 @@ class Panes:
             focus.show_hidden,
         )
         if not self._tree_rows or self._tree_rows[0] != (counted, tree.rows):
-            self._tree_rows = (counted, tree.rows), TreeRows(session.overview, tree.rows)
+            self._tree_rows = (counted, tree.rows), TreeRows(session.overview, tree.rows, tree.families)
         made_from, draw = self._tree_rows
         self.tree.show(RowSource(len(tree.rows), draw, draw.heading), made_from, tree.cursor)
         self._fit_table(draw, len(tree.rows))

@@ -95,6 +95,10 @@ class Session:
             return self.index_of(self.wanted.entry) is None
         return self.grouping != "release" or self.workspace.has_several
 
+    def family_of(self, standing: Standing) -> list[Standing]:
+        """The other packages that this one's row stands for."""
+        return [self.overview.standings[key] for key in self.tree.families.get(standing.selection.viewer.key, ())]
+
     def locked_version_of(self, standing: Standing) -> str | None:
         """The version at which the checkout locks a package that was opened by its name."""
         identity = standing.project.identity

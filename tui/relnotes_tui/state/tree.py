@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from relnotes.workspace.overview import Overview
 from relnotes.workspace.tree import ALL, Node, branches, children, fixed_nodes
+from relnotes_tui.state.families import families
 from relnotes_tui.state.hits import PageHits
 
 Path = tuple[str, ...]
@@ -23,6 +24,7 @@ class TreeState:
     def __init__(self) -> None:
         self.rows = [TreeRow(ALL, 0, False)]
         self.cursor = 0
+        self.families: dict[str, tuple[str, ...]] = {}  # the packages that have no row, by the one that stands for them
         self._all_rows = self.rows  # with those that the query has emptied
         self._open: dict[Path, bool] = {}
         self._fixed: list[Node] = []
@@ -59,17 +61,21 @@ class TreeState:
         self.hide_emptied(self._overview)
 
     def hide_emptied(self, overview: Overview) -> None:
-        """Leave out the nodes with no hit, except the chosen one and projects whose hits may be in a gap."""
+        """Leave out the nodes with no hit, and the rest of each family. The chosen node stays."""
         chosen, self._overview = self.row, overview
         hits = cache(lambda key: PageHits(overview.selections[key]))
+
+        self.families = families(overview)
+        folded = {key for others in self.families.values() for key in others} - {chosen.node.project}
 
         def stays(node: Node) -> bool:
             if node.project is None or node.role == "gaps" or hits(node.project).any_in(node.scope.spans):
                 return True
-            is_unsure = node.role == "project" and bool(overview.standings[node.project].open_gaps)
-            return is_unsure or node is chosen.node or node.leads_to(chosen.node.path)
+            may_be_in_gap = node.role == "project" and bool(overview.standings[node.project].open_gaps)
+            return may_be_in_gap or node is chosen.node or node.leads_to(chosen.node.path)
 
         rows = _only(self._all_rows, stays) if overview.focus.query.strip() else self._all_rows
+        rows = [row for row in rows if row.node.project not in folded] if folded else rows
         if rows is not self.rows:
             self.rows, self.cursor = rows, next((index for index, row in enumerate(rows) if row is chosen), 0)
 

@@ -16,7 +16,7 @@ from textual.widgets import Static
 from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes.text.cleaning import clean, one_line
 from relnotes_tui.render.choices import Choice
-from relnotes_tui.render.pieces import Sheet
+from relnotes_tui.render.pieces import SPACE, Sheet
 from relnotes_tui.settings.keymap import Keymap
 from relnotes_tui.state.cursor import destination
 from relnotes_tui.widgets.canvas import Canvas
@@ -61,6 +61,7 @@ class Prompt(Dialog):
     DEFAULT_CSS = """
     Prompt {
         width: 80;
+        max-width: 92%;
         height: auto;
         padding: 0 1;
         background: $background;
@@ -105,7 +106,7 @@ class Prompt(Dialog):
 
     def take_room(self, screen: Size) -> None:
         self._rows.styles.height = height = min(14, screen.height // 2, max(5, len(self._choices) + 2))
-        self._rows.take_room(Size(min(80, screen.width) - 4, height))
+        self._rows.take_room(Size(min(80, screen.width * 92 // 100) - 4, height))
 
     async def press(self, key: str | None) -> None:
         if key in ("escape", "ctrl+c"):
@@ -137,7 +138,9 @@ class Prompt(Dialog):
 
     def _show(self, cursor: int) -> None:
         choices = self._choices
-        self._rows.show(RowSource(len(choices), lambda index, _: choices[index].line), choices, max(0, cursor))
+        self._rows.show(
+            RowSource(len(choices), lambda index, _: [SPACE, *choices[index].line]), choices, max(0, cursor)
+        )
 
     def _say(self, text: str, is_error: bool = False) -> None:
         if text != self._said:
