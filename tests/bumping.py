@@ -58,7 +58,7 @@ def mark_in_bump(words, status, is_early=False):
     """With `is_early`, the mark is set before the evidence arrives."""
     news = load_all(Opening(diff=Diff(), package_sources=read_config().sources))
     late = [one for one in news if is_early and isinstance(one, Matched)]
-    workspace = Workspace(is_bump=True)
+    workspace = Workspace(diff=Diff())
     workspace.take(one for one in news if one not in late)
     for viewer in workspace.viewers:
         catalog = viewer.project.catalog

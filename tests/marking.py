@@ -33,7 +33,7 @@ def shown(project, team=None):
 
 def early_record(project, words, status="todo", at="2020-01-01T00:00:00.000000Z"):
     """A record with only the fields that the earliest version wrote."""
-    record = describe_note(NoteLookup(project.catalog), position_of(project, words))
+    record = describe_note(NoteLookup(project), position_of(project, words))
     known = {name: value for name, value in record.items() if name not in ("directory", "among_packages", "rest")}
     return known | {"status": {"value": status, "at": at}}
 

@@ -128,3 +128,27 @@ def test_no_note_gives_a_ci_runner_a_command(format_name):
     assert not re.search(r"^\s*::|##(vso)?\[", output, re.MULTILINE)
     if format_name == "json":
         assert "##[error]" in json.loads(output)["entries"][0]["text"]
+
+
+def test_a_mark_on_a_release_that_the_range_leaves_unread_is_no_orphan():
+    publish("quill", DEFAULT.format("letters"))
+    bump("quill==\n", {"app.py": "import quill\n"})
+    mark_in_bump("Drafts", "done")
+    for major in (3, 4, 5):
+        notes = f"## {major}.0.0\n\n- Added pen {major}.\n\n{Path('../quill/CHANGELOG.md').read_text()}"
+        commit("../quill", {"CHANGELOG.md": notes}, f"v{major}.0.0")
+    bump("quill==\n", {}, "4.0.0", "5.0.0")
+    mark_in_bump("Added pen 5", "todo")
+    later = printed("--diff", "HEAD")
+    assert ([one["status"] for one in later["entries"]], later["orphans"], later["warnings"]) == (["todo"], [], [])
+    whole = printed("pypi:quill", "-q", "!status:none")
+    assert [(one["version"], one["status"]) for one in whole["entries"]] == [("5.0.0", "todo"), ("2.0.0", "done")]
+
+
+def test_a_mark_is_an_orphan_of_its_own_package_alone():
+    publish("quill", f"{DEFAULT.format('letters')}\n- Added a feather.", also=["quill-extras"])
+    bump("quill==\n", {"app.py": "import quill\n"})
+    mark_in_bump("Drafts", "done")
+    commit("../quill", {"CHANGELOG.md": "## 2.0.0\n\n- Added a feather.\n\n## 1.0.0\n\n- First release.\n"})
+    orphans = [printed(f"pypi:{name}", "--refresh")["orphans"] for name in ("quill", "quill-extras")]
+    assert list(map(len, orphans)) == [1, 0]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from relnotes.evidence import advisories, values
+from relnotes.evidence import advisories, manifest, values
 from relnotes.evidence.api import findings as api
 from relnotes.evidence.concerns import judge
 from relnotes.evidence.mentions.survey import find_mentions
@@ -16,6 +16,7 @@ from relnotes.values import KINDS, Assessment, Mention, Mentions, Note, Tally, V
 _FINDERS: Mapping[str, Finder] = {  # by origin
     "api": api.find,
     "values": values.find,
+    "manifest": manifest.find,
     "advisory": advisories.find,
 }
 _REASONS = {

@@ -15,6 +15,7 @@ class Fit(Enum):
     PART = auto()  # it was merged into the note
     CHANGED = auto()  # the note says something else now
     GONE = auto()
+    ELSEWHERE = auto()  # it is not here, but may be in a release that was not read, or in another package
 
 
 class Anchor(NamedTuple):

@@ -9,6 +9,7 @@ from relnotes.marks.combining import Signed, combine
 from relnotes.marks.locating import locate
 from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.records import DOWNGRADE_STATUS, Mark, Record, UpgradeKey, note_id, raw_text_of, text_of
+from relnotes.marks.same_project import Kinship
 from relnotes.marks.snapshot import Marks, Orphan
 from relnotes.text.cleaning import one_line, plural
 from relnotes.values import STATUS_NAMES
@@ -49,7 +50,9 @@ class Attachments:
             return self._of_change.get(self._lookup.catalog.leaders[key], Mark())
         return combine(list(self.on(key).values()))
 
-    def use(self, file: str, person: str | None, records: Mapping[str, Record], are_orphans: bool = False) -> None:
+    def use(
+        self, file: str, person: str | None, records: Mapping[str, Record], kinship: Kinship = Kinship.SAME
+    ) -> None:
         """Take these as all of a file's records that concern the project."""
         old, self._records[file] = self._records.get(file, {}), records
         for record in [record for name, record in old.items() if records.get(name) is not record]:
@@ -59,7 +62,7 @@ class Attachments:
                 self._outdated.add(key)
         new = [record for name, record in records.items() if old.get(name) is not record]
         for record in sorted(new, key=_release_of):  # so that each release is read once
-            self._attach((file, record["id"]), record, person, are_orphans)
+            self._attach((file, record["id"]), record, person, kinship)
 
     def snapshot(self, shows_orphans: bool) -> Marks:
         for key in self._outdated:
@@ -82,27 +85,33 @@ class Attachments:
             changed=frozenset(changed),
         )
 
-    def _attach(self, slot: Slot, record: Record, person: str | None, is_orphan: bool) -> None:
+    def _attach(self, slot: Slot, record: Record, person: str | None, kinship: Kinship) -> None:
         anchor = None
-        if is_orphan:
+        if kinship is Kinship.FORMER:
             if "upgrade" in record:
                 return
             anchor = self._anchors[slot] = Anchor(Fit.GONE)
         elif "upgrade" not in record:
             if "origin" not in record and self._lookup.package_of(record) is None:
                 return
-            anchor = self._anchors[slot] = locate(self._lookup, record)
+            anchor = locate(self._lookup, record)
+            if anchor.fit is Fit.GONE and (kinship is Kinship.SIBLING or not self._was_read(record)):
+                anchor = Anchor(Fit.ELSEWHERE)
+            self._anchors[slot] = anchor
         signed = Signed(record, person, note_id(record) if anchor and anchor.fit is Fit.PART else "")
         for key in self._keys(record, anchor):
             self._on[key][slot] = signed
             self._outdated.add(key)
+
+    def _was_read(self, record: Record) -> bool:
+        return "origin" in record or self._lookup.has_read(record)
 
     def _keys(self, record: Record, anchor: Anchor | None) -> Sequence[Key]:
         if isinstance(upgrade := record.get("upgrade"), dict):
             return [UpgradeKey(text_of(upgrade, "from") or None, text_of(upgrade, "to") or None)]
         if anchor and anchor.fit in (Fit.WHOLE, Fit.PART):
             return [self._lookup.catalog.leaders[position] for position in anchor.positions]
-        return [note_id(record)] if anchor else []
+        return [note_id(record)] if anchor and anchor.fit is not Fit.ELSEWHERE else []
 
     def _update(self, key: Key) -> None:
         if isinstance(key, int):

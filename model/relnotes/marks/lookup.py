@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
-from relnotes.catalog.catalog import Catalog, ReleaseSpan, Source
+from relnotes.catalog.catalog import ReleaseSpan, Source
 from relnotes.marks.records import Record, raw_text_of, records_of, strings_of
 from relnotes.marks.release_notes import ReleaseNotes
+from relnotes.projects.project import Project
 from relnotes.text.patterns import regex
 from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED
@@ -36,8 +37,9 @@ def directory_name(source: Source) -> str:
 
 
 class NoteLookup:
-    def __init__(self, catalog: Catalog) -> None:
-        self.catalog = catalog
+    def __init__(self, project: Project) -> None:
+        self.catalog = catalog = project.catalog
+        self._project = project
         self.notes_of = lru_cache(maxsize=32)(lambda release: ReleaseNotes(catalog, release))
         self._serials_with = lru_cache(maxsize=4096)(lambda word: catalog.postings("", word))
         self._scans = 0
@@ -122,6 +124,11 @@ class NoteLookup:
             return False
         around = strings_of(record, "neighbours")
         return 2 * len(self.positions_of(around)) >= len(around)
+
+    def has_read(self, record: Record) -> bool:
+        """Whether all releases that may hold the record's note were read. A range leaves distant ones out."""
+        versions = (raw_text_of(record, "version"), *(release.version for release in self.releases_of(record)))
+        return all(map(self._project.has_read, versions))
 
     def releases_of(self, record: Record) -> list[ReleaseSpan]:
         """The record's own release; or, if its number was not final, those that it may have become."""

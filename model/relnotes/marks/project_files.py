@@ -32,11 +32,11 @@ class ProjectFiles:
             self._candidates = folder.clues.files_for(self._project, self.owner)
         names = self._candidates | {self._written} if self._written in folder.files else self._candidates
         files = {name: folder.files[name] for name in sorted(filter(None, names))}
-        return {name: file for name, file in files.items() if self._kinship(file) is not Kinship.OTHER}
+        return {name: file for name, file in files.items() if self.kinship(file) is not Kinship.OTHER}
 
     def records_in(self, file: MarksFile) -> Mapping[str, Record]:
         records = file.contents.records
-        if self._kinship(file) is Kinship.RELATED:
+        if self.kinship(file) is Kinship.RELATED:
             return own_records(file.header, records, self._project, self.owner, self._lookup, self._folder.is_team)
         theirs = Owner.of_header(file.header)
         if not theirs or (theirs.package, theirs.folder) == (self.owner.package, self.owner.folder):
@@ -45,13 +45,10 @@ class ProjectFiles:
         is_same_package = bool(theirs.package) and theirs.package == self.owner.package
         return {name: record for name, record in records.items() if is_same_package or "upgrade" not in record}
 
-    def is_former(self, file: MarksFile) -> bool:
-        """Whether its marks were made on what this project's file held before it was replaced."""
-        return self._kinship(file) is Kinship.FORMER
-
     def is_surely_ours(self, file: MarksFile) -> bool:
         """Whether a problem with the file is this project's, even if no record of it can be read."""
-        if self._kinship(file) is Kinship.SAME or (self._folder.is_team and not Owner.of_header(file.header)):
+        is_shared = self._folder.is_team and not Owner.of_header(file.header)
+        if is_shared or self.kinship(file) in (Kinship.SAME, Kinship.SIBLING):
             return True
         return not Owner.of_header(file.header) and clues.stem_clue(file) in clues.name_clues(self._project)
 
@@ -63,7 +60,7 @@ class ProjectFiles:
         for name, file in self.candidates().items():
             theirs = Owner.of_header(file.header)
             is_for_these = theirs and (theirs.sources, theirs.folder) == (self.owner.sources, self.owner.folder)
-            if is_for_these and self._kinship(file) is Kinship.SAME and self.is_users(file):
+            if is_for_these and self.kinship(file) is Kinship.SAME and self.is_users(file):
                 self._written = name
                 return name
         if not self._written:
@@ -91,7 +88,7 @@ class ProjectFiles:
         handle = self._folder.user.handle if self._folder.user else ""
         return slug(handle)[:80].strip("-.") or short_hash(handle)
 
-    def _kinship(self, file: MarksFile) -> Kinship:
+    def kinship(self, file: MarksFile) -> Kinship:
         name = file.path.name
         if name == self._written:
             return Kinship.SAME

@@ -21,6 +21,7 @@ _RELEASES_ALONE = 6
 
 class Kinship(Enum):
     SAME = auto()  # all its marks are ours, those whose note is gone too
+    SIBLING = auto()  # it is another package's, so its marks are ours only on notes that the two share
     RELATED = auto()  # each record must prove that it is ours
     FORMER = auto()  # it was for this file before the file was replaced, so its marks show as orphans
     OTHER = auto()
@@ -63,7 +64,9 @@ class _ProjectPair:
 
 def judge(header: Record, theirs: Owner, ours: Owner, lookup: NoteLookup, is_whole: bool) -> Kinship:
     pair = _ProjectPair(header, theirs, ours, lookup, is_whole)
-    return next(filter(None, (rule(pair) for rule in _RULES)), Kinship.OTHER)
+    kinship = next(filter(None, (rule(pair) for rule in _RULES)), Kinship.OTHER)
+    is_other_package = bool(theirs.package and ours.package) and theirs.package != ours.package
+    return Kinship.SIBLING if kinship is Kinship.SAME and is_other_package else kinship
 
 
 def _by_package(pair: _ProjectPair) -> Kinship | None:

@@ -63,7 +63,7 @@ def compare(sample: list[Record], lookup: NoteLookup, is_whole: bool) -> Likenes
     likeness = Likeness()
     for sampled in sample:
         notes = records_of(sampled, "notes")
-        if not notes or lookup.package_of(sampled) is None:
+        if not notes or lookup.package_of(sampled) is None or not lookup.has_read(sampled):
             continue
         version, releases = lookup.version(raw_text_of(sampled, "version")), lookup.releases_of(sampled)
         is_final = "after" not in sampled and not (version and version.is_prerelease)

@@ -36,7 +36,7 @@ class MarkStore:
         self._status_field = DOWNGRADE_STATUS if locked and locked.size == "downgrade" else "status"
         self._project = project
         self._folder = folder
-        self._lookup = NoteLookup(project.catalog)
+        self._lookup = NoteLookup(project)
         self._files = ProjectFiles(project, self._folder, self._lookup)
         self._attachments = Attachments(self._lookup, self._status_field)
         self._read: dict[str, MarksFile] = {}
@@ -147,7 +147,7 @@ class MarkStore:
 
     def _use(self, name: str, file: MarksFile) -> None:
         records = self._files.records_in(file)
-        self._attachments.use(name, self._folder.author_of(file), records, self._files.is_former(file))
+        self._attachments.use(name, self._folder.author_of(file), records, self._files.kinship(file))
         self._ours.pop(name, None)
         if records or self._files.is_surely_ours(file):
             self._ours[name] = file

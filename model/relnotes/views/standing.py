@@ -36,8 +36,10 @@ class Standing:
 
     def _gaps_in_notes(self) -> tuple[Gap, ...]:
         upgrade, locked = self.selection.upgrade, self.locked
-        if not self.project.loaded.complete or (locked and not (locked.old and locked.new)):
+        if not self.project.loaded.complete:
             return ()
+        if locked and not locked.has_range:
+            return self.project.loaded.gaps
         if upgrade:
             return upgrade.gaps
         if locked:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from relnotes.loading.messages import Arrived, Matched
+from relnotes.loading.opening import Diff
 from relnotes.marks.folder import MarkFolder
 from relnotes.projects.naming import made_unique
 from relnotes.projects.project import Loaded, Project
@@ -18,14 +19,10 @@ _VIEWS_KEPT = 4
 
 
 class Workspace:
-    def __init__(
-        self, fold: bool = True, team_folder: Path | None = None, is_bump: bool = False, is_outdated: bool = False
-    ) -> None:
+    def __init__(self, fold: bool = True, team_folder: Path | None = None, diff: Diff | None = None) -> None:
         self.viewers: list[Viewer] = []
-        self.is_bump = is_bump  # the projects are the changed packages of lockfiles
-        self.nothing_moves = (
-            "No direct package has a newer release." if is_outdated else "No locked version has changed."
-        )
+        self.is_bump = diff is not None  # the projects are the changed packages of lockfiles
+        self._diff = diff
         self._fold = fold
         self._team_folder = team_folder
         self._by_job: dict[int, list[Viewer]] = {}
@@ -34,6 +31,11 @@ class Workspace:
     @cached_property
     def marks_folder(self) -> MarkFolder:
         return MarkFolder(self._team_folder)
+
+    @cached_property
+    def nothing_moves(self) -> str:
+        """What to say of a bump that has no projects."""
+        return self._diff.nothing_moves() if self._diff else ""
 
     @property
     def is_complete(self) -> bool:

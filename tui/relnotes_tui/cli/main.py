@@ -145,7 +145,8 @@ def _options(config: Config, **flags: Any) -> Options:
         opening = with_demo_bump(opening) if flags["demo"] else opening
     team_folder = Path(flags["state"]) if flags["state"] else None
     options = Options(opening, flags["query"], flags["show_hidden"], not flags["no_fold"], team_folder, config.watch)
-    return options._replace(has_mouse=config.mouse and not flags["no_mouse"]).with_sources(sources)
+    is_bare = not (flags["sources"] or flags["demo"] or opening.diff or opening.piped)
+    return options._replace(has_mouse=config.mouse and not flags["no_mouse"], is_bare=is_bare).with_sources(sources)
 
 
 def _advisories_server(config: Config, is_asked: bool) -> str | None:

@@ -90,8 +90,7 @@ def _check_gate(query: str, opening: Opening, config: Config) -> None:
 def _loaded(options: Options) -> Workspace:
     if options.opening.is_empty:
         raise SourceError("Found no changelog here. Pass a file, a folder, a URL or a repository, or try --demo.")
-    diff = options.opening.diff
-    workspace = Workspace(options.fold, options.team_folder, bool(diff), bool(diff and diff.is_outdated))
+    workspace = Workspace(options.fold, options.team_folder, options.opening.diff)
     for name in ("SIGTERM", "SIGHUP"):  # as when a pipeline is cancelled
         signal.signal(getattr(signal, name, signal.SIGTERM), lambda number, _: sys.exit(128 + number))
     try:

@@ -363,5 +363,4 @@ class Session:
 
 
 def _workspace_for(options: Options) -> Workspace:
-    diff = options.opening.diff
-    return Workspace(options.fold, options.team_folder, bool(diff), bool(diff and diff.is_outdated))
+    return Workspace(options.fold, options.team_folder, options.opening.diff)
