@@ -23,6 +23,9 @@ class FileTree(Protocol):
         For a remote tree a call is a round trip, so ask for many files at once. A file is fetched only once.
         """
 
+    def content_id(self, path: str) -> str | None:
+        """An id that only files with the same content share, if it is known without reading the file."""
+
     def first_releases(self, paths: Sequence[str]) -> Mapping[str, str]:
         """For each file, the version of the first tag that holds it, where the history is known."""
 

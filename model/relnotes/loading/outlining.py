@@ -1,6 +1,7 @@
 """List the releases and notes of documents without building a catalog. Their parsed form stays in the cache for it."""
 
 import marshal
+import re
 import zlib
 from array import array
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,8 @@ from relnotes.loading.pieces import WORTH_CUTTING, DocumentPiece
 from relnotes.loading.pool import Pool
 from relnotes.sources.tags.outline import ListedRelease, NoteLines
 from relnotes.values import Note
+
+_BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
 
 
 def outline(
@@ -43,7 +46,8 @@ def _listed(parsed: ParsedDocument, document: Document, window: ReleaseWindow | 
         index, offset = divmod(number, NOTES_PER_CHUNK)
         if index not in chunks:
             chunks[index] = list(map(Note._make, marshal.loads(zlib.decompress(parsed.chunks[index]))))
-        return NoteLines(*chunks[index][offset].lines, text_hashes[number])
+        note = chunks[index][offset]
+        return NoteLines(*note.lines, text_hashes[number], not (note.alerts or _BULLET.match(note.markup)))
 
     for fields, count in parsed.runs:
         version, package = fields[:2] if fields else (None, None)

@@ -92,6 +92,9 @@ class DiskTree:
                 documents[path] = error
         return documents
 
+    def content_id(self, path: str) -> str | None:
+        return None
+
     def first_releases(self, paths: Sequence[str]) -> Mapping[str, str]:
         return self._first_releases(paths) if self._first_releases else {}
 

@@ -30,6 +30,9 @@ class CommitTree:
         folder, _, name = path.rpartition("/")
         return self.folders.get(folder, {}).get(name)
 
+    def content_id(self, path: str) -> str | None:
+        return item.object_id if (item := self.item(path)) else None
+
     def link_target(self, path: str) -> str:
         link = self.documents([path])[path]
         if isinstance(link, SourceError):

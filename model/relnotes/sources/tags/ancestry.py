@@ -1,5 +1,6 @@
 """Leave out the tags that, by their ancestry, are no releases of what is being read."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from relnotes.sources.git.repository import Repository
@@ -8,6 +9,7 @@ from relnotes.sources.tags.lines import Line
 from relnotes.sources.tags.needs import TagSpan, start_of
 
 _FIRST_YEAR = 1990
+_MOST_DATED = 200  # each is fetched
 
 
 def without_old_numbering(line: Line, span: TagSpan, repository: Repository) -> Line:
@@ -34,6 +36,32 @@ def up_to_ref(line: Line, span: TagSpan, repository: Repository) -> Line:
     leading = repository.tags_leading_to(repository.commit_at(repository.ref)) if unsure else set()
     left_out = {tag for tag in unsure if tag.name not in leading}
     return line._replace(tags=[tag for tag in line.tags if tag not in left_out])
+
+
+def tagged_after(
+    target: VersionTag, within: Sequence[VersionTag], repository: Repository, also: VersionTag
+) -> list[VersionTag]:
+    """Those of a range's tags that are younger than its target. Only a patch or an older major version can be.
+
+    They are fetched in one round trip with the target and `also`.
+    """
+    older = (tag for tag in within if tag.version.series < target.version.series)
+    unsure = [tag for tag in older if not tag.version.opens_series or tag.version.series[0] < target.version.series[0]]
+    repository.fetch([tag.object_id for tag in (also, target, *unsure[-_MOST_DATED:])])
+    return repository.made_after(target, unsure[-_MOST_DATED:])
+
+
+def on_side_branches(
+    line: Line, tags: Sequence[VersionTag], target: VersionTag, repository: Repository
+) -> set[VersionTag]:
+    """Those of the tags that patch an older series on a branch that the target does not hold.
+
+    Where no release of that series leads to the target, as when releases are tagged off the branch, that tells nothing.
+    """
+    patches = [tag for tag in tags if tag.version.series < target.version.series and not tag.version.opens_series]
+    leading = repository.tags_leading_to(target.object_id) if patches else set()
+    held = {tag.version.series for tag in line.tags if tag.name in leading and not tag.version.is_prerelease}
+    return {tag for tag in patches if tag.name not in leading and tag.version.series in held}
 
 
 def _is_leap(before: VersionTag, after: VersionTag, has_notes: bool) -> bool:

@@ -16,7 +16,7 @@ from relnotes.sources.ends import Completion, End, Ends, Placement
 from relnotes.sources.gathered import Gathered, OpenedRepository, Releases
 from relnotes.sources.git.package_folders import folder_of_package, folder_of_tags, scope_of
 from relnotes.sources.git.tree import CommitTree
-from relnotes.sources.tags.ancestry import up_to_ref, without_old_numbering
+from relnotes.sources.tags.ancestry import tagged_after, up_to_ref, without_old_numbering
 from relnotes.sources.tags.files import NoteFiles
 from relnotes.sources.tags.filling import Filling
 from relnotes.sources.tags.history import CommitScope, VersionTag
@@ -29,7 +29,6 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import UNRELEASED, Gap
 
 _MOST_SERIES = 12  # each costs a fetch
-_MOST_DATED = 200  # of the range's releases in older series
 _MOST_SILENT = 12  # releases whose code is compared
 
 
@@ -72,7 +71,7 @@ class _Completing:
         late = self._result.placement.late if self._result.placement else ()
         lines = [one._replace(late=frozenset(tag for tag in one.tags if tag.text in late)) for one in lines]
         tags = self._filling.fill(lines, self._scope_of)
-        if self._result.ends and (line := line_of(self._span, lines)):
+        if self._result.ends and (line := line_of(self._span, self._filling.lines)):
             with self._filling.or_gap("files at the tags"):
                 self._check_silent_releases(line)
         return self._result._replace(tags=tags, window=None if self._repository.is_checkout else self._span.window)
@@ -114,10 +113,7 @@ class _Completing:
         if not high:
             return
         files, within = self._files, [tag for tag in line.tags if self._span.holds(tag.version) and tag <= high]
-        backports = [tag for tag in within if tag.version.series < high.version.series and tag.version.numbers[2:]]
-        backports = backports[-_MOST_DATED:]
-        self._repository.fetch([tag.object_id for tag in (low or high, high, *backports)])
-        late = self._repository.made_after(high, backports)
+        late = tagged_after(high, within, self._repository, also=low or high)
         line = line._replace(late=frozenset(late))
         start, target = self._open_ends(line, low or high, high, is_range=bool(low))
         package = self._package and self._package._replace(folder=self._folder_in(target, line) or None)

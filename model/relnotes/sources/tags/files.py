@@ -54,7 +54,7 @@ class NoteFiles:
             documents[:] = map(self._windowed, documents)
             self._gathered.range_only = True
         documents = [*documents, *others]
-        outlines = self._outline(documents, self._span.window)
+        outlines = self._releases_of(documents)
         self._listed = [(one.name, one, own) for one, own in zip(documents, outlines, strict=True)]
 
     def search(self, tree: CommitTree, package: Package | None, reuses_changelogs: bool = False) -> Gathered:
@@ -75,7 +75,7 @@ class NoteFiles:
         fresh = [one for one in found.documents if known.isdisjoint((one.stamp, one.location))]
         documents = [self._named_apart(self._windowed(one), tree.label) for one in fresh]
         before, described = list(self._listed), self.described
-        for one, document, own in zip(fresh, documents, self._outline(documents, self._span.window), strict=True):
+        for one, document, own in zip(fresh, documents, self._releases_of(documents), strict=True):
             kept = _news(one.name, document, own, before, tree)
             kept = [one for one in kept if wanted is None or _key(one)[1] in wanted]
             if any(map(self._may_be_in_range, kept)):
@@ -90,7 +90,7 @@ class NoteFiles:
         """What the target's files call unreleased, and the start's lack, is the target's own."""
         fresh = [one for one in target.all_notes() if not one.is_guide]
         documents = [self._named_apart(self._windowed(one), f"{target.tree.label}/{UNRELEASED}") for one in fresh]
-        for one, document, own in zip(fresh, documents, self._outline(documents, self._span.window), strict=True):
+        for one, document, own in zip(fresh, documents, self._releases_of(documents), strict=True):
             kept = self._added(one.name, document, [one for one in own if one.version == UNRELEASED], start, target)
             if kept:
                 renamed = [release._replace(version=version) for release in kept]
@@ -113,7 +113,7 @@ class NoteFiles:
                 raise one
             documents.append(replace(one, name=one_line(f"{tag.name}/{path}"), version=tag.text))
         before: list[int] = []
-        for tag, document, own in zip(found, documents, self._outline(documents, self._span.window), strict=True):
+        for tag, document, own in zip(found, documents, self._releases_of(documents), strict=True):
             texts = [note.text_hash for release in own for note in release.notes]
             if texts and texts != before and tag != tags[0]:  # authors forget to clear the last release's
                 self._add(path, document, own)
@@ -138,6 +138,9 @@ class NoteFiles:
         lines = {line for _, line in added_notes(self._opened.repository, notes, start, target)}
         kept = (one._replace(notes=tuple(note for note in one.notes if note.first in lines)) for one in own)
         return [one for one in kept if one.notes]
+
+    def _releases_of(self, documents: Sequence[Document]) -> list[list[ListedRelease]]:
+        return list(map(_without_preamble, documents, self._outline(documents, self._span.window)))
 
     def _add(self, path: str, document: Document, releases: list[ListedRelease]) -> None:
         self._listed.append((path, document, releases))
@@ -164,6 +167,9 @@ class _Overlaid:
         self._tree = tree
         self._other = other
         self._paths = paths
+
+    def content_id(self, path: str) -> str | None:
+        return (self._other if path in self._paths else self._tree).content_id(path)
 
     def documents(self, paths: Sequence[str]) -> dict[str, Document | SourceError]:
         replaced = self._other.documents([path for path in paths if path in self._paths])
@@ -194,6 +200,16 @@ def _news(
         if release.version != UNRELEASED and key not in reworded and (notes or not release.notes):
             news.append(release._replace(notes=notes))
     return news
+
+
+def _without_preamble(document: Document, releases: list[ListedRelease]) -> list[ListedRelease]:
+    """A changelog's remarks about itself are often reworded, and belong to no range."""
+    if document.is_guide or not any(one.version for one in releases):
+        return releases
+    return [
+        one if one.version else one._replace(notes=tuple(note for note in one.notes if not note.is_remark))
+        for one in releases
+    ]
 
 
 def _key(release: ListedRelease) -> _Release:

@@ -10,9 +10,10 @@ from relnotes.errors import SourceError
 from relnotes.fetching.request import Request
 from relnotes.fetching.urls import GITHUB, github_host
 from relnotes.sources.gathered import Gathered, OpenedRepository
+from relnotes.sources.tags.ancestry import on_side_branches
 from relnotes.sources.tags.history import CommitScope, Published, ReleaseListing, VersionTag
 from relnotes.sources.tags.lines import Line
-from relnotes.sources.tags.needs import Needs, TagSpan, is_nightly, lines_in, needs_of
+from relnotes.sources.tags.needs import Needs, TagSpan, ends_in, is_nightly, lines_in, needs_of
 from relnotes.sources.tags.wording import notes_of, says_something
 from relnotes.text.cleaning import one_line, plural
 from relnotes.text.versions import Version
@@ -27,6 +28,7 @@ class Filling:
         self.repository, self.package = opened.repository, opened.package
         self.gathered = gathered
         self.described: set[Version] = set()  # the releases for which a note was found
+        self.lines: list[Line] = []  # those that were filled
         self._span = span
         self._request = request
         self._records: dict[_Origin, list[dict[str, object]]] = {"releases": [], "commits": []}
@@ -37,6 +39,10 @@ class Filling:
         span = self._span
         all_needs = [needs_of(line, span) for line in lines_in(span, lines)]
         published = self._published(all_needs) if self._may_ask_forge(all_needs, span) else {}
+        self.lines = lines
+        with self.or_gap("commits"):
+            self.lines = lines = [self._without_side_branches(line, all_needs, published) for line in lines]
+            all_needs = [needs_of(line, span) for line in lines_in(span, lines)]
         for needs in all_needs:
             self._fill_line(needs, published, scope_of)
         if not lines and not self.gathered.documents:
@@ -111,9 +117,22 @@ class Filling:
 
     def _take_published(self, line: Line, tags: Sequence[VersionTag], published: Mapping[str, Published]) -> None:
         for tag in tags:
-            release = published.get(tag.name)
-            if release and says_something(release.body, f"{self.repository.name} {tag.name}"):
+            if release := self._release_of(tag, published):
                 self._add("releases", line, tag, release)
+
+    def _without_side_branches(
+        self, line: Line, all_needs: Sequence[Needs], published: Mapping[str, Published]
+    ) -> Line:
+        """The commits of a patch that the target does not hold are not received, so they stand in for no notes."""
+        required = [tag for needs in all_needs if needs.line is line and not line.is_doubtful for tag in needs.required]
+        if not self._span.is_range or not (target := ends_in(line, self._span)[1]):
+            return line
+        unwritten = [tag for tag in required if not self._release_of(tag, published)]
+        return line._replace(late=line.late | on_side_branches(line, unwritten, target, self.repository))
+
+    def _release_of(self, tag: VersionTag, published: Mapping[str, Published]) -> Published | None:
+        release = published.get(tag.name)
+        return release if release and says_something(release.body, f"{self.repository.name} {tag.name}") else None
 
     def _fill_line(self, needs: Needs, published: Mapping[str, Published], scope_of: _ScopeOf) -> None:
         line, start = needs.line, needs.start

@@ -20,7 +20,7 @@ class Line(NamedTuple):
     tags: list[VersionTag]  # oldest first, each version once
     noted: frozenset[Version]  # the versions that the files have notes for
     is_doubtful: bool = False  # the prefix may be no package at all, as in debian/1.2.3
-    late: frozenset[VersionTag] = frozenset()  # numbered within the range, but tagged after its target
+    late: frozenset[VersionTag] = frozenset()  # numbered within the range, but not held by its target
 
     def with_notes(self, releases: Releases) -> "Line":
         return self._replace(noted=_noted(releases, self.package))

@@ -11,6 +11,7 @@ class NoteLines(NamedTuple):
     first: int  # counted from 1
     last: int
     text_hash: int  # the same for copies of a note, whatever their markup
+    is_remark: bool  # prose without an alert
 
 
 class ListedRelease(NamedTuple):

@@ -1,7 +1,6 @@
 """Tell which notes a range adds, by whether the files at its target and at its start have their words."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -15,6 +14,8 @@ from relnotes.sources.tags.outline import NoteLines
 
 _ADDRESS = re.compile(rb"https?://[^\s)>]+")
 _NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
+_OTHER_SIGNS = re.compile(r"[^\x00-\x7f\w]+")  # curly quotes, dashes and the like
+_NEIGHBOURS = 3  # lines on each side of a note
 
 
 class EndFiles(NamedTuple):
@@ -35,17 +36,22 @@ def added_notes(
     changed = [path for path, (old, new) in items.items() if notes[path][1] and (not old or old != new)]
     repository.blobs([item.object_id for path in changed for item in items[path] if item and item.kind == "file"])
     words_before, words_after = map(_words_by_path, (start, target))
-    added = set()
+    added: set[tuple[str, int]] = set()
     for path in changed:
         document, own = notes[path]
-        lines, seen = _content(document).splitlines(), Counter[bytes]()
-        after, before = words_after(path), words_before(path)
-        for note in own:
-            words = _words(b"\n".join(lines[note.first - 1 : note.last]))
-            seen[words] += 1
-            if words and seen[words] <= after.count(words) - before.count(words):
-                added.add((document.location, note.first))
+        lines, before, after = _content(document).splitlines(), words_before(path), words_after(path)
+        added.update((document.location, note.first) for note in own if _is_new(note, lines, before, after))
     return added
+
+
+def _is_new(note: NoteLines, lines: list[bytes], before: bytes, after: bytes) -> bool:
+    """Words that have only become more frequent are old where they stand between the same lines as before."""
+    start, end = note.first - 1, note.last
+    above, words, below = (
+        _words(b"\n".join(part))
+        for part in (lines[max(0, start - _NEIGHBOURS) : start], lines[start:end], lines[end : end + _NEIGHBOURS])
+    )
+    return bool(words) and after.count(words) > before.count(words) and above + words + below not in before
 
 
 def _words_by_path(end: EndFiles) -> Callable[[str], bytes]:
@@ -69,4 +75,5 @@ def _content(document: Document | SourceError) -> bytes:
 
 
 def _words(text: bytes) -> bytes:
-    return _ADDRESS.sub(b"", text).translate(None, _NO_LETTERS).lower()
+    letters = _ADDRESS.sub(b"", text).translate(None, _NO_LETTERS).lower()
+    return letters if letters.isascii() else _OTHER_SIGNS.sub("", letters.decode(errors="replace")).encode()
