@@ -8,13 +8,16 @@ from pathlib import Path
 import pytest
 
 import relnotes
+from relnotes.loading.loader import Loader
+from relnotes.loading.opening import Diff, Opening
 from relnotes.search.query import FIELDS, FIXED_VALUES
 from relnotes.storage import locations
 from relnotes_tui.cli.main import main
 from relnotes_tui.settings.config import read_config
+from relnotes_tui.settings.demo_bump import with_demo_bump
 from relnotes_tui.settings.keymap import ACTIONS, Keymap
 from relnotes_tui.settings.options import DEMO_NOTES
-from tests.driving import demo
+from tests.driving import browsing, demo
 from tests.support import ROOT, printed, run, write
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
@@ -68,7 +71,8 @@ def test_commands_on_the_demo():
     assert len(commands) > 4
     Path("upgrade-marks").mkdir()
     for command in commands:
-        assert run(*shlex.split(command, comments=True)).returncode == (3 if "--fail-if-any" in command else 0), command
+        status = 0 if "--fail-if-any" not in command else 1 if "--diff" in command else 3  # the demo's bump has a gap
+        assert run(*shlex.split(command, comments=True)).returncode == status, command
 
 
 def test_the_python_example(capsys):
@@ -90,18 +94,33 @@ def test_links(path):
         assert anchor in ["", *(heading.lower().replace(".", "").replace(" ", "-") for heading in headings)]
 
 
-async def test_the_walk_through_an_upgrade():
-    steps = table_rows(page("walkthrough"))[2:]
-    assert steps
+async def follow_the_guide(app, number):
+    """Press the keys of one of the guide's tables of steps, and look for what it says is seen."""
+    table = re.findall(r"^\| Step .*?\n\n", page("guide"), re.MULTILINE | re.DOTALL)[number]
+    for step, keys, seen in (re.split(r" ?\| ?", line)[1:4] for line in table.strip().split("\n")[2:]):
+        for key in code(keys):
+            await (app.press({"Enter": "enter", "Esc": "escape"}[key]) if key in ("Enter", "Esc") else app.type(key))
+        assert code(seen)[0] in app.screen, step
+
+
+async def test_the_guide_to_browsing():
     async with demo() as app:
-        for step, keys, seen in steps:
-            for key in code(keys):
-                await (
-                    app.press({"Enter": "enter", "Esc": "escape"}[key]) if key in ("Enter", "Esc") else app.type(key)
-                )
-            assert code(seen)[0] in app.screen, step
-    (excerpt,) = fenced(page("walkthrough"), "markdown")
+        await follow_the_guide(app, 0)
+
+
+async def test_the_guide_to_an_upgrade():
+    async with demo() as app:
+        await follow_the_guide(app, 1)
+    (excerpt,) = fenced(page("guide"), "markdown")
     assert set(excerpt.splitlines()) <= set(Path("upgrade-2.5.1.md").read_text(encoding="utf-8").splitlines())
+
+
+async def test_the_guide_to_a_bump():
+    bump = with_demo_bump(Opening(diff=Diff()))
+    async with browsing(diff=bump.diff, match=bump.match, loader=Loader(bump)) as app:
+        await follow_the_guide(app, 2)
+    comment = Path("dependency-review.md").read_text(encoding="utf-8").partition("<details>")[0]
+    assert ("Quote it ourselves" in comment, comment.count("- [ ]")) == (True, 1)
 
 
 def test_the_changelog_starts_with_this_version():
