@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import relnotes
 from relnotes.errors import SourceError
 from relnotes.fetching.request import Package, Request
 from relnotes.reading.changelog import read_changelog
@@ -535,3 +536,41 @@ def test_a_release_that_only_points_to_a_guide_has_its_notes_or_a_gap(text, name
     project("", {"CHANGELOG.md": f"## 2.0.0\n\n{text}\n\n{NOTE}", "wiki/big-upgrade-story.md": "- Name each pier.\n"})
     result = gathered()
     assert ({one.name for one in result.documents}, [gap.version for gap in result.gaps]) == (names, gaps)
+
+
+def test_a_guide_with_several_releases_has_no_version_of_its_own():
+    steps = "".join(f"### {major}.0.0\n\n- Rig mast {major}.\n\n" for major in (4, 3, 2))
+    project("CHANGELOG.md", {"UPGRADE.md": steps, "docs/migrating-from-4-or-5.md": "- Name each pier.\n"})
+    assert read(gathered()) == {"CHANGELOG.md", "UPGRADE.md", "docs/migrating-from-4-or-5.md=6.0.0"}
+
+
+@pytest.mark.parametrize(
+    ("section", "is_read"),
+    [
+        ("Check these files:\n\n- [1.x to 2.x](docs/two.md)\n- [Changelog](log.md)", False),
+        ("See the [upgrade guide](https://example.org/upgrade).", False),
+        ("- Give fares in cents, see [the guide](docs/two.md).", True),
+    ],
+)
+def test_a_readme_section_that_only_links_is_no_guide(section, is_read):
+    project("CHANGELOG.md", {"README.md": f"# Ferry\n\n## Upgrading\n\n{section}\n"})
+    assert ("README.md" in read(fetched(start="0.9.0", target="1.0.0"))) == is_read
+
+
+@pytest.mark.parametrize("sources", [["ferry"], ["quay=ferry/CHANGELOG.md", "quay=ferry/BREAKING-CHANGES.md"]])
+def test_a_break_in_both_the_changelog_and_a_guide_shows_once_in_the_words_of_the_guide(sources):
+    changes = """
+        ## 2.0.0
+
+        - BREAKING: Fares are given in cents.
+        - Rework the ramp by @ada in #12 [breaking]
+        - Name the piers (#13)
+        - Mend a crash that #13 brought
+        - Fares are given in writing.
+        """
+    topics = ("Fares are given in cents", "The ramp no longer folds (#12)", "Each pier must have a name (#13)")
+    guide = "# Breaking changes\n\n## v2.0.0\n\n" + "".join(f"### {one}\n\nDo as told.\n\n" for one in topics)
+    project("", {"CHANGELOG.md": changes, "BREAKING-CHANGES.md": guide})
+    entries = relnotes.view(relnotes.load(*sources)).entries
+    assert [one.source for one in entries[:3]] == ["BREAKING-CHANGES.md"] * 3
+    assert [one.text for one in entries[3:]] == ["Mend a crash that #13 brought", "Fares are given in writing."]

@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 
 from relnotes.reading.changelog import read_changelog
+from tests.support import view_of
 
 
 def notes(text, name="CHANGELOG.md"):
@@ -364,3 +365,24 @@ def test_a_byline_gives_the_authors_of_a_topic():
 
 def test_a_heading_with_a_label_can_be_a_topic():
     assert rows("## New: night ferry\n\nIt sails at ten.\n\nIt has beds.\n") == ["New: night ferry"]
+
+
+def test_a_list_that_is_indented_one_space_too_little_stays_in_its_note():
+    text = (
+        "## 1.0.0\n\n - Piers are chosen anew.\n  The choice depends on the tide:\n  - high: the north pier\n"
+        "  - low: the south pier\n\n  Keep your maps. (#12)\n  - The horn is louder. (#13)\n"
+    )
+    assert [(entry.lines, entry.refs) for entry in view_of(text).entries] == [((3, 8), (12,)), ((9, 9), (13,))]
+
+
+@pytest.mark.parametrize(
+    ("remark", "has_alert"),
+    [
+        ("Per-part logs have been deprecated. Read [this one](https://example.org/CHANGELOG.md).", False),
+        ("Access logs have been deprecated. Read [why](https://example.org/why).", True),
+        ("The lamp has been deprecated. Read [this one](https://example.org/CHANGELOG.md).", True),
+    ],
+)
+def test_a_remark_that_retires_the_changelog_is_no_alert(remark, has_alert):
+    view = view_of(f"# Lamp\n\n{remark}\n\n## 2.2.0\n\n- Blink.\n\n## 2.1.0\n\n- Shine.\n", "is:alert")
+    assert bool(view.entries) == has_alert

@@ -140,7 +140,7 @@ def test_a_project_that_fails_is_listed_with_its_gap_beside_the_others(two):
 def test_every_export_says_whose_a_note_is(two):
     arguments = (*two, "--from", "1.1.0", "-q", "version:1.2", "--format")
     rows = list(csv.reader(io.StringIO(run(*arguments, "csv").stdout)))
-    assert [row[-1] for row in rows] == ["project", "ada/ferry", "ben/kiln"]
+    assert [row[rows[0].index("project")] for row in rows] == ["project", "ada/ferry", "ben/kiln"]
     for name in ("text", "markdown"):
         (line,) = (line for line in run(*arguments, name).stdout.splitlines() if "Hotter fire" in line)
         assert "ben/kiln" in line.partition("Hotter")[0]
@@ -209,3 +209,10 @@ def test_a_project_that_releases_only_even_minors_has_no_hole_at_the_odd_ones():
         write(f"ferry/NEWS-3.{minor}.md", plain(f"3.{minor}.0"))
     (gap,) = relnotes.view(relnotes.load("ferry"), from_version="3.2.0").projects[0].gaps
     assert "lack 3.10.0." in gap
+
+
+def test_a_project_among_several_in_a_folder_is_not_named_after_the_folder():
+    write("pile/001.md", linked("ada/ferry", {"1.1.0": "Louder horn", "1.0.0": "First trip"}))
+    write("pile/002.txt", "Version 3.0\n\n* Hotter fire\n")
+    assert sorted(projects_of("pile")) == ["002.txt", "ada/ferry"]
+    assert list(projects_of("pile/002.txt")) == ["pile"]

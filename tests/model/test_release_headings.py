@@ -4,6 +4,7 @@ import pytest
 
 from relnotes.reading.changelog import read_changelog
 from relnotes.text.versions import parse_version
+from tests.support import view_of
 
 
 def changelog(*headings):
@@ -160,3 +161,53 @@ def test_an_announcement_names_the_release_of_a_day():
     text = "".join(f"## {day} June 2031\n\nFerry 2.{day} is out!\n\n- Fix the horn.\n\n" for day in (3, 2, 1))
     runs = read_changelog(text, "NEWS.md").runs
     assert (runs[0].release.version, runs[0].release.date, len(runs[0].notes)) == ("2.3", "2031-06-03", 1)
+
+
+def releases_of_notes(text, name="CHANGELOG.md", wanted=None):
+    runs = read_changelog(text, name, wanted=wanted).runs
+    return [(run.release and run.release.version, len(run.notes)) for run in runs if run.notes]
+
+
+@pytest.mark.parametrize(
+    ("heading", "note"),
+    [
+        ("{}\n", "- 2031-0{}-{:02} Paint the ramp\n"),
+        ("## {}\n", "* 2031-0{}-{:02}: Paint the ramp\n"),
+        ("## Ferry {}\n\n", "### 2031-0{}-{:02}\n\n- Paint the ramp\n\n"),
+    ],
+)
+def test_days_under_versions_are_no_releases(heading, note):
+    days = range(28, 0, -1)
+    parts = (heading.format(f"2031.{month}.0") + "".join(note.format(month, day) for day in days) for month in (9, 8))
+    assert releases_of_notes("\n".join(parts), "RELEASE_NOTES") == [("2031.9.0", 28), ("2031.8.0", 28)]
+
+
+@pytest.mark.parametrize("topic", ["Harbour API v0.3.x", "Python 3.9.x support", "Piers 0.3", "Rope 2.1.0"])
+@pytest.mark.parametrize("release", ["## {} (2031-08-13)", "## Ferry {}"])
+def test_a_topic_with_a_version_does_not_end_its_release(release, topic):
+    text = changelog(release.format("0.13.0"), f"### {topic}", "### Ramps", release.format("0.12.0"))
+    assert releases_of_notes(text) == [("0.13.0", 3), ("0.12.0", 1)]
+
+
+TWO_LINES = changelog("## v1.13.0/v0.106.0", "## v1.12.0/v0.105.0", "## v1.11.0 / v0.104.0", "## v0.60.0")
+
+
+@pytest.mark.parametrize(("start", "target"), [("1.11.0", "1.12.0"), ("0.104.0", "0.105.0")])
+def test_a_range_may_name_either_version_of_a_heading(start, target):
+    view = view_of(TWO_LINES, from_version=start, to_version=target)
+    assert ([entry.version for entry in view.entries], list(view.projects[0].gaps)) == (["1.12.0"], [])
+
+
+@pytest.mark.parametrize("wanted", [("0.105.0", "0.104.0", "0.60.0"), ("1.12.0", "1.11.0", "0.60.0")])
+def test_a_range_that_is_read_alone_goes_by_its_own_versions(wanted):
+    assert releases_of_notes(TWO_LINES, wanted=lambda one: one.version in wanted) == [(name, 1) for name in wanted]
+
+
+@pytest.mark.parametrize(
+    ("written", "dates", "warnings"),
+    [("3/15/2031 3/4/2031", ["2031-03-15", "2031-03-04"], 0), ("3/5/2031 3/4/2031", [None, None], 1)],
+)
+def test_dates_in_yaml_are_settled_like_those_in_headings(written, dates, warnings):
+    records = (f"  {2 - n}.0.0:\n    release_date: '{date}'\n" for n, date in enumerate(written.split()))
+    read = read_changelog("releases:\n" + "".join(records), "changelog.yaml")
+    assert ([run.release.date for run in read.runs], len(read.warnings)) == (dates, warnings)

@@ -9,6 +9,7 @@ import marshal
 import sqlite3
 from array import array
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
@@ -20,10 +21,12 @@ from relnotes.catalog.ids import entry_ids
 from relnotes.catalog.index import Index
 from relnotes.catalog.stored import NOTES_PER_CHUNK, ParsedDocument, fields_of
 from relnotes.documents.document import Document
+from relnotes.text.patterns import regex
 from relnotes.text.versions import Scheme, Version, parse_version
 from relnotes.values import UNRELEASED, Release
 
 _MANY_NOTES = 20_000
+_NAMED_A_GUIDE = regex(r"(?i)(?:^|/)(?:breaking|upgrad|migrat)[^/]*$")  # for a file that was passed by itself
 _SCHEMA = """
 CREATE TABLE chunks (first_serial INTEGER PRIMARY KEY, document INTEGER, notes BLOB);
 CREATE TABLE texts (serial INTEGER PRIMARY KEY, text TEXT);
@@ -59,6 +62,8 @@ class Builder:
         self._keys = array("q")
         self._index = Index(self._database)
         self._warnings: list[str] = []
+        self._aliases: dict[str, str] = {}
+        self._in_guides: set[range] = set()  # of `_runs`
 
     def add(self, document: Document, parsed: ParsedDocument) -> None:
         """A long document may come in several pieces, one after the other."""
@@ -71,12 +76,16 @@ class Builder:
         self._keys.frombytes(parsed.keys)
         self._schemes[parsed.scheme] += len(parsed.runs)
         self._warnings += parsed.warnings
+        self._aliases.update(parsed.aliases)
         self._index.add(parsed.postings, first)
+        is_guide = document.is_guide or _NAMED_A_GUIDE.search(document.name)
         for fields, count in parsed.runs:
             release = Release(*fields) if fields else None
             if release and document.package and not release.package:
                 release = replace(release, package=document.package)
             self._runs.append((release, range(self.size, self.size + count)))
+            if is_guide and release and count:
+                self._in_guides.add(self._runs[-1][1])
             self.size += count
 
     def finish(self) -> None:
@@ -84,12 +93,14 @@ class Builder:
         # Versions compare only within one scheme, so that of most releases serves for all.
         scheme: Scheme = max(self._schemes, key=self._schemes.__getitem__, default="plain")
         releases = _in_release_order(_by_release(self._runs, scheme))
+        for filed in releases if self._in_guides else ():  # of two copies the first shows, and a guide's says more
+            filed.serials.sort(key=lambda run: run not in self._in_guides)
         serials = array("I", chain.from_iterable(run for filed in releases for run in filed.serials))
         spans, start = [], 0
         for filed in releases:
             spans.append(range(start, start := start + sum(map(len, filed.serials))))
         keys = Keys(*(array("q", map(self._keys[offset::3].__getitem__, serials)) for offset in range(3)))
-        leaders = _leaders(releases, spans, keys, scheme)
+        leaders = _leaders(releases, spans, keys, scheme, self._guided(releases, spans))
         if self.size > _MANY_NOTES:
             gc.collect()  # empties Python's free lists, which would hold on to all that folding used
         position_of_serial = array("I", serials)
@@ -103,6 +114,7 @@ class Builder:
             "documents": self._documents,
             "warnings": list(dict.fromkeys(self._warnings)),
             "scheme": scheme,
+            "aliases": self._aliases,
             "releases": rows,
             "series": _series(releases),
         }
@@ -120,6 +132,14 @@ class Builder:
         self._database.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
         self._index.write(leader_of_serial)
         self._database.commit()
+
+    def _guided(self, releases: list[_Filed], spans: list[range]) -> Iterator[tuple[range, int, list[str]]]:
+        """Each release with notes in a guide and elsewhere: its span, how many are the guide's, and all their texts."""
+        query = "SELECT text FROM texts WHERE serial >= ? AND serial < ? ORDER BY serial"
+        for filed, span in zip(releases, spans, strict=True) if self._in_guides else ():
+            if 0 < (count := sum(len(run) for run in filed.serials if run in self._in_guides)) < len(span):
+                rows = (row for run in filed.serials for row in self._database.execute(query, (run.start, run.stop)))
+                yield span, count, [text for (text,) in rows]
 
     def save(self, path: Path) -> None:
         try:
@@ -173,7 +193,13 @@ def _in_release_order(releases: dict[object, _Filed]) -> list[_Filed]:
     return [*ordered, releases[None]] if None in releases else ordered
 
 
-def _leaders(releases: list[_Filed], spans: list[range], keys: Keys, scheme: Scheme) -> "array[int]":
+def _leaders(
+    releases: list[_Filed],
+    spans: list[range],
+    keys: Keys,
+    scheme: Scheme,
+    guided: Iterable[tuple[range, int, list[str]]],
+) -> "array[int]":
     finder = CopyFinder(keys)
     packages: dict[str | None, list[tuple[Step, range]]] = defaultdict(list)
     for filed, span in zip(reversed(releases), reversed(spans), strict=True):
@@ -183,6 +209,8 @@ def _leaders(releases: list[_Filed], spans: list[range], keys: Keys, scheme: Sch
             packages[filed.release.package].append((Step(filed.version, filed.release.date, since), span))
     for own in packages.values():
         finder.fold_across([step for step, _ in own], [span for _, span in own])
+    for span, count, texts in guided:
+        finder.fold_into_guide(span, count, texts)
     return finder.leaders()
 
 

@@ -65,6 +65,7 @@ class Catalog:
         self._documents = [*self.sources, Source("findings", "")]
         self.warnings: list[str] = summary.get("warnings", [])
         self.scheme: Scheme = summary.get("scheme", "plain")
+        self.aliases: dict[str, str] = summary.get("aliases", {})  # "0.105.0": "1.12.0", from "v1.12.0/v0.105.0"
         self.releases = list(map(ReleaseSpan._make, summary.get("releases", ())))
         self.series: list[tuple[str, int]] = summary.get("series", [])
         self.note_count = self.releases[-1].stop if self.releases else 0

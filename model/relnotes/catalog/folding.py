@@ -7,8 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from relnotes.catalog.ancestry import Descent, Step
+from relnotes.catalog.ids import credited_pull
+from relnotes.text.patterns import regex
 
 _GROUPS_TRIED = 8
+_OPENING_WORDS = 4  # fewer do not tell one change from another
+_BREAKING_LABEL = regex(r"^\W*breaking(?: changes?)?[^\w\s]+ ?|\W+breaking\W*$")
 
 
 class Keys(NamedTuple):
@@ -36,6 +40,27 @@ class CopyFinder:
             text, pull = self._keys.text[position], self._keys.pull[position]
             if text & 1 or pull:
                 self._parent[position] = seen.setdefault((text, 0 if text & 1 else pull), position)
+
+    def fold_into_guide(self, span: range, count: int, texts: Sequence[str]) -> None:
+        """Join a release's notes to the first `count`, a guide's, that tell of the same change at more length.
+
+        The guide's note starts with the same words, or has the pull request that only this one note is for.
+        """
+        guide = list(zip(span[:count], texts, strict=False))
+        others = list(zip(span[count:], texts[count:], strict=True))
+        by_pull = {self._keys.pull[position]: position for position, _ in reversed(guide) if self._keys.pull[position]}
+        by_opening = {_opening(text): position for position, text in reversed(guide)}
+        pulls = [credited_pull(text) or self._keys.pull[position] for position, text in others]
+        counts = Counter(pulls)
+        for (position, text), pull in zip(others, pulls, strict=True):
+            same = by_pull.get(pull) if counts[pull] == 1 else None
+            if same is None and (alike := by_opening.get(_opening(text))) is not None:
+                words = _words(text)
+                is_retold = len(words) >= _OPENING_WORDS and _words(texts[alike - span.start])[: len(words)] == words
+                same = alike if is_retold else None
+            if same is not None:
+                ours, theirs = sorted((self._find(position), self._find(same)))
+                self._parent[theirs] = ours
 
     def fold_across(self, steps: Sequence[Step], spans: Sequence[range]) -> None:
         """Join copies in the releases of one package, given oldest first, by text and then by pull request.
@@ -93,3 +118,11 @@ class CopyFinder:
             parent[position] = parent[parent[position]]
             position = parent[position]
         return position
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip(".,:;") for word in _BREAKING_LABEL.sub("", text[:1000]).split()]
+
+
+def _opening(text: str) -> tuple[str, ...]:
+    return tuple(_words(text[:300])[:_OPENING_WORDS])

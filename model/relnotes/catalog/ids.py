@@ -15,6 +15,7 @@ _CHERRY_PICK = regex(
     r"(?:\[release[\w.-]*\] )?(?:automated )?cherry[- ]?picks?(?: of)? "  # "[release-1.2] automated cherry pick of "
     r"(?P<pulls>(?:#\d{1,9},? ?)+)(?:(?:on|to) [\w./-]+)?:? ?"  # "#12, #13 on release-1.2: "
 )
+_CREDIT = regex(r" by @\S{1,60} in #(\d{1,9})\b")
 
 
 def digest(text: str) -> int:
@@ -34,6 +35,12 @@ def keys_of(note: Note, folded: str, release: str | None) -> tuple[int, int, int
     folded = folded.rstrip(". ")
     is_telling = folded.count(" ") >= 3 or (not folded.isascii() and sum(map(terms.is_unspaced, folded[:40])) >= 8)
     return identity, digest(folded) & ~1 | is_telling, digest(str(pulls)) if pulls else 0
+
+
+def credited_pull(folded: str) -> int:
+    """The hash that `keys_of` gives for a pull request, if the text still holds one: "by @ada in #12". Otherwise 0."""
+    credit = _CREDIT.search(folded[:400])
+    return digest(str([int(credit[1])])) if credit else 0
 
 
 def entry_ids(identities: Sequence[int], packages: Sequence[str | None], spans: Sequence[range]) -> "array[int]":

@@ -52,6 +52,7 @@ def parse_document(
         evidence=tuple(evidence),
         warnings=changelog.warnings,
         scheme=changelog.scheme,
+        aliases=changelog.aliases,
     )
 
 

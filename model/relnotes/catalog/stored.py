@@ -21,6 +21,7 @@ class ParsedDocument(NamedTuple):
     evidence: tuple[Any, ...]  # the fields of `Evidence`
     warnings: list[str]
     scheme: Scheme
+    aliases: tuple[tuple[str, str], ...]  # as in `Changelog`
 
 
 def fields_of(release: Release) -> ReleaseFields:

@@ -54,6 +54,7 @@ class Contents(NamedTuple):
     title: str
     releases: list[str]  # the versions in its headings
     steps: int  # how many headings seem to name an upgrade, as "From 2.x to 3.0" does, or only a version
+    starts_with_a_step: bool  # its first heading is one of several such at one level, and so no title
     is_stub: bool  # it has no notes, and so at most says where they are
     includes: list[tuple[str, str | None]]  # the files and toctree pages in it, each with the release above it
     links: list[Link]
@@ -85,6 +86,7 @@ def _look(whole: str, path: str) -> Contents:
         title=headings[0].words if headings else "",
         releases=_versions(headings),
         steps=_steps(headings),
+        starts_with_a_step=_starts_with_a_step(headings),
         is_stub=is_stub,
         includes=_includes(text, releases),
         links=[*_links(text, releases), *((written, None, True) for written in written_paths)],
@@ -110,6 +112,11 @@ def _steps(headings: list[_Heading]) -> int:
     """In a page that marks its headings, a plain line that starts with a version is none."""
     marked = [one for one in headings if one.level]
     return sum(bool(_STEP.search(one.words)) for one in marked or headings)
+
+
+def _starts_with_a_step(headings: list[_Heading]) -> bool:
+    steps = [one for one in headings if one.level == headings[0].level and _STEP.search(one.words)]
+    return len(steps) > 1 and steps[0] is headings[0]
 
 
 def _includes(text: str, releases: list[_Heading]) -> list[tuple[str, str | None]]:

@@ -44,7 +44,7 @@ _OLD = _words("archive archived archives old older past prev previous legacy his
 _UP_TO = _words("pre before prior up until through earlier")  # "CHANGES_UP_TO_1.7.md" is not just for 1.7
 _PAST = _OLD | _UP_TO | _words("prerelease prereleases")
 _FILLER = _PAST | _words("en us debian notes note version versions series current latest in for to and")
-_GUIDE_FILLER = _FILLER | _words("guide guides from major api instructions how the backwards")
+_GUIDE_FILLER = _FILLER | _words("guide guides from or major api instructions how the backwards")
 
 _ABOUT_THE_FOLDER = regex(
     r"(?:\d*[-_]?readme|licen[sc]e|copying|contributing|owners|code_of_conduct|authors|makefile)(?:\.|$|(?-i:-[A-Z]))",

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from relnotes.documents.document import Document
 from relnotes.documents.file_tree import FileTree
-from relnotes.errors import SourceError, TooLargeError
+from relnotes.errors import SourceError
 from relnotes.fetching.git.listing import Kind
 from relnotes.storage import cache
 
@@ -71,8 +71,6 @@ class Files:
     def link_target(self, path: str) -> str:
         try:
             return self._tree.link_target(path)
-        except TooLargeError:
-            raise
         except SourceError:
             return ""  # then the link leads nowhere, which is a gap if it is named like notes
 
@@ -106,7 +104,5 @@ class Files:
         slot = cache.slot("answer", document.key, self.encoding, question.__module__, question.__qualname__)
         try:
             return cache.cached(slot, lambda: question(document.text(self.encoding), path))
-        except TooLargeError:
-            raise
         except SourceError:
             return None  # the loader meets the same error, and reports it

@@ -166,6 +166,8 @@ def _as_a_guide(found: NotesFile, contents: Contents, is_at_top: bool) -> NotesF
     titled = file_names.number_led_to(contents.title)
     if contents.is_stub and not contents.releases and not titled:
         return None
+    if contents.starts_with_a_step and not found.number:
+        return found
     if number := titled or found.number:
         return found._replace(number=None if contents.steps > 1 else number, version=number.release)
     return found if contents.steps or (is_at_top and not contents.is_stub) else None

@@ -8,14 +8,12 @@ from relnotes.discovery import folder_names
 from relnotes.discovery.file_names import read_name, words_of
 from relnotes.discovery.files import Files, join
 from relnotes.discovery.found import NotesFile
-from relnotes.discovery.manifests import declared_version, manifests_in
+from relnotes.discovery.manifests import manifests_in
 from relnotes.discovery.places import Places, is_named_a_changelog
 from relnotes.discovery.survey import Survey
 from relnotes.ecosystems.table import RECORDS, record_of
 from relnotes.text.cleaning import one_line
 from relnotes.text.patterns import regex
-
-__all__ = ["declared_version"]
 
 # Manifests that list the changes of their own release, as a Helm chart's may.
 RELEASE_FILES = frozenset(record.release_file for record in RECORDS.values() if record.release_file)

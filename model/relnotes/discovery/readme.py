@@ -2,6 +2,7 @@
 
 from relnotes.discovery.files import Files, join
 from relnotes.discovery.found import NotesFile
+from relnotes.discovery.pointers import pointed_to
 from relnotes.text.patterns import regex
 
 _README = regex(r"(?i)readme(?:\.(?:md|markdown|rst|adoc|rdoc))?")
@@ -13,6 +14,7 @@ _UPGRADE_TITLE = regex(
     r"|(?:breaking|notable) changes)\W*"
 )
 _CHANGELOG_TITLE = regex(r"(?i)\W*(?:change ?log|changes|(?:release |version )?history|release notes)\W*")
+_LONE_LINK = regex(r"[-*+ ]{0,8}\[[^\]]{1,100}\]\([^()]{1,300}\)\W{0,3}")
 _VERSION = regex(r"\d\.[\dx]|\bv\d")
 
 
@@ -59,5 +61,13 @@ def _sections(text: str, path: str) -> list[tuple[int, int, bool, bool]]:
             last = next((n for n in range(index + 1, len(headings)) if headings[n].level <= heading.level), None)
             end = headings[last].start if last else len(lines)
             has_versions = any(_VERSION.search(plain_title(one.title)) for one in headings[index:last])
-            sections.append((heading.start, end, is_changelog, has_versions))
+            if not _only_points(lines[heading.end : end]):
+                sections.append((heading.start, end, is_changelog, has_versions))
     return sections
+
+
+def _only_points(lines: list[str]) -> bool:
+    """Whether a section holds nothing but links to other pages, and a line that introduces them."""
+    written = [line for line in lines if line.strip()]
+    listed = written[1:] if written[1:] and written[0].rstrip().endswith(":") else written
+    return all(_LONE_LINK.fullmatch(line) or pointed_to(line) for line in listed)

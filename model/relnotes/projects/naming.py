@@ -18,7 +18,8 @@ _NOTES = r"change[-_ ]?logs?|changes|history|news|releases?|(?:release[-_ ]?)?no
 _PART_OF_AN_ADDRESS = r"raw|blob|head|main|master"
 _ORDER = r"\.?(?:\d+-)?"  # "02-changelog"
 _VERSION = r"[-_ ]*(?:v?\d[\w.-]*)?"  # "changelog-1.2"
-_GENERIC = regex(rf"{_ORDER}(?:{_NOTES}|{_PART_OF_AN_ADDRESS})?{_VERSION}", re.IGNORECASE)
+_GUIDE = r"breaking(?:[-_ ]?changes)?|(?:upgrad|migrat)(?:e|ing|ion)(?:[-_ ]?guide)?"
+_GENERIC = regex(rf"{_ORDER}(?:{_NOTES}|{_GUIDE}|{_PART_OF_AN_ADDRESS})?{_VERSION}", re.IGNORECASE)
 _NOTES_AT_AN_END = regex(rf"^(?:{_NOTES})[-_. ]+(?=[a-z]{{3}})|[-_. ]+(?:{_NOTES})$", re.IGNORECASE)  # "ferry-NEWS"
 _ARCHIVE = regex(r"old(?:er)?|archived?|legacy|previous|earlier|past|current|latest|index", re.IGNORECASE)
 _ENDINGS = regex(r"(?:\.[a-z]{2}(?:-[a-z]{2})?(?<!js|io)(?=\.))?\.[a-z]\w*(?:\.gz)?$", re.IGNORECASE)  # ".de.md"
@@ -34,9 +35,11 @@ def identify(documents: Sequence["Candidate"], root: str | None, shares_folder: 
         return Identity(repository, "the links of its own pull requests and releases", repository, product=product)
     if product and (len(products) == 1 or not root):
         return Identity(product, "its title or its release headings", product=product)
-    return Identity(
-        _place_name(root or documents[0].location, bool(root), shares_folder), "the name of its folder or file"
-    )
+    location = root or documents[0].location
+    name = _place_name(location, bool(root), shares_folder)
+    if shares_folder and not root and name in _parts(location)[:-1]:
+        name = one_line(_parts(location)[-1])  # the folder's name would stand for the other projects in it too
+    return Identity(name, "the name of its folder or file")
 
 
 def name_of_source(origin: str) -> str:

@@ -22,6 +22,7 @@ class ReleaseLine:
         own = [release for release in reversed(catalog.releases) if release.package == package and release.version]
         numbered = tuple(release for release in own if release.version != UNRELEASED)
         self.scheme = catalog.scheme
+        self.aliases = {parse_version(alias, self.scheme): name for alias, name in catalog.aliases.items()}
         self.unreleased = [release for release in own[-1:] if release.version == UNRELEASED]
         self.releases: list[ReleaseSpan | None] = list(numbered)
         self.steps = list(_steps(numbered, catalog.scheme))
@@ -154,6 +155,8 @@ def _foretold(loaded: Loaded, package: str | None, scheme: Scheme) -> set[Versio
 def _upstream(line: ReleaseLine, text: str) -> Bound:
     """A vendor's build that the notes do not list, such as 1.29.3-eks-1, stands for the release it was made of."""
     bound = read_bound(text, line.scheme)
+    if not line.has(bound.version) and (name := line.aliases.get(bound.version)):
+        return read_bound(name, line.scheme)._replace(written=bound.written)
     return bound if line.has(bound.version) else read_bound(without_vendor(bound.written), line.scheme)
 
 

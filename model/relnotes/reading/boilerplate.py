@@ -29,6 +29,12 @@ _CAPTION = (
     r"^\W*(?:tags|legend):\n|list of changes|high-level summary|^.{0,40}(?:changes|changelog|history|news)\b.{0,30}$"
 )
 _STOCK_INTRODUCTION = regex(f"{_CONVENTIONS}|{_ABOUT_THE_FILE}|{_ABOUT_ITS_MAKING}|{_CAPTION}", re.IGNORECASE)
+_FILE_AS_SUBJECT = regex(
+    r"\W*(?:\w+: )?(?:[\w-]+ ){0,4}(?:change ?logs?(?: files?)?|release notes|(?P<vague>logs?|files?|pages?|notes))"
+    r" (?:is|are|was|were|has|have|will)\b",
+    re.IGNORECASE,
+)
+_NOTES_ADDRESS = regex(r"change|release|history|news", re.IGNORECASE)
 
 _POLICY = regex(r"(?:semantic )?versioning(?: scheme)?|(?:deprecation|versioning|release) policy", re.IGNORECASE)
 
@@ -98,6 +104,12 @@ def names_file(body: str) -> bool:
 
 def is_stock_introduction(text: str) -> bool:
     return len(text) < 600 and bool(_STOCK_INTRODUCTION.search(text))
+
+
+def retires_the_file(text: str, links: tuple[str, ...]) -> bool:
+    """Whether a remark is about the changelog itself: "Per-package changelogs are deprecated, see the shared one"."""
+    subject = _FILE_AS_SUBJECT.match(text) if len(text) < 600 else None
+    return bool(subject and (not subject["vague"] or any(map(_NOTES_ADDRESS.search, links))))
 
 
 def is_policy(section: tuple[str, ...]) -> bool:

@@ -6,6 +6,7 @@ from relnotes.reading.blocks import Shape
 from relnotes.reading.passages import Passage
 from relnotes.reading.prose import MARKDOWN, PLAIN, ProseDocument, notes_of, read_prose
 from relnotes.reading.records import json_run, yaml_run
+from relnotes.reading.releases import settled_dates
 from relnotes.reading.runs import Changelog, IsWanted, Notes
 from relnotes.reading.schemes import find_scheme
 from relnotes.reading.syntax import debian, gitlog, html_page, json_notes, mdx, structured, yaml_notes
@@ -37,7 +38,10 @@ def _json(document: ProseDocument) -> Changelog | None:
 
 def _yaml(document: ProseDocument) -> Changelog | None:
     runs = yaml_notes.read(document.text, document.name)
-    return None if runs is None else Changelog([yaml_run(run) for run in runs], [])
+    if runs is None:
+        return None
+    dates, warnings = settled_dates([run.date for run in runs if run.date], document.name)
+    return Changelog([yaml_run(run, run.date and dates.get(run.date)) for run in runs], warnings)
 
 
 def _translated(translate: Callable[[str, str], Translation | None]) -> _Format:

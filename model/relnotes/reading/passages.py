@@ -6,7 +6,8 @@ from enum import Enum
 
 from relnotes.facts.kinds import Label
 from relnotes.facts.trailers import Credits, take_trailer
-from relnotes.reading.blocks import Block, Shape, indent_of
+from relnotes.reading.blocks import BULLET, Block, Shape, indent_of
+from relnotes.reading.phrasing import has_reference
 from relnotes.text.patterns import regex
 
 # An advisory's "Affected versions:", which keeps its list.
@@ -60,7 +61,7 @@ def continues(passage: Passage, block: Block, lines: list[str]) -> bool:
     if block.shape in (Shape.CODE, Shape.TABLE):
         return True
     if block.shape is Shape.ITEM and passage.shape is Shape.ITEM:
-        return False
+        return _is_ragged_detail(passage, block, lines)
     depth = indent_of(lines[block.start]) - indent_of(lines[passage.start])
     if passage.shape is Shape.ITEM:
         return block.shape is Shape.PROSE and (depth > 0 or _is_trailer_of(passage, block, lines))
@@ -71,6 +72,19 @@ def continues(passage: Passage, block: Block, lines: list[str]) -> bool:
     if block.shape is Shape.ITEM:
         return any(map(VERSIONS_CAPTION.match, lines[max(passage.start, passage.end - 40) : passage.end]))
     return depth >= 4 or (depth >= 2 and ends_in_colon(passage, lines) and block.start > passage.end)
+
+
+def _is_ragged_detail(passage: Passage, block: Block, lines: list[str]) -> bool:
+    """A list in line with a bullet's own later lines is part of it, even if Markdown asks for one more space.
+
+    One of those lines must introduce the list, and the note ends with its references.
+    """
+    indent = indent_of(lines[block.start])
+    if indent <= indent_of(lines[passage.start]) or passage.end - passage.start > _LONGEST_WITH_TRAILER:
+        return False
+    own = [line for line in lines[passage.start + 1 : passage.end] if line.strip() and indent_of(line) == indent]
+    prose = [line for line in own if not BULLET.match(line)]
+    return bool(prose) and prose[-1].rstrip().endswith(":") and not any(has_reference(line) for line in own[-1:])
 
 
 def _follows_on(passage: Passage, block: Block, lines: list[str]) -> bool:

@@ -15,7 +15,7 @@ from relnotes.reading.notes import make_note
 from relnotes.reading.outline import Chapter, Outline
 from relnotes.reading.passages import Passage
 from relnotes.reading.preamble import says_not_released
-from relnotes.reading.releases import Overviews, release_of, settled_dates
+from relnotes.reading.releases import Overviews, named_as_wanted, release_of, settled_dates
 from relnotes.reading.runs import Changelog, IsWanted, Notes
 from relnotes.reading.syntax import asciidoc, markdown, markdown_text, plaintext, rst, rst_text
 from relnotes.values import Note
@@ -71,9 +71,11 @@ def read_prose(document: ProseDocument, syntax: Syntax | None = None) -> Changel
     text, name, version, source, lines, wanted = document
     syntax = syntax or detect_syntax(text, name)
     reading, pattern = _blocks_and_releases(lines, syntax, name, version)
+    if wanted:
+        pattern = pattern._replace(releases=named_as_wanted(pattern.releases, wanted))
     chapters = Outline(lines, reading.blocks, pattern, syntax.literal).chapters
     titles = [chapter.title for chapter in chapters if chapter.title]
-    dates, warnings = settled_dates(titles, name)
+    dates, warnings = settled_dates([title.date for title in titles if title.date], name)
     signed = are_signed(_last_lines(chapters, lines))
 
     overviews = Overviews(titles)
@@ -91,7 +93,8 @@ def read_prose(document: ProseDocument, syntax: Syntax | None = None) -> Changel
         elif notes := _without_introduction(notes):
             is_preface = chapter is chapters[0] and not chapter.series and all(map(_may_be_preface, notes))
             (prefaces if is_preface else runs).append(Notes(release, notes))
-    return Changelog(runs + prefaces, warnings)
+    aliases = tuple((alias, title.version) for title in titles for alias in title.aliases)
+    return Changelog(runs + prefaces, warnings, aliases=aliases)
 
 
 def _possible_notice(chapter: Chapter, lines: list[str]) -> list[Passage]:
@@ -172,7 +175,8 @@ def _may_be_preface(note: Note) -> bool:
 
 
 def _without_introduction(notes: list[Note]) -> list[Note]:
-    return [note for note in notes if not _is_introduction(note) and not boilerplate.is_policy(note.section)]
+    kept = (note for note in notes if not _is_introduction(note) and not boilerplate.is_policy(note.section))
+    return [note._replace(alerts=()) if boilerplate.retires_the_file(note.text, note.links) else note for note in kept]
 
 
 def _is_introduction(note: Note) -> bool:

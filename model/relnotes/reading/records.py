@@ -1,5 +1,7 @@
 """Make notes from the records of a structured file, whose releases are known and need no headings."""
 
+from dataclasses import replace
+
 from relnotes.facts.trailers import Credits, group_name
 from relnotes.reading.blocks import Shape
 from relnotes.reading.headings.choosing import Pattern
@@ -24,8 +26,9 @@ def json_run(item: json_notes.JsonItem) -> Notes:
     return Notes(item.release, [note._replace(lines=(item.line, item.line)) for note in notes])
 
 
-def yaml_run(run: yaml_notes.Run) -> Notes:
-    return Notes(run.release, [_with_fields(note, item) for item in run.items for note in _yaml_note(item)])
+def yaml_run(run: yaml_notes.Run, date: str | None) -> Notes:
+    release = run.release and replace(run.release, date=date)
+    return Notes(release, [_with_fields(note, item) for item in run.items for note in _yaml_note(item)])
 
 
 def _yaml_note(item: yaml_notes.YamlItem) -> list[Note]:

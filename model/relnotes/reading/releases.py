@@ -1,11 +1,13 @@
 """From the headings of a document to its releases, with their dates and predecessors."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from relnotes.reading.headings.dates import WrittenDate, settle
 from relnotes.reading.headings.titles import Title
 from relnotes.reading.outline import Chapter
-from relnotes.text.versions import is_series, parse_version
+from relnotes.reading.runs import IsWanted
+from relnotes.text.versions import Version, is_series, parse_version
 from relnotes.values import Release
 
 
@@ -36,9 +38,22 @@ class Overviews:
         return next((Title(title.version, title.package) for title in openers), None)
 
 
-def settled_dates(titles: list[Title], name: str) -> tuple[dict[WrittenDate, str | None], list[str]]:
+def named_as_wanted(titles: dict[int, Title], wanted: IsWanted) -> dict[int, Title]:
+    """If a range ends at a release's other version, such as the second of "1.12.0/0.105.0", go by those versions."""
+
+    def newest(names: Iterable[str]) -> tuple[Version, str] | tuple[()]:
+        versions = ((parse_version(name), name) for name in names if wanted(Release(name)))
+        return max(((version, name) for version, name in versions if version), default=())
+
+    highest = newest(alias for title in titles.values() for alias in title.aliases)
+    if not highest or highest < newest(title.version for title in titles.values()):
+        return titles
+    others = {line: newest(title.aliases) for line, title in titles.items()}
+    return titles | {line: titles[line]._replace(version=one[1], aliases=()) for line, one in others.items() if one}
+
+
+def settled_dates(written: list[WrittenDate], name: str) -> tuple[dict[WrittenDate, str | None], list[str]]:
     """The dates in ISO form, and a warning if some could not be settled."""
-    written = [title.date for title in titles if title.date]
     dates = settle(written)
     unclear = [date.text for date in written if date not in dates]
     if not unclear:

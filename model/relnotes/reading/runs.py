@@ -20,3 +20,4 @@ class Changelog(NamedTuple):
     runs: list[Notes]
     warnings: list[str]
     scheme: Scheme = "plain"
+    aliases: tuple[tuple[str, str], ...] = ()  # each a further version in a release's heading, and that release

@@ -11,7 +11,7 @@ from relnotes.discovery.readme import only_parts
 from relnotes.discovery.wanted import Wanted
 from relnotes.documents.document import Document, failure
 from relnotes.documents.file_tree import FileTree
-from relnotes.errors import SourceError, TooLargeError
+from relnotes.errors import SourceError
 from relnotes.fetching.request import Package, Request
 from relnotes.sources.gathered import Gathered
 from relnotes.text.cleaning import one_line
@@ -72,8 +72,6 @@ def _add_wanted(files: Files, found: list[NotesFile], wanted: Wanted, top: str, 
 
 def _add(files: Files, found: NotesFile, top: str, gathered: Gathered) -> None:
     document = files.document(found.path)
-    if isinstance(document, TooLargeError):
-        raise document
     if isinstance(document, SourceError):
         gap = failure(document)
         if gap not in gathered.gaps:  # a rate limit refuses every file in the same words

@@ -20,6 +20,7 @@ from relnotes.reading.headings.subjects import (
     find_overviews,
     find_subject,
     without_foreign_lines,
+    without_inner_series,
     without_topics,
 )
 from relnotes.reading.headings.titles import Title
@@ -41,7 +42,7 @@ def find_pattern(lines: list[str], blocks: list[Block], name: str, version: str 
     if steps and len(steps) >= sum(one.dated for one in headings):  # else it is a changelog after all
         return Pattern(steps, {}, version)
     subject = Subject(version) if version else find_subject(lines, blocks, headings, name)
-    headings = [one for one in headings if one.line != subject.title_line]
+    headings = without_inner_series([one for one in headings if one.line != subject.title_line])
     overviews = {} if version else find_overviews(headings)
     headings = without_topics([one for one in headings if one.line not in overviews], subject, overviews.values())
     chosen = _among_headings_and_lines(lines, blocks, headings, subject)

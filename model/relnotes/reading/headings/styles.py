@@ -39,7 +39,9 @@ class _Style:
 
 def choose(candidates: list[HeadingCandidate]) -> list[HeadingCandidate]:
     """Those that head releases: the weightiest style, the styles of other years, and strays that fit in."""
-    styles = sorted(filter(_may_head_releases, _styles(candidates)), key=lambda style: -style.weight)
+    styles = list(filter(_may_head_releases, _styles(candidates)))
+    styles = [one for one in styles if not any(_are_dated_notes(one, other) for other in styles)]
+    styles.sort(key=lambda style: -style.weight)
     main = _MainStyle(_sure_members(styles[0]) if styles else [])
     run = main.members
     for rival in styles[1:]:
@@ -59,6 +61,17 @@ def _styles(candidates: list[HeadingCandidate]) -> list[_Style]:
 def _may_head_releases(style: _Style) -> bool:
     rule = _weak_versions_fit if style.model.title.weak else _headings_fit if style.model.is_heading else _lines_fit
     return rule(style)
+
+
+def _are_dated_notes(style: _Style, outer: _Style) -> bool:
+    """Days that stand under versions, as bullets or as deeper headings, date the notes of those versions."""
+    day, version = style.model, outer.model
+    if day.title.lead != "date" or version.title.weak or version.line > day.line:
+        return False
+    if day.is_heading:
+        return version.level < day.level and len(outer.members) > 1 and outer.members[-1].line < style.members[-1].line
+    is_deeper = version.is_heading or len(version.form) < len(day.form)
+    return is_deeper and (len(outer.members) > 1 or version.is_only_a_version)
 
 
 def _headings_fit(style: _Style) -> bool:

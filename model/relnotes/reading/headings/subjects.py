@@ -45,6 +45,21 @@ def find_subject(lines: list[str], blocks: list[Block], headings: list[HeadingCa
     return Subject(named) if named or is_sentence else Subject(version, is_declared=False)
 
 
+def without_inner_series(headings: list[HeadingCandidate]) -> list[HeadingCandidate]:
+    """Drop headings such as "Harbour API v0.3.x" that stand inside a release, and have no releases under them."""
+    kept: list[HeadingCandidate] = []
+    outer: list[HeadingCandidate] = []  # the open headings of single releases
+    for one, following in zip_longest(headings, headings[1:]):
+        outer = [other for other in outer if other.level < one.level]
+        if not _SERIES_WILDCARD.search(one.title.version):
+            is_release = not one.title.weak and not (following and _heads_series(one, following))
+            outer += [one] * (is_release and (one.dated or not is_series(one.title.version) or one.is_only_a_version))
+        elif outer and not (following and one.level < following.level) and not one.is_only_a_version:
+            continue
+        kept.append(one)
+    return kept
+
+
 def find_overviews(headings: list[HeadingCandidate]) -> dict[int, str]:
     """The headings of a whole series, by line: `1.2.x`, or an undated `1.2` with its releases one level down."""
     return {

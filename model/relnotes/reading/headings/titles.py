@@ -23,6 +23,7 @@ _TAG_NAME = regex(r"(?:v|rel|release|version)[-_ ]?(\d{1,3}(?:[-_]\d{1,3}){1,3})
 _UP_TO = r"(?:\.(?= ))? *(?:to|and|-+>?|–|→|\.\.\.?) *"
 _PRODUCT = r"(?:[a-z][a-z+-]{0,30}[ -])?"
 _RANGE_TAIL = regex(rf"{_UP_TO}{_PRODUCT}v?({_NUMBERS})", re.IGNORECASE)  # " to Ferry 1.3"
+_OTHER_NAMES = regex(rf"(?: ?/ ?v?\d+\.\d+\.\d{_SUFFIX}){{1,9}}", re.IGNORECASE)  # "/v0.105.0"
 _WHOLE_RANGE = regex(r"\bversions (\d{1,8}) and (\d{1,8})\W*$", re.IGNORECASE)
 _PACKAGE = regex(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)  # "@ferry/cli@", before a version
 _SINCE = regex(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
@@ -81,6 +82,7 @@ class Title(NamedTuple):
     lead: str = ""  # all words before the version
     weak: bool = False  # a whole number or a date, which is a version only if the file keeps to that style
     debian: bool = False
+    aliases: tuple[str, ...] = ()  # what other modules call the release: "v1.12.0/v0.105.0"
 
 
 @lru_cache(maxsize=2048)  # most headings recur in every release
@@ -155,7 +157,9 @@ def dotted_version(text: str, date: WrittenDate | None) -> Title | None:
         return Title(UNRELEASED)
     if package := _PACKAGE.search(before):
         return _titled(match[1], before[: package.start()], "", date)._replace(package=package[1])
-    return _titled(match[1], before, _VERSION.sub("", after), date)._replace(since=named_predecessor(after))
+    aliases = tuple(map(_spelling, _VERSION.findall(others[0]))) if (others := _OTHER_NAMES.match(after)) else ()
+    title = _titled(match[1], before, _VERSION.sub("", after), date)
+    return title._replace(since=named_predecessor(after), aliases=aliases)
 
 
 def unreleased(text: str, date: WrittenDate | None) -> Title | None:

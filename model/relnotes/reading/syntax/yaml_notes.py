@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, cast
 
-from relnotes.reading.headings.dates import find_date
+from relnotes.reading.headings.dates import WrittenDate, find_date
 from relnotes.reading.syntax.endings import YAML_ENDINGS, ending_of, is_named_as_prose
 from relnotes.reading.syntax.yaml_tree import InvalidYamlError, Node, Text, as_list, load
 from relnotes.text.versions import parse_version
@@ -62,6 +62,7 @@ class YamlItem(NamedTuple):
 class Run(NamedTuple):
     release: Release | None
     items: list[YamlItem]
+    date: WrittenDate | None = None
 
 
 def read(text: str, name: str) -> list[Run] | None:
@@ -186,9 +187,8 @@ def _ansible_changelog(document: dict[str, Node], name: str) -> list[Run] | None
         items = _sections(changes) if isinstance(changes, dict) else [YamlItem(text, ()) for text in _texts(changes)]
         parts = {"module": record.get("modules"), **_mapping(record.get("plugins")), **_mapping(record.get("objects"))}
         items += [item for kind, listed in parts.items() for item in _new_parts(kind, listed)]
-        date = find_date(_text(record.get("release_date"))[:40])
-        release = Release(version.removeprefix("v"), date=date and date.day_first)
-        runs.append(Run(release if parse_version(version) else None, items))
+        date = find_date(_text(record.get("release_date"))[:40], version_like=True)
+        runs.append(Run(Release(version.removeprefix("v")) if parse_version(version) else None, items, date))
     return runs
 
 
