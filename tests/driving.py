@@ -35,9 +35,10 @@ class HandFedLoader:
         pass
 
 
-def make_app(*sources, from_version=None, loader=None, match=(), project=None, diff=None, piped=None, **options):
+def make_app(*sources, from_version=None, loader=None, project=None, **options):
     starts = (from_version,) if isinstance(from_version, str) else tuple(from_version or ())
-    opening = Opening(starts=starts, match=match, mark_set=project, diff=diff, piped=piped)
+    own = {name: options.pop(name) for name in Opening._fields if name in options}
+    opening = Opening(starts=starts, mark_set=project, **own)
     options = for_sources(Options(opening, **options), tuple(map(str, sources)))
     if not (options.opening.is_empty or loader):
         loader = Loader(options.opening)

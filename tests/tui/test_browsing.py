@@ -18,7 +18,7 @@ def has(lines, *words):
 async def test_the_detail_follows_the_cursor():
     async with demo() as app:
         await app.type("]]")
-        assert "2.5.0" in app.row
+        assert "Note · 2.5.0" in app.screen
         assert "│ lockctl convert --to v1" in app.detail
         await app.type("G")
         assert "arm64" in app.detail
@@ -100,7 +100,7 @@ async def test_the_mouse():
         assert "★" in app.row
         await app.click("▸ 2.4")
         assert has(app.pane("tree"), "2.4.1")
-        await app.click("2025-07-01")
+        await app.click("2.4.1 ")
         assert "2.4.1 · 4 notes" in app.screen
         await app.press("enter")
         await app.click("filter")
@@ -143,18 +143,18 @@ async def test_help_and_palette_know_every_action():
         assert all(action.description in app.screen for action in ACTIONS)
         await app.press("escape", "ctrl+p")
         await app.type("needs attention")
-        await app.click("Show only what")
+        await app.click("Show what needs")
         await app.until(lambda: "Needs attention · " in app.screen)
 
 
 async def test_the_layout_follows_a_resize_and_a_pane_zooms():
     async with demo(size=(200, 40)) as app:
-        assert has(app.screen.split("\n"), "Versions", "All notes ·", "Detail")
+        assert has(app.screen.split("\n"), "Versions", "All notes ·", "Note · ")
         await app.pilot.resize_terminal(50, 12)
         assert "Versions" not in app.screen
         await app.pilot.resize_terminal(80, 24)
         await app.press("tab", "z")
-        assert ("Versions" in app.screen, "Detail" in app.screen) == (False, True)
+        assert ("Versions" in app.screen, "Note · " in app.screen) == (False, True)
         await app.press("escape", "h")
         assert "Versions" in app.screen
 
@@ -200,6 +200,7 @@ async def test_letters_stay_in_the_search_field_when_the_terminal_reports_a_loss
 async def test_the_counts_of_the_tree_follow_the_hidden_notes():
     counts = []
     async with demo(from_version="2.3.1") as app:
+        await app.type("a")
         for _ in range(3):
             counts.append(app.pane("tree")[1].split()[-1])
             assert f"All notes · {counts[-1]} notes" in app.screen
@@ -207,12 +208,12 @@ async def test_the_counts_of_the_tree_follow_the_hidden_notes():
     assert counts[0] == counts[2] != counts[1]
 
 
-async def test_every_alert_has_a_sign_of_its_own_in_the_help():
+async def test_every_alert_has_a_label_of_its_own_on_the_first_page_of_help():
     assert tuple(ALERT_LOOKS) == ALERTS
-    assert len({look.sign for look in ALERT_LOOKS.values()}) == len(ALERTS)
-    async with demo(size=(120, 80)) as app:
+    assert len({look.label for look in ALERT_LOOKS.values()}) == len(ALERTS)
+    async with demo(size=(120, 36)) as app:
         await app.type("?")
-        assert all(has(app.screen.split("\n"), look.sign, f"Alert {name}:") for name, look in ALERT_LOOKS.items())
+        assert all(has(app.screen.split("\n"), look.label, f"is:{name}") for name, look in ALERT_LOOKS.items())
 
 
 @pytest.mark.parametrize("query", ["STATUS:none", "status:none,todo"])

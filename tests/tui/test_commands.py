@@ -46,6 +46,7 @@ def test_the_tree_marks_a_lone_upgrade_and_none_of_its_notes(session):
 
 def test_the_answer_to_a_question_changes_the_session(session):
     do(session, "range").accept("1.0.0")
+    do(session, "attention")
     assert len(session.rows) == 2
 
 

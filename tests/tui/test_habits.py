@@ -21,7 +21,7 @@ def field(app):
 async def test_going_to_a_release(typed, release):
     async with demo() as app:
         await app.type(f":{typed}\n")
-        assert release in app.row
+        assert f"Note · {release} " in app.screen
 
 
 async def test_the_very_version_comes_before_longer_ones_also_in_the_reader():
@@ -35,7 +35,7 @@ async def test_the_very_version_comes_before_longer_ones_also_in_the_reader():
 async def test_a_release_outside_the_range_is_a_visit():
     async with demo(from_version="2.4.0") as app:
         await app.type(":2.2.0\n")
-        assert ("2.2.0" in app.row, "outside the range" in app.screen) == (True, True)
+        assert ("Note · 2.2.0" in app.screen, "outside the range" in app.screen) == (True, True)
         await app.press("escape")
         assert "2.4.0 → 2.5.1" in app.screen
 

@@ -36,7 +36,7 @@ async def choose(app, words):
 
 async def test_it_lists_projects_with_range_and_progress_and_what_is_kept(ferry, barge):
     async with browsing(ferry, from_version="1.0.1") as app:
-        await app.type("cAsk Ada\ntd")
+        await app.type("agcAsk Ada\ntd")
     async with browsing(barge) as app:
         await app.type("jbL")
         assert all(part in line_with(app, "org/ferry") for part in ("1.0.1 → 2.0.0", "2/3"))
@@ -64,7 +64,7 @@ async def test_of_two_projects_with_the_same_note_the_right_one_opens(barge):
         await app.type("Gbg")
     async with browsing() as app:
         await choose(app, "initial")
-        assert "Project raft" in app.detail
+        assert "Note · raft 0.1.0" in app.screen
 
 
 @pytest.mark.parametrize(
@@ -85,11 +85,11 @@ async def test_reopening_from_another_folder_restores_match_hidden_notes_and_the
     async with browsing(
         "ferry=ferry/NEWS.md", f"ferry={ferry}", from_version="1.0.1", match=("app.yaml",), team_folder=Path("team")
     ) as app:
-        await app.type(".jt")
+        await app.type(".t")
     monkeypatch.chdir(ferry.parent)
     async with browsing() as app:
         await choose(app, "old-ramp")
-        assert ("○" in app.row, "◆" in app.row, "hidden shown" in app.screen) == (True, True, True)
+        assert ("○" in app.row, "app.yaml:1" in app.detail, "shown (.)" in app.screen) == (True, True, True)
 
 
 async def test_the_same_sources_match_the_same_files_until_those_are_gone(ferry):
@@ -97,7 +97,7 @@ async def test_the_same_sources_match_the_same_files_until_those_are_gone(ferry)
     async with browsing(ferry, match=("app.yaml",)):
         pass
     async with browsing(ferry) as app:
-        assert ("◆" in app.screen, "Matching app.yaml, as last time" in app.screen) == (True, True)
+        assert ("in your files" in app.screen, "Matching app.yaml, as last time" in app.screen) == (True, True)
     config.unlink()
     async with browsing(ferry, size=(250, 30)) as app:
         assert "app.yaml, which is not matched now" in app.screen
@@ -107,7 +107,7 @@ async def test_an_empty_match_forgets_the_files(ferry):
     write("app.yaml", "args: [--old-ramp-timeout]\n")
     for match in (("app.yaml",), ("",), ()):
         async with browsing(ferry, match=match) as app:
-            assert ("◆" in app.screen) == any(match)
+            assert ("in your files" in app.screen) == any(match)
 
 
 async def test_the_memory_of_release_0_1_opens(ferry):
@@ -199,7 +199,7 @@ async def test_foreign_text_stays_text():
 async def test_the_chosen_note_is_reached_while_other_notes_are_still_loading(barge, monkeypatch):
     mark(barge, "wider", bookmarked=True)
     monkeypatch.setattr("relnotes_tui.state.desk.Loader", lambda opening: HandFedLoader(*load_all(opening)))
-    async with browsing() as app:
+    async with browsing(wait=False) as app:
         await app.type("wider\n")
         await app.until(lambda: "so far" in app.screen)
         assert "A wider deck" in app.row

@@ -28,7 +28,7 @@ async def test_keys_work_meanwhile_and_late_results_do_not_move_the_cursor(tmp_p
     loader = HandFedLoader(Progress("Reading"), snapshot(tmp_path, complete=False))
     write("CHANGELOG-9.0.md", "## 9.0.0\n- Wombats on top\n")
     async with browsing(tmp_path, loader=loader, wait=False, query="wombat") as app:
-        await app.type("jb")
+        await app.type("jjb")
         assert "2 hits so far" in app.screen
         assert "Reading" in app.screen.split("\n")[0]
         loader.send(snapshot(tmp_path, complete=True), Finished())
@@ -45,7 +45,7 @@ async def test_a_key_pressed_meanwhile_keeps_a_range_whose_package_comes_later(t
     loader = HandFedLoader(snapshot(tmp_path, complete=False))
     write("packages/mast/CHANGELOG.md", "## 2.0.0\n- Taller\n## 1.0.0\n- Tall\n")
     async with browsing(tmp_path, loader=loader, wait=False, from_version="mast@1.0.0") as app:
-        await app.type("j")
+        await app.type("a")
         assert "3 notes so far" in app.screen
         loader.send(snapshot(tmp_path, complete=True), Finished())
         await app.loaded()

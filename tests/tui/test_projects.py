@@ -29,7 +29,7 @@ async def test_rows_say_whose_they_are_and_like_notes_keep_their_own_marks(fleet
 
 async def test_each_project_has_its_own_range(fleet):
     async with browsing(*fleet) as app:
-        await app.type("r1.1.0\nGr1.0.0\nh")
+        await app.type("r1.1.0\naGr1.0.0\nah")
         assert "1.1.0 → 2.0.0" in node(app, "ferry")
         assert "1.0.0 → 2.0.0" in node(app, "barge")
         assert "All notes 4" in node(app, "All notes")
@@ -41,7 +41,7 @@ async def test_each_project_has_its_own_range(fleet):
 
 async def test_one_key_marks_a_project_and_leaves_earlier_decisions(fleet):
     async with browsing(*fleet, from_version=["ferry@1.0.0"]) as app:
-        await app.type("thjjd")
+        await app.type("agthjjd")
         assert ("✓" in node(app, "ferry"), "▶" in node(app, "barge")) == (True, True)
         assert marked(*fleet) == {"Sails": "todo", "The ramp": "done", "Anchor": "done"}
         await app.type("u")
@@ -57,7 +57,7 @@ def accepted(*arguments):
 async def test_a_gap_is_accepted_only_once_it_has_been_shown(fleet, keys, is_in_sight):
     upgrade = (*fleet, "--from", "ferry@1.0.0", "--to", "ferry@3.0.0")
     async with browsing(*fleet, size=(120, 24)) as app:
-        await app.type(f"r1.0.0 3.0.0\nhjj{keys}d")
+        await app.type(f"r1.0.0 3.0.0\nhj{keys}d")
         assert bool(accepted(*upgrade)) == is_in_sight
         if not is_in_sight:
             assert "3.0.0 is not in these notes" in app.screen
@@ -78,12 +78,14 @@ async def test_a_summary_lists_the_most_pressing_notes_first_a_line_each():
     async with browsing(write("a.md", notes)) as app:
 
         def listed():
-            return [line.split("0.0 ")[1][:7].strip() for line in app.pane("detail") if "!" in line]
+            return [
+                line[14:21].strip() for line in app.pane("detail") if line[3:11] in ("breaking", "security", "deprecat")
+            ]
 
         await app.type("h")
         assert listed() == ["No oars", "A leak", "The bel"]
         await app.type("\nGdh")
-        assert listed() == ["A leak", "The bel", "No oars"]
+        assert "✓ breaking No oars" in app.detail
 
 
 async def test_the_reader_and_the_jump_go_from_one_project_to_the_next(fleet):

@@ -34,7 +34,14 @@ async def test_a_release_is_a_page_with_headings_and_signs():
         await app.type("jp")
         lines = [" ".join(line.split()) for line in app.pane("page")[1:-1] if line.strip(" ━")]
         assert lines[0].endswith("2.0.0 2025-02-01")
-        assert lines[1:] == ["Added", "• Sails", "▌ • Ropes for the mast", "Removed", "!R • The ramp", "] Next: 1.1.0"]
+        assert lines[1:] == [
+            "Added",
+            "• Sails",
+            "▌ • Ropes for the mast",
+            "Removed",
+            "• [removed] The ramp",
+            "] Next: 1.1.0",
+        ]
 
 
 async def test_a_section_chosen_in_the_tree_is_read_alone():

@@ -70,7 +70,7 @@ def test_the_editor_gets_file_and_line_without_a_shell():
     editor = write("editor.py", "import sys; print(*sys.argv[1:], sep='|', file=open('calls', 'a'))")
     with Terminal(COMMAND, notes, "--match", mine, env={"EDITOR": f"{sys.executable} {editor} -w"}) as terminal:
         terminal.wait_for("mine.yaml:2")
-        for count, keys in enumerate(["e\r", "e\x1b[B\r"], 2):
+        for count, keys in enumerate(["e", "\rje"], 2):
             terminal.send(keys)
             while terminal.output.count(ENTERED) < count or b"Source" not in terminal.output.split(ENTERED)[-1]:
                 assert terminal.read(30)
@@ -102,7 +102,7 @@ def test_a_crash_restores_the_terminal_and_shows_no_variables():
         def crash(*arguments, **values):
             password = "hunter" + "2"
             raise ValueError("on purpose")
-        undo.History.save = crash
+        undo.UndoHistory.save = crash
         main.main(["--demo"])
         """
     with Terminal(sys.executable, write("crash.py", script)) as terminal:
@@ -166,7 +166,12 @@ def test_only_the_main_thread_imports():
 
 def test_painting_only_what_changed_leaves_nothing_stale():
     """Each step moves or covers widgets. Coming back from the editor paints all anew, and must change nothing."""
-    steps = {"fkind:fix\r": "hits ━", "r2.3.1 9.9\r": "Warning:", "z\t": "┏━ Detail", "z\tr\x7f\r": "releases"}
+    steps = {
+        "fkind:fix\r": "hits ━",
+        "r2.3.1 9.9\r": "Notes may be missing",
+        "z\t": "┏━ Note",
+        "z\tr\x7f\r": "releases",
+    }
     with Terminal(COMMAND, "--demo", env={"EDITOR": r"printf '\033[2Jedited %s'"}) as terminal:
         terminal.wait_for("91 notes ━")
         for keys, outcome in steps.items():

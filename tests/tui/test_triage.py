@@ -9,15 +9,15 @@ from tests.support import mark, marked, printed, write
 
 
 def signs(app):
-    return "".join(line[1] for line in app.pane("entries")[1:7])
+    return "".join(line[1] for line in app.pane("entries")[1:] if "──" not in line)[:6]
 
 
 async def test_a_range_completes_and_shows_what_it_hides():
     async with demo() as app:
         await app.press(*"r2.3.", "down", "down", "tab", "space", *"2.5", "enter")
         assert "2.3.2 → 2.5.1" in app.screen
-        assert "Warning: The upgrade may lose 2 changes" in app.screen
-        await app.type("w")
+        await app.type("aw")
+        assert "The upgrade may lose 2 changes" in app.screen
         assert "strips trailing slashes" in app.screen
         await app.press("escape")
         await app.type("/daylight\n")
@@ -39,8 +39,8 @@ async def test_a_wider_range_fetches_the_files_that_it_needs():
     ferry = Repository().commit("Start", {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Note {n}\n" for n in range(1, 5)})
     async with browsing(ferry.url, from_version="1.3.0") as app:
         await app.type("r1.1.0\n")
-        await app.loaded()
-        assert ("Note 2" in app.screen, "Note 1" in app.screen, "Warning" in app.screen) == (True, False, False)
+        await app.type("a")
+        assert ("Note 2" in app.screen, "Note 1" in app.screen, "warning" in app.screen) == (True, False, False)
 
 
 async def test_filters_have_live_counts_and_write_the_query():
@@ -55,13 +55,15 @@ async def test_filters_have_live_counts_and_write_the_query():
         assert "1 hit" in app.screen
 
 
-async def test_the_most_pressing_come_first_and_bumps_last():
+async def test_the_most_pressing_come_first_and_chores_fold_away():
     async with demo() as app:
         await app.type("s")
-        assert "!A◆" in app.row
-        assert "in deploy/queues.yaml:2" in app.detail
+        assert "must act" in app.row
+        assert "queues.yaml:2 apiVersion: jobs.example.org/v1beta1" in app.detail
         await app.type("G")
-        assert "deps" in app.row
+        assert ("dependency" in app.row, "chores folded (C)" in app.screen) == (False, True)
+        await app.type("CG")
+        assert ("dependency" in app.row, "chores folded" in app.screen) == (True, False)
 
 
 async def test_a_trace_runs_oldest_first_and_returns():
@@ -78,8 +80,8 @@ async def test_a_trace_runs_oldest_first_and_returns():
 async def test_statuses_move_on_and_undo_goes_back_step_by_step():
     async with demo() as app:
         await app.type("tdxvjd")
-        assert signs(app) == "○✓–✓✓ "
-        assert "5/91 triaged" in app.screen
+        assert signs(app) == "○✓✗✓✓ "
+        assert " 5/" in app.screen
         await app.type("gn")
         assert "time zones" in app.detail
         await app.type("uu")
@@ -177,7 +179,7 @@ async def test_undo_leaves_the_newer_marks_of_others_and_returns_the_older(monke
 
 async def test_the_alert_of_a_long_note_is_in_sight_on_a_small_screen():
     async with browsing(write("a.md", f"- Deprecated the ramp. {'It is long. ' * 80}\n"), size=(80, 24)) as app:
-        assert app.detail.startswith("! Deprecation")
+        assert app.detail.startswith("Alert Something will go")
 
 
 async def test_a_note_shows_what_was_decided_on_its_roll_up():
@@ -205,9 +207,10 @@ async def test_a_trace_fetches_the_files_outside_the_range():
         "Start", {f"CHANGELOG/1.{n}.md": f"## 1.{n}.0\n- Step {n} of `--ramp`\n" for n in range(1, 5)}
     )
     async with browsing(ferry.url, from_version="1.3.0") as app:
-        await app.type("*")
-        await app.loaded()
+        await app.type("a*")
         assert "4 hits ━" in app.screen
+        await app.press("escape")
+        assert ("1.3.0 → 1.4.0" in app.screen, "Step 4" in app.row, "Step 3" in app.screen) == (True, True, False)
 
 
 async def test_files_that_cannot_be_fetched_later_leave_a_lasting_warning():

@@ -10,8 +10,14 @@ from relnotes_tui.render.signs import GAP_SIGN
 from relnotes_tui.state.session import Session
 
 
-def gaps_in_sight(session: Session) -> str:
-    """One line on the open gaps of the projects and releases that the list shows. Empty if there are none."""
+def warning(session: Session) -> str:
+    """One line on the marks that could not be read, or else the open gaps, of what the list shows."""
+    marks = (one.selection.viewer.marks for one in _standings_in_sight(session))
+    trouble = next((one.warnings[0] for one in marks if one.warnings and (one.failed or one.damaged)), "")
+    return one_line(trouble, 300) or _gaps_in_sight(session)
+
+
+def _gaps_in_sight(session: Session) -> str:
     layout, node = session.layout, session.tree.node
     if node.role in ("project", "gaps") and (not session.rows or (layout.active == "tree" and layout.shows("detail"))):
         return ""  # the summary or the empty list has them in full

@@ -100,7 +100,7 @@ def noun_for_entries(session: Session) -> str:
 
 
 def list_titles(session: Session, is_loading: bool) -> tuple[str, str]:
-    count = plural(len(session.rows), noun_for_entries(session))
+    count = plural(len(session.rows) + session.folded_count, noun_for_entries(session))
     title = f"{session.tree.node.label} · {count}{' so far' * is_loading}"
     sort = session.overview.focus.sort
     order = "best match first" if sort == "release" and session.overview.spellings else SORT_NAMES[sort]

@@ -10,8 +10,8 @@ from relnotes_tui.render.pieces import BLANK, Paragraph, Piece, Sheet
 from relnotes_tui.settings.keymap import ACTIONS, Keymap
 
 _COLUMNS = (
-    ("Five keys to start", "Words", "Labels", "Signs", "Mark", "Use"),
-    ("Find", "Queries", "In the reader", "Move", "General"),
+    ("Five keys to start", "Labels", "Signs", "Mark", "Use", "In the reader"),
+    ("Words", "Find", "Queries", "Move", "General"),
 )
 # By the actions whose keys are shown.
 _FIRST_KEYS = {

@@ -23,7 +23,7 @@ _BAR_WIDTH = 16
 
 
 def of_node(session: Session) -> list[Block]:
-    overview, node = session.overview, session.tree.node
+    overview, node = session.overview_with_chores, session.tree.node
     if node is ORPHANS:
         return [Paragraph([Piece("These marks are on notes that are not here. They are kept until you clear them.")])]
     is_whole_project = node.role in ("project", "gaps") or (node is ALL and not session.workspace.has_several)
@@ -32,7 +32,7 @@ def of_node(session: Session) -> list[Block]:
         title = Paragraph([Piece(f"Notes that may be missing from {standing.project.name}", "strong")])
         return [title, *project_summary.top(standing, session), *project_summary.origin(standing)]
     releases = f" in {plural(len(node.releases), 'release')}" if len(node.releases) > 1 else ""
-    count = plural(len(overview.rows) + session.folded_count, noun_for_entries(session))
+    count = plural(len(overview.rows), noun_for_entries(session))
     title = Paragraph([Piece(node.label, "strong"), Piece(f"  {count}{releases}", "muted")])
     if not standing:
         checks = _checks(session, overview.standings.values()) if node.project is None else []
@@ -70,7 +70,7 @@ def waiting(progress: Progress | None) -> list[Paragraph]:
 def empty_list(session: Session, keymap: Keymap, is_loading: bool) -> list[Paragraph]:
     query, standing = one_line(session.focus.query, 60), session.standing
     if session.is_empty_bump:
-        return [BLANK, Paragraph([Piece(one_line(session.nothing_moves), "strong")])]
+        return [BLANK, Paragraph([Piece(one_line(session.workspace.nothing_moves), "strong")])]
     if standing and standing.gaps and (session.tree.node.role == "gaps" or not standing.note_count):
         return [BLANK, *project_summary.gap_lines(standing)]
     if standing and standing.size in ("added", "removed"):

@@ -11,8 +11,7 @@ from relnotes.errors import RelnotesError
 from relnotes.loading.messages import Progress
 from relnotes.text.cleaning import clean, one_line
 from relnotes.workspace.tree import ATTENTION
-from relnotes_tui.render import bars, details, rows, short_list, summaries
-from relnotes_tui.render.banner import gaps_in_sight, offer
+from relnotes_tui.render import banner, bars, details, rows, short_list, summaries
 from relnotes_tui.render.pieces import BLANK, Sheet
 from relnotes_tui.render.tree_rows import TreeRows
 from relnotes_tui.settings.keymap import Keymap
@@ -163,9 +162,9 @@ class Panes:
     ) -> None:
         """`problem` says why loading has failed."""
         self._header.show(*bars.header(session, progress, warnings))
-        warning = one_line(problem.partition("\n")[0], 300) or (gaps_in_sight(session) if session else "")
+        warning = one_line(problem.partition("\n")[0], 300) or (banner.warning(session) if session else "")
         self._banner.show(*bars.banner(warning, self._keymap))
-        self._offer.show([offered := offer(session) if session else []], [])
+        self._offer.show([offered := banner.offer(session) if session else []], [])
         for bar, is_shown in ((self._banner, bool(warning)), (self._offer, bool(offered))):
             if bar.display != is_shown:
                 bar.display = is_shown

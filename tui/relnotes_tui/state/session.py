@@ -1,7 +1,6 @@
 """The browser's state, apart from its widgets: the open projects, the view of them, and the cursor."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any, Literal
 
 from relnotes.errors import UsageError
@@ -81,11 +80,6 @@ class Session:
     def is_empty_bump(self) -> bool:
         return self.workspace.is_bump and not self.workspace.viewers
 
-    @cached_property
-    def nothing_moves(self) -> str:
-        """What an empty bump says. It may ask git for the base branch."""
-        return self.opening.diff.nothing_moves() if self.opening.diff else ""
-
     @property
     def is_settling(self) -> bool:
         """Whether what arrives may still move the cursor. Until the user takes it, it is hidden and marks nothing."""
@@ -151,6 +145,10 @@ class Session:
             return self.view
         focus = self.reading.origin.focus._replace(show_hidden=self.focus.show_hidden)
         return SavedView(focus, self.reading.origin.node, self.entry_id or self.reading.origin.entry)
+
+    @property
+    def overview_with_chores(self) -> Overview:
+        return self.overview_of(self.focus._replace(sort=self.overview.focus.sort))
 
     @property
     def overview_within_ranges(self) -> Overview:
@@ -312,7 +310,7 @@ class Session:
         node = self.tree.node
         if node.role in ("orphans", "gaps") or self.layout.is_board or (node is ATTENTION and self.is_review):
             return self.overview_of(self.focus._replace(project=None, scope=ALL.scope, scope_name=""))
-        return self.overview_of(self.focus._replace(sort=self.overview.focus.sort))
+        return self.overview_with_chores
 
     def row_of(self, entry: RowId) -> NoteRow | None:
         """The entry, whether or not the list shows it."""
