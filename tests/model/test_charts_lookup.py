@@ -6,9 +6,9 @@ import json
 import pytest
 import yaml
 
-from relnotes.ecosystems.ecosystem import Lookup, UnknownPackageError
 from relnotes.ecosystems.helm.index import ChartIndex, parsed
 from relnotes.ecosystems.oci import SOURCE_LABEL
+from relnotes.ecosystems.registry import Lookup, UnknownPackageError
 from relnotes.ecosystems.table import RECORDS
 from relnotes.errors import SourceError
 from relnotes.fetching.request import Request

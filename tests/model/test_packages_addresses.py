@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relnotes.ecosystems.addresses import expanded, place_in, repository_at
-from relnotes.ecosystems.ecosystem import Links
 from relnotes.ecosystems.pypi.metadata import links_in_file
+from relnotes.ecosystems.registry import Links
 from relnotes.fetching.urls import git_address
 
 PAGE = "https://github.com/ink/quill"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from relnotes.ecosystems.ecosystem import Links
+from relnotes.ecosystems.registry import Links
 from relnotes.fetching.urls import GITHUB, github_host
 
 _SHORTHANDS = {"github": GITHUB, "gitlab": "gitlab.com", "bitbucket": "bitbucket.org"}

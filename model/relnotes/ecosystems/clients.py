@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from relnotes.ecosystems.ecosystem import Lookup, UnknownPackageError
+from relnotes.ecosystems.registry import Lookup, UnknownPackageError
 from relnotes.errors import SourceError, reason
 from relnotes.fetching.programs import find_program, run_program
 from relnotes.fetching.sharing import shared

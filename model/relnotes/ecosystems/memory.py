@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from relnotes.ecosystems.addresses import place_in
 from relnotes.ecosystems.clients import NoClientError
-from relnotes.ecosystems.ecosystem import Links, Lookup, UnknownPackageError
 from relnotes.ecosystems.record import Ecosystem
+from relnotes.ecosystems.registry import Links, Lookup, UnknownPackageError
 from relnotes.ecosystems.registry_choice import with_registries
 from relnotes.errors import SourceError
 from relnotes.fetching.last_copy import answer_or_last_copy

@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
 from relnotes.ecosystems.disk import parsed_json
-from relnotes.ecosystems.ecosystem import UnknownPackageError
 from relnotes.ecosystems.image.reference import DOCKER_HUB, ImageReference, parse_reference
+from relnotes.ecosystems.registry import UnknownPackageError
 from relnotes.ecosystems.yaml_tree import entries, first_text, items, text_at
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.fetching.request import Request

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from relnotes.ecosystems.beside import Beside
     from relnotes.ecosystems.declared import Declarers
-    from relnotes.ecosystems.ecosystem import Registry
     from relnotes.ecosystems.pins import Pin, Wish
+    from relnotes.ecosystems.registry import Registry
     from relnotes.ecosystems.scanning import FindCompanion, Scanner
     from relnotes.fetching.request import Request
     from relnotes.text.versions import Scheme

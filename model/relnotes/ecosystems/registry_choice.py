@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from relnotes.ecosystems.ecosystem import Lookup, Registry, UnknownPackageError
+from relnotes.ecosystems.registry import Lookup, Registry, UnknownPackageError
 from relnotes.fetching.urls import without_secrets
 from relnotes.text.cleaning import one_line
 

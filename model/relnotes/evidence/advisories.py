@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from relnotes.ecosystems import disk
-from relnotes.ecosystems.ecosystem import Lookup
 from relnotes.ecosystems.record import Ecosystem
+from relnotes.ecosystems.registry import Lookup
 from relnotes.ecosystems.registry_choice import private_registries
 from relnotes.ecosystems.table import record_of
 from relnotes.errors import SourceError

@@ -82,7 +82,7 @@ def _read(opening: Opening, report: Callable[[Progress], None]) -> Bump:
 
 def _at_newest(locked: Change, opening: Opening, root: str) -> Change | None:
     """The bump to a package's newest release. None if it is up to date."""
-    from relnotes.ecosystems.ecosystem import UnknownPackageError
+    from relnotes.ecosystems.registry import UnknownPackageError
     from relnotes.sources.newest import newest_release
 
     source, ask_registry = f"{locked.ecosystem}:{locked.package}", RECORDS[locked.ecosystem].newest

@@ -4,9 +4,9 @@ import re
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.addresses import Place, checked_folder, expanded, place_in, repository_at
-from relnotes.ecosystems.ecosystem import Links, Lookup, UnknownPackageError
 from relnotes.ecosystems.memory import asked_links
 from relnotes.ecosystems.record import Ecosystem
+from relnotes.ecosystems.registry import Links, Lookup, UnknownPackageError
 from relnotes.ecosystems.table import RECORDS
 from relnotes.errors import SourceError
 from relnotes.fetching.last_copy import NoCopyError

@@ -1,6 +1,6 @@
 """GitHub Actions: an action is named by its repository."""
 
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
+from relnotes.ecosystems.registry import Links, Lookup, Registry
 from relnotes.fetching.urls import GITHUB, github_host
 
 

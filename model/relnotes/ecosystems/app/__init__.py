@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from relnotes.ecosystems.record import Ecosystem
 
 if TYPE_CHECKING:
-    from relnotes.ecosystems.ecosystem import Registry
+    from relnotes.ecosystems.registry import Registry
     from relnotes.ecosystems.scanning import Scanner
 
 

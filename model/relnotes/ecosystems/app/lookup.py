@@ -1,6 +1,6 @@
 """A program has no registry: the file that pins it names its repository, or the user does."""
 
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
+from relnotes.ecosystems.registry import Links, Lookup, Registry, UnknownPackageError
 
 
 def _ask(lookup: Lookup) -> Links:

@@ -6,7 +6,7 @@ from relnotes.ecosystems.record import Ecosystem, Format
 
 if TYPE_CHECKING:
     from relnotes.ecosystems.declared import Declarers
-    from relnotes.ecosystems.ecosystem import Registry
+    from relnotes.ecosystems.registry import Registry
 
 
 def _registry() -> "Registry":

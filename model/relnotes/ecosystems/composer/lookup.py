@@ -6,7 +6,7 @@ from pathlib import Path
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import Client, variables_for
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
+from relnotes.ecosystems.registry import Links, Lookup, Registry
 from relnotes.fetching.sharing import shared
 from relnotes.storage.locations import typed_path
 

@@ -12,7 +12,7 @@ import platformdirs
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.addresses import is_forge
 from relnotes.ecosystems.clients import Client
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
+from relnotes.ecosystems.registry import Links, Lookup, Registry, UnknownPackageError
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.storage.locations import typed_path
 

@@ -6,7 +6,7 @@ from relnotes.ecosystems.record import Ecosystem
 
 if TYPE_CHECKING:
     from relnotes.documents.file_tree import PackageTree
-    from relnotes.ecosystems.ecosystem import Registry
+    from relnotes.ecosystems.registry import Registry
     from relnotes.ecosystems.scanning import Companion, Scanner
     from relnotes.fetching.request import Request
 

@@ -7,12 +7,12 @@ from relnotes.documents.document import Document
 from relnotes.documents.file_tree import PackageTree
 from relnotes.ecosystems import app
 from relnotes.ecosystems.addresses import Place
-from relnotes.ecosystems.ecosystem import UnknownPackageError
 from relnotes.ecosystems.helm.lookup import is_about_charts, words_in
 from relnotes.ecosystems.helm.metadata import chart_metadata, named_addresses
 from relnotes.ecosystems.helm.releases import CHART_FILE
 from relnotes.ecosystems.image.reference import version_in_tag
 from relnotes.ecosystems.oci_places import places_at, tags_of_version
+from relnotes.ecosystems.registry import UnknownPackageError
 from relnotes.ecosystems.scanning import Companion
 from relnotes.ecosystems.yaml_manifests import manifests
 from relnotes.ecosystems.yaml_tree import text_at

@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from relnotes.ecosystems.disk import parsed_json
-from relnotes.ecosystems.ecosystem import UnknownPackageError
 from relnotes.ecosystems.oci import helm_settings_folder, refusals_of, secured
 from relnotes.ecosystems.pins import UnreadableError
+from relnotes.ecosystems.registry import UnknownPackageError
 from relnotes.ecosystems.yaml_manifests import manifests
 from relnotes.ecosystems.yaml_tree import documents, items, text_at
 from relnotes.errors import SourceError

@@ -9,11 +9,11 @@ from contextlib import suppress
 from typing import Any
 
 from relnotes.ecosystems.addresses import Place
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.helm import RECORD
 from relnotes.ecosystems.helm.metadata import chart_metadata, named_addresses
 from relnotes.ecosystems.helm.releases import CHART_FILE
 from relnotes.ecosystems.oci_places import places_at, spelled_repository, tags_of_version
+from relnotes.ecosystems.registry import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.yaml_tree import items, text_at
 from relnotes.errors import SourceError
 from relnotes.fetching.git.remote import remote_at

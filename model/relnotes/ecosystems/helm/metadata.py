@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from relnotes.ecosystems.ecosystem import UnknownPackageError
 from relnotes.ecosystems.helm.index import index_at, parsed
 from relnotes.ecosystems.oci import SOURCE_LABEL, OciRepository
 from relnotes.ecosystems.oci_places import newest_of
 from relnotes.ecosystems.pins import without_v
+from relnotes.ecosystems.registry import UnknownPackageError
 from relnotes.ecosystems.yaml_tree import items, text_at
 from relnotes.fetching.request import Request
 from relnotes.text.versions import parse_bound, parse_version

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 
 from relnotes.ecosystems.addresses import Place
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.image.reference import NAME_PATTERN, ImageReference, parse_reference, version_in_tag
 from relnotes.ecosystems.oci import SOURCE_LABEL, OciRepository
 from relnotes.ecosystems.oci_places import newest_of, places_at, spelled_repository, tags_of_version
+from relnotes.ecosystems.registry import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.yaml_tree import entries, first_text
 from relnotes.errors import SourceError
 from relnotes.fetching.git.remote import remote_tags

@@ -3,8 +3,8 @@
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.addresses import expanded
 from relnotes.ecosystems.clients import Client
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
 from relnotes.ecosystems.npm.lookup_settings import options_for, project_registries, user_registries
+from relnotes.ecosystems.registry import Links, Lookup, Registry
 
 _PART = r"[A-Za-z0-9_~][\w.~-]*"
 _NPM = Client(

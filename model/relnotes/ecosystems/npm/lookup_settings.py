@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import variables_for
-from relnotes.ecosystems.ecosystem import Lookup
+from relnotes.ecosystems.registry import Lookup
 from relnotes.fetching.sharing import shared
 from relnotes.storage.locations import typed_path
 

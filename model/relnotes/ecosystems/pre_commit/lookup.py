@@ -1,7 +1,7 @@
 """Hooks of pre-commit: they are named by their repository, with or without its host."""
 
 from relnotes.ecosystems.addresses import expanded
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
+from relnotes.ecosystems.registry import Links, Lookup, Registry
 
 
 def _named(lookup: Lookup) -> Links:

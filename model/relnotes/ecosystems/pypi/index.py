@@ -14,8 +14,8 @@ from urllib.parse import unquote, urljoin
 from packaging.version import InvalidVersion, Version
 
 from relnotes.ecosystems import disk
-from relnotes.ecosystems.ecosystem import Links, UnknownPackageError
 from relnotes.ecosystems.pypi import metadata as python_metadata
+from relnotes.ecosystems.registry import Links, UnknownPackageError
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.fetching.request import SIZE_LIMIT, Request
 from relnotes.fetching.urls import without_secrets

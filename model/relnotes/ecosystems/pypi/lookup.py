@@ -9,10 +9,10 @@ from pathlib import Path
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import Client, NoClientError
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.pypi import metadata as python_metadata
 from relnotes.ecosystems.pypi import python_name
 from relnotes.ecosystems.pypi.settings import ENVIRONMENTS, PythonIndex, project_indexes, user_indexes
+from relnotes.ecosystems.registry import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.registry_choice import find_among
 from relnotes.errors import SourceError
 from relnotes.fetching.sharing import shared

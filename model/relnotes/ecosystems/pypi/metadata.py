@@ -6,7 +6,7 @@ from email.parser import HeaderParser
 from pathlib import Path
 
 from relnotes.ecosystems import disk
-from relnotes.ecosystems.ecosystem import Links
+from relnotes.ecosystems.registry import Links
 
 # The labels of Project-URL are free text. These are matched in lower case, without spaces or punctuation.
 _REPOSITORY = re.compile(

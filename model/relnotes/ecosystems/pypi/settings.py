@@ -13,8 +13,8 @@ import platformdirs
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import variables_for
-from relnotes.ecosystems.ecosystem import Lookup
 from relnotes.ecosystems.pypi import python_name
+from relnotes.ecosystems.registry import Lookup
 from relnotes.fetching.programs import find_program
 from relnotes.fetching.sharing import shared
 from relnotes.storage.locations import typed_path

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from relnotes.ecosystems.record import Ecosystem, Format
 
 if TYPE_CHECKING:
-    from relnotes.ecosystems.ecosystem import Registry
+    from relnotes.ecosystems.registry import Registry
 
 
 def _registry() -> "Registry":

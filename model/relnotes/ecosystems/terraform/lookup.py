@@ -1,6 +1,6 @@
 """Terraform providers. The public registries take them only from GitHub's NAMESPACE/terraform-provider-TYPE."""
 
-from relnotes.ecosystems.ecosystem import Links, Lookup, Registry
+from relnotes.ecosystems.registry import Links, Lookup, Registry
 from relnotes.fetching.urls import GITHUB
 
 _PUBLIC_REGISTRIES = ("terraform", "opentofu")
