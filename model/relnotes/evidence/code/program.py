@@ -1,9 +1,11 @@
 """Trace the user's source files once for a review, and sort the uses by package.
 
 Parsing takes far longer than reading, so a file is parsed only if it seems to import a package under review. Files are
-traced in rounds, since one may import what another of the user's modules hands on.
+traced in rounds, since one may import what another of the user's modules hands on. A later run parses only the files
+that have changed.
 """
 
+import hashlib
 import re
 import threading
 from collections import defaultdict, deque
@@ -19,6 +21,7 @@ from relnotes.evidence.code.uses import DEFAULT_EXPORT, Brief, Origin, OwnType, 
 from relnotes.evidence.review import Review
 from relnotes.evidence.user_files import UserFiles, is_generated
 from relnotes.processes import PooledCall, ProcessPool
+from relnotes.storage import cache
 
 _WORD = re.compile(rb"[a-z0-9]+")
 _ROUNDS = 6  # enough for a name that five of the user's own modules hand on in turn
@@ -75,19 +78,33 @@ def _trace(files: UserFiles, sought: _Sought, report: Report) -> TracedProgram:
     search_of = {suffix: search for search in searches for suffix in search.language.grammars}
     sources = {file: search_of[file[file.rfind(".") :]] for file in files.names if language_of(file)}
     were_read: set[str] = set()
+    slot = cache.slot("uses", list(files.by_path), [sorted(libraries) for *_, libraries in sought])
+    earlier: dict[bytes, Traced | None] = stored.value if (stored := cache.recall(slot)) else {}
+    results: dict[bytes, Traced | None] = {}  # by the digest of what a tracer is given
 
     def run(names: Sequence[str], report: Report) -> Iterator[tuple[str, Traced | None]]:
-        queued: deque[tuple[str, PooledCall[Traced | None]]] = deque()
+        queued: deque[tuple[str, bytes, PooledCall[Traced | None] | None]] = deque()
+
+        def oldest() -> tuple[str, Traced | None]:
+            file, key, call = queued.popleft()
+            return file, results.setdefault(key, pool.result(call) if call else earlier[key])
+
         for done, file in enumerate(names):
             if done % _FILES_PER_REPORT == 0:
                 report(done, len(names))
             if (data := files.read(file)) and (files.by_path.get(file) == [file] or not is_generated(data)):
                 were_read.add(file)
                 if brief := sources[file].brief_for(file, data):
-                    queued.append((file, pool.submit(file, data, brief, size=len(data))))
+                    key = hashlib.sha256(
+                        ascii((file, sorted(brief.libraries), brief.own_modules)).encode() + data
+                    ).digest()
+                    queued.append(
+                        (file, key, None if key in earlier else pool.submit(file, data, brief, size=len(data)))
+                    )
             if len(queued) > _MOST_QUEUED:
-                yield queued[0][0], pool.result(queued.popleft()[1])
-        yield from ((file, pool.result(call)) for file, call in queued)
+                yield oldest()
+        while queued:
+            yield oldest()
 
     with closing(ProcessPool(trace_file, most_children=_MOST_CHILDREN)) as pool:
         waiting = list(sources)
@@ -98,6 +115,8 @@ def _trace(files: UserFiles, sought: _Sought, report: Report) -> TracedProgram:
                 else:
                     files.unread[file] = "nested too deeply"
             waiting = [file for search in searches for file in search.outdated_files()]
+    if results.keys() != earlier.keys():
+        cache.keep(slot, results)
     by_case = defaultdict(list)
     for key, package, index, libraries in sought:
         if usage := searches[index].usage(package, libraries):
