@@ -1,8 +1,9 @@
 """Turn the uses that break into findings, for each package of a review."""
 
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
@@ -14,8 +15,9 @@ from relnotes.evidence.api.comparison import Answer, Break, Comparison, Question
 from relnotes.evidence.api.definitions import Resolver
 from relnotes.evidence.api.source import NotFetchedError, PackageSource
 from relnotes.evidence.code.program import Usage, trace_program
-from relnotes.evidence.code.uses import SUBCLASS, UNKNOWN, Use, is_name
+from relnotes.evidence.code.uses import SUBCLASS, UNKNOWN, OwnType, Use, is_name
 from relnotes.evidence.review import Case, Finding, Outcome, Review
+from relnotes.evidence.user_files import UserFiles
 from relnotes.storage import cache
 from relnotes.text.cleaning import one_line
 from relnotes.values import Gap, Mention
@@ -36,7 +38,7 @@ def find(review: Review) -> Mapping[str, Outcome]:
     cases = [case for case in review.cases if case.start and case.target and program.by_case.get(case.key)]
 
     def outcome(case: Case) -> Outcome:
-        parts = [_outcome(case, usage, program.defined) for usage in program.by_case[case.key]]
+        parts = [_outcome(case, usage, program.defined, review.files) for usage in program.by_case[case.key]]
         return Outcome(
             [finding for part in parts for finding in part.findings],
             sum(part.checked for part in parts),
@@ -48,9 +50,14 @@ def find(review: Review) -> Mapping[str, Outcome]:
         return dict(zip((case.key for case in cases), threads.map(outcome, cases), strict=True))
 
 
-def _outcome(case: Case, usage: Usage, defined: frozenset[str]) -> Outcome:
-    uses = [(use, question) for use in usage.uses if (question := _question(use, defined))] + _implementers(usage)
-    questions = sorted({(use.library or min(usage.libraries), question) for use, question in uses}, key=repr)
+def _outcome(case: Case, usage: Usage, defined: frozenset[str], files: UserFiles) -> Outcome:
+    uses = [(use, question) for use in usage.uses if (question := _question(use, defined))]
+    interfaces = {  # any of the package's names may be one
+        Question("implementer", "", use.route): use
+        for use in (usage.uses if usage.own_types else ())
+        if use.role == "export" and len(use.route) == 2 and not use.call
+    }
+    questions = sorted({question for _, question in uses} | interfaces.keys(), key=repr)
     answers: Mapping[Question, Answer] = {}
     gaps: tuple[Gap, ...] = ()
     try:
@@ -62,13 +69,16 @@ def _outcome(case: Case, usage: Usage, defined: frozenset[str]) -> Outcome:
     broken: dict[Break, list[Use]] = defaultdict(list)
     counts = {True: 0, False: 0, None: 0}
     for use, question in uses:
-        answer = answers.get(question) or Answer(
-            False if use.library and question.role not in ("override", "implementer") else None
+        answer = answers.get(question) or Answer(False if use.library and question.role != "override" else None)
+        is_of_the_language = (
+            not answer.is_checked and use.role == "member" and use.name in usage.language.tracer.METHODS
         )
-        is_of_the_language = not answer.is_checked and use.name in usage.language.tracer.METHODS
         counts[None if is_of_the_language else answer.is_checked] += 1
         for one in answer.breaks:
             broken[one].append(use)
+    for question, use in interfaces.items():
+        for one, own in _unimplemented(answers.get(question), usage, files):
+            broken[one].append(use._replace(role="base", file=own.file, line=own.line, spelling=own.name))
     return Outcome(_findings(broken), counts[True], counts[False], gaps)
 
 
@@ -79,51 +89,57 @@ def _question(use: Use, defined: frozenset[str]) -> Question | None:
         return None
     if names and names[0] in defined and use.role != "override":  # the subclass has its own
         return None
-    call = use.call and use.call._replace(arguments=("",) * len(use.call.arguments))
+    is_own_name, receiver = use.name in defined, use.receiver.lower()
     if UNKNOWN in use.route or not use.route:
-        return Question(use.role, use.name, use.route[-1:], is_own_name=use.name in defined)
-    return Question(use.role, use.name, use.route, call, use.signature, use.members, use.name in defined)
+        route = (SUBCLASS, UNKNOWN) if names else use.route[-1:]
+        return Question(use.role, use.name, route, is_own_name=is_own_name, receiver=receiver)
+    call = use.call and use.call._replace(arguments=("",) * len(use.call.arguments))
+    return Question(
+        use.role, use.name, use.route, call, use.signature, use.members, is_own_name, "", use.type_arguments
+    )
 
 
-def _implementers(usage: Usage) -> list[tuple[Use, Question]]:
-    """Each of the user's Go types, beside each of the package's names that the code uses: it may be an interface."""
-    named = {use.route: use for use in usage.uses if use.role == "export" and len(use.route) == 2 and not use.call}
-    return [
-        (
-            use._replace(role="base", file=own.file, line=own.line, spelling=own.name),
-            Question("implementer", "", route, members=own.methods),
-        )
-        for own in usage.own_types
-        for route, use in named.items()
-    ]
+def _unimplemented(interface: Answer | None, usage: Usage, files: UserFiles) -> Iterator[tuple[Break, OwnType]]:
+    """A Go type implements an interface by having its methods. Common ones alone, such as `Close`, prove nothing."""
+    if not interface or not interface.breaks:
+        return
+    before, after = interface.methods
+    is_distinct = {method.partition("/")[0] for method in before} - usage.language.tracer.METHODS
+    for own in (own for own in usage.own_types if is_distinct and before <= set(own.methods)):
+        folder = posixpath.dirname(own.file)
+        beside = [file for file in files.names if posixpath.dirname(file) == folder and file != own.file]
+        for method, found in zip(sorted(after - before), interface.breaks, strict=True):
+            declaration = re.compile(rf"func \([^()]*\b{own.name}\b[^()]*\) {found.subject}\(".encode())
+            if method not in own.methods and not any(declaration.search(files.read(file) or b"") for file in beside):
+                yield found, own
 
 
-def _cached_answers(case: Case, usage: Usage, questions: Sequence[tuple[str, Question]]) -> Mapping[Question, Answer]:
+def _cached_answers(case: Case, usage: Usage, questions: Sequence[Question]) -> Mapping[Question, Answer]:
     """The key holds no place, so moving the user's lines opens no tree."""
     trees, ends = case.trees, case.project.loaded.ends
+    library = next((use.library for use in usage.uses if use.library), "")
     if not trees or usage.package:
         return {}
     if not ends:
-        return _answers(trees(), usage.language.name, questions)
-    slot = cache.slot("api", ends.low, ends.high, case.start, case.target, usage.language.name, questions)
-    return cache.cached(slot, lambda: _answers(trees(), usage.language.name, questions))
+        return _answers(trees(), usage.language.name, library, questions)
+    slot = cache.slot("api", ends.low, ends.high, case.start, case.target, usage.language.name, library, questions)
+    return cache.cached(slot, lambda: _answers(trees(), usage.language.name, library, questions))
 
 
 def _answers(
-    trees: tuple[PackageTree, PackageTree], language: str, questions: Sequence[tuple[str, Question]]
+    trees: tuple[PackageTree, PackageTree], language: str, library: str, questions: Sequence[Question]
 ) -> dict[Question, Answer]:
     resolver: type[Resolver] = import_module(f"relnotes.evidence.api.{language.lower()}").RESOLVER
     parsed: dict[tuple[bytes, str], Node] = {}
     sources = [PackageSource(tree, resolver.SOURCES, parsed) for tree in trees]
-    roots = sorted({question.route[0] for _, question in questions if question.route[:1] not in ((), (UNKNOWN,))})
-    library = next((library for library, question in questions if question.route), "")
+    roots = sorted({question.route[0] for question in questions if question.route and is_name(question.route[0])})
     comparison = Comparison(*(resolver(source, library, roots) for source in sources))
     answers: dict[Question, Answer] = {}
     for _ in range(_MOST_ROUNDS):
-        for _, question in questions:
+        for question in questions:
             with suppress(NotFetchedError):
                 answers[question] = answers.get(question) or comparison.answer(question)
-        if all(question in answers for _, question in questions):
+        if all(question in answers for question in questions):
             break
         for source in sources:
             source.fetch()
@@ -164,4 +180,7 @@ def _spelled(found: Break, uses: Sequence[Use]) -> str:
     """The thing as the user's code has it, if that differs from the path that it imports: `np.float_`, `wick.Trim`."""
     name = re.split(r"[.:]", found.thing)[-1]
     spellings = {use.spelling for use in uses if use.role == "export" and use.name == name != use.spelling}
-    return found.thing if not spellings or any(map(found.thing.endswith, spellings)) else min(spellings)
+    if name != found.thing:  # an alias would hide the name
+        spellings = {one for one in spellings if one.endswith((f".{name}", f"::{name}"))}
+    is_as_imported = any(re.search(rf"(?<![\w-]){re.escape(one)}$", found.thing) for one in spellings)
+    return found.thing if is_as_imported or not spellings else min(spellings)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from relnotes.evidence.api.definitions import (
     ABSENT,
+    EXTERNAL,
     UNRESOLVED,
     Definition,
     Resolver,
@@ -16,10 +17,9 @@ from relnotes.evidence.api.definitions import (
     first_of,
     has_word,
     leading_to,
-    present,
 )
 from relnotes.evidence.api.source import join
-from relnotes.evidence.code.syntax import go_signature, parts_of, text_of
+from relnotes.evidence.code.syntax import go_method, go_signature, parts_of, text_of
 from relnotes.evidence.code.uses import CALL, INSTANCE, ITEM, is_name
 
 if TYPE_CHECKING:
@@ -31,6 +31,9 @@ _MODULE_LINE = re.compile(rb'^module\s+"?([^\s"]+)', re.MULTILINE)
 _IMPORT = re.compile(rb'^(?:import)?[ \t]*([\w.]+ )?"([^"\n]+)"', re.MULTILINE)
 _IGNORED = re.compile(rb"^//(?:go:build| \+build) ignore\b|^package main\b", re.MULTILINE)
 _DEPRECATED = re.compile(r"^Deprecated: ?(.*(?:\n.+)*)", re.MULTILINE)
+_SORTS = [
+    re.compile(sort) for sort in (r"string$", r"bool$", r"(?:u?int|float)\d*$", r"\*", r"\[", r"map\[", r"func\(")
+]
 _BUILT_IN = re.compile(r"string|bool|byte|rune|any|u?int\d*|float\d+")
 
 
@@ -54,7 +57,12 @@ class _GoResolver(Resolver):
                 else re.fullmatch(pattern, name, re.IGNORECASE)
             ):
                 return self._package(found[1] or "")
-        return UNRESOLVED
+        return UNRESOLVED if name in self.imported else EXTERNAL
+
+    def refuses(self, parameter: str, argument: str) -> bool:
+        """A named type may be an alias or an interface, so only one that shows its sort is judged."""
+        taken, given = (next((sort for sort in _SORTS if sort.match(one)), None) for one in (parameter, argument))
+        return bool(taken and taken is not given and (given or parameter.startswith("*")))
 
     def qualifier(self, module: str) -> str:
         return _MAJOR_VERSION.sub("", module).rpartition("/")[2]
@@ -82,7 +90,7 @@ class _GoPackage:
         self._texts = [text for text in files.values() if not _IGNORED.search(text)]
         self._indexed: set[bytes] = set()
         self._declared: dict[tuple[str, str], list[tuple[Node, bytes]]] = defaultdict(list)  # by receiver and name
-        heads = (text.partition(b"\npackage ")[0] for text in self._texts if b"Deprecated:" in text)
+        heads = ((b"\n" + text).partition(b"\npackage ")[0] for text in self._texts if b"Deprecated:" in text)
         advice = (_advice(head.decode(errors="replace").rpartition("\n\n")[2]) for head in heads if len(head) < 20_000)
         self.definition = Definition(
             "module", self._name, deprecation=next((one for one in advice if one is not None), None)
@@ -122,6 +130,8 @@ class _GoPackage:
         if node.type == "type_alias":
             target = self._type(declared, file)
             return Definition("type", target.follow, required=target.required)
+        for value in parts_of(node, "value")[:1] if not declared else ():  # `var Default = &Config{}`
+            declared = (value.child_by_field_name("operand") or value).child_by_field_name("type")
         return Definition("value", lambda step: self._value(declared, file).follow(step))
 
     def _named_type(self, spec: "Node", file: bytes) -> Definition:
@@ -135,9 +145,7 @@ class _GoPackage:
         instance = Definition("value", member, name)
         return Definition(
             "type",
-            lambda step: (
-                instance if step in (INSTANCE, CALL) else present(found) if (found := member(step)).exists else found
-            ),
+            lambda step: instance if step in (INSTANCE, CALL) else member(step),
             required=lambda: self._methods_of_interface(body, file),
         )
 
@@ -165,7 +173,7 @@ class _GoPackage:
         inherited = (
             self._type(_embedded(part), file).required() for part in parts_of(body) if part.type != "method_elem"
         )
-        return {text_of(part, "name") for part in parts_of(body) if part.type == "method_elem"}.union(
+        return {go_method(part) for part in parts_of(body) if part.type == "method_elem"}.union(
             *filter(None, inherited)
         )
 
@@ -181,7 +189,9 @@ class _GoPackage:
             found = self._module.module(paths[0]).follow(text_of(node, "name")) if paths else UNRESOLVED
         else:
             found = self._name(text_of(node)) if node.type == "type_identifier" else UNRESOLVED
-        return found if found.kind == "type" else UNRESOLVED
+        return (
+            found if found.kind == "type" or found is EXTERNAL else EXTERNAL if text_of(node) == "error" else UNRESOLVED
+        )
 
     def _value(self, declared: "Node | None", file: bytes) -> Definition:
         if declared and declared.type in ("slice_type", "array_type", "map_type"):

@@ -55,8 +55,8 @@ class NpmResolver(Resolver):
                     return folder, manifest | (published if isinstance(published, dict) else {})
         return "", {}
 
-    def source_folders(self) -> list[str]:
-        return [self._package[0]] if self._package[1] else []
+    def source_files(self) -> list[str]:
+        return self.source.sources_under([self._package[0]] if self._package[1] else [])
 
     def module(self, name: str) -> Definition:
         manifest, (package, subpath) = self._package[1], _split(name)

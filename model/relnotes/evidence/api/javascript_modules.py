@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from relnotes.evidence.api.definitions import (
     ABSENT,
+    EXTERNAL,
     SOMETHING,
     UNRESOLVED,
     Definition,
@@ -189,7 +190,7 @@ class ScriptModule:
             modules = (
                 self._module(star.child_by_field_name("source")) for star in self._stars if name != DEFAULT_EXPORT
             )
-            starred = first_of(module.namespace.follow(name) if module else UNRESOLVED for module in modules)
+            starred = first_of(module.namespace.follow(name) if module else EXTERNAL for module in modules)
             return UNRESOLVED if starred is ABSENT and self._syntax.has_error and has_word(self.text, name) else starred
 
     def _common_exports(self) -> Definition:

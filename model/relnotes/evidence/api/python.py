@@ -1,5 +1,6 @@
 """Resolve names in a Python package: its modules, and what each binds."""
 
+import builtins
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from relnotes.evidence.api.definitions import (
     ABSENT,
+    COMPUTED,
+    EXTERNAL,
     SOMETHING,
     UNRESOLVED,
     Definition,
@@ -22,7 +25,7 @@ from relnotes.evidence.api.python_deprecations import warning_in
 from relnotes.evidence.api.python_objects import PythonClass, function, statements, targets
 from relnotes.evidence.api.source import join
 from relnotes.evidence.code.syntax import parts_of, text_of
-from relnotes.evidence.code.uses import CALL, INSTANCE, is_name
+from relnotes.evidence.code.uses import CALL, INSTANCE, Route, is_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,16 +33,17 @@ if TYPE_CHECKING:
 _GRAMMAR = "tree_sitter_python.language"
 _MAKES_NAMES = re.compile(
     rb"\b(?:globals|locals|vars)\(\)(?!\.keys|\)|:)|\bsys\.modules\[[^\]]*\](?: =|,|\.__)|"
-    rb"\bmeta_path\b|\bexec\(|\bglobal_enum\b"
+    rb"\bdel sys\.modules\b|\bsetattr\((?:module|sys\.modules)|\bmeta_path\b|\bexec\(|\bglobal_enum\b"
 )
 _MAKES_MODULES = re.compile(rb"\bsys\.modules\b|\bmeta_path\b|\b__path__\b")
 _FORWARDS = re.compile(r"\bgetattr\(|import_module|__import__|\bin (?![({\[])|\[\w+\]|\.get\(")
+_CLASS = re.compile(rb"^class (\w+)", re.MULTILINE)
 _UNIONS = ("Optional", "Union", "Final", "ClassVar", "Annotated")
 
 
 class _PythonResolver(Resolver):
     SOURCES = re.compile(r".+\.(?:pyi?|pyx|pxi)")
-    MEMBERS = re.compile(rb"\n[ \t]+(?:async )?def (\w+)\(self\b|\n[ \t]+self\.(\w+)(?::[^=\n]+)? = ")
+    MEMBERS = re.compile(rb"\n[ \t]+(?:async )?def (\w+)\(\s*(?:self|cls)\b|\n[ \t]+self\.(\w+)(?::[^=\n]+)? = ")
 
     @cached_property
     def _modules(self) -> "dict[tuple[str, ...], PythonModule]":
@@ -62,15 +66,20 @@ class _PythonResolver(Resolver):
                         return folder
         return None
 
-    def source_folders(self) -> Sequence[str]:
+    def source_files(self) -> Sequence[str]:
         if self._root is None:
             return []
-        tops = [join(self._root, name) for top in self.imported for name in (top, f"_{top}")]
-        return [top for top in tops if self.source.listing(top)]
+        tops = sorted({join(self._root, name) for top in self.imported for name in (top, f"_{top}")})
+        return [*self.source.sources_under(tops), *filter(self.source.has_file, (f"{top}.py" for top in tops))]
+
+    def instance_called(self, variable: str, path: str, text: bytes) -> Route | None:
+        names = [name.decode() for name in _CLASS.findall(text) if name.decode().lower() == variable.replace("_", "")]
+        parts = path.removeprefix(self._root or "").strip("/").partition(".")[0].removesuffix("/__init__").split("/")
+        return (*parts, names[0], INSTANCE) if names else None
 
     def module(self, name: str) -> Definition:
         module = self.module_at((name,))
-        return module.definition() if module else UNRESOLVED
+        return module.definition if module else UNRESOLVED
 
     def module_at(self, parts: tuple[str, ...]) -> "PythonModule | None":
         if self._root is None or not parts or not all(parts):
@@ -106,17 +115,18 @@ class PythonModule:
                 bindings[name].append(node)
         return dict(bindings)
 
+    @cached_property
     def definition(self) -> Definition:
         advice = warning_in(self._syntax) if b"eprecat" in self.text else None
         return Definition("module", lambda step: self.member(step) if is_name(step) else UNRESOLVED, deprecation=advice)
 
     def member(self, name: str) -> Definition:
         inner = self._package.module_at((*self._parts, name)) if self._is_package else None
-        found = either([self.lookup(name), inner.definition() if inner else ABSENT])
+        found = either([self.lookup(name), inner.definition if inner else ABSENT])
         if inner and not found.exists:
-            return inner.definition()
+            return inner.definition
         return (
-            self._unbound(name) if found is ABSENT else inner.definition() if inner and found.kind == "value" else found
+            self._unbound(name) if found is ABSENT else inner.definition if inner and found.kind == "value" else found
         )
 
     def lookup(self, name: str) -> Definition:
@@ -139,29 +149,31 @@ class PythonModule:
     def _unbound(self, name: str) -> Definition:
         """A name that no statement binds may still be built, compiled, or made up when it is asked for."""
         listing = self._package.source.listing(self._path) if self._is_package else {}
-        is_built = "version" in name.lower() or any(file.partition(".")[0] == name for file in listing)
-        if is_built or not self._file or name.startswith("__") or _MAKES_NAMES.search(self.text):
+        if not self._file or any(file.partition(".")[0] == name for file in listing):
             return UNRESOLVED
         is_named = has_word(self.text, name)
         for hook in self._bindings.get("__getattr__", ()):
-            if is_named and "deprecat" in text_of(hook).lower() and "import_module" not in text_of(hook):
-                return deprecated(SOMETHING, "")
-            if is_named or hook.type != "function_definition" or self._forwards(text_of(hook, "body")):
+            if is_named:
+                return _answer_of(hook, name)
+            if hook.type != "function_definition" or "raise AttributeError" not in text_of(hook):
                 return UNRESOLVED
+            if _FORWARDS.search(text_of(hook, "body")):
+                return COMPUTED
+        if "version" in name.lower() or name.startswith("__") or _MAKES_NAMES.search(self.text):
+            return COMPUTED
         stub = self._package.source.read(f"{self._file}i")
-        is_set_elsewhere = re.search(
-            rb"\bglobal [\w, ]*\b%s\b|[\"']%s[\"']" % ((re.escape(name.encode()),) * 2), self.text
+        escaped = re.escape(name.encode())
+        is_set_elsewhere = is_named and re.search(
+            rb"\bglobal [\w, ]*\b%s\b|[\"']%s[\"']" % (escaped, escaped), self.text
         )
         is_doubtful = is_set_elsewhere or has_word(stub, name) or (is_named and self._syntax.has_error)
         return UNRESOLVED if is_doubtful or (self._is_package and _MAKES_MODULES.search(self.text)) else ABSENT
 
-    def _forwards(self, hook: str) -> bool:
-        """Whether a `__getattr__` may answer to names that the module does not spell."""
-        return "raise AttributeError" not in hook or bool(_FORWARDS.search(hook))
-
     def _starred(self, statement: "Node", name: str) -> Definition:
-        source = self._imported_module(statement)
-        return source.lookup(name) if source and not _MAKES_NAMES.search(source.text) else UNRESOLVED
+        if not (source := self._imported_module(statement)):
+            return EXTERNAL
+        found = source.lookup(name)
+        return UNRESOLVED if found is ABSENT and (not source.text or _MAKES_NAMES.search(source.text)) else found
 
     def _imported_module(self, statement: "Node") -> "PythonModule | None":
         written = text_of(statement, "module_name")
@@ -173,17 +185,17 @@ class PythonModule:
         if node.type == "function_definition":
             return function(node, self)
         if node.type == "class_definition":
-            return self.class_at(node).definition()
+            return self.class_at(node).definition
         if node.type == "assignment":
             return self.assigned(node)
         name = text_of(node, "name") or text_of(node)
         if node.parent and node.parent.type == "import_from_statement":
             source = self._imported_module(node.parent)
-            return source.member(name) if source else SOMETHING
+            return source.member(name) if source else EXTERNAL
         parts = tuple(name.split("."))
         is_import = node.parent is not None and node.parent.type == "import_statement"
         module = self._package.module_at(parts if node.type == "aliased_import" else parts[:1]) if is_import else None
-        return module.definition() if module else SOMETHING
+        return module.definition if module else EXTERNAL if is_import else SOMETHING
 
     def class_at(self, node: "Node") -> PythonClass:
         if node.id not in self._classes:
@@ -207,20 +219,22 @@ class PythonModule:
             return UNRESOLVED
         if node.type == "identifier":
             found = self.lookup(text_of(node))
+            found = EXTERNAL if found is ABSENT and hasattr(builtins, text_of(node)) else found
         elif node.type == "attribute":
             found = self.evaluate(node.child_by_field_name("object")).follow(text_of(node, "attribute"))
         elif node.type == "call":
             found = self.evaluate(node.child_by_field_name("function")).follow(CALL)
         elif node.type in ("subscript", "generic_type"):
-            found = generic if (generic := self.evaluate(node.named_children[0])).kind == "type" else UNRESOLVED
+            generic = self.evaluate(node.named_children[0])
+            found = generic if generic.kind == "type" or generic.follow(INSTANCE) is EXTERNAL else UNRESOLVED
         else:
             found = UNRESOLVED
-        return found if found.exists else UNRESOLVED
+        return UNRESOLVED if found is ABSENT else found
 
     def instance_of(self, annotation: "Node | None") -> Definition:
         """A value of the annotated type. `None` in a union is passed over."""
         parts = parts_of(annotation)
-        if annotation is None or (not parts and annotation.type != "identifier"):
+        if annotation is None or (not parts and annotation.type != "identifier") or text_of(annotation).endswith("Any"):
             return UNRESOLVED
         if annotation.type == "string":
             inner = self._package.source.parse(text_of(annotation).strip("\"'").encode(), _GRAMMAR)
@@ -234,6 +248,17 @@ class PythonModule:
             if text_of(annotation) != "None"
             else UNRESOLVED
         )
+
+
+def _answer_of(hook: "Node", name: str) -> Definition:
+    """What a module's `__getattr__` does with a name that the module spells."""
+    tests = (one for one in statements(hook.child_by_field_name("body")) if one.type in ("if_statement", "elif_clause"))
+    test = next((one for one in tests if has_word(text_of(one, "condition").encode(), name)), None)
+    if test and [one.type for one in parts_of(test, "consequence")] == ["raise_statement"]:
+        return ABSENT
+    code = text_of(test, "consequence") if test else text_of(hook)
+    is_lazy = not test and "import_module" in code
+    return deprecated(SOMETHING, "") if "deprecat" in code.lower() and not is_lazy else UNRESOLVED
 
 
 def _bound_by(statement: "Node") -> "Iterator[tuple[str, Node]]":

@@ -1,5 +1,8 @@
 """Python's functions, classes and instances, as definitions."""
 
+import builtins
+import collections.abc
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from relnotes.evidence.api.definitions import (
     ABSENT,
+    EXTERNAL,
     SOMETHING,
     UNRESOLVED,
     Definition,
@@ -38,8 +42,19 @@ _PLAIN_CLASS_DECORATORS = re.compile(
     r"dataclass|final|implementer|runtime_checkable|total_ordering|deprecated|unique|s|attrs|define|frozen"
 )
 _PROPERTIES = re.compile(r"\w*property|setter|getter|deleter|reify")
-_EMPTY_BASES = re.compile(r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|(?:Int|Str)?Enum|(?:Int)?Flag|ABCMeta")
-_EXCEPTIONS = re.compile(r"(?:Base)?Exception|(?:Value|Type|Runtime|Key|Lookup)Error|\w*Warning")
+_EMPTY_BASES = re.compile(r"object|ABC|Generic|Protocol|ABCMeta")
+_STANDARD_BASES = {  # the members of each
+    name.lower(): frozenset(dir(kind))
+    for module in (builtins, collections, collections.abc, io)
+    for name, kind in vars(module).items()
+    if isinstance(kind, type) and kind is not type
+} | {
+    **dict.fromkeys(
+        ("enum", "intenum", "strenum", "flag", "intflag"), frozenset({"name", "value", *dir(str), *dir(int)})
+    ),
+    "namedtuple": frozenset({*dir(tuple), "_asdict", "_fields", "_make", "_replace"}),
+    "typeddict": frozenset(dir(dict)),
+}
 _MAKES_ATTRIBUTES = re.compile(r"\bsetattr\((?:self|cls)|__dict__(?:\.update|\[| =)|\bvars\(self\)|\blocals\(\)")
 
 
@@ -84,7 +99,10 @@ def function(
         return made.follow(CALL) if made.kind == "type" else UNRESOLVED
 
     if any(map(_PROPERTIES.fullmatch, decorators)):
-        return Definition("value", lambda step: result().follow(step), deprecation=advice)
+        is_plain = decorators == ["property"] and re.fullmatch(
+            r"bool|int|str|bytes|float|(?i:list|dict)\b.*", text_of(node, "return_type")
+        )
+        return Definition("property" if is_plain else "value", lambda step: result().follow(step), deprecation=advice)
     if not all(map(_PLAIN_DECORATORS.fullmatch, decorators)):
         return Definition("function", deprecation=advice)
     is_method = bool(owner) and "staticmethod" not in decorators and (is_bound or "classmethod" in decorators)
@@ -101,11 +119,22 @@ def function(
     )
 
 
+def _standard(name: str) -> Definition | None:
+    """A class of the standard library whose members are known."""
+    if not (members := _STANDARD_BASES.get(name.lower())):
+        return None
+    kind: Definition = Definition(
+        "type", lambda step: EXTERNAL if step in members else ABSENT if is_name(step) else kind
+    )
+    return kind
+
+
 class PythonClass:
     def __init__(self, node: "Node", module: "PythonModule") -> None:
         self._node, self._module = node, module
         self._name = text_of(node, "name")
         self._text = text_of(node)
+        self._members: dict[tuple[str, bool], Definition] = {}
         self._bindings: dict[str, list[Node]] = defaultdict(list)
         for statement in statements(node.child_by_field_name("body")):
             for name, target in targets(statement):
@@ -123,34 +152,31 @@ class PythonClass:
         listed = zip(parts_of(self._node, "superclasses"), self._base_names, strict=True)
         bases = [(self._module.evaluate(base), name) for base, name in listed if not text_of(base).startswith("total")]
         return [
-            base
+            base if base.kind == "type" else _standard(name) or base
             for base, name in bases
-            if base.kind == "type" or not (_EMPTY_BASES.fullmatch(name) or _EXCEPTIONS.fullmatch(name))
+            if base.kind == "type" or not _EMPTY_BASES.fullmatch(name)
         ]
 
+    @cached_property
     def definition(self) -> Definition:
         def follow(step: str) -> Definition:
             if step == SUBCLASS:
                 return Definition("type", follow)
-            return (
-                self._member(step, False)
-                if is_name(step)
-                else self.instance()
-                if step in (CALL, INSTANCE)
-                else UNRESOLVED
-            )
+            if step in (CALL, INSTANCE):
+                return self.instance()
+            return self._member(step, False) if is_name(step) else UNRESOLVED
 
         own = [
             function(node, self._module)
             for node in self._bindings.get("__init__", ())
             if node.type == "function_definition"
         ]
-        advice = declared_deprecation(self._node)
         return Definition(
             "type",
             follow,
             signatures=self._constructor,
-            deprecation=own[-1].deprecation if own and advice is None else advice,
+            deprecation=declared_deprecation(self._node),
+            call_deprecation=own[-1].deprecation if own else None,
             deprecated_keywords=own[-1].deprecated_keywords if own else {},
             required=self._abstract_methods,
         )
@@ -169,10 +195,16 @@ class PythonClass:
         return self._bindings.keys().isdisjoint(("__enter__", "__aenter__"))
 
     def _member(self, name: str, is_bound: bool) -> Definition:
+        if (name, is_bound) not in self._members:
+            self._members[name, is_bound] = self._own_or_inherited(name, is_bound)
+        return self._members[name, is_bound]
+
+    def _own_or_inherited(self, name: str, is_bound: bool) -> Definition:
         if nodes := self._bindings.get(name):
             real = [node for node in nodes if {"overload", "setter", "deleter"}.isdisjoint(decorators_of(node))]
             return either(self._bound(node, is_bound) for node in real or nodes)
-        if re.search(rf"\b(?:self|cls)\.{re.escape(name)}\b(?:[ \t]*[:,][^\n]*?)?[ \t]*=(?!=)", self._text):
+        assignment = rf"\b(?:self|cls)\.{re.escape(name)}\b(?:[ \t]*[:,][^\n]*?)?[ \t]*=(?!=)"
+        if f".{name}" in self._text and re.search(assignment, self._text):
             return Definition("value", lambda step: self._attribute(name).follow(step))
         inherited = first_of((base.follow(INSTANCE) if is_bound else base).follow(name) for base in self._bases)
         return UNRESOLVED if inherited is ABSENT and self._may_make(name) else inherited
@@ -182,7 +214,7 @@ class PythonClass:
             method = function(node, self._module, self, is_bound)
             return replace(method, deprecation=None) if text_of(node, "name") == "__init__" else method
         if node.type == "class_definition":
-            return self._module.class_at(node).definition()
+            return self._module.class_at(node).definition
         is_declared = node.type == "assignment" and node.child_by_field_name("type")
         if is_declared or "deprecat" in text_of(node.child_by_field_name("right"), "function").lower():
             return self._module.assigned(node)
@@ -206,18 +238,23 @@ class PythonClass:
                     return self._module.evaluate(value) if is_made else self._module.instance_of(declared)
         return UNRESOLVED
 
-    def _may_make(self, name: str) -> bool:
-        """Whether a member that the class does not define may be there all the same."""
-        escaped = re.escape(name)
+    @cached_property
+    def _is_open(self) -> bool:
+        """Whether it may have members of any name."""
         return bool(
-            name.startswith("__")
-            or not self._bindings.keys().isdisjoint(("__getattr__", "__getattribute__"))
+            not self._bindings.keys().isdisjoint(("__getattr__", "__getattribute__", "__get__"))
             or not all(map(_PLAIN_CLASS_DECORATORS.fullmatch, decorators_of(self._node)))
             or _MAKES_ATTRIBUTES.search(self._text)
-            or re.search(rf"[\"']{escaped}[\"']", self._text)
-            or re.search(rf"(?<!self)\.{escaped} = |setattr\(\s*{self._name}\b".encode(), self._module.text)
+            or re.search(rf"setattr\(\s*{self._name}\b".encode(), self._module.text)
             or self._node.has_error
         )
+
+    def _may_make(self, name: str) -> bool:
+        """Whether a member that the class does not define may be there all the same."""
+        is_quoted = f'"{name}"' in self._text or f"'{name}'" in self._text
+        assignment = f".{name} = ".encode()
+        is_set_outside = self._module.text.count(assignment) > self._module.text.count(b"self" + assignment)
+        return self._is_open or name.startswith("__") or is_quoted or is_set_outside
 
     def _constructor(self) -> Sequence[Signature]:
         decorators = decorators_of(self._node)
@@ -230,7 +267,7 @@ class PythonClass:
         if "__init__" in self._bindings:
             return self._member("__init__", True).signatures()
         if "dataclass" in decorators or "NamedTuple" in self._base_names:
-            return () if self._bases else self._fields()
+            return self._fields() if self._base_names in ([], ["NamedTuple"]) else ()
         has_fields = not {"s", "attrs", "define", "frozen"}.isdisjoint(decorators)
         return self._bases[0].signatures() if len(self._base_names) == len(self._bases) == 1 and not has_fields else ()
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from relnotes.evidence.api.definitions import (
@@ -29,6 +29,10 @@ if TYPE_CHECKING:
 
 _GRAMMAR = "tree_sitter_rust.language"
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"]+)"')
+_SORTS = [
+    re.compile(sort)
+    for sort in ("&", "String$", "char$", "bool$", r"[iu](?:\d+|size)$", r"f\d\d$", "Option<", "Vec<", r"\(")
+]
 _MAKES_NAMES = re.compile(r"\b(?:include|paste|concat_idents)!")
 
 
@@ -47,11 +51,18 @@ class _RustResolver(Resolver):
         crate = self.crate(name)
         return crate.root.definition() if crate else UNRESOLVED
 
-    def source_folders(self) -> Sequence[str]:
+    def source_files(self) -> Sequence[str]:
         """With the crates beside it, to which its code may have moved."""
         crate = self.crate(self.library)
         inner = [self.crate(name) for name in crate.local_dependencies] if crate else []
-        return [one.folder for one in (crate, *inner) if one]
+        return self.source.sources_under(one.folder for one in (crate, *inner) if one)
+
+    def refuses(self, parameter: str, argument: str) -> bool:
+        """A named type may be an alias, so only one that shows its sort is judged."""
+        if parameter.startswith("impl") and "'static" in parameter:
+            return argument.startswith("&") and "'static" not in argument
+        taken, given = (next((sort for sort in _SORTS if sort.match(one)), None) for one in (parameter, argument))
+        return bool(taken and given and taken is not given)
 
     def crate(self, name: str) -> "Crate | None":
         if name not in self._crates:
@@ -96,16 +107,18 @@ class Crate:
         self.local_dependencies = local_dependencies
         self.folder = root_file.rpartition("/")[0]
         self.root = RustModule(self, None, root_file, self.folder)
+        self._items_with: dict[tuple[str, ...], list[tuple[RustItem, RustModule]]] = {}
 
     @cached_property
     def files(self) -> dict[str, bytes]:
         return self.source.read_all(self.source.sources_under([self.folder]))
 
-    def items_with(self, *words: str) -> "Iterator[tuple[RustItem, RustModule]]":
+    def items_with(self, *words: str) -> "list[tuple[RustItem, RustModule]]":
         """All items of the files that have these words. An `impl` or a macro may stand in any file."""
-        for path, text in self.files.items():
-            if all(has_word(text, word) for word in words):
-                yield from self._module_in(path).all_items()
+        if words not in self._items_with:
+            paths = (path for path, text in self.files.items() if all(has_word(text, word) for word in words))
+            self._items_with[words] = [item for path in paths for item in self._module_in(path).all_items()]
+        return self._items_with[words]
 
     def _module_in(self, path: str) -> "RustModule":
         """A file that no `mod` names by its path is given a place under the nearest module that exists."""
@@ -212,9 +225,18 @@ class RustModule:
                     )
                     for item, path in named
                 )
-            return first_of(self.at(path, is_inside).follow(name) for _, path in globs)
+            return first_of(
+                (*self._declared_in_macros(name), *(self.at(path, is_inside).follow(name) for _, path in globs))
+            )
         finally:
             self._resolving.discard((name, is_inside))
+
+    def _declared_in_macros(self, name: str) -> Iterator[Definition]:
+        """A type in a macro such as `bitflags!`, with the constants or variants that it lists."""
+        for item in (item for item in self._items if item.node.type == "macro_invocation"):
+            text = item.node.text or b""
+            if has_word(text, name) and re.search(rb"\bpub (?:struct|enum) %s\b" % re.escape(name.encode()), text):
+                yield Definition("type", partial(_listed_in, text))
 
     def describe(self, item: RustItem) -> Definition:
         if item.node.type == "mod_item":
@@ -249,6 +271,10 @@ class RustModule:
 
     def _other_crate(self, name: str) -> Definition:
         return self.crate.workspace.module(name) if name in self.crate.local_dependencies else UNRESOLVED
+
+
+def _listed_in(macro: bytes, step: str) -> Definition:
+    return SOMETHING if step[0].isupper() and has_word(macro, step) else UNRESOLVED
 
 
 def _imports(node: "Node | None", start: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from relnotes.evidence.api.definitions import (
     ABSENT,
+    EXTERNAL,
     SOMETHING,
     UNRESOLVED,
     Definition,
@@ -31,6 +32,11 @@ _ADDS_NO_METHOD = re.compile(
 _OF_STANDARD_TRAITS = re.compile(
     r"clone|default|eq|ne|cmp|max|min|(?:try_)?(?:from|into)|to_string|to_owned|into_iter|borrow|source|description"
 )
+_OF_WRAPPERS = re.compile(
+    r"(?:and|as|clone|copied|err|expect|filter|flatten|get|insert|inspect|into|is|iter|map|ok|or|replace|take|transpose|"
+    r"unwrap|xor|zip|(?:with_)?context)\w*"
+)
+_STANDARD_TYPE = re.compile(r"String|str|bool|char|[iuf](?:\d+|size)|Path(?:Buf)?|\[.*")
 _FUNCTIONS = ("function_item", "function_signature_item")
 
 
@@ -79,7 +85,7 @@ def described(item: RustItem, module: "RustModule") -> Definition:
             found = _type(node.child_by_field_name("type"), module, None).follow(step)
             return UNRESOLVED if aliased.has_impls else found
 
-        return Definition("type", follow)
+        return Definition("type", follow, type_parameters=len(parts_of(node, "type_parameters")))
     return Definition("value", lambda step: _value(node.child_by_field_name("type"), module, None).follow(step))
 
 
@@ -122,13 +128,18 @@ def _value(node: "Node | None", module: "RustModule", owner: "_RustType | None")
     if wrapper in ("Box", "Arc", "Rc"):
         return _value(held, module, owner)
     if wrapper == "Vec":
-        return Definition("value", leading_to(ITEM, lambda: _value(held, module, owner)))
+        return Definition("value", lambda step: _value(held, module, owner) if step == ITEM else EXTERNAL)
     if wrapper in ("Result", "Option"):
         unwrap = Definition("function", leading_to(CALL, lambda: _value(held, module, owner)))
-        return Definition(
-            "value",
-            lambda step: unwrap if step in ("unwrap", "expect") else unwrap.follow(CALL if step == UNWRAP else ""),
-        )
+
+        def follow(step: str) -> Definition:
+            if step in ("unwrap", "expect", UNWRAP):
+                return unwrap.follow(CALL) if step == UNWRAP else unwrap
+            return ABSENT if is_name(step) and not _OF_WRAPPERS.fullmatch(step) else EXTERNAL
+
+        return Definition("value", follow, wrapper=wrapper)
+    if _STANDARD_TYPE.fullmatch(text_of(node)):
+        return EXTERNAL
     return _type(node, module, owner).follow(INSTANCE)
 
 
@@ -142,17 +153,17 @@ class _RustType:
         self._parts = list(items_in(item.node.child_by_field_name("body")))
         self._instance = Definition("value", lambda step: self._member(step, True), self._name)
         self.definition = Definition(
-            "type", self._follow, signatures=lambda: _constructor(item.node), required=self._required
+            "type",
+            self._follow,
+            signatures=lambda: _constructor(item.node),
+            required=self._required,
+            type_parameters=len(parts_of(item.node, "type_parameters")),
         )
 
     def _follow(self, step: str) -> Definition:
-        return (
-            self.definition
-            if step == SUBCLASS
-            else self._instance
-            if step in (INSTANCE, CALL)
-            else self._member(step, False)
-        )
+        if step in (INSTANCE, CALL):
+            return self._instance
+        return self.definition if step == SUBCLASS else self._member(step, False)
 
     @cached_property
     def _impls(self) -> "list[tuple[Node, RustModule]]":
@@ -190,7 +201,23 @@ class _RustType:
             if text_of(part.node, "name") == name and (part.is_public or impl.child_by_field_name("trait"))
         ]
         found = either((*own, *methods))
+        if found is ABSENT and name in ("default", "clone") and name.title() in self._item.attributes:  # it is derived
+            return Definition("function", leading_to(CALL, lambda: self._instance))
+        found = either(self._from_traits(name, is_bound)) if found is ABSENT else found
         return UNRESOLVED if found is ABSENT and self._may_have(name) else found
+
+    def _from_traits(self, name: str, is_bound: bool) -> Iterator[Definition]:
+        """The method in each of the crate's traits that this type may implement."""
+        crate = self._module.crate
+        for item, module in crate.items_with(name):
+            parts = items_in(item.node.child_by_field_name("body")) if item.node.type == "trait_item" else ()
+            for part in (part for part in parts if text_of(part.node, "name") == name):
+                header = rf"{text_of(item.node, 'name')}\b[^{{;]*\bfor\s+[&\w' ]*?(?:{self._name}\b|[A-Z]\b|\$)"
+                if self._is_trait or any(map(re.compile(header.encode()).search, crate.files.values())):
+                    is_function = part.node.type in _FUNCTIONS
+                    yield deprecated(
+                        _function(part.node, module, self, is_bound) if is_function else SOMETHING, part.deprecation
+                    )
 
     def _part(self, part: RustItem, is_bound: bool) -> Definition:
         """A field, a variant, or a member of a trait."""
@@ -208,7 +235,7 @@ class _RustType:
         return deprecated(found, part.deprecation)
 
     def _may_have(self, name: str) -> bool:
-        """Whether a trait, a macro or `Deref` may supply a member that the type's own code lacks."""
+        """Whether another crate's trait, a macro or `Deref` may supply a member that the type's own code lacks."""
         sources = [
             *",".join(_DERIVES.findall(self._item.attributes)).split(","),
             *text_of(self._item.node, "bounds")[1:].split("+"),
@@ -228,18 +255,12 @@ class _RustType:
             )
         ):
             return True
-        crate = self._module.crate
-        for item, _ in crate.items_with(name):
-            if item.node.type in ("macro_definition", "macro_invocation") and has_word(item.node.text, name):
-                if item.node.type == "macro_invocation" or re.search(rf"\b(?:fn|const) {name}\b", text_of(item.node)):
-                    return True
-            elif item.node.type == "trait_item" and re.search(rf"\b(?:fn|const) {name}\b", text_of(item.node)):
-                implemented = re.compile(
-                    rf"\b{text_of(item.node, 'name')}\b[^{{;]*\bfor\s+[&\w' ]*?(?:{self._name}\b|[A-Z]\b|\$)".encode()
-                )
-                if self._is_trait or any(map(implemented.search, crate.files.values())):
-                    return True
-        return False
+        macros = (item.node for item, _ in self._module.crate.items_with(name) if item.node.type.startswith("macro_"))
+        return any(
+            macro.type == "macro_invocation" or re.search(rf"\b(?:fn|const) {name}\b", text_of(macro))
+            for macro in macros
+            if has_word(macro.text, name)
+        )
 
     def _required(self) -> set[str] | None:
         parts = (part for part in self._parts if "#[cfg" not in part.attributes)

@@ -24,7 +24,8 @@ _MOST_FETCHED = 40_000_000
 _SMALL_FOLDER = 40  # files. Such a folder is fetched whole, which saves round trips.
 _SEARCH_DEPTH = 3
 _NOT_SHIPPED = re.compile(
-    r"\..*|_*tests?_*|testdata|fixtures?|bench(?:es|marks?)?|examples?|docs?|website|node_modules|_?vendor(?:ed)?"
+    r"\..*|_*tests?_*|testdata|fixtures?|bench(?:es|marks?)?|examples?|demos?|docs?|website|"
+    r"dist|node_modules|_?vendor(?:ed)?"
 )
 
 
@@ -57,6 +58,10 @@ class PackageSource:
         folder, _, name = path.rpartition("/")
         return self.listing(folder).get(name) == "file"
 
+    def is_same_in(self, other: "PackageSource", path: str) -> bool:
+        """False also if only reading the file could tell."""
+        return (own := self._tree.content_id(path)) is not None and own == other._tree.content_id(path)
+
     def sources_in(self, folder: str) -> list[str]:
         names = self.listing(folder).items()
         return [join(folder, name) for name, kind in names if kind == "file" and self._sources.fullmatch(name)]
@@ -75,7 +80,8 @@ class PackageSource:
         """Raises `BeyondLimitError` if they are too many to read."""
         paths: list[str] = []
         for folder in (folder for top in tops for folder in self.folders_under(top, depth=20)):
-            if len(paths := paths + self.sources_in(folder)) > MOST_FILES:
+            paths += self.sources_in(folder)
+            if len(paths) > MOST_FILES:
                 raise BeyondLimitError
         return paths
 

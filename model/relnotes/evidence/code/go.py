@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from relnotes.evidence.code.language import Language
-from relnotes.evidence.code.syntax import parts_of, text_of
+from relnotes.evidence.code.syntax import go_method, parts_of, text_of
 from relnotes.evidence.code.tracing import Scope, Tracer, value_of
 from relnotes.evidence.code.uses import CALL, FOREIGN, INSTANCE, ITEM, LISTED, RETURNED, UNKNOWN, Call, Origin, OwnType
 
@@ -30,6 +30,11 @@ class _GoTracer(Tracer):
         | {"parameter_list": ()}
     )
     LITERALS = frozenset({"interpreted_string_literal", "int_literal", "float_literal", "true", "false", "nil"})
+    TYPES_OF_NODES: ClassVar = {
+        **dict.fromkeys(("interpreted_string_literal", "raw_string_literal"), "string"),
+        **dict.fromkeys(("int_literal", "float_literal"), "int"),
+        **dict.fromkeys(("true", "false"), "bool"),
+    }
 
     def visit_source_file(self, node: "Node") -> None:
         """Also lists the types that may implement an interface. One that embeds another may have any method."""
@@ -37,7 +42,7 @@ class _GoTracer(Tracer):
         for child in node.named_children:
             self.visit(child)
             for receiver in parts_of(child, "receiver"):
-                methods[text_of(receiver, "type").lstrip("*").partition("[")[0]].append(text_of(child, "name"))
+                methods[text_of(receiver, "type").lstrip("*").partition("[")[0]].append(go_method(child))
         for spec in (
             spec for child in node.named_children if child.type == "type_declaration" for spec in parts_of(child)
         ):
@@ -57,7 +62,9 @@ class _GoTracer(Tracer):
         if alias == "." and origin.library:
             self.wildcards.append(origin)
         # A package is known by the last part of its path, which is no use of a name in it.
-        self.scope[alias or names[-1].replace("-", "")] = origin._replace(path=origin.path[-1:])
+        package = self.scope[alias or names[-1].replace("-", "")] = origin._replace(path=origin.path[-1:])
+        if not alias and origin.library:  # the package in "sluice-gate" may be `gate`
+            self.scope.setdefault(names[-1].rpartition("-")[2], package)
 
     visit_type_identifier = visit_package_identifier = Tracer.visit_identifier
 
@@ -94,8 +101,9 @@ class _GoTracer(Tracer):
             listed and listed.parent and listed.parent.type in ("short_var_declaration", "assignment_statement")
         )
         results = len(parts_of(listed.parent, "left")) if listed and is_assigned else 0
-        call = Call(tuple(map(self.literal, arguments)), has_spread=has_spread, results=results)
-        self.record_call(callee, node.child_by_field_name("function"), call)
+        types = tuple(map(self.type_of, arguments))
+        call = Call(tuple(map(self.literal, arguments)), has_spread=has_spread, results=results, types=types)
+        self.amend(callee, node.child_by_field_name("function"), call=call)
         self.field(node, "arguments")
         return value_of(callee, CALL)
 
@@ -109,9 +117,12 @@ class _GoTracer(Tracer):
         for element in body.named_children if body else ():
             if element.type == "keyed_element":
                 key, element = element.named_children[0], element.named_children[-1]
-                self.visit(key) if kind and kind.route[-1:] == (LISTED,) else self.option(
-                    kind, key, element.named_child(0)
-                )
+                if kind and kind.route[-1:] == (LISTED,):
+                    self.visit(key)
+                else:  # a quoted key is a map's
+                    self.option(
+                        kind if self.text(key).isidentifier() else value_of(kind, UNKNOWN), key, element.named_child(0)
+                    )
             if element.named_child_count and element.named_children[0].type == "literal_value":
                 self._elements(element.named_children[0], value_of(kind, ITEM))
             else:
@@ -120,6 +131,8 @@ class _GoTracer(Tracer):
     def visit_short_var_declaration(self, node: "Node") -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         self._bind(left.named_children if left else [], right)
+        for target in parts_of(left) if node.type == "short_var_declaration" else ():
+            self.declare(target, None, self.scope)
 
     visit_assignment_statement = visit_short_var_declaration
 
@@ -127,9 +140,26 @@ class _GoTracer(Tracer):
         collection = self.field(node, "right")
         for target, step in zip(parts_of(node, "left"), (UNKNOWN, ITEM), strict=False):
             self.scope[self.text(target)] = value_of(collection, step)
+            self.declare(target, None, self.scope)
+
+    def visit_type_switch_statement(self, node: "Node") -> None:
+        """In each case of `switch event := event.(type)`, the variable has that case's type."""
+        self.field(node, "initializer")
+        self.field(node, "value")
+        alias, outer = node.child_by_field_name("alias"), self.scope.get(text_of(node, "alias"))
+        self.declare(alias, None, self.scope)
+        for case in (one for one in parts_of(node) if one.type.endswith("_case")):
+            types = case.children_by_field_name("type")
+            origins = [self.visit(one) for one in types]
+            self.scope[self.text(alias)] = value_of(origins[0], INSTANCE) if len(origins) == 1 else None
+            for statement in (one for one in parts_of(case) if one not in types):
+                self.visit(statement)
+        self.scope[self.text(alias)] = outer
 
     def visit_var_spec(self, node: "Node") -> None:
         self._bind(node.children_by_field_name("name"), node.child_by_field_name("value"), self.field(node, "type"))
+        for name in node.children_by_field_name("name"):
+            self.declare(name, None, self.scope)
 
     def _bind(self, targets: "list[Node]", values: "Node | None", declared: Origin | None = None) -> None:
         listed = values.named_children if values and values.type == "expression_list" else [values]
@@ -153,7 +183,10 @@ class _GoTracer(Tracer):
             for parameter in listed.named_children if listed else ():
                 origin = value_of(self.field(parameter, "type"), INSTANCE)
                 origin = value_of(origin, LISTED) if parameter.type.startswith("variadic") else origin
-                parameters |= {self.text(name): origin for name in parameter.children_by_field_name("name")}
+                kind = parameter.child_by_field_name("type") if parameter.type == "parameter_declaration" else None
+                for variable in parameter.children_by_field_name("name"):
+                    parameters[self.text(variable)] = origin
+                    self.declare(variable, kind, parameters)
         name, result = node.child_by_field_name("name"), value_of(self.field(node, "result"), INSTANCE, RETURNED)
         if result and len(parts_of(node, "result")) > 1 and (listed := node.child_by_field_name("result")):
             is_first = listed.type != "parameter_list" or "." in self.text(listed.named_child(0))

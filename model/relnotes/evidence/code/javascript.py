@@ -157,6 +157,10 @@ class _JavaScriptTracer(Tracer):
         arguments = parts_of(listed)
         if arguments and arguments[0].type == "string" and self._is_loader(function):
             return self._load(arguments[0], is_required=self.text(function) == "require")
+        if len(arguments) == 1 and self.text(function).endswith("promisify"):  # which needs a function
+            wrapped = self.visit(arguments[0])
+            self.amend(wrapped, arguments[0], call=Call(has_spread=True))
+            return wrapped and wrapped.after(UNKNOWN)
         callee = self.visit(function)
         around = node.parent.type if node.parent else ""
         call = Call(
@@ -166,7 +170,7 @@ class _JavaScriptTracer(Tracer):
             is_awaited=around == "await_expression",
             is_result_used=bool(callee and callee.library) and self._is_taken_for_a_value(node),
         )
-        self.record_call(callee, function, call)
+        self.amend(callee, function, call=call)
         self.field(node, "type_arguments")
         passed = [
             self._passed(argument, callee and callee.after(UNKNOWN if number else FIRST_ARGUMENT))

@@ -39,9 +39,11 @@ _COMMON_TYPES = (str, bytes, int, list, dict, set, io.TextIOWrapper, Path, re.Pa
 _OTHER_TYPES = (os.stat_result, os.DirEntry, datetime, timedelta, ParseResult, Popen, Thread, Future, Logger, Queue)
 _AFFIX = re.compile(r"^python_|^py_?|_py$|_python$|_binary$")  # "python-dotenv" is `dotenv`, and "PyYAML" `yaml`
 _ROUTING = frozenset({"route", "Route", "path", "re_path", "add_route", "add_routes", "api_view", "APIRouter"})
+_BY_DOTTED_NAME = ("patch", "setattr", "delattr", "import_module")
 _CATCHES_A_BREAK = re.compile(r"\b(?:(?:Import|ModuleNotFound|Attribute|Type)Error|(?:Base)?Exception)\b|^$")
 _TESTS_FOR_SUPPORT = re.compile(
-    r"\b(?:hasattr|getattr|find_spec)\(|(?i:version).*[<>]|[<>].*(?i:version)|\b[A-Z_]+_(?:V|GE_?|LT_?)\d"
+    r"\b(?:hasattr|getattr|find_spec)\(|(?i:version).*[<>]|[<>].*(?i:version)|\b[A-Z_]+_(?:V|GE_?|LT_?)\d|"
+    r"^(?:not )?(?:\w+\.)?(?:[A-Za-z_]+_?\d[\d_]+|(?:HAS|IS|SUPPORTS)_[A-Z\d_]+)$"  # a flag, as in `if quill_14:`
 )
 
 
@@ -87,11 +89,11 @@ class _PythonTracer(Tracer):
         return self.text(name).split("."), self.text(node.child_by_field_name("alias"))
 
     def _module(self, path: list[str]) -> Origin | None:
-        """None for the user's own modules, which may hand on anything."""
+        """None for the user's own modules, which may hand on anything, and for `Any`."""
         if not path[0]:
             return None
         if path[0] in sys.stdlib_module_names:
-            return FOREIGN
+            return None if path == ["typing", "Any"] else FOREIGN
         origin = self.imported(("_".join(path[:end]).lower() for end in range(min(len(path), 5), 0, -1)), path)
         return None if not origin.library and path[0] in PurePath(self.path).parts else origin
 
@@ -149,11 +151,21 @@ class _PythonTracer(Tracer):
         if callee and callee.library and callee.path[-1] in _ROUTING:
             self.found.frameworks.add(callee.library)
         if arguments and arguments.type == "argument_list":
-            self.record_call(callee, function, self._shape(node, parts_of(arguments)))
+            self.amend(callee, function, call=self._shape(node, parts_of(arguments)))
+            if self.text(function).rpartition(".")[2] in _BY_DOTTED_NAME:
+                self._dotted_name(parts_of(arguments))
             self._arguments(arguments, callee and callee.after(CALL, UNKNOWN))
         else:
             self.visit(arguments)
         return value_of(callee, CALL)
+
+    def _dotted_name(self, arguments: "list[Node]") -> None:
+        """`patch("kilnwork.Kiln.fire")` fails if the name is gone, unless it is told to create it."""
+        path = self.literal(arguments[0]).split(".") if arguments else []
+        may_create = any(text_of(one, "name") in ("create", "raising") for one in arguments)
+        origin = self._module(path) if len(path) > 1 and all(map(str.isidentifier, path)) else None
+        if origin and origin.library and not may_create:
+            self.record(origin, "export", arguments[0], spelling=".".join(path))
 
     def _shape(self, call: "Node", arguments: "list[Node]") -> Call:
         kinds = [argument.type for argument in arguments]
@@ -166,6 +178,9 @@ class _PythonTracer(Tracer):
             tuple(text_of(one, "name") for one in arguments if one.type == "keyword_argument"),
             has_spread="list_splat" in kinds,
             has_keyword_spread="dictionary_splat" in kinds,
+            variables=tuple(
+                text_of(one, "attribute") or (text_of(one) if one.type == "identifier" else "") for one in positional
+            ),
             is_awaited=around == "await",
             is_result_used=around in ("attribute", "subscript", "expression_statement"),
         )
@@ -294,7 +309,7 @@ PYTHON = Language(
     "Python",
     dict.fromkeys((".py", ".pyi", ".pyw", ".ipynb"), "tree_sitter_python.language"),
     _PythonTracer,
-    imports=re.compile(rb"from [\w.]{1,200}|import[ \t](?:\([^()]{0,2000}|.*)"),
+    imports=re.compile(rb"from [\w.]{1,200}|import[ \t](?:\([^()]{0,2000}|.*)|patch\(\s{0,99}['\"][\w.]{1,200}"),
     spellings=_spellings,
     handlers=re.compile(rb"def \w{1,99}\(\s{0,99}(?:self,\s{0,99})?request\b"),
     follows_own_imports=True,

@@ -1,10 +1,10 @@
 """Rust: `use tide_gauge::{reading, sample::Window as Span}`, and full paths such as `tide_gauge::predict`."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from relnotes.evidence.code.language import Language
-from relnotes.evidence.code.syntax import parts_of, rust_signature
+from relnotes.evidence.code.syntax import parts_of, rust_signature, text_of
 from relnotes.evidence.code.tracing import Scope, Tracer, likeliest, value_of
 from relnotes.evidence.code.uses import AWAIT, CALL, FOREIGN, INSTANCE, ITEM, RETURNED, UNKNOWN, UNWRAP, Call, Origin
 
@@ -13,15 +13,15 @@ if TYPE_CHECKING:
 
 _STANDARD = """
     Arc AsRef Box Clone Copy Debug Default Display Drop Eq Err From Hash HashMap Into Iterator None Ok Option Ord
-    PartialEq PartialOrd Rc Result Send Some String Sync Vec alloc assert assert_eq core drop eprintln format matches
-    panic println std todo unreachable vec write writeln"""
+    PartialEq PartialOrd Rc Result Self Send Some String Sync Vec alloc assert assert_eq core drop eprintln format
+    matches panic println std todo unreachable vec write writeln"""
 _METHODS = """
     and_then as_bytes as_mut as_ref as_slice as_str clone cloned collect contains default expect extend filter fmt from
     get get_mut insert into into_iter is_empty is_err is_none is_ok is_some iter iter_mut join len map map_err new next
     ok ok_or parse pop push remove take to_owned to_string to_vec try_from try_into unwrap unwrap_or unwrap_or_default
     unwrap_or_else"""
 _OWN_ROOTS = ("crate", "self", "super", "Self")
-_ATTRIBUTES_OF_RUST = ("allow", "cfg", "cfg_attr", "deny", "deprecated", "derive", "doc", "inline", "repr", "warn")
+_ATTRIBUTES_OF_RUST = ("allow", "cfg", "deny", "deprecated", "doc", "expect", "inline", "repr", "warn")
 
 
 class _RustTracer(Tracer):
@@ -33,12 +33,25 @@ class _RustTracer(Tracer):
         | {"await_expression": (AWAIT,), "try_expression": (UNWRAP,)}
     )
     LITERALS = frozenset({"string_literal", "integer_literal", "float_literal", "boolean_literal"})
+    TYPES_OF_NODES: ClassVar = {
+        "string_literal": "&'static str",
+        "char_literal": "char",
+        "boolean_literal": "bool",
+        "integer_literal": "usize",
+        "float_literal": "f64",
+        "reference_expression": "&_",
+    }
     BOXES = frozenset({"Box", "Arc", "Rc"})
     LISTS = frozenset({"Vec"})
     _derived: Origin | None = None  # the last `#[derive(X)]`, which owns helper attributes such as `#[arg(short)]`
 
     def visit_source_file(self, node: "Node") -> None:
-        """Imports hold for the whole module, wherever they stand."""
+        """Imports and items hold for the whole module, wherever they stand, and items hide the names of a glob."""
+        self.scope |= {
+            name: None
+            for child in node.named_children
+            if child.type.endswith("_item") and (name := text_of(child, "name"))
+        }
         for child in sorted(node.named_children, key=lambda child: child.type not in ("mod_item", "use_declaration")):
             self.visit(child)
 
@@ -97,7 +110,9 @@ class _RustTracer(Tracer):
     visit_scoped_type_identifier = visit_scoped_identifier
 
     def visit_generic_type(self, node: "Node") -> Origin | None:
-        return self.generic(node.named_children[0], node.named_children[-1].named_children)
+        head, arguments = node.named_children[0], parts_of(node.named_children[-1])
+        count = sum(one.type != "type_binding" for one in arguments)
+        return self.generic(head, arguments, type_arguments=count)
 
     visit_generic_type_with_turbofish = visit_generic_function = visit_generic_type
 
@@ -118,8 +133,9 @@ class _RustTracer(Tracer):
         arguments = [one for one in parts_of(listed) if one.type != "attribute_item"]
         is_awaited = node.parent is not None and node.parent.type == "await_expression"
         is_used = node.parent is not None and node.parent.type in ("try_expression", "expression_statement")
-        call = Call(tuple(map(self.literal, arguments)), is_awaited=is_awaited, is_result_used=is_used)
-        self.record_call(called, function, call)
+        types = tuple(map(self.type_of, arguments))
+        call = Call(tuple(map(self.literal, arguments)), is_awaited=is_awaited, is_result_used=is_used, types=types)
+        self.amend(called, function, call=call)
         callee = value_of(called, CALL)
         passed = [
             self._function(argument, value_of(callee, UNKNOWN))
@@ -135,7 +151,7 @@ class _RustTracer(Tracer):
         kind, listed = self.field(node, "name"), parts_of(node, "body")
         fields = [one for one in listed if one.type in ("field_initializer", "shorthand_field_initializer")]
         names = tuple(self.text(one.named_children[0]) for one in fields)
-        self.record_call(kind, node.child_by_field_name("name"), Call((), names, has_keyword_spread=fields != listed))
+        self.amend(kind, node.child_by_field_name("name"), call=Call((), names, has_keyword_spread=fields != listed))
         for field in listed:
             if field in fields:
                 self.option(value_of(kind, INSTANCE), field.named_children[0], field.child_by_field_name("value"))
@@ -160,17 +176,21 @@ class _RustTracer(Tracer):
             elif token.type in ("identifier", "self"):
                 if before.type in (".", "::"):
                     origins[-1] = self.member(origins[-1], token)
-                else:
-                    origins.append(self._path_start(token) if after.type == "::" else self.visit(token))
+                elif after.type == "::":
+                    origins.append(self._path_start(token))
+                else:  # a bare word may be the macro's own syntax, so no glob is taken to supply it
+                    origins.append(
+                        self.visit(token) if self.text(token) in self.scope or not self.text(token).islower() else None
+                    )
         return likeliest(origins)
 
     def visit_attribute(self, node: "Node") -> None:
         """`#[tide_gauge::main(flavor = "calm")]` passes an option."""
         path, arguments = node.named_children[0], node.child_by_field_name("arguments")
-        name, inside = self.text(path), self.visit(arguments)
-        if name == "derive":
-            self._derived = inside
+        if (name := self.text(path)) in ("derive", "cfg_attr"):
+            self._derived = self.visit(arguments)
         elif name not in _ATTRIBUTES_OF_RUST:
+            self.visit(arguments)
             macro = likeliest([self.visit(path), self.imported([name], [name]), self._derived])
             for token in arguments.named_children if arguments else ():
                 if token.type == "identifier":
@@ -200,6 +220,10 @@ class _RustTracer(Tracer):
             return
         if pattern.type == "identifier" and not self.text(pattern)[:1].isupper():
             scope[self.text(pattern)] = value_of(origin)
+            is_declared = pattern.parent is not None and pattern.parent.type == "parameter"
+            self.declare(
+                pattern, pattern.parent.child_by_field_name("type") if pattern.parent and is_declared else None, scope
+            )
         elif pattern.type.endswith("identifier"):
             self.visit(pattern)
         else:

@@ -67,6 +67,11 @@ def go_signature(function: "Node") -> Signature:
     return Signature(tuple(parameters), any(node.type.startswith("variadic") for node in listed), results=results)
 
 
+def go_method(method: "Node") -> str:
+    """What a type must have to implement an interface's method: "Name/number of parameters"."""
+    return f"{text_of(method, 'name')}/{sum(len(_go_names(node)) for node in parts_of(method, 'parameters'))}"
+
+
 def _go_names(declaration: "Node") -> "list[Node | None]":
     return [*declaration.children_by_field_name("name")] or [None]
 

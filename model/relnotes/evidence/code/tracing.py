@@ -17,7 +17,6 @@ from relnotes.evidence.code.uses import (
     SUBCLASS,
     UNKNOWN,
     Brief,
-    Call,
     Origin,
     Role,
     Route,
@@ -34,6 +33,7 @@ _LONGEST_PATH = 8
 _LONGEST_TEXT = 80  # of a receiver or a literal that is worth keeping
 # Keys of a scope that no variable can have: the base class in a method, and directly in a class's body.
 _SELF, _BASE = " self", " base"
+_TYPE_OF = " type of "  # before a variable's name
 
 
 class Tracer:
@@ -43,6 +43,7 @@ class Tracer:
     # Node types with the origin of what they hold, as `(x)` and `await x`, each with the steps that it adds.
     WRAPPERS: ClassVar[Mapping[str, Route]]
     LITERALS: ClassVar[frozenset[str]]  # node types
+    TYPES_OF_NODES: ClassVar[Mapping[str, str]] = {}  # the type of each kind of literal
     BOXES: ClassVar[frozenset[str]] = frozenset()  # generic types that stand for their argument, as `Optional[X]`
     LISTS: ClassVar[frozenset[str]] = frozenset()  # and those that hold many of it
     HANDLER_PARAMETERS: ClassVar[frozenset[str]] = frozenset()
@@ -92,9 +93,11 @@ class Tracer:
         origin = likeliest([self.visit(child) for child in node.named_children])
         return origin and origin.after(*self.WRAPPERS[node.type])
 
-    def generic(self, head: "Node", arguments: "Iterable[Node]") -> Origin | None:
+    def generic(self, head: "Node", arguments: "Iterable[Node]", type_arguments: int = 0) -> Origin | None:
         """`Kiln[T]` is a `Kiln`, and so is `Optional[Kiln]`."""
-        outer, inner = self.visit(head), likeliest([self.visit(argument) for argument in arguments])
+        if (outer := self.visit(head)) and type_arguments:
+            self.amend(outer, head, type_arguments=type_arguments)
+        inner = likeliest([self.visit(argument) for argument in arguments])
         if (outer and outer.library) or not inner or not inner.library:
             return outer
         name = self.text(head).replace("::", ".").rpartition(".")[2]
@@ -156,13 +159,22 @@ class Tracer:
         use = Use(origin.library, role, name, owners, receiver, self.path, line, route=origin.route, **details)
         self.found.uses.append(use)
 
-    def record_call(self, callee: Origin | None, node: "Node | None", call: Call) -> None:
-        """Add a call's shape to the use of its callee, which must be the node that was visited last."""
+    def amend(self, origin: Origin | None, node: "Node | None", **details: Any) -> None:
+        """Add details, such as a call's shape, to the use of the node that was visited last."""
         end, index = self._last_use
         if node and node.start_byte < end <= node.end_byte:
             use = self.found.uses[index]
-            if use.route == callee.route if callee else not use.library and end == node.end_byte:
-                self.found.uses[index] = use._replace(call=call)
+            if use.route == origin.route if origin else not use.library and end == node.end_byte:
+                self.found.uses[index] = use._replace(**details)
+
+    def declare(self, name: "Node | None", kind: "Node | None", scope: Scope) -> None:
+        """Note a variable's type as it is written, or that it has none."""
+        scope[_TYPE_OF + self.text(name)] = Origin("", (self.text(kind),)) if kind else None
+
+    def type_of(self, argument: "Node") -> str:
+        """The type of a literal, or of a variable that is declared with one."""
+        declared = self.scope.get(_TYPE_OF + self.text(argument)) if argument.type == "identifier" else None
+        return declared.path[0] if declared else self.TYPES_OF_NODES.get(argument.type, "")
 
     def visit_identifier(self, node: "Node") -> Origin | None:
         name = self.text(node)

@@ -77,6 +77,8 @@ class Call(NamedTuple):
     is_awaited: bool = False
     is_result_used: bool = False  # its result is read at once, or kept in a variable
     results: int = 0  # in Go, how many variables take its results, if any do
+    types: tuple[str, ...] = ()  # in Go and Rust, each argument's type where the code shows it
+    variables: tuple[str, ...] = ()  # in Python, the name of each positional argument that is a variable or attribute
 
 
 class Parameter(NamedTuple):
@@ -114,6 +116,7 @@ class Use(NamedTuple):
     value: str = ""  # an option's literal value, without quotes
     signature: Signature | None = None  # of an override
     members: tuple[str, ...] = ()  # for a base, all that the subclass defines
+    type_arguments: int = 0  # in Rust, with lifetimes
 
 
 class OwnType(NamedTuple):
@@ -122,7 +125,7 @@ class OwnType(NamedTuple):
     name: str
     file: str
     line: int
-    methods: tuple[str, ...]  # those in the same file
+    methods: tuple[str, ...]  # those in the same file, each as "Name/number of parameters"
 
 
 class Traced(NamedTuple):

@@ -1,0 +1,94 @@
+"""What the text of a package's source shows at the two ends, for uses that cannot be resolved by their types."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from relnotes.evidence.api.definitions import Resolver, has_word
+from relnotes.evidence.api.source import BeyondLimitError, NotFetchedError
+
+T = TypeVar("T")
+Files = Mapping[str, bytes]
+_COMMENT = re.compile(rb"^[ \t]*(?:#(?!\[)|//|/?\*+ ).*", re.MULTILINE)  # a line that is one
+
+
+class SourceDifference:
+    """It reads the files that differ between the ends, and the others only to confirm that a name is gone."""
+
+    def __init__(self, start: Resolver, target: Resolver) -> None:
+        self._start, self._target = start, target
+
+    @cached_property
+    def _paths(self) -> tuple[Sequence[str], Sequence[str]]:
+        """The source files at each end; none if they are too many."""
+        try:
+            return at_both(self._start.source_files, self._target.source_files)
+        except BeyondLimitError:
+            return (), ()
+
+    @cached_property
+    def _differing(self) -> tuple[list[str], list[str]]:
+        old, new = self._start.source, self._target.source
+        same = {path for path in self._paths[0] if old.is_same_in(new, path)}
+        return [path for path in self._paths[0] if path not in same], [
+            path for path in self._paths[1] if path not in same
+        ]
+
+    @cached_property
+    def _changed(self) -> tuple[Files, Files]:
+        old, new = self._differing
+        return at_both(lambda: self._start.source.read_all(old), lambda: self._target.source.read_all(new))
+
+    @cached_property
+    def _dropped(self) -> Mapping[bytes, Sequence[str]]:
+        """The methods and fields that some file has lost, each with those files."""
+        before, after = self._changed
+        dropped = defaultdict(list)
+        for path, text in before.items():
+            for name in self._members_in(text) - self._members_in(after.get(path, b"")):
+                dropped[name].append(path)
+        return dict(dropped)
+
+    def _members_in(self, text: bytes) -> Counter[bytes]:
+        return Counter(found[found.lastindex or 0] for found in self._start.MEMBERS.finditer(text))
+
+    def files_that_lost(self, member: str) -> Files:
+        """Their text at the start."""
+        return {path: self._changed[0][path] for path in self._dropped.get(member.encode(), ())}
+
+    def has_vanished(self, member: str) -> bool:
+        """Whether the start defines this method or field, and the target nowhere has the word."""
+        return member.encode() in self._dropped and self.target_lacks(member)
+
+    def target_lacks(self, word: str) -> bool:
+        """Whether the word is nowhere but in comments."""
+        return self._is_nowhere(lambda text: has_word(text, word) and has_word(_COMMENT.sub(b"", text), word))
+
+    def is_no_longer_called(self, method: str) -> bool:
+        calls, name = (f"self.{method}(".encode(), f"this.{method}(".encode()), re.escape(method.encode())
+        was_called = any(call in text for text in self._changed[0].values() for call in calls)
+        return was_called and self._is_nowhere(re.compile(rb"%s\b(?<=[.'\"]%s)" % (name, name)).search)
+
+    def is_passed(self, keyword: str, method: str) -> bool:
+        """Whether the target's changed files call the method with this keyword."""
+        pattern = re.compile(rb"\.%s\((?:[^()]|\([^()]*\)){0,600}?\b%s=" % (method.encode(), keyword.encode()))
+        return any(map(pattern.search, self._changed[1].values()))
+
+    def _is_nowhere(self, is_in: Callable[[bytes], object]) -> bool:
+        def lack(texts: Iterable[bytes]) -> bool:
+            return not any(map(is_in, texts))
+
+        whole = self._paths[1]
+        return bool(whole) and lack(self._changed[1].values()) and lack(self._target.source.read_all(whole).values())
+
+
+def at_both(at_start: Callable[[], T], at_target: Callable[[], T]) -> tuple[T, T]:
+    """The target is asked even if the start lacks files, so that one round fetches for both."""
+    try:
+        first = at_start()
+    except NotFetchedError:
+        at_target()
+        raise
+    return first, at_target()

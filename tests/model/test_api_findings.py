@@ -1,0 +1,147 @@
+"""API findings in a bump: what is fetched, what is kept for the next run, and the limits."""
+
+from pathlib import Path
+
+import pytest
+
+from relnotes.errors import SourceError
+from relnotes.evidence.api import source
+from relnotes.evidence.code import program
+from relnotes.fetching.git.remote import Remote
+from relnotes.loading.load import load_all
+from relnotes.loading.opening import Diff, Opening
+from relnotes_tui.settings.config import read_config
+from tests.bumping import bump, commit, entries, gate, publish
+from tests.support import write
+from tests.upgrading import outcome, outcome_with, texts
+
+SMUDGE = "def smudge(text): ...\n"
+APP = {"app.py": "import quill\n\nquill.smudge('a')\n"}
+
+
+@pytest.fixture(autouse=True)
+def in_a_checkout(monkeypatch):
+    """Packages are published beside it."""
+    Path("checkout").mkdir()
+    monkeypatch.chdir("checkout")
+
+
+@pytest.fixture
+def fetched(monkeypatch):
+    """The contents that the product has asked a remote for."""
+    contents, blobs = [], Remote.blobs
+
+    def recording(self, ids, report):
+        found = blobs(self, ids, report)
+        contents.extend(found.values())
+        return found
+
+    monkeypatch.setattr(Remote, "blobs", recording)
+    return contents
+
+
+def review():
+    load_all(Opening(diff=Diff(), package_sources=read_config().sources))
+
+
+def test_a_removal_that_no_note_tells_of_stops_the_gate_and_runs_nothing():
+    trace = Path("was-run").resolve()
+    publish("quill", "- Faster start-up.", f"open({str(trace)!r}, 'w')\n{SMUDGE}", f"open({str(trace)!r}, 'w')\n")
+    bump("quill==", APP)
+    (finding,) = entries("-q", "origin:api")
+    places = [(place["file"], place["line"]) for place in finding["mentions"]]
+    assert (finding["text"], places, gate(), trace.exists()) == (
+        "quill.smudge no longer exists.",
+        [("app.py", 3)],
+        3,
+        False,
+    )
+
+
+def test_a_second_run_parses_only_the_files_that_changed_and_opens_no_tree(monkeypatch, fetched):
+    publish("quill", "- Faster start-up.", SMUDGE)
+    bump("quill==", APP | {"other.py": "import quill\n"})
+    traced, trace_file = [], program.trace_file
+    monkeypatch.setattr(program, "trace_file", lambda file, *more: traced.append(file) or trace_file(file, *more))
+    review()
+    assert (sorted(traced), SMUDGE.encode() in fetched) == (["app.py", "other.py"], True)
+    traced.clear(), fetched.clear()
+    review()
+    assert traced == []
+    write("app.py", "import os\n" + APP["app.py"])
+    review()
+    assert (traced, SMUDGE.encode() in fetched) == (["app.py"], False)
+
+
+def test_a_folder_that_no_use_reaches_is_fetched_only_where_it_changed(fetched):
+    files = {"quill/__init__.py": SMUDGE, "quill/same/a.py": "SAME = 1\n", "quill/moved/a.py": "MOVED = 1\n"}
+    commit(Path("../quill").resolve(), files)
+    publish("quill", "- Faster start-up.")
+    commit(Path("../quill").resolve(), {"quill/moved/a.py": "MOVED = 2\n"}, "v2.1.0")
+    bump("quill==", {"app.py": APP["app.py"] + "thing.some_method()\n"}, target="2.1.0")
+    review()
+    assert (b"MOVED = 2\n" in fetched, b"SAME = 1\n" in fetched) == (True, False)
+
+
+def test_a_source_that_cannot_be_fetched_is_a_gap_that_cannot_be_accepted():
+    def trees():
+        raise SourceError("The host is down.")
+
+    found = outcome_with("pypi:quill", trees, APP)
+    assert (found.unchecked, [gap.is_acceptable for gap in found.gaps]) == (2, [False])
+
+
+def test_without_trees_every_use_is_unchecked():
+    found = outcome_with("pypi:quill", None, APP)
+    assert (found.checked, found.unchecked, found.gaps) == (0, 2, ())
+
+
+def test_a_file_past_the_limit_is_unchecked(monkeypatch):
+    monkeypatch.setattr(source, "_LARGEST_FILE", 10)
+    found = outcome("pypi:quill", {"quill.py": SMUDGE}, {"quill.py": "def blot(text): ...\n"}, APP)
+    assert (texts(found), found.unchecked) == ([], 1)
+
+
+def test_a_name_behind_too_many_folders_is_unchecked():
+    old = {f"quill/m{step}/__init__.py": f"from ..m{step + 1} import smudge" for step in range(30)}
+    old |= {"quill/__init__.py": "from .m0 import smudge", "quill/m30.py": SMUDGE}
+    found = outcome("pypi:quill", old, {"quill/m30.py": ""}, APP)
+    assert (texts(found), found.unchecked) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("package", "files", "app"),
+    [
+        ("pypi:quill", {"quill.py": "class A(B): ...\nclass B(A): ..."}, {"a.py": "import quill\nquill.A().dip()"}),
+        (
+            "go:example.test/wick",
+            {"go.mod": "module example.test/wick", "a.go": "package wick\ntype A struct{ *A }\n"},
+            {"a.go": 'package a\nimport "example.test/wick"\nfunc f(a wick.A) { a.Dim() }\n'},
+        ),
+        (
+            "crate:wick",
+            {"Cargo.toml": '[package]\nname = "wick"', "src/lib.rs": '#[path = "lib.rs"] pub mod a;\npub use a::*;'},
+            {"a.rs": "use wick::trim;"},
+        ),
+        (
+            "npm:wick",
+            {"package.json": '{"name": "wick"}', "index.js": "export class A extends A {}"},
+            {"a.js": 'import { A } from "wick"; new A().dim();'},
+        ),
+    ],
+)
+def test_a_cycle_in_the_source_ends(package, files, app):
+    assert texts(outcome(package, files, {}, app)) == []
+
+
+def test_a_source_with_a_mark_and_other_line_ends_reads_alike():
+    old = {"quill.py": "\ufeffimport os\r\n" + SMUDGE.replace("\n", "\r\n")}
+    assert texts(outcome("pypi:quill", old, {"quill.py": "\ufeffimport os\r\n"}, APP)) == [
+        "`quill.smudge` no longer exists."
+    ]
+
+
+def test_the_authors_advice_stays_text():
+    new = "def smudge(text):\n warn('See [this](https://x.test) <b>now</b>.', DeprecationWarning)"
+    (said,) = texts(outcome("pypi:quill", {"quill.py": SMUDGE}, {"quill.py": new}, APP))
+    assert said == r"`quill.smudge` is now deprecated: See \[this\](https://x.test) \<b\>now\</b\>."
