@@ -95,7 +95,9 @@ class _Pairing:
             old, new = waiting.pop()
             if (key := (_release(old), _release(new))) not in self._moves:
                 self._moves[key] = old, new
-                waiting += self._moves_of(old[:2], new[:2])
+                # Between two versions that are both locked on both sides, no package further down has moved.
+                if key[0] not in self._new.pins or key[1] not in self._old.pins:
+                    waiting += self._moves_of(old[:2], new[:2])
 
     def _moves_of(self, was: tuple[str, str], now: tuple[str, str]) -> Iterator[tuple[Pin, Pin]]:
         """A dependent may have several versions, one for each platform. Then a platform moves to the nearest."""
