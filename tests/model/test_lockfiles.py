@@ -1,12 +1,17 @@
 """What each format pins. All lockfiles here are invented."""
 
 import json
+import re
 from textwrap import dedent
 
 import pytest
 
-from relnotes.ecosystems.formats import FORMATS, lockfile_at, read_pins
+from relnotes.bump.comparing import read_bump
+from relnotes.ecosystems.beside import FixedFiles
+from relnotes.ecosystems.formats import FORMATS, dependency_file_at, lockfile_at, read_file
 from relnotes.errors import SourceError
+from tests.bumping import commit
+from tests.support import write
 
 HASH = "3b4bc031619cde2e0a9f3c4441ac7cc8227245a4"
 INK = "https://forge.example/desk/ink"
@@ -89,6 +94,28 @@ SAMPLES = {
         lock-version = "2.1"
         """,
         '[tool.poetry.dependencies]\nquill-pen = "*"\n[tool.poetry.group.dev.dependencies]\nink = { git = "x" }',
+        PYTHON,
+    ),
+    "pdm": (
+        "pdm.lock",
+        f"""
+        [metadata]
+        lock_version = "4.5.0"
+        [[package]]
+        name = "ink"
+        version = "2.0"
+        git = "{INK}"
+        revision = "{HASH}"
+        [[package]]
+        name = "nib"
+        version = "0.3"
+        [[package]]
+        name = "Quill_Pen"
+        version = "1.2.0"
+        extras = ["nibs"]
+        dependencies = ["nib>=0.1", "quill-pen==1.2.0"]
+        """,
+        PYPROJECT,
         PYTHON,
     ),
     "pylock": (
@@ -182,6 +209,23 @@ SAMPLES = {
         },
         None,
         NODE,
+    ),
+    "bun": (
+        "bun.lock",
+        """
+        {
+          "lockfileVersion": 1,
+          "workspaces": {"": {"dependencies": {"@lamps/wick": "^3",}, "devDependencies": {"old-oil": "npm:oil@^1"},},},
+          "packages": {
+            "@lamps/wick": ["@lamps/wick@3.1.0", "", {}, "sha512-,}"],
+            "member": ["member@workspace:apps/member"],
+            "old-oil": ["oil@1.0.0", "", {"dependencies": {"@lamps/wick": "^2"}}, ""],
+            "old-oil/@lamps/wick": ["@lamps/wick@2.0.0", "", {}, ""],
+          }
+        }
+        """,
+        None,
+        NODE - {("ink", "2.0.0", True, INK)},
     ),
     "pnpm 5": (
         "pnpm-lock.yaml",
@@ -469,18 +513,56 @@ SAMPLES = {
 }
 each_sample = pytest.mark.parametrize(("path", "text", "manifest", "expected"), SAMPLES.values(), ids=SAMPLES)
 
+# Each asks for `nib` in a range that starts at 1.2.
+MANIFESTS = {
+    "requirements.in": "nib>=1.2",
+    "pyproject.toml": '[project]\ndependencies = ["nib>=1.2"]',
+    "Pipfile": '[packages]\nnib = ">=1.2"',
+    "setup.py": 'setup(install_requires=["nib>=1.2"])',
+    "package.json": '{"dependencies": {"nib": "^1.2"}}',
+    "pnpm-workspace.yaml": "catalog:\n  nib: ^1.2",
+    "Cargo.toml": '[dependencies]\nnib = { version = "1.2" }',
+    "Gemfile": 'gem "nib", "~> 1.2"',
+    "composer.json": '{"require": {"desk/nib": "^1.2"}}',
+    "main.tf": 'module "nib" {\n  source = "desk/nib/any"\n  version = "~> 1.2"\n}',
+}
+
 
 def as_saved(text):
     return dedent(text).lstrip("\n") if isinstance(text, str) else json.dumps(text, indent=2)
 
 
-def pins(path, text, manifest=None):
+def files_of(path, text, manifest):
+    """A lockfile, with its manifest under each name that one can have."""
+    names = ("pyproject.toml", "Pipfile", "package.json", "composer.json") if manifest else ()
     data = text if isinstance(text, bytes) else as_saved(text).encode()
-    return set(read_pins(lockfile_at(path), data, manifest and as_saved(manifest).encode()))
+    return {path: data} | {name: as_saved(manifest).encode() for name in names}
+
+
+def pins(path, text, manifest=None):
+    return {pin[:4] for pin in read_file(lockfile_at(path), FixedFiles(files_of(path, text, manifest))).pins}
 
 
 def test_each_format_has_a_sample():
-    assert {lockfile_at(path).format for path, *_ in SAMPLES.values()} == {format for _, format in FORMATS}
+    paths = [*(path for path, *_ in SAMPLES.values()), *MANIFESTS]
+    assert {dependency_file_at(path).format for path in paths} == {format for _, format in FORMATS}
+
+
+@each_sample
+def test_diff_sees_each_lockfile(path, text, manifest, expected):
+    name, old = min(pin[:2] for pin in expected if pin[1][0].isdigit() and not pin[1].startswith("0.0"))
+    commit(".", files_of(path, text, manifest))
+    write(path, re.sub(rf"(?<![\d.]){re.escape(old)}(?!\.?\d)", f"9{old}", as_saved(text)))
+    assert (name, old, f"9{old}") in [(one.package, one.old, one.new) for one in read_bump("HEAD").changes]
+
+
+@pytest.mark.parametrize(("path", "text"), MANIFESTS.items(), ids=MANIFESTS)
+def test_diff_sees_each_manifest(path, text):
+    commit(".", {path: text})
+    write(path, text.replace("1.2", "2.0"))
+    (change,) = read_bump("HEAD").changes
+    assert change.name == path
+    assert re.search(r"nib\S* goes from \W*1\.2 to \W*2\.0", change.gaps[0].text)
 
 
 @each_sample
@@ -512,8 +594,10 @@ def test_a_file_cut_anywhere_is_read_or_refused_by_name(path, text, manifest, ex
         ("poetry.lock", '[metadata]\nlock-version = "3.0"'),
         ("pylock.toml", 'lock-version = "2.0"'),
         ("Pipfile.lock", {"_meta": {"pipfile-spec": 7}}),
-        ("package-lock.json", {"lockfileVersion": 4, "packages": {}}),
+        ("package-lock.json", {"lockfileVersion": 5, "packages": {}}),
         ("pnpm-lock.yaml", "lockfileVersion: '10.0'"),
+        ("bun.lock", {"lockfileVersion": 3}),
+        ("pdm.lock", '[metadata]\nlock_version = "5.0"'),
         ("yarn.lock", "# yarn lockfile v2"),
         ("yarn.lock", "__metadata:\n  version: 11"),
         ("Cargo.lock", "version = 5"),
@@ -554,8 +638,6 @@ def test_a_file_cut_between_lines_is_refused(sample, cut_at):
         ("pnpm-lock.yaml", "[" * 200 + "]" * 200, "not laid out"),
         ("composer.lock", {"packages": [{"name": "a/b", "version": 1}]}, "not laid out"),
         ("composer.lock", {"packages": [{"name": "a/\x1b[2J", "version": "1"}]}, "no package can have"),
-        ("requirements.txt", "nib==1\nquill==\n", "at line 2"),
-        ("requirements.txt", "nib==1 quill==2\n", "at line 1"),
         ("go.mod", "module app\nrequire forge.example/gauge\n", "at line 2"),
         ("yarn.lock", "<html>\n", "at line 1"),
         (WORKFLOW, "a: b\nc: *\n", "not valid YAML at line 2"),
@@ -569,12 +651,12 @@ def test_a_broken_file_is_refused(path, text, words):
 
 @pytest.mark.parametrize("manifest", [None, "[project", "[tool.ruff]", '[project]\ndynamic = ["dependencies"]'])
 def test_direct_is_unknown_unless_the_manifest_says(manifest):
-    assert {pin.direct for pin in pins(*SAMPLES["pylock"][:2], manifest)} == {None}
+    assert {direct for _, _, direct, _ in pins(*SAMPLES["pylock"][:2], manifest)} == {None}
 
 
 def test_other_workspaces_may_ask_for_what_the_root_does_not():
     manifest = json.dumps({"workspaces": ["apps/*"], "dependencies": {"@lamps/wick": "^3"}})
-    assert {pin.direct for pin in pins(*SAMPLES["yarn classic"][:2], manifest)} == {True, None}
+    assert {direct for _, _, direct, _ in pins(*SAMPLES["yarn classic"][:2], manifest)} == {True, None}
 
 
 def test_aliases_in_a_workflow_are_not_expanded():

@@ -1,8 +1,11 @@
 """From pins to changes. A pin is written `name version`, with a `!` if it is direct."""
 
+import random
+
 import pytest
 
-from relnotes.bump.changes import Compared, list_changes
+from relnotes.bump.changes import listed
+from relnotes.bump.moves import Compared, moved_packages
 from relnotes.ecosystems.formats import lockfile_at
 from relnotes.ecosystems.pins import Pin
 
@@ -16,7 +19,7 @@ def pins(text):
 
 
 def changes(*files):
-    return list_changes([Compared(lockfile_at(path), pins(old), pins(new)) for path, old, new in files])
+    return listed(moved_packages([Compared(lockfile_at(path), pins(old), pins(new)) for path, old, new in files]))
 
 
 def steps(*files):
@@ -24,10 +27,10 @@ def steps(*files):
 
 
 def test_direct_packages_come_first_and_then_larger_changes():
-    listed = changes(
+    rows = changes(
         ("uv.lock", "a 1.0.0, b 0.1, c 1.0!, d 2.0, e 1!, same 1", "a 1.0.1, b 0.2, c 1.1!, d 1.0, f 1, same 1")
     )
-    assert [(change.name, change.size) for change in listed] == [
+    assert [(change.name, change.size) for change in rows] == [
         *(("c", "minor"), ("e", "removed")),
         *(("b", "major"), ("d", "downgrade"), ("a", "patch"), ("f", "added")),
     ]
@@ -38,7 +41,7 @@ def test_direct_packages_come_first_and_then_larger_changes():
     [
         ("k 1.0.0, k 2.0.0", "k 1.0.0, k 2.1.0", ["k 2.0.0 2.1.0"]),
         ("k 1.0.0, k 2.0.0", "k 2.1.0, k 3.0.0", ["k@3.0.0 1.0.0 3.0.0", "k@2.1.0 2.0.0 2.1.0"]),
-        ("k 0.7.0, k 0.8.0", "k 0.8.1", ["k@0.8.1 0.8.0 0.8.1", "k@0.7.0 0.7.0 None"]),
+        ("k 0.7.0, k 0.8.0", "k 0.8.1", ["k 0.7.0 0.8.1"]),
         ("k 10.0.0, k 9.0.0", "k 11.0.0, k 12.0.0", ["k@11.0.0 9.0.0 11.0.0", "k@12.0.0 10.0.0 12.0.0"]),
         ("k 1.0.0", "k 1.0.0, k 1.0.0!", []),
         ("k 1.0.0!", "k 1.0.0!, k 2.0.0", ["k None 2.0.0"]),
@@ -98,3 +101,21 @@ def test_pins_are_followed_within_a_project_only():
     assert steps(("requirements.txt", "k 1.0", ""), ("requirements/dev.txt", "", "k 1.1")) == ["k 1.0 1.1"]
     assert steps(("a/uv.lock", "k 1.0", ""), ("b/uv.lock", "", "k 1.1")) == ["k@1.1 None 1.1", "k@1.0 1.0 None"]
     assert steps(("a/uv.lock", "k 1.0", ""), ("b/uv.lock", "", "k 1.0")) == []
+
+
+def test_every_version_that_comes_or_goes_is_listed():
+    chance = random.Random(18)
+
+    def some_pins():
+        versions = chance.sample(["1.0", "1.1", "2.0", "2.1", "3.0"], chance.randrange(4))
+        return {version: f"k {version}{chance.choice(['', '!'])}" for version in versions}
+
+    for _ in range(500):
+        before, after = some_pins(), some_pins()
+        rows = changes(("Cargo.lock", ", ".join(before.values()), ", ".join(after.values())))
+        assert after.keys() - before.keys() <= {row.new for row in rows}
+        for gone in before.keys() - after.keys():  # it may lie within a longer step
+            assert any(
+                row.old == gone or (row.old and row.new and min(row[3:5]) < gone < max(row[3:5])) for row in rows
+            )
+        assert len({row.name for row in rows}) == len(rows)

@@ -3,13 +3,15 @@
 import hashlib
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from relnotes.ecosystems.table import RECORDS
 from relnotes.text.cleaning import one_line
 from relnotes.text.steps import SIZES
 from relnotes.values import Gap
+
+_MOST_NAMED = 5
 
 
 class Change(NamedTuple):
@@ -47,6 +49,11 @@ def gap_of_change(text: str, *evidence: object) -> Gap:
     return Gap(f"change {hashlib.sha256(ascii(evidence).encode()).hexdigest()[:12]}", text)
 
 
+def some_named(texts: Sequence[str]) -> str:
+    more = f"; and {len(texts) - _MOST_NAMED} more" if texts[_MOST_NAMED:] else ""
+    return "; ".join(one_line(text, 200) for text in texts[:_MOST_NAMED]) + more
+
+
 def listed(changes: Iterable[Change]) -> list[Change]:
     """Direct packages first, then larger changes, and last the files, each once. No two rows share a name."""
     packages, files = [], dict[str, Change]()
@@ -56,7 +63,9 @@ def listed(changes: Iterable[Change]) -> list[Change]:
             files[change.name] = change._replace(gaps=(*earlier, *change.gaps))
         else:
             packages.append(change)
-    packages.sort(key=lambda one: (not one.direct, SIZES.index(one.size), one.package.lower(), one.ecosystem))
+    packages.sort(
+        key=lambda one: (not one.direct, SIZES.index(one.size), one.package.lower(), one.ecosystem, one.new or "")
+    )
     return _named_apart(packages) + [files[name] for name in sorted(files)]
 
 

@@ -48,9 +48,9 @@ def locked_version(ecosystem: str, name: str, folder: str = ".") -> str | None:
 
 
 def is_under(path: str, places: Sequence[str]) -> bool:
-    """A vendored folder counts only if the user named it, or something in it."""
+    """What lies in the folders of a vendored one is other people's, and counts only if the user named it."""
     return any(
-        (not place or f"{path}/".startswith(f"{place}/")) and VENDORED.isdisjoint(path[len(place) :].split("/"))
+        (not place or f"{path}/".startswith(f"{place}/")) and VENDORED.isdisjoint(path[len(place) :].split("/")[:-2])
         for place in places
     )
 

@@ -10,7 +10,8 @@ from relnotes.bump.revisions import find_revisions
 from relnotes.bump.scanning import is_scanned, scanned_changes
 from relnotes.bump.sides import Side
 from relnotes.bump.unpinned import changed_dependencies
-from relnotes.bump.unread import is_unread, submodule_changes, unread_changes
+from relnotes.bump.unread import command_changes, submodule_changes, unread_changes
+from relnotes.bump.unread_kinds import line_pattern
 from relnotes.ecosystems.formats import DependencyFile
 from relnotes.errors import SourceError
 from relnotes.text.cleaning import one_line
@@ -30,7 +31,7 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
     known = [
         path
         for path in sorted(old.files | new.files)
-        if path in files or ((is_scanned(path) or is_unread(path)) and is_under(path, places))
+        if path in files or ((is_scanned(path) or line_pattern(path)) and is_under(path, places))
     ]
     require_paths(root, paths, places, known)
     changed = [path for path in known if not new.has_same(path, old.files.get(path))]
@@ -38,10 +39,11 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
         side.read(changed)  # with one call of git
     read = [files[path] for path in changed if path in files]
     _refuse_emptied(before, after, read)
-    changes = [
-        *changed_dependencies(before, after, read),
-        *scanned_changes(old, new, list(filter(is_scanned, changed))),
-        *unread_changes(old, new, [path for path in changed if path not in files and is_unread(path)]),
+    scanned = list(filter(is_scanned, changed))
+    changes = [*changed_dependencies(before, after, read), *scanned_changes(old, new, scanned)]
+    changes += [
+        *command_changes(old, new, scanned, changes),
+        *unread_changes(old, new, [path for path in changed if path not in files and line_pattern(path)]),
         *submodule_changes(old, new, places),
     ]
     if not changes and len(known) == len(files) and not _locks_anything(after, list(files.values())):

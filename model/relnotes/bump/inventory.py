@@ -11,12 +11,13 @@ from relnotes.bump.changes import gap_of_change
 from relnotes.bump.sides import Side
 from relnotes.ecosystems.beside import Beside, own_folder
 from relnotes.ecosystems.formats import Dependencies, DependencyFile, dependency_file_at, read_file
-from relnotes.ecosystems.pins import Pin, Wish
+from relnotes.ecosystems.pins import Pin, Wish, commit_in
 from relnotes.ecosystems.scanning import texts_of
 from relnotes.errors import SourceError
-from relnotes.text.versions import parse_version
+from relnotes.text.versions import Version, parse_version
 
 _RANGE = re.compile(r"[<>=~^!v\s]*\d")  # and no address
+_IN_GIT = re.compile(r"git\+|github:|\.git\b")
 _CLAUSE = re.compile(r"([<>=~^!]*)\s*v?(\d+(?:\.\d+)*)[\w.*+-]*")
 
 
@@ -53,6 +54,9 @@ class Inventory:
 
     def of_project(self, project: tuple[str, str]) -> list[DependencyFile]:
         return self._projects.get(project, [])
+
+    def included_by(self, file: DependencyFile) -> list[DependencyFile]:
+        return [one for one in self.files.values() if file.path in one.includers]
 
     def locks(self, file: DependencyFile, wish: Wish) -> bool:
         """Whether a lockfile decides the version of what the file asks for, and has kept up with it."""
@@ -108,11 +112,23 @@ def _is_member(file: DependencyFile, lockfile: DependencyFile, said: Dependencie
 
 
 def _may_meet(pin: Pin, wish: Wish) -> bool:
-    """False if the pin is plainly outside the range. Only its lower end is read, which all ecosystems write alike."""
+    """False if the pin is plainly outside the range, or is not at the commit or from the repository that it names."""
     locked = parse_version(pin.version)
+    if pin.commit and (commit := commit_in(re.split("[@ ]", wish.text)[-1])):
+        return pin.commit[:7] == commit[:7]
     if not locked or not _RANGE.match(wish.text):
-        return True
+        return bool(pin.source) or not _IN_GIT.search(wish.text)
     if wish.exact and (exact := parse_version(wish.exact)):
         return locked.numbers == exact.numbers
-    floors = (parse_version(numbers) for sign, numbers in _CLAUSE.findall(wish.text) if sign[:1] not in ("<", "!"))
-    return locked.numbers >= min((floor.numbers for floor in floors if floor), default=())
+    return any(_may_be_within(locked, choice) for choice in wish.text.split("|") if choice.strip())
+
+
+def _may_be_within(locked: Version, bounds: str) -> bool:
+    """Only what all ecosystems write alike is read: a lower end, an upper end, and a major version to stay in."""
+    clauses = [(sign, bound) for sign, numbers in _CLAUSE.findall(bounds) if (bound := parse_version(numbers))]
+    floor = min((bound.numbers for sign, bound in clauses if sign[:1] not in ("<", "!")), default=())
+    return locked.numbers >= floor and not any(
+        locked.numbers > bound.numbers if sign == "<" else locked.series[0] > bound.series[0]
+        for sign, bound in clauses
+        if sign[:1] in ("<", "^", "~")
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from relnotes.bump.changes import Change, file_with_gaps, gap_of_change, listed
+from relnotes.bump.changes import Change, file_with_gaps, gap_of_change, listed, some_named
 from relnotes.bump.checkout import is_under, locate, no_lockfile, require_paths
 from relnotes.bump.comparing import Bump
 from relnotes.bump.inventory import Inventory
@@ -10,8 +10,9 @@ from relnotes.bump.moves import Compared, change_of, merged, size_of
 from relnotes.bump.pairing import Pair
 from relnotes.bump.scanning import is_scanned, scanned_changes
 from relnotes.bump.sides import Side
-from relnotes.bump.unpinned import pins_of, some_named
-from relnotes.bump.unread import dependency_lines, is_unread
+from relnotes.bump.unpinned import pins_of
+from relnotes.bump.unread import dependency_lines
+from relnotes.bump.unread_kinds import line_pattern, names_sources_only
 from relnotes.ecosystems.formats import DependencyFile
 from relnotes.ecosystems.table import RECORDS
 from relnotes.errors import SourceError
@@ -28,8 +29,8 @@ def read_locked(paths: Sequence[str]) -> Bump:
     require_paths(root, paths, places, meant)
     changes = [one for path in meant if path in inventory.files for one in _locked_in(inventory, inventory.files[path])]
     changes += scanned_changes(None, side, list(filter(is_scanned, meant)))
-    for path in meant:
-        if path not in inventory.files and is_unread(path) and dependency_lines(side, path):
+    for path in filter(line_pattern, meant):
+        if path not in inventory.files and not names_sources_only(path) and dependency_lines(side, path):
             changes.append(_unchecked(path, "its kind of file is not read"))
     if not changes and not any(path in inventory.files for path in meant):
         raise no_lockfile(root, paths)

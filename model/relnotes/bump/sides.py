@@ -6,8 +6,10 @@ may write its index.
 
 import hashlib
 import os
+import posixpath
 import stat
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from relnotes.bump.revisions import Revision
@@ -17,21 +19,26 @@ from relnotes.fetching.git.running import GitError, run_git
 from relnotes.fetching.request import SIZE_LIMIT, too_large
 from relnotes.text.cleaning import one_line
 
-_PLAIN_FILE = "100"  # how its mode starts; a link or a submodule has another
+_PLAIN_FILE = "100"  # how its mode starts
+_LINK = "120000"
 _SUBMODULE = "160000"
 _NOT_CHECKED_OUT = "S"  # the tag that `ls-files -t` gives a file outside a sparse checkout
 
 
 class Side:
-    """The plain files of a revision or, with none, of the working tree."""
+    """The plain files of a revision or, with none, of the working tree. A link to one of them is a copy of it."""
 
     def __init__(self, root: Path, revision: Revision | None) -> None:
         self._root = root
         self.revision_name = revision.name if revision else None
         self._contents: dict[str, bytes] = {}
         self.submodules: dict[str, str] = {}  # each one's commit; of the working tree, as it is staged
+        self._links: dict[str, str | None] = {}
         # Each path's object, or None if it is to be read from disk.
         self.files: dict[str, str | None] = dict(self._committed(revision) if revision else self._working())
+        # A link is never followed on disk, where it could lead out of the repository.
+        self._targets = {path: target for path, target in self._link_targets() if target in self.files}
+        self.files |= {path: self.files[target] for path, target in self._targets.items()}
 
     def shown(self, path: str) -> str:
         return f"{path} at {self.revision_name}" if self.revision_name else path
@@ -66,6 +73,8 @@ class Side:
                 yield path, details.split()[2]
             elif details.startswith(_SUBMODULE):
                 self.submodules[path] = details.split()[2]
+            elif details.startswith(_LINK):
+                self._links[path] = details.split()[2]
 
     def _working(self) -> Iterator[tuple[str, str | None]]:
         for record in self._records("ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"):
@@ -77,6 +86,16 @@ class Side:
                 yield path, None
             elif tag == _NOT_CHECKED_OUT and details.startswith(_PLAIN_FILE):
                 yield path, details.split()[1]
+            elif (self._root / path).is_symlink():
+                self._links[path] = None
+
+    def _link_targets(self) -> Iterator[tuple[str, str]]:
+        stored = {path: object_id for path, object_id in self._links.items() if object_id}
+        targets = {path: os.fspath((self._root / path).readlink()) for path in self._links.keys() - stored.keys()}
+        with suppress(SourceError):  # a partial clone lacks the links that are not checked out
+            targets |= {path: os.fsdecode(data) for path, data in self._from_git(stored).items()}
+        for path, target in targets.items():
+            yield path, posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
 
     def _is_plain_file(self, path: str) -> bool:
         try:
@@ -88,7 +107,7 @@ class Side:
 
     def _from_disk(self, path: str) -> bytes:
         try:
-            with (self._root / path).open("rb", buffering=0) as file:
+            with (self._root / self._targets.get(path, path)).open("rb", buffering=0) as file:
                 if os.fstat(file.fileno()).st_size > SIZE_LIMIT:
                     raise too_large()
                 return file.readall()

@@ -1,17 +1,15 @@
 """Changes to dependencies that no lockfile pins: ranges, lines that are not understood, and pins that were lost."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from relnotes.bump.changes import Change, file_with_gaps, gap_of_change
+from relnotes.bump.changes import Change, file_with_gaps, gap_of_change, some_named
 from relnotes.bump.inventory import Inventory
 from relnotes.bump.moves import Compared, moved_packages
 from relnotes.ecosystems.formats import Dependencies, DependencyFile
 from relnotes.ecosystems.pins import Pin, Wish
 from relnotes.text.cleaning import one_line
-
-_MOST_NAMED = 5
 
 
 class _Loose(NamedTuple):
@@ -31,6 +29,7 @@ def changed_dependencies(old: Inventory, new: Inventory, files: Sequence[Depende
             wishes = _loose(old, new, file, before, after)
             compared.append(Compared(file, _pins(before, wishes.before), _pins(after, wishes.after)))
             loose.append(_Loose(file, *([one for one in side if not one.exact] for side in wishes[1:])))
+        compared += _swapped_includes(old, new, file)
     changes = moved_packages(compared)
     # What one workflow gains or loses, the others may have had all along. Only then are those parsed too.
     projects = {(one.ecosystem, one.lockfile_folder) for one in changes if not (one.old and one.new)}
@@ -41,14 +40,19 @@ def changed_dependencies(old: Inventory, new: Inventory, files: Sequence[Depende
     return _with_lost_pins(_with_ranges(changes, loose), compared, old, new)
 
 
-def some_named(texts: Sequence[str]) -> str:
-    more = f"; and {len(texts) - _MOST_NAMED} more" if texts[_MOST_NAMED:] else ""
-    return "; ".join(one_line(text, 200) for text in texts[:_MOST_NAMED]) + more
-
-
 def pins_of(wishes: Iterable[Wish]) -> list[Pin]:
     """A range that allows only one version is as good as a pin."""
     return [Pin(wish.name, wish.exact, True, is_dev=wish.is_dev) for wish in wishes if wish.exact]
+
+
+def _swapped_includes(old: Inventory, new: Inventory, file: DependencyFile) -> list[Compared]:
+    """A file that includes another file in place of one has the pins of that, though neither has changed."""
+    had, has = ({one.path: one for one in side.included_by(file)} for side in (old, new))
+    before, after = (
+        [pin for _, said in side.readable([own[path] for path in own if path not in other]) for pin in said.pins]
+        for side, own, other in ((old, had, has), (new, has, had))
+    )
+    return [Compared(file, before, after)] if before and after else []
 
 
 def _is_prose(said: Dependencies) -> bool:
@@ -64,11 +68,16 @@ def _pins(said: Dependencies | None, wishes: list[Wish]) -> list[Pin] | None:
 def _loose(
     old: Inventory, new: Inventory, file: DependencyFile, before: Dependencies | None, after: Dependencies | None
 ) -> _Loose:
-    had, has = ({wish[:2]: wish for wish in said.wishes if wish.text} if said else {} for said in (before, after))
-    gone, come = [had[key] for key in had if key not in has], [has[key] for key in has if key not in had]
-    names = {wish.name for side, wishes in ((old, gone), (new, come)) for wish in wishes if not side.locks(file, wish)}
+    sides = [[wish for wish in said.wishes if wish.text] if said else [] for said in (before, after)]
+    wishes = {wish[:2]: wish for side in sides for wish in side}
+    had, has = (Counter(wish[:2] for wish in side) for side in sides)
+    # One of several environments may move to a range that another has already.
+    shifted = {name for name, _ in had - has} & {name for name, _ in has - had}
+    gone = [wishes[key] for key in had - has if key not in has or key[0] in shifted]
+    come = [wishes[key] for key in has - had if key not in had or key[0] in shifted]
+    names = {wish.name for side, own in ((old, gone), (new, come)) for wish in own if not side.locks(file, wish)}
     # Of a name with several ranges, one may stay. It is kept, so that the other is not merely added or removed.
-    stay = [has[key] for key in has if key in had and key[0]]
+    stay = [wishes[key] for key in has & had if key[0] and key[0] not in shifted]
     return _Loose(file, *([one for one in [*side, *stay] if one.name in names] for side in (gone, come)))
 
 
@@ -111,7 +120,8 @@ def _with_lost_pins(changes: list[Change], compared: list[Compared], old: Invent
     for change in changes:
         project = change.ecosystem, change.lockfile_folder
         files = (one for one in compared if change.size == "removed" and one.file.project == project)
-        file = next((one.file for one in files if any(pin.name == change.package for pin in one.before or ())), None)
+        pin = change.package, change.old
+        file = next((one.file for one in files if any(had[:2] == pin for had in one.before or ())), None)
         if file and _is_still_needed(change, file, old, new):
             lost[file.path].append(f"{change.package} {change.old}")
         else:

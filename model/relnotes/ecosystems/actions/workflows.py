@@ -16,26 +16,26 @@ _DATA = ("with", "env", "strategy", "secrets", "outputs")  # a key named `uses` 
 def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
     is_dev = ".github/" in beside.path or None  # an action elsewhere may be the product
     lines = text.split("\n")
-    for used in _uses(parse_yaml(text, with_places=True), set()):
+    for job, used in _uses(parse_yaml(text, with_places=True), "", set()):
         if action := _ACTION.fullmatch(used.strip()):
             pin = pin_at_ref(action["repository"], action["ref"], comment_after(used, lines))
-            # It is known without its owner, so that a move to a fork is seen.
-            dependent = Dependent(".", "", pin.name.lower().partition("/")[2])
-            yield pin._replace(direct=True, is_dev=is_dev, dependents=frozenset({dependent}))
+            # It is known without its owner, so that a move to a fork is seen. Jobs may move one at a time.
+            dependents = frozenset(Dependent(one, "", pin.name.lower().partition("/")[2]) for one in (".", job))
+            yield pin._replace(direct=True, is_dev=is_dev, dependents=dependents)
         elif not used.startswith(("./", "$/")):
             yield Wish("", str(used))
 
 
-def _uses(value: Any, seen: set[int]) -> Iterator[YamlText]:
-    """Aliases share their values, so each is visited once."""
+def _uses(value: Any, job: str, seen: set[int]) -> Iterator[tuple[str, YamlText]]:
+    """Each `uses` with the name of its job. Aliases share their values, so each is visited once."""
     if isinstance(value, str) or id(value) in seen:
         return
     seen.add(id(value))
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
         if key == "uses" and isinstance(inner, YamlText):
-            yield inner
+            yield job, inner
         elif key == "jobs" and isinstance(inner, dict):  # a job may be named `env`
-            for job in inner.values():
-                yield from _uses(job, seen)
+            for name, steps in inner.items():
+                yield from _uses(steps, str(name), seen)
         elif key not in _DATA:
-            yield from _uses(inner, seen)
+            yield from _uses(inner, job, seen)

@@ -47,7 +47,9 @@ def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
 
 
 def read_manifest(text: str, _beside: Beside) -> Iterator[Wish]:
-    return (wish for wish in _declared(parse_toml(text)) if wish.text)
+    manifest = parse_toml(text)
+    patches = ({"dependencies": table} for table in manifest.get("patch", {}).values())
+    return (wish for one in (manifest, *patches) for wish in _declared(one) if wish.text)
 
 
 def _pin(name: str, version: str, source: str) -> Pin:

@@ -33,6 +33,12 @@ def read(text: str, _beside: Beside) -> Iterator[Pin | Wish]:
         is_direct = not _INDIRECT.match(one.comment) or any(tool.startswith(f"{path}/") for tool in tools)
         # A folder has no version, and is the repository's own.
         yield _pin(path, built[0], built[1], is_direct) if len(built) == 2 else Wish(path)
+    # Before Go 1.17, a module that is needed only indirectly has no `require`, and may still be replaced.
+    required = {one.words[0] for one in directives if one.verb == "require"}
+    for (path, *_), built in replacements.items():
+        if path not in required and len(built) == 2:
+            yield _pin(path, built[0], built[1], is_direct=False)
+    yield from (Wish("toolchain", one.words[0], is_apart=True) for one in directives if one.verb == "toolchain")
 
 
 def _pin(required: str, path: str, version: str, is_direct: bool) -> Pin:

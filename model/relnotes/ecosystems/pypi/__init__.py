@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from relnotes.ecosystems.registry import Registry
 
 
-_REQUIREMENTS = r"(?i:requirements/.+|[^/]*(?:requirements|constraints)[^/]*)"
+_REQUIREMENTS = r"(?i:(?:requirements|constraints)[\w-]*/.+|[^/]*(?:requirements|constraints|(?<![a-z])reqs)[^/]*)"
 
 
 def python_name(name: str) -> str:

@@ -13,6 +13,13 @@ def read(text: str, _beside: Beside) -> Iterator[Wish]:
     manifest = parse_toml(text)
     tools = manifest.get("tool", {})
     yield from _declared(manifest)
+    uv, pixi = tools.get("uv", {}), tools.get("pixi", {})
+    yield from _listed([uv.get("constraint-dependencies", ()), uv.get("override-dependencies", ())], is_dev=None)
+    yield from (wish for wish in wishes_of_table(uv.get("sources", {}), None) if wish.text != "*")
+    for table in (pixi, *pixi.get("feature", {}).values()):
+        conda = wishes_of_table(table.get("dependencies", {}), None)
+        yield from (wish._replace(exact=None, is_apart=True) for wish in conda)
+        yield from wishes_of_table(table.get("pypi-dependencies", {}), None)
     apart = [manifest.get("build-system", {}).get("requires", ())]
     for environment in tools.get("hatch", {}).get("envs", {}).values():
         apart += [environment.get("dependencies", ()), environment.get("extra-dependencies", ())]
@@ -34,7 +41,10 @@ def _if_complete(text: str) -> Iterator[Wish] | None:
 def _declared(manifest: dict[str, Any]) -> Iterator[Wish]:
     project, tools = manifest.get("project", {}), manifest.get("tool", {})
     yield from _listed([project.get("dependencies", ()), *project.get("optional-dependencies", {}).values()], False)
-    groups = [*manifest.get("dependency-groups", {}).values(), tools.get("uv", {}).get("dev-dependencies", ())]
+    groups = [
+        *manifest.get("dependency-groups", {}).values(),
+        *(tools.get(tool, {}).get("dev-dependencies", ()) for tool in ("uv", "rye")),
+    ]
     yield from _listed([*groups, *tools.get("pdm", {}).get("dev-dependencies", {}).values()], True)
     poetry = tools.get("poetry", {})
     yield from wishes_of_table(poetry.get("dependencies", {}), False)
@@ -43,7 +53,7 @@ def _declared(manifest: dict[str, Any]) -> Iterator[Wish]:
         yield from wishes_of_table(group.get("dependencies", {}), title != "main")
 
 
-def _listed(groups: Iterable[Any], is_dev: bool) -> Iterator[Wish]:
+def _listed(groups: Iterable[Any], is_dev: bool | None) -> Iterator[Wish]:
     """A table among the requirements includes another group, and one at `file:` is the user's own."""
     lines = (line for group in groups for line in group if isinstance(line, str) and "file:" not in line)
     return (wish_of(line.removeprefix("-e "), is_dev) for line in lines)

@@ -27,7 +27,7 @@ def wish_of(line: str, is_dev: bool | None = None) -> Wish:
     return Wish(python_name(match["name"]), text, is_dev, without_v(exact[1]) if exact else None)
 
 
-def wishes_of_table(table: dict[str, Any], is_dev: bool) -> list[Wish]:
+def wishes_of_table(table: dict[str, Any], is_dev: bool | None) -> list[Wish]:
     """`quill = "^1.2"` or `quill = { version = "^1.2" }`, or a list of those. A folder is the user's own."""
     wishes = []
     for name, value in table.items():

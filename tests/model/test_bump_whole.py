@@ -1,0 +1,256 @@
+"""Whatever a bump changes is an upgrade or a gap. All files here are invented."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from relnotes.bump.checkout import base_branch, has_lockfiles, locked_version
+from relnotes.bump.comparing import read_bump
+from tests.bumping import commit, gate, publish
+from tests.support import git, printed, run, write
+
+PINS = "requirements.txt"
+WORKFLOW = ".github/workflows/ci.yml"
+INDEX = 'registry = "https://pypi.org/simple"'
+
+
+@pytest.fixture(autouse=True)
+def app(home, monkeypatch):
+    Path("app").mkdir()
+    monkeypatch.chdir("app")
+
+
+def changes(before, after):
+    commit(".", {"dev-requirements.txt": "wax==1.0", **before})
+    for name, text in after.items():
+        Path(name).unlink() if text is None else write(name, text)
+    return read_bump("HEAD").changes
+
+
+def steps(before, after):
+    return [f"{one.name} {one.old} {one.new}" for one in changes(before, after) if not one.gaps]
+
+
+def gaps(before, after):
+    return "\n".join(gap.text for change in changes(before, after) for gap in change.gaps)
+
+
+def moved(name, text):
+    return ({name: text.replace("<V>", version)} for version in ("1.0.0", "2.0.0"))
+
+
+def npm_lock(direct, **packages):
+    """A package is given as its version and its dependencies. `__` in a name stands for `/node_modules/`."""
+    tree = {
+        f"node_modules/{name.replace('__', '/node_modules/')}": {
+            "version": version,
+            "dependencies": dict.fromkeys(needs, "*"),
+        }
+        for name, (version, *needs) in packages.items()
+    }
+    tree[""] = {"dependencies": dict.fromkeys(direct, "*")}
+    return {"package-lock.json": json.dumps({"lockfileVersion": 3, "packages": tree})}
+
+
+def uv_lock(version, source=INDEX):
+    """The app needs quill, and blotter for development. Both need ink, and blotter needs sand too."""
+    needs = {"blotter": '{name = "ink"}, {name = "sand"}', "ink": "", "quill": '{name = "ink"}', "sand": ""}
+    text = 'version = 1\n[[package]]\nname = "app"\nsource = {virtual = "."}\ndependencies = [{name = "quill"}]\n'
+    text += 'dev-dependencies = {dev = [{name = "blotter"}]}\n'
+    for name, own in needs.items():
+        place = source if name == "quill" else INDEX
+        text += f'[[package]]\nname = "{name}"\nversion = "{version}"\nsource = {{{place}}}\ndependencies = [{own}]\n'
+    return {"uv.lock": text}
+
+
+def workflow(*refs):
+    jobs = "".join(f"  job{number}: {{steps: [uses: desk/check@{ref}]}}\n" for number, ref in enumerate(refs))
+    return {WORKFLOW: f"jobs:\n{jobs}"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("pom.xml", "<version><V></version>"),
+        ("gradle/libs.versions.toml", 'nib = "<V>"'),
+        ("App/App.csproj", '<PackageReference Include="Nib" Version="<V>" />'),
+        ("mix.exs", '{:nib, "~> <V>"}'),
+        ("pubspec.lock", "url: https://v<V>.example"),
+        ("flake.nix", 'inputs.nib.url = "github:desk/nib/v<V>";'),
+        ("ci/environment-dev.yml", "dependencies:\n  - pip:\n    - git+https://forge.example/desk/nib@v<V>"),
+        ("App.xcodeproj/project.pbxproj", "minimumVersion = <V>;"),
+        ("vendor/vendor.json", '{"version": "<V>"}'),
+        (".nvmrc", "<V>"),
+        (".npmrc", "registry=https://v<V>.example"),
+        ("bun.lockb", "\0<V>"),
+        ("Dockerfile", "FROM scratch\nRUN pip install \\\n  'nib[ink]==<V>'"),
+        ("Makefile", "lint:\n\tgo install forge.example/lint@v<V>"),
+        (WORKFLOW, "jobs: {a: {steps: [run: cargo install nib --version <V>]}}"),
+        (PINS, "nib~=<V>"),
+        (PINS, "https://files.example/nib-<V>.tar.gz"),
+        ("package.json", '{"overrides": {"wick": {"nib": "<V>"}}}'),
+        ("pyproject.toml", '[tool.uv.sources]\nnib = {git = "https://forge.example/nib", tag = "v<V>"}'),
+        ("Cargo.toml", '[patch.crates-io]\nnib = {git = "https://forge.example/nib", tag = "v<V>"}'),
+        ("go.mod", "module app\ntoolchain go<V>"),
+    ],
+)
+def test_a_change_that_is_not_read_is_a_gap_of_its_file(name, text):
+    (change,) = changes(*moved(name, text))
+    assert (change.name, len(change.gaps)) == (name, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("App/App.csproj", "<AssemblyTitle>App <V></AssemblyTitle>"),
+        ("package.json", '{"version": "<V>", "dependencies": {"nib": "^1"}}'),
+        (".npmrc", "//registry.example/:_authToken=<V>"),
+        ("build.sh", "pip install nib==3.0\necho app@<V>"),
+        ("vendor/nib/pom.xml", "<version><V></version>"),
+        (PINS, "# for <V>\nnib>=1"),
+    ],
+)
+def test_other_changes_are_no_bump(name, text):
+    assert changes(*moved(name, text)) == []
+
+
+def test_a_gap_shows_no_password():
+    assert "secret" not in gaps(*moved(PINS, "nib @ https://me:secret@files.example/nib-<V>.zip"))
+
+
+def test_accepting_a_gap_covers_no_later_change():
+    (first,) = changes(*moved("pom.xml", "<V>"))
+    (second,) = changes({}, {"pom.xml": "3.0.0"})
+    assert first.gaps[0].cause != second.gaps[0].cause
+
+
+@pytest.mark.parametrize(
+    ("wish", "has_gap"),
+    [("^2.1", False), ("^1 || ^2", False), (">=1 <3", False), ("^3", True), ("^1", True), ("github:fork/nib", True)],
+)
+def test_a_range_that_its_lockfile_has_not_followed(wish, has_gap):
+    before, after = ({"package.json": json.dumps({"dependencies": {"nib": one}})} for one in ("^2", wish))
+    assert bool(gaps(before | npm_lock(["nib"], nib=["2.1.0"]), after)) == has_gap
+
+
+def test_a_package_that_is_still_needed_is_not_removed():
+    before = npm_lock(["nib", "wick"], nib=["1.0.0"], wick=["1.0.0"])
+    assert "still needed: nib 1.0.0" in gaps(before, npm_lock(["nib", "wick"], wick=["1.0.0"]))
+
+
+def test_a_deleted_lockfile_is_a_gap_while_its_manifest_stays():
+    before = npm_lock(["nib"], nib=["1.0.0"]) | {"package.json": '{"dependencies": {"nib": "^1"}}'}
+    assert "still needed: nib 1.0.0" in gaps(before, {"package-lock.json": None})
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({PINS: "-r a/base.txt", "a/base.txt": "-c pins", "a/pins": "nib==1.0"}, {"a/pins": "nib==2.0"}),
+        ({PINS: "-r old.txt", "old.txt": "nib==1.0", "new.txt": "nib==2.0"}, {PINS: "-r new.txt"}),
+        tuple({"third_party/requirements.txt": f"nib=={one}"} for one in ("1.0", "2.0")),
+        ({PINS: "nib==1.0"}, {PINS: 'nib==1.0; python_version<"3.10"\nnib==2.0; python_version>="3.10"'}),
+        tuple({"tox.ini": f"deps =\n  a: nib==1.0\n  b: nib=={one}\n  c: nib==2.0"} for one in ("1.0", "2.0")),
+    ],
+    ids=["included", "another is included", "in a vendored folder", "for some Pythons", "in one environment"],
+)
+def test_pins_that_are_easily_missed(before, after):
+    assert steps(before, after) == ["nib 1.0 2.0"]
+
+
+def test_a_link_is_read_as_its_target():
+    Path(PINS).symlink_to("pins")
+    assert steps({"pins": "nib==1.0"}, {"pins": "nib==2.0"}) == ["nib 1.0 2.0"]
+
+
+def test_a_link_leads_to_nothing_outside_the_repository():
+    write("../outside/inner/x", "")
+    write("../outside/pins", "secret==1.0")
+    commit(".", {"pins": "nib==1.0", "uv.lock": "version = 1"})
+    Path("away").symlink_to("../outside/inner")
+    Path(PINS).symlink_to("away/../pins")
+    assert [one.name for one in read_bump("HEAD").changes] == ["nib"]
+
+
+def test_jobs_move_one_at_a_time():
+    assert steps(workflow("v3", "v3", "v4"), workflow("v3", "v4", "v4")) == ["desk/check 3 4"]
+
+
+def test_a_package_moves_for_one_dependent():
+    stay = {"desk": ["1.0.0", "nib"], "easel": ["1.0.0", "nib"], "nib": ["1.0.0"]}
+    before, after = npm_lock(["desk", "easel"], **stay), npm_lock(["desk", "easel"], **stay, desk__nib=["2.0.0"])
+    (change,) = changes(before, after)
+    assert (change.old, change.new, change.via) == ("1.0.0", "2.0.0", ("desk",))
+
+
+def test_a_new_dependent_moves_nobody():
+    after = npm_lock(["desk", "nib"], nib=["1.0.0"], desk=["1.0.0", "nib"], desk__nib=["2.0.0"])
+    assert steps(npm_lock(["nib"], nib=["1.0.0"]), after) == ["desk None 1.0.0", "nib None 2.0.0"]
+
+
+def test_a_replaced_module_that_is_not_required():
+    before, after = moved("go.mod", "module app\nreplace x.example/nib => x.example/nib v<V>")
+    assert steps(before, after) == ["x.example/nib 1.0.0 2.0.0"]
+
+
+def test_dev_and_via():
+    assert {one.name: (one.is_dev, one.via) for one in changes(uv_lock("1.0"), uv_lock("2.0"))} == {
+        "quill": (False, ()),
+        "blotter": (True, ()),
+        "ink": (False, ("blotter", "quill")),
+        "sand": (True, ("blotter",)),
+    }
+
+
+@pytest.mark.parametrize(
+    "source", ['registry = "https://other.example"', 'git = "https://other.example/quill#3b4bc03"']
+)
+def test_a_changed_source_is_a_gap_that_names_both(source):
+    text = gaps(uv_lock("1.0"), uv_lock("1.0", source))
+    assert "https://other.example" in text
+    assert "in place of https://pypi.org/simple" in text
+
+
+def test_a_new_commit_under_one_version_has_the_notes_between():
+    publish("quill", "- Ink dries faster.")
+    folder = Path("../quill").resolve()
+    commits = []
+    for note in ("Nibs are sharper.", "Pens are lighter.", "Pots are deeper."):
+        commit(folder, {"CHANGELOG.md": f"## Unreleased\n\n- {note}\n\n{(folder / 'CHANGELOG.md').read_text()}"})
+        commits.append((folder / ".git" / (folder / ".git/HEAD").read_text().split()[1]).read_text().strip())
+    changes(*(uv_lock("2.0.0", f'git = "https://forge.example/quill#{one}"') for one in commits[:2]))
+    assert [entry["text"] for entry in printed("--diff")["entries"]] == ["Pens are lighter."]
+
+
+def test_an_unread_file_holds_the_gate():
+    changes(*moved("pom.xml", "<V>"))
+    (project,) = printed("--diff")["projects"]
+    assert (project["name"], project["ecosystem"], len(project["gaps"]), gate()) == ("pom.xml", None, 1, 1)
+
+
+def test_outdated_is_the_bump_to_the_newest_release():
+    publish("quill", "- Ink dries faster.", also=["blotter", "ink"])
+    commit(".", {PINS: "quill==1.0.0\nblotter==2.0.0\nink==1.0.0  # via quill\nnib>=1\n", "pom.xml": "<project/>"})
+    ahead = printed("--outdated")
+    rows = {one["name"]: (one["from"], one["to"], len(one["gaps"])) for one in ahead["projects"]}
+    assert rows == {"quill": ("1.0.0", "2.0.0", 0), PINS: (None, None, 1), "pom.xml": (None, None, 1)}
+    write(PINS, Path(PINS).read_text().replace("quill==1", "quill==2"))
+    assert [one["id"] for one in printed("--diff")["entries"]] == [one["id"] for one in ahead["entries"]] != []
+
+
+def test_a_package_whose_newest_release_is_unknown_is_not_up_to_date():
+    commit(".", {PINS: "quill==1.0.0"})
+    (project,) = printed("--outdated", "--offline")["projects"]
+    assert "The newest release of quill is not known" in project["gaps"][0]
+
+
+def test_what_a_checkout_offers():
+    assert (has_lockfiles(), base_branch(), locked_version("pypi", "quill")) == (False, None, None)
+    commit(".", uv_lock("1.0"))
+    git(".", "branch", "-M", "main")
+    assert (has_lockfiles(), base_branch(), locked_version("pypi", "Quill")) == (True, None, "1.0")
+    git(".", "switch", "-c", "bump")
+    commit(".", uv_lock("2.0"))
+    done = run("--diff")
+    assert "try --diff main" in done.stdout + done.stderr
