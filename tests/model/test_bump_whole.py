@@ -7,6 +7,8 @@ import pytest
 
 from relnotes.bump.checkout import base_branch, has_lockfiles, locked_version
 from relnotes.bump.comparing import read_bump
+from relnotes.loading.bump_jobs import BumpJobs
+from relnotes.loading.opening import Diff, Opening
 from tests.bumping import commit, gate, publish
 from tests.support import git, printed, run, write
 
@@ -192,6 +194,18 @@ def test_a_new_dependent_moves_nobody():
 def test_a_replaced_module_that_is_not_required():
     before, after = moved("go.mod", "module app\nreplace x.example/nib => x.example/nib v<V>")
     assert steps(before, after) == ["x.example/nib 1.0.0 2.0.0"]
+
+
+def test_a_move_concerns_the_code_under_the_lockfiles_that_make_it():
+    def locks(version, *folders):
+        return {
+            f"{folder}/{name}": text for folder in folders for name, text in npm_lock(["nib"], nib=[version]).items()
+        }
+
+    changes(locks("1.0.0", ".", "tools", "tools/site"), locks("2.0.0", ".", "tools/site"))
+    (job,) = BumpJobs(Opening(diff=Diff()), print).packages()
+    paths = ("src/a.js", "tools/a.js", "tools/site/a.js", "tools2/a.js")
+    assert [job.locked.moves_for(str(Path(path).resolve())) for path in paths] == [True, False, True, True]
 
 
 def test_dev_and_via():

@@ -33,6 +33,7 @@ class Change(NamedTuple):
     has_notes: bool = True  # false if its ends make no range, which a gap then says
     old_commit: str | None = None
     new_commit: str | None = None
+    more_folders: tuple[str, ...] = ()  # of the other projects that make this move
 
     @property
     def is_file(self) -> bool:

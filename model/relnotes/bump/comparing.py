@@ -20,6 +20,7 @@ from relnotes.text.cleaning import one_line
 class Bump(NamedTuple):
     root: str  # the repository's folder
     changes: list[Change]
+    projects: tuple[tuple[str, str], ...] = ()  # the ecosystem and the folder of each that has a whole lockfile
 
 
 def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
@@ -48,7 +49,7 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
     ]
     if not changes and len(known) == len(files) and not _locks_anything(after, list(files.values())):
         raise no_lockfile(root, paths)
-    return Bump(str(root), listed(changes))
+    return Bump(str(root), listed(changes), after.locked_projects())
 
 
 def _is_meant(file: DependencyFile, places: Sequence[str]) -> bool:

@@ -55,6 +55,9 @@ class Inventory:
     def of_project(self, project: tuple[str, str]) -> list[DependencyFile]:
         return self._projects.get(project, [])
 
+    def locked_projects(self) -> tuple[tuple[str, str], ...]:
+        return tuple(sorted({file.project for file in self.files.values() if file.is_whole}))
+
     def included_by(self, file: DependencyFile) -> list[DependencyFile]:
         return [one for one in self.files.values() if file.path in one.includers]
 

@@ -1,5 +1,6 @@
 """How one package moves in a bump."""
 
+import os
 from typing import NamedTuple
 
 from relnotes.ecosystems.table import record_of
@@ -19,6 +20,12 @@ class Locked(NamedTuple):
     source: str | None = None  # the git address that the lockfile gives
     registry: str | None = None  # the registry that the lockfile gives
     has_range: bool = True  # false if there are no notes to read, so that its gaps are only those of `Loaded`
+    projects: tuple[tuple[str, bool], ...] = ()  # the folders with a lockfile of its kind, and whether each moves so
+
+    def moves_for(self, path: str) -> bool:
+        """False if the nearest lockfile above a file, given by its absolute path, does not make this move."""
+        above = [project for project in self.projects if path.startswith(project[0] + os.sep)]
+        return max(above, default=("", True))[1]
 
     def range(self, ecosystem: str | None, scheme: Scheme = "plain") -> tuple[str | None, str | None]:
         """The lower and the higher version. A downgrade's range holds the notes that are lost."""

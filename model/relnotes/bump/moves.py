@@ -127,6 +127,7 @@ def _joined(longest: Change, other: Change) -> Change:
     direct = either_direct(longest.direct, other.direct)
     return longest._replace(
         direct=direct,
+        more_folders=(*longest.more_folders, other.lockfile_folder),
         locked_source=longest.locked_source or other.locked_source,
         locked_registry=longest.locked_registry or other.locked_registry,
         gaps=tuple(dict.fromkeys(longest.gaps + other.gaps)),

@@ -36,7 +36,9 @@ def read_locked(paths: Sequence[str]) -> Bump:
         raise no_lockfile(root, paths)
     # A branch or `latest` has no newer release.
     rows = [one._replace(old=one.new, old_commit=one.new_commit, new_commit=None) for one in changes]
-    return Bump(str(root), [one for one in rows if one.is_file or parse_version(one.old or "")])
+    return Bump(
+        str(root), [one for one in rows if one.is_file or parse_version(one.old or "")], inventory.locked_projects()
+    )
 
 
 def to_newest(locked: Change, newest: str) -> Change | None:
@@ -58,9 +60,9 @@ def with_unknown_newest(locked: Change, cause: str) -> Change:
     return locked._replace(gaps=(gap,), size="patch", old_commit=None)
 
 
-def as_bump(root: str, changes: Sequence[Change]) -> Bump:
+def as_bump(locked: Bump, changes: Sequence[Change]) -> Bump:
     files = [change for change in changes if change.is_file]
-    return Bump(root, listed([*merged(change for change in changes if not change.is_file), *files]))
+    return locked._replace(changes=listed([*merged(change for change in changes if not change.is_file), *files]))
 
 
 def _locked_in(inventory: Inventory, file: DependencyFile) -> Iterator[Change]:

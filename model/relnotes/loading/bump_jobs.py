@@ -26,10 +26,11 @@ class BumpJobs:
     def __init__(self, opening: Opening, report: Callable[[Progress], None]) -> None:
         self._opening = opening
         self._companions: list[Change] = []
-        self.root, self._changes = _read(opening, report)
+        self._bump = _read(opening, report)
+        self.root = self._bump.root
 
     def packages(self) -> list[Job]:
-        return self._jobs(self._changes)
+        return self._jobs(self._bump.changes)
 
     def note_companion(self, job: Job, project: Loaded) -> tuple[Gap, ...]:
         """Look for a package that moves along with a loaded one. Returns a gap if one may have been missed."""
@@ -53,12 +54,12 @@ class BumpJobs:
 
     def companions(self) -> list[Job]:
         """Those that were noted, each once, unless the files move them in the same way."""
-        own = set(map(_step, self._changes))
-        rows = listed([*self._changes, *merged(sorted(self._companions, key=str))])
+        own = set(map(_step, self._bump.changes))
+        rows = listed([*self._bump.changes, *merged(sorted(self._companions, key=str))])
         return self._jobs([one for one in rows if _step(one) not in own])
 
     def _jobs(self, changes: list[Change]) -> list[Job]:
-        return with_ranges([_job(change, self._opening, self.root) for change in changes], self._opening)
+        return with_ranges([_job(change, self._opening, self._bump) for change in changes], self._opening)
 
 
 def _read(opening: Opening, report: Callable[[Progress], None]) -> Bump:
@@ -68,25 +69,26 @@ def _read(opening: Opening, report: Callable[[Progress], None]) -> Bump:
         return compare_requirements(*requirements) if requirements else read_bump(revision, paths)
     from concurrent.futures import ThreadPoolExecutor  # slow to import
 
-    root, locked = read_locked(paths)
+    bump = read_locked(paths)
+    locked = bump.changes
     changes: list[Change | None] = []
     threads = ThreadPoolExecutor(JOBS_AT_ONCE)
     try:
-        for change in threads.map(lambda one: one if one.is_file else _at_newest(one, opening, root), locked):
+        for change in threads.map(lambda one: one if one.is_file else _at_newest(one, opening, bump), locked):
             changes.append(change)
             report(Progress(f"Checked {len(changes)} of {len(locked)} packages", len(changes) / len(locked)))
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-    return as_bump(root, list(filter(None, changes)))
+    return as_bump(bump, list(filter(None, changes)))
 
 
-def _at_newest(locked: Change, opening: Opening, root: str) -> Change | None:
+def _at_newest(locked: Change, opening: Opening, bump: Bump) -> Change | None:
     """The bump to a package's newest release. None if it is up to date."""
     from relnotes.ecosystems.registry import UnknownPackageError
     from relnotes.sources.newest import newest_release
 
     source, ask_registry = f"{locked.ecosystem}:{locked.package}", RECORDS[locked.ecosystem].newest
-    request = _job(locked, opening, root).request._replace(sources=(source,), from_version=locked.old, from_commit=None)
+    request = _job(locked, opening, bump).request._replace(sources=(source,), from_version=locked.old, from_commit=None)
     try:
         newest = ask_registry(request, locked.package) if ask_registry else newest_release(source, request)
     except UnknownPackageError as cause:
@@ -102,17 +104,20 @@ def _step(change: Change) -> tuple[str | None, ...]:
     return change.ecosystem, change.package, change.old, change.new
 
 
-def _job(change: Change, opening: Opening, root: str) -> Job:
+def _job(change: Change, opening: Opening, bump: Bump) -> Job:
     ecosystem = None if change.is_file else change.ecosystem
     source = f"{ecosystem or 'file'}:{change.package}"
+    projects = {folder: False for kind, folder in bump.projects if kind == ecosystem}
+    projects |= dict.fromkeys((change.lockfile_folder, *change.more_folders), True)
     locked = Locked(
         *(change.old, change.new, None if change.old == change.new else change.size, change.direct),
         is_dev=change.is_dev,
         via=() if change.direct else change.via,
-        folder=str(Path(root, change.lockfile_folder)),
+        folder=str(Path(bump.root, change.lockfile_folder)),
         source=change.locked_source,
         registry=change.locked_registry,
         has_range=change.has_notes and bool(change.old and change.new) and change.old != change.new,
+        projects=tuple((str(Path(bump.root, folder)), moves) for folder, moves in projects.items()),
     )
     low, high = locked.range(ecosystem)
     commits = (change.old_commit, change.new_commit)[:: -1 if change.size == "downgrade" else 1]

@@ -37,6 +37,7 @@ RECORD = Ecosystem(
     _formats,
     declarers=_declarers,
     language="PHP",
+    public_registries=("packagist.org", "repo.packagist.org"),
     osv_name="Packagist",
     manifests=("composer.json",),
 )

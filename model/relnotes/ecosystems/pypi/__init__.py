@@ -56,7 +56,13 @@ RECORD = Ecosystem(
     language="Python",
     normalised=python_name,
     scheme="pep440",
-    public_registries=("pypi.org/simple", "pypi.python.org/simple", "files.pythonhosted.org"),
+    public_registries=(
+        "pypi.org",
+        "pypi.python.org",
+        "pypi.org/simple",
+        "pypi.python.org/simple",
+        "files.pythonhosted.org",
+    ),
     osv_name="PyPI",
     manifests=("pyproject.toml", "setup.py", "setup.cfg"),
 )

@@ -9,9 +9,9 @@ from relnotes.ecosystems.pins import Dependent, Pin, Wish, bad_line, cut_short
 _PROVIDER = re.compile(r'provider\s+"((?:[^"/]+/)?[^"/]+/[^"/]+)"\s*\{')
 _PUBLIC_REGISTRY = re.compile(r"registry\.(?:terraform|opentofu)\.\w+/")
 _VERSION = re.compile(r'version\s*=\s*"([^"]+)"')
-_BLOCK = re.compile(r'^(module|terraform|resource +"helm_release")[^\n{]*\{\n(.*?)^\}', re.MULTILINE | re.DOTALL)
+_BLOCK = re.compile(r"^(module|terraform)[^\n{]*\{\n(.*?)^\}", re.MULTILINE | re.DOTALL)
 _REQUIRED = re.compile(r"([\w-]+)\s*=\s*\{([^{}]*)\}")  # ink = { source = "desk/ink", version = "~> 2.0" }
-_FIELD = re.compile(r'(?:^|[,{])\s*(source|chart|version)\s*=\s*("[^"\n]*"|[\w.]+)', re.MULTILINE)
+_FIELD = re.compile(r'(?:^|[,{])\s*(source|version)\s*=\s*("[^"\n]*"|[\w.]+)', re.MULTILINE)
 
 
 def read(text: str, _beside: Beside) -> Iterator[Pin]:
@@ -35,7 +35,7 @@ def read(text: str, _beside: Beside) -> Iterator[Pin]:
 
 
 def read_module(text: str, _beside: Beside) -> Iterator[Wish]:
-    """The providers, modules and charts that a `.tf` file asks for. No lockfile holds the last two."""
+    """The providers and modules that a `.tf` file asks for. No lockfile holds a module."""
     for kind, body in _BLOCK.findall(text):
         for name, entry in _REQUIRED.findall(body) if kind == "terraform" else ():
             if "version" in (fields := _fields(entry)):
@@ -43,7 +43,7 @@ def read_module(text: str, _beside: Beside) -> Iterator[Wish]:
                 exact = re.fullmatch(r"(?:= *)?(\d+\.\d+\.\d+)", fields["version"])
                 yield Wish(provider, fields["version"], exact=exact[1] if exact else None)
         fields = _fields(re.sub(r"(?s)\{.*?\}", "", body))
-        address, _, ref = (fields.get("source") or fields.get("chart", ".")).partition("?")
+        address, _, ref = fields.get("source", ".").partition("?")
         if not address.startswith((".", "$")):
             yield Wish(address, fields.get("version") or ref or "*", is_apart=True)
 
