@@ -53,7 +53,7 @@ def test_a_monorepo_is_fetched_once_and_each_package_takes_its_own_notes_or_the_
     commands = record_git(monkeypatch)
     document = bump(dict.fromkeys(("deck", "horn", "ramp"), ferry))
     assert by_project(document) == {("deck", "Oil the deck"), ("horn", "Oil the horn"), ("ramp", "Paint the ferry")}
-    assert [len(commands(words)) for words in (" init ", "--depth=1", " ls-remote ")] == [1, 1, 1]
+    assert [len(commands(words)) for words in (" init ", "--depth=1", " ls-remote ")] == [1, 2, 1]
 
 
 def test_a_second_run_starts_no_git_for_a_package(monkeypatch):
@@ -88,6 +88,14 @@ def test_the_root_s_changelog_counts_only_for_a_package_that_is_released_with_it
     if is_in_step:
         ferry.git("tag", "--force", "v1.1.0")
     assert notes(bump({"deck": ferry})) == [("1.1.0", text)]
+
+
+def test_a_package_s_commits_leave_out_those_of_a_package_inside_it():
+    files = {"package.json": '{"name": "ferry"}', "packages/deck/package.json": '{"name": "deck"}'}
+    ferry = Repository().commit("Start", files, "v1.0.0").commit("Add chairs", {"packages/deck/a.js": ""})
+    assert notes(bump({"ferry": ferry.commit("Mend the hull", {"lib/hull.js": ""}, "v1.1.0")})) == [
+        ("1.1.0", "Mend the hull")
+    ]
 
 
 ANEW = "- Coming soon\n\nSee [1-0-stable](https://github.com/org/ferry/blob/1-0-stable/{}) for previous changes.\n"

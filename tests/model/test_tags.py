@@ -20,7 +20,8 @@ def ferry():
 
 
 def tags_of(names):
-    return dict.fromkeys(names.split(), "0" * 40)
+    """Each is on a commit of its own, unless = joins it to another."""
+    return {name: word for word in names.split() for name in word.split("=")}
 
 
 @pytest.mark.parametrize(
@@ -50,8 +51,10 @@ def test_tags_are_sorted_by_package(tags, noted, lines):
         ("deck", "crates/deck", "ferry-1.1.0 ferry-5.0.0", ""),
         ("forge.example/org/ferry/sdk/deck", "sdk/deck", "deck/v1.0.0 sdk/deck/v1.1.0", "sdk/deck/v1.1.0"),
         ("deck", None, "v1.0.0 v9.0.0 deck@1.1.0", "v1.0.0 deck@1.1.0"),
-        ("deck", None, "v1.0.0 v1.1.0 deck@0.9.0", "v1.0.0 v1.1.0"),
+        ("deck", None, "v1.0.0 v1.1.0 deck@0.8.0 deck@0.9.0", "deck@0.8.0 deck@0.9.0 v1.0.0 v1.1.0"),
+        ("deck", None, "deck-0.9.0 deck-1.0.0=1.0.0 1.1.0", "deck-0.9.0 1.0.0 1.1.0"),
         ("deck", None, "v1.0.0 v1.1.0 deck@0.9.0 deck@1.0.0", "deck@0.9.0 deck@1.0.0"),
+        ("ferry", None, "v1.0.0 ferry-v1.0.1 ferry-v1.0.2 v1.1.0", "v1.0.0 ferry-v1.0.1 ferry-v1.0.2 v1.1.0"),
         ("ferry-core", None, "v5.0.0 core-v1.0.0 core-v1.1.0", "core-v1.0.0 core-v1.1.0"),
     ],
 )

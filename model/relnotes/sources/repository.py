@@ -1,11 +1,14 @@
 """A repository on any forge, through the user's own git."""
 
+from relnotes.discovery.files import Files
+from relnotes.discovery.project import changelogs_by_name
 from relnotes.errors import SourceError
 from relnotes.fetching.git.remote import remote_at
 from relnotes.fetching.request import Package, Request
 from relnotes.fetching.urls import GitAddress, github_place, is_github_short, parse_git_url, without_secrets
 from relnotes.sources.collecting import gather_tree
 from relnotes.sources.gathered import Gathered, OpenedRepository
+from relnotes.sources.git.package_folders import front_files
 from relnotes.sources.git.repository import Repository
 from relnotes.text.cleaning import one_line
 
@@ -34,6 +37,8 @@ def gather_root(repository: Repository, request: Request, gathered: Gathered, pa
         gathered.opened = OpenedRepository(repository, None, package)
     else:
         tree = repository.tree_at(repository.ref)
+        if package and not package.folder:  # its manifest is read first, and most likely leads to the root's notes
+            tree.expect([*front_files(tree, package, ""), *changelogs_by_name(Files(tree))])
         gather_tree(tree, request, gathered, is_root=True, package=package)
         gathered.opened = OpenedRepository(repository, tree, package)
 

@@ -43,6 +43,9 @@ class LocalRepository:
     def folders(self, commit: str) -> Folders:
         return list_folders(self.run, commit)
 
+    def expect(self, ids: Collection[str]) -> None:
+        pass
+
     def blobs(self, ids: Sequence[str], report: Report) -> Mapping[str, bytes | SourceError]:
         absent = SourceError("The checkout is a partial clone that lacks a file. Pass the repository's URL.")
         found = zip(ids, read_objects(self.run, ids), strict=True)

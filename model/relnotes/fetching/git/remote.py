@@ -49,6 +49,7 @@ class Remote:
         self._commits: set[str] = set()  # those that the clone is known to have
         self._wanted_blobs: set[str] = set()
         self._blobs: dict[str, bytes] = {}
+        self._commit_lock = threading.Lock()
         self._blob_lock = threading.Lock()
         self._listing_lock = threading.Lock()
 
@@ -65,10 +66,13 @@ class Remote:
 
     def fetch_commits(self, commits: Collection[str], report: Report) -> None:
         """Fetch these commits with their trees in one round trip, unless the clone has them."""
-        unsure = sorted(set(commits) - self._commits)
-        if missing := _lacking(self._files, unsure, "^{tree}"):
-            self._online(self._fetch_without_parents, missing, report)
-        self._commits.update(unsure)
+        if self._commits.issuperset(commits):
+            return
+        with self._commit_lock:  # the packages of a monorepo often want the same ones
+            unsure = sorted(set(commits) - self._commits)
+            if missing := _lacking(self._files, unsure, "^{tree}"):
+                self._online(self._fetch_without_parents, missing, report)
+            self._commits.update(unsure)
 
     def folders(self, commit: str) -> Folders:
         try:
@@ -77,9 +81,15 @@ class Remote:
         except GitError as error:
             raise self._damaged(error.cause) from None
 
+    def expect(self, ids: Collection[str]) -> None:
+        """Let these files come with the next ones that are fetched."""
+        self._wanted_blobs.update(ids)
+
     def blobs(self, ids: Sequence[str], report: Report) -> Mapping[str, bytes | SourceError]:
         """The packages of a monorepo ask at about the same time, so whoever comes first fetches for all."""
-        self._wanted_blobs.update(ids)
+        if self._blobs.keys() >= set(ids):
+            return {one: self._blobs[one] for one in ids}
+        self.expect(ids)
         error: SourceError = self._damaged("a file is missing")
         with self._blob_lock:
             try:

@@ -3,6 +3,7 @@
 from relnotes.discovery import manifests
 from relnotes.discovery.files import Files
 from relnotes.discovery.packages import folder_named
+from relnotes.discovery.readme import readme_of
 from relnotes.discovery.survey import survey
 from relnotes.documents.file_tree import FileTree
 from relnotes.fetching.request import Package
@@ -18,7 +19,15 @@ def folder_of_package(tree: FileTree, package: Package, likely: str = "") -> str
     has_root_manifest = manifests.manifests_in(files, "", package.ecosystem)
     if has_root_manifest and not manifests.nested_packages(files, "", package.ecosystem):
         return ""  # which spares fetching it
-    return manifests.package_folder(files, package._replace(folder=None))
+    if (declared := manifests.package_folder(files, package._replace(folder=None))) is not None:
+        return declared
+    return folder_named(package.name, manifests.nested_packages(files, "", package.ecosystem))  # its name is computed
+
+
+def front_files(tree: FileTree, package: Package, folder: str) -> list[str]:
+    """The manifests and the README of a package's folder, which are read at each end of a range."""
+    files = Files(tree)
+    return [*manifests.manifests_in(files, folder, package.ecosystem), readme_of(files, folder)]
 
 
 def folder_of_tags(tree: FileTree, name: str) -> str | None:

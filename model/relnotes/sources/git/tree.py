@@ -1,7 +1,7 @@
 """The files of one commit, as a `FileTree`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
@@ -32,6 +32,11 @@ class CommitTree:
 
     def content_id(self, path: str) -> str | None:
         return item.object_id if (item := self.item(path)) else None
+
+    def expect(self, paths: Iterable[str]) -> None:
+        """Let these files, which are likely to be read, share the next round trip."""
+        items = filter(None, map(self.item, paths))
+        self._repository.store.expect([item.object_id for item in items if item.kind == "file"])
 
     def link_target(self, path: str) -> str:
         link = self.documents([path])[path]

@@ -102,8 +102,7 @@ def text_at(record: object, *keys: str) -> str:
 
 
 def is_absent(error: SourceError) -> bool:
-    """A repository without commits answers 409."""
-    return isinstance(error, RefusalError) and error.status in (404, 409)
+    return isinstance(error, RefusalError) and error.status == 404
 
 
 def _api_root(host: str) -> str:

@@ -1,6 +1,7 @@
 """`github:OWNER/REPO` and the pages of GitHub's site, which are all read through git."""
 
 from dataclasses import replace
+from urllib.parse import quote
 
 from relnotes.discovery.files import Files
 from relnotes.errors import SourceError, UsageError
@@ -54,4 +55,5 @@ def _gather_place(place: GitHubPlace, request: Request, gathered: Gathered) -> N
         document = files.document(target.path if (target := files.resolve(path)) else path)
         if isinstance(document, SourceError):
             raise document
-        gathered.documents.append(replace(document, name=document.name.rpartition("/")[2]))
+        name, location = one_line(path.rpartition("/")[2]), f"{repository.site}/blob/{place.ref}/{quote(path)}"
+        gathered.documents.append(replace(document, name=name, location=location))

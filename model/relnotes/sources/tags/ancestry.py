@@ -56,12 +56,19 @@ def on_side_branches(
 ) -> set[VersionTag]:
     """Those of the tags that patch an older series on a branch that the target does not hold.
 
-    Where no release of that series leads to the target, as when releases are tagged off the branch, that tells nothing.
+    Some projects tag each release on a commit of its own, beside the main line. Their tags do not lead to each other.
     """
     patches = [tag for tag in tags if tag.version.series < target.version.series and not tag.version.opens_series]
     leading = repository.tags_leading_to(target.object_id) if patches else set()
-    held = {tag.version.series for tag in line.tags if tag.name in leading and not tag.version.is_prerelease}
-    return {tag for tag in patches if tag.name not in leading and tag.version.series in held}
+    outside = [tag for tag in patches if tag.name not in leading]
+    newest = {tag.version.series: tag for tag in outside}
+    before = {tag: earlier for earlier, tag in pairwise(tag for tag in line.tags if not tag.version.is_prerelease)}
+    branches = {
+        series
+        for series, tag in newest.items()
+        if tag in before and repository.leads_to(before[tag].object_id, tag.object_id)
+    }
+    return {tag for tag in outside if tag.version.series in branches}
 
 
 def _is_leap(before: VersionTag, after: VersionTag, has_notes: bool) -> bool:

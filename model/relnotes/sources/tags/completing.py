@@ -14,7 +14,7 @@ from relnotes.fetching.request import Package, Request
 from relnotes.sources.collecting import gather_tree
 from relnotes.sources.ends import Completion, End, Ends, Placement
 from relnotes.sources.gathered import Gathered, OpenedRepository, Releases
-from relnotes.sources.git.package_folders import folder_of_package, folder_of_tags, scope_of
+from relnotes.sources.git.package_folders import folder_of_package, folder_of_tags, front_files, scope_of
 from relnotes.sources.git.tree import CommitTree
 from relnotes.sources.tags.ancestry import tagged_after, up_to_ref, without_old_numbering
 from relnotes.sources.tags.files import NoteFiles
@@ -29,7 +29,6 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import UNRELEASED, Gap
 
 _MOST_SERIES = 12  # each costs a fetch
-_MOST_SILENT = 12  # releases whose code is compared
 
 
 def complete(
@@ -158,6 +157,9 @@ class _Completing:
     def _open_ends(self, line: Line, low: VersionTag, high: VersionTag, is_range: bool = True) -> list[CommitTree]:
         """The two trees, which also say where the package is."""
         start, target = self._repository.trees_of([(tag.object_id, tag.name) for tag in (low, high)])
+        for tree in (start, target):
+            tree.expect(front_files(tree, self._package, self._gathered.folder) if self._package else ())
+            tree.expect(one.name for one in self._gathered.documents if one.is_guide)
         folder = self._folder_in(target, line)
         earlier = folder if folder is None or (start.listing(folder) and folder) else self._folder_in(start, line)
         self._scope = scope_of(target, self._package, earlier, folder)
@@ -188,7 +190,8 @@ class _Completing:
         steps = [tag for tag in line.tags if low and high and low <= tag <= high and tag not in line.late]
         steps = [tag for tag in steps if tag in (low, high) or not tag.version.is_prerelease]
         finals = {version.final for version in told if version}
-        silent = [(before, tag) for before, tag in pairwise(steps) if tag.version.final not in finals][-_MOST_SILENT:]
+        runs = groupby(pairwise(steps), lambda pair: pair[1].version.final not in finals)
+        silent = [(run[0][0], run[-1][1]) for is_silent, pairs in runs if is_silent and (run := list(pairs))]
         self._repository.fetch([tag.object_id for pair in silent for tag in pair])
         for pair in silent:
             before, after = self._repository.trees_of([(tag.object_id, tag.name) for tag in pair])

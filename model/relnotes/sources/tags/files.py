@@ -101,7 +101,7 @@ class NoteFiles:
         documents = list(map(self._windowed, target.all_notes()))
         documents = [one for one in documents if start.tree.item(one.name) != target.tree.item(one.name)]
         for document, own in zip(documents, self._outline(documents, ReleaseWindow(None, None)), strict=True):
-            if kept := self._added(document.name, document, own, start, target):
+            if kept := self._added(document.name, document, _without_preamble(document, own), start, target):
                 self._add(document.name, _only(document, kept), kept)
 
     def add_release_files(self, tags: Sequence[VersionTag], path: str) -> None:

@@ -50,10 +50,8 @@ def package_lines(
     """The package's own tags or, if it has none, the repository's. `ends` are versions that it is known to have."""
     by_prefix = _by_prefix(tags, {*ends, *_noted(releases, None)})
     own, plain = _in_order(_own_tags(by_prefix, package, ends)), by_prefix.get(None, [])
-    if len(own) == 1 and _holds(plain, ends) and not _holds(own, [max(ends)]):
-        own = []  # released on its own once, and otherwise with the rest
-    if own and not _holds(own, ends) and _holds([*plain, *own], ends):  # it went from v1.2.3 to wick@1.2.4
-        own += [tag for tag in plain if tag < own[0]]
+    if own and not _holds(own, ends) and _holds([*plain, *own], ends):
+        own = [*_same_line(plain, own, package, repository, ends), *own]
     chosen = own or _borrowed_tags(by_prefix, releases, repository, package, ends)
     return [Line(None, _in_order(chosen), _noted(releases, None))] if chosen else []
 
@@ -95,6 +93,18 @@ def _own_tags(by_prefix: _ByPrefix, package: Package, ends: Collection[Version])
         choices = [named, *choices, bare, [*named, *choices[1], *bare]]
     groups = [[tag for prefix in choice for tag in by_prefix[prefix]] for choice in choices if choice]
     return next((group for group in groups if _holds(group, ends)), groups[0] if groups else [])
+
+
+def _same_line(
+    plain: list[VersionTag], own: list[VersionTag], package: Package, repository: str, ends: Collection[Version]
+) -> list[VersionTag]:
+    """The plain tags that are releases of a package too, where it went from v1.2.3 to wick@1.2.4, or the other way."""
+    record = record_of(package.ecosystem)
+    commits = {(tag.version, tag.object_id) for tag in own}
+    is_in_step = any((tag.version, tag.object_id) in commits for tag in plain)
+    has_rejoined = _holds(plain, ends) and (len(own) == 1 or own[-1].version < min(ends))
+    is_product = is_in_step or has_rejoined or is_same_package(package.name, repository)
+    return plain if is_product and not (record and record.companion) else [tag for tag in plain if tag < own[0]]
 
 
 def _borrowed_tags(

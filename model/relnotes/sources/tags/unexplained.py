@@ -17,11 +17,11 @@ _NO_CODE = re.compile(
     r"|(?:^|/)(?:change(?:s|log)|news|history|readme|licen[cs]e|authors)[^/.]*$",
     re.IGNORECASE,
 )
-_VERSION_OR_DATE = re.compile(
-    rb"\d+(?:(?:[.-]|, ?)\d+)+(?:[-.+]?(?:dev|pre|rc|alpha|beta|snapshot|[ab](?=\d))[\d.]*)?"  # 1.2.3-rc.1, (1, 2, 3)
-    rb"|^.*(?:version|major|minor|patch|release).*$",
-    re.IGNORECASE | re.MULTILINE,
-)
+_THREE_NUMBERS = rb"\d+(?:(?:[.-]|, ?)\d+){2,}"  # 1.2.3, (1, 2, 3), 2031-06-01
+_STAGE = rb"[-.+]?(?:dev|pre|rc|alpha|beta|snapshot|[ab](?=\d))[\d.]*"
+_VERSION_NAME = rb"(?:version|major|minor|(?<!dis)patch|release)\w{0,30}"
+_ASSIGNED = rb"""["']?(?: *[:=>](?!=)| +["'\d]).*"""  # after the name, as in `VERSION = "1.2"` or `#define PATCH 3`
+_VERSION_OR_DATE = re.compile(rb"%s(?:%s)?|%s%s" % (_THREE_NUMBERS, _STAGE, _VERSION_NAME, _ASSIGNED), re.IGNORECASE)
 
 
 def unexplained_code(
@@ -41,7 +41,7 @@ def unexplained_code(
     if not changed:
         return []
     start, target, path = (one_line(text, 80) for text in (before.label, after.label, changed[0][0]))
-    fact = f"Code such as {path} changed between {start} and {target}, but no note or commit tells of it."
+    fact = f"Code such as {path} changed between {start} and {target}, but no note tells of it."
     return [Gap(f"no notes for the code of {target}", f"{fact} Compare the two yourself.", version)]
 
 
