@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import relnotes
@@ -219,3 +221,37 @@ def test_options_count_as_quoted_keys_and_when_they_are_spread():
     check({"a.py": source}, ["ramp_rate", "vent_open", "edge_only", "Runny"], ["soak_time", "cone_size", "glaze_name"])
     source = "import kiln from 'kiln'; const base = { soakTime: 2 }; kiln({ ...base, 'edgeOnly': 'glazeName' })"
     check({"a.py": "", "a.js": source}, ["soakTime", "edgeOnly"], ["glazeName"])
+
+
+@pytest.mark.parametrize(
+    "note, source, line",
+    [
+        ("The `kiln.urls` module is deprecated.", "from kiln.urls import join\njoin()", 1),
+        (
+            "`Oven.vent` is gone.",
+            "try:\n  from kiln import Oven\nexcept ImportError:\n  from pit import Oven\nOven().vent()",
+            5,
+        ),
+        ("`Firing.fail` is gone.", "import kiln\nclass Own(kiln.Bisque):\n  def run(self):\n    self.fail()", 4),
+        ("Removed the `safe*` functions.", "import kiln\nkiln.load()\nkiln.safeLoad()", 3),
+    ],
+)
+def test_a_subject_is_found_where_the_code_spells_it_differently(note, source, line):
+    (entry,) = view([note], {"a.py": source}).entries
+    assert [mention.line for mention in entry.mentions] == [line]
+
+
+def test_the_places_whose_arguments_fit_the_note_come_first():
+    source = "import kiln\n" + "kiln.send(ware, 2)\n" * 7 + "kiln.send('back')\n"
+    (entry,) = view(["`kiln.send('back')` is no longer supported."], {"a.py": source}).entries
+    assert [mention.line for mention in entry.mentions] == [9, *range(2, 9)]
+
+
+def test_a_notebooks_code_cells_are_matched_at_their_lines():
+    cells = [
+        {"cell_type": "markdown", "source": ["kiln.vent_all()"]},
+        {"cell_type": "code", "source": ["%time\n", "import kiln\n", "kiln.fire_all()"]},
+    ]
+    notebook = json.dumps({"cells": cells}, indent=1)
+    (entry,) = view(["Removed `fire_all()`.", "Removed `vent_all()`."], {"a.ipynb": notebook}).entries
+    assert [notebook.split("\n")[one.line - 1].strip() for one in entry.mentions] == ['"kiln.fire_all()"']

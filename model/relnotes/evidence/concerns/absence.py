@@ -1,76 +1,99 @@
 """Decide whether the user's files show that they do not use a subject for which no place was found."""
 
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from relnotes.evidence.mentions.in_code import CodeUses
 from relnotes.evidence.mentions.references import Reference
-from relnotes.evidence.mentions.spelling import caseless, is_compound, wildcard
+from relnotes.evidence.mentions.spelling import is_compound, wildcard, word_count
 from relnotes.evidence.mentions.statements import Statement
 from relnotes.evidence.mentions.subjects import Subject
 from relnotes.evidence.mentions.survey import NoteMatcher
 
+_SHORTEST_STEM = 4
+_USED_WITHOUT_A_NAME = re.compile(r"\bimpls?\b|` implementation|\bimplements? `")  # as a type's traits are
+_EXCEPTION = re.compile(r"\b[A-Z]\w+(?:Error|Exception|Warning)\b")
+
+
+class Doubt(NamedTuple):
+    """Why a subject with no place may reach the user all the same."""
+
+    why: str
+    is_strong: bool = False
+
 
 def named_subjects(statement: Statement, code: list[CodeUses]) -> list[Subject]:
-    """The APIs, options, rules or flags that the statement is about. None if it is about a behaviour or the package."""
+    """The APIs, options, rules or flags that the statement is about. Empty if it is about anything else as well."""
     heads = [one for one in statement.subjects if one.is_head]
-    if not heads and statement.sort == "gone":  # "The old parser and the `tides` module are removed" is about more
+    if not heads and statement.sort == "gone":
         heads = [one for one in statement.subjects if one.owners and one.reference.is_identifier]
-    is_named = all(
-        _is_a_name(one, statement) and not any(uses.is_own_name(one.reference) for uses in code) for one in heads
-    )
-    return heads if is_named else []
+    is_the_package = any(uses.is_own_name(one.reference) for one in heads for uses in code)
+    is_named = not is_the_package and all(_is_a_name(one, statement) for one in heads)
+    is_implicit = bool(code) and _USED_WITHOUT_A_NAME.search(statement.text)
+    return heads if is_named and not statement.has_unnamed_change and not is_implicit else []
 
 
 def _is_a_name(subject: Subject, statement: Statement) -> bool:
-    """ "GitHub" may be a product, `Location` a header, and `__len__` is called without its name."""
-    reference = subject.reference
+    """Neither the product "GitHub" nor the header `Location` is one. `__len__` is called without its name."""
+    reference, is_gone = subject.reference, statement.sort == "gone"
     if reference.name.startswith("__") and reference.name != "__version__":
         return False
     if not reference.is_identifier:
-        return is_compound(reference.text) and statement.has_noun
-    is_shaped = is_compound(reference.text) or reference.is_flag or reference.arguments is not None
-    return is_shaped or statement.has_noun or statement.sort in ("gone", "signature") or bool(subject.owners)
+        words = word_count(reference.text) if reference.text.isalnum() else 1
+        return words > 1 if subject.standing == "noun" else words > 2 and is_gone and subject.standing == "alone"
+    if is_compound(reference.text) or reference.is_flag or reference.arguments is not None or subject.owners:
+        return True
+    return subject.standing == "noun" or (subject.standing == "alone" and (is_gone or statement.sort == "signature"))
 
 
-def doubt_about(subject: Subject, statement: Statement, matcher: NoteMatcher, code: list[CodeUses]) -> str:
-    """Why the subject may reach the user all the same. Empty if nothing suggests so."""
-    reference, name = subject.reference, subject.reference.name
+def doubts_about(statement: Statement, matcher: NoteMatcher, code: list[CodeUses]) -> Iterator[Doubt]:
+    """The signs that the user's files use something that the statement names."""
+    for subject in statement.subjects:
+        if subject.reference.is_code and not subject.is_passing:
+            yield from _doubts_about_subject(subject, statement, matcher, code)
+    for name in _EXCEPTION.findall(statement.text) if statement.sort != "gone" else ():
+        if any(name in uses.exports for uses in code):
+            yield Doubt(f"you use {name}")
+
+
+def _doubts_about_subject(
+    subject: Subject, statement: Statement, matcher: NoteMatcher, code: list[CodeUses]
+) -> Iterator[Doubt]:
+    reference = subject.reference
+    if name := _name_in_code(reference, matcher, code):
+        yield Doubt(f"your code has the name {name}", subject.is_head and is_compound(name))
+    if subject.is_head and not reference.is_flag and matcher.settings.has_unplaced(reference):
+        yield Doubt(f"your settings have the name {reference.name}")
     for owner in subject.owners:
         is_open = statement.sort != "gone" or any(uses.has_open_call(owner) for uses in code)
-        if is_open and _is_used(owner, code):
-            return f"you use {owner.text}"
-    if reference.is_flag:
-        return ""
+        if is_open and any(uses.places(Subject(owner, True)) for uses in code):
+            yield Doubt(f"you use {owner.text}")
+    if statement.sort != "gone" and subject.is_head:
+        yield from (Doubt(f"you use {name}") for name in _used_relatives(reference, code))
+
+
+def _name_in_code(reference: Reference, matcher: NoteMatcher, code: list[CodeUses]) -> str:
+    """The name, if the code spells it. The tracer does not follow every value, and does not read strings."""
+    name, survey = reference.name.rpartition("/")[2], matcher.survey
     if "*" in name:
-        words = matcher.words_of_importers
-        return next((f"your code has the name {word}" for word in sorted(filter(wildcard(name).fullmatch, words))), "")
-    if _is_in_code(reference, matcher, code):
-        return f"your code has the name {name}"
-    return _use_of_a_relative(reference, code) if statement.sort == "behaviour" else ""
+        return min(filter(wildcard(name).fullmatch, matcher.words_of_importers), default="")
+    if any(uses.is_standard(reference) for uses in code) and not reference.qualifier:
+        is_there = matcher.importers_spell(name) and not _EXCEPTION.fullmatch(name)
+    elif is_compound(name) or matcher.is_untraced:
+        is_there = name in survey.words_of_code
+    elif reference.qualifier:
+        is_there = any(uses.may_use(reference) for uses in code)
+    else:
+        is_there = matcher.importers_spell(name)
+    return name if is_there else ""
 
 
-def _is_in_code(reference: Reference, matcher: NoteMatcher, code: list[CodeUses]) -> bool:
-    """The tracer does not follow every value, and does not read strings or other languages."""
-    name, survey = reference.name, matcher.survey
-    if matcher.is_untraced:
-        return name in survey.words_of_code or caseless(name) in survey.settings.files_with
-    if is_compound(name) and not any(uses.is_standard(reference) for uses in code):
-        return name in survey.words_of_code
-    if reference.qualifier:
-        return any(uses.may_use(name) for uses in code)
-    return name in matcher.words_of_importers
-
-
-def _use_of_a_relative(reference: Reference, code: list[CodeUses]) -> str:
+def _used_relatives(reference: Reference, code: list[CodeUses]) -> Iterator[str]:
     """A method's behaviour shows through its class, and that of `dump` through `safeDump`."""
     stems = [part.lower() for part in reference.path[-2:] if part is reference.name or part[:1].isupper()]
-    for uses in code:
-        for name in uses.exports:
-            lower = name.lower()
-            if any(
-                lower == stem or (len(stem) >= 4 and (lower.startswith(stem) or lower.endswith(stem))) for stem in stems
-            ):
-                return f"you use {name}"
-    return ""
-
-
-def _is_used(reference: Reference, code: list[CodeUses]) -> bool:
-    return any(uses.places(Subject(reference, True)) for uses in code)
+    for name in (name for uses in code for name in uses.exports):
+        lower = name.lower()
+        ends = (stem for stem in stems if len(stem) >= _SHORTEST_STEM)
+        if lower in stems or any(lower.startswith(stem) or lower.endswith(stem) for stem in ends):
+            yield name

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from relnotes.ecosystems.table import record_of
-from relnotes.evidence.concerns.absence import doubt_about, named_subjects
+from relnotes.evidence.concerns.absence import Doubt, doubts_about, named_subjects
 from relnotes.evidence.concerns.runtime_notes import RuntimeFloor, runtime_floor
 from relnotes.evidence.mentions.in_code import OTHER, CodeUses, Place
 from relnotes.evidence.mentions.statements import Statement
@@ -19,22 +19,25 @@ from relnotes.values import Mention, Note, Verdict
 
 _CONCERNS = ("used", "possible", None)
 _FIRST, _EARLY, _LATE, _LAST = range(4)
+_LEAST = _LAST + 1  # after any change to what the package does
 _COMPILERS = ("Rust", "Go")
 
 _ONE_FORM = re.compile(r"\b(?:signature|form|overload|variant|no arguments)", re.IGNORECASE)
-_TELLS_BEHAVIOUR = re.compile(r"\b(?:now|no longer|support for|will)\b", re.IGNORECASE)
+_TELLS_BEHAVIOUR = re.compile(r"\b(?:now|no longer|support for|will|raises?|throws?|instead of)\b", re.IGNORECASE)
 _OF_LITTLE_REACH = re.compile(
-    r"\b(?:typ(?:ing|ings|e hints?|e annotations?)|docs|documentation|docstrings?|wheels?|binaries|docker images?)\b"
-    r"|\b(?:see|check|read|found|listed)\b.{0,60}\b(?:guide|here|below|blog|notes)\b|:$",
+    r"\b(?:typ(?:ing|ings|e hints?|e annotations?|e check\w*)|docs|documentation|docstrings?|wheels?|binaries"
+    r"|docker images?|distributors|packagers)\b"
+    r"|\b(?:see|check|read|found|listed)\b.{0,60}\b(?:guide|here|below|blog|notes)\b|:$"
+    r"|\d\.\d\S{0,9} is now required|\bminimum (?:\w+ ){0,2}version",
     re.IGNORECASE,
 )
 
 
 def judge(review: Review, case: Case, mentions: Mapping[int, tuple[Mention, ...]]) -> dict[int, Verdict]:
     """A verdict for each note of the case that has an alert or a mention, by its position."""
-    court, catalog = _CaseJudge(review, case), case.project.catalog
+    case_judge, catalog = _CaseJudge(review, case), case.project.catalog
     return {
-        position: court.verdict(position, note, mentions.get(position, ()))
+        position: case_judge.verdict(position, note, mentions.get(position, ()))
         for position in case.positions
         if (note := catalog.note(position)).alerts or position in mentions
     }
@@ -51,7 +54,7 @@ class _CaseJudge:
 
     @cached_property
     def _runtimes(self) -> dict[str, UserRuntime]:
-        return user_runtimes(self._files)
+        return user_runtimes(self._files, self._locked.folder if self._locked else "")
 
     def verdict(self, position: int, note: Note, mentions: tuple[Mention, ...]) -> Verdict:
         """A note takes the verdict of its most pressing statement."""
@@ -60,11 +63,11 @@ class _CaseJudge:
         if not note.alerts:
             return verdicts[0] if verdicts else Verdict(None, f"you use {used[0].name}, but it has no alert")
         finds, code = self._matcher.finds(position), self._matcher.code_for(position)
+        verdicts += [self._of_statement(one, note, code) for one in finds]
         own = {place.mention for one in finds for places in one.places.values() for place in places}
         verdicts += [Verdict("used", f"you use {one.name}", _EARLY) for one in used if one not in own]  # by a finding
-        verdicts += [self._of_statement(one, note, code) for one in finds]
         verdict = min(verdicts, key=lambda one: (_CONCERNS.index(one.concern), one.order), default=None)
-        verdict = verdict or Verdict("possible", "it has an alert", _LAST)
+        verdict = verdict or Verdict("possible", "it has an alert", _LEAST)
         return verdict._replace(why=one_line(verdict.why or "", 100))
 
     def _of_statement(self, finds: Finds, note: Note, code: list[CodeUses]) -> Verdict:
@@ -76,20 +79,21 @@ class _CaseJudge:
             return Verdict(None, "it fixes a vulnerability")
         if floor := runtime_floor(statement.text):
             return self._of_runtime(floor)
-        is_declared = "action" in alerts
-        if not is_declared and _is_chore(note, statement):
+        if "action" not in alerts and _is_chore(note, statement):
             return Verdict(None, "it is a chore")
-        if statement.sort != "default" and "known-issue" not in alerts and self._matcher.survey.is_whole:
+        doubt = self._strongest_doubt(statement, code)
+        may_clear = statement.sort != "default" and "known-issue" not in alerts and self._matcher.survey.is_whole
+        if may_clear and not doubt:
             if named := named_subjects(statement, code):
-                doubts = (
-                    () if self._is_indirect else (doubt_about(one, statement, self._matcher, code) for one in named)
-                )
-                if doubt := next(filter(None, doubts), ""):
-                    return Verdict("possible", doubt, _EARLY if statement.sort == "behaviour" else _FIRST)
                 return Verdict(None, f"your files do not use {named[0].reference.text}")
-            if self._is_indirect and not is_declared and not self._may_show_through(statement):
+            if self._is_indirect and "action" not in alerts and not self._may_show_through(statement):
                 return Verdict(None, "it is inside an indirect package")
-        return _of_unnamed(statement, alerts)
+        return _of_possible(statement, alerts, doubt or _shared_word(statement, code))
+
+    def _strongest_doubt(self, statement: Statement, code: list[CodeUses]) -> Doubt | None:
+        """Code reaches an indirect package through the direct one, so only a distinct name is a sign of that."""
+        doubts = (one for one in doubts_about(statement, self._matcher, code) if one.is_strong or not self._is_indirect)
+        return max(doubts, key=lambda one: one.is_strong, default=None)
 
     def _may_show_through(self, statement: Statement) -> bool:
         """Whether an indirect package's change may alter what the direct one does."""
@@ -100,48 +104,49 @@ class _CaseJudge:
         if floor.runtime in _COMPILERS and language != floor.runtime:
             return Verdict(None, f"only building the package needs {floor.runtime}")
         if not (user := self._runtimes.get(floor.runtime)):
-            return Verdict("possible", f"you declare no version of {floor.runtime}", _LAST)
+            return Verdict("possible", f"you declare no version of {floor.runtime}", _LEAST)
         if floor.is_met_by(user.minimum):
             return Verdict(None, f"you are on {user.name} {user.version} or later")
-        return Verdict("possible", f"you still allow {user.name} {user.version}", _EARLY)
+        return Verdict("possible", f"you still allow {user.name} {user.version}", _LATE)
 
 
 def _of_use(subject: Subject, place: Place, statement: Statement, alerts: set[str]) -> Verdict:
-    """The place is the one that fits best."""
-    name = (
-        subject.reference.text
-        if "*" not in subject.reference.text and subject.reference.qualifier
-        else place.mention.name
-    )
+    """The verdict on a statement whose subject has places. `place` is the one that fits best."""
+    reference = subject.reference
+    name = reference.text if reference.qualifier and "*" not in reference.text else place.mention.name
     why = f"you {place.verb} {name}"
     if subject.is_passing:
-        return Verdict("possible", why, _EARLY)
+        return _of_possible(statement, alerts, Doubt(why))
     if place.fit == OTHER and statement.sort == "gone" and _ONE_FORM.search(statement.text):
         return Verdict(None, f"you call {name} with other arguments")
-    if place.is_guarded:
+    if place.is_guarded and statement.sort == "gone":
         return Verdict("used", f"{why} (guarded)", _LAST)
     if alerts == {"security"} or not subject.is_head:
         return Verdict("used", why, _LAST if alerts == {"security"} else _LATE)
     return Verdict("used", why, _FIRST if alerts & {"action", "removal"} and place.fit != OTHER else _EARLY)
 
 
-def _of_unnamed(statement: Statement, alerts: set[str]) -> Verdict:
-    """A change that the user's files can neither confirm nor rule out."""
+def _of_possible(statement: Statement, alerts: set[str], doubt: Doubt | None) -> Verdict:
+    """The verdict on a change that the user's files neither confirm nor rule out. A sign of use moves it up."""
     if "known-issue" in alerts:
-        return Verdict("possible", "it is a known issue", _LATE)
-    is_declared, is_default = "action" in alerts, statement.sort == "default" and "default" in statement.text.lower()
-    if is_default:
-        why = "a default changes"
-    elif is_declared:
-        why = "its authors call it breaking"
-    elif statement.sort == "gone":
-        why = "something is removed" if "removal" in alerts else "something is deprecated or moved"
+        why, order = "it is a known issue", _LATE
+    elif statement.sort == "default" and "default" in statement.text.lower():
+        why, order = "a default changes", _EARLY
+    elif "action" in alerts:
+        why, order = "its authors call it breaking", _EARLY
+    elif statement.sort == "gone" and alerts & {"removal", "deprecation"}:
+        why, order = "something is removed" if "removal" in alerts else "something is deprecated", _LAST
     else:
-        why = "behaviour changes"
-    if _OF_LITTLE_REACH.search(statement.text):
-        return Verdict("possible", why, _LAST)
-    is_firm = is_default or (statement.sort != "gone" and _TELLS_BEHAVIOUR.search(statement.text))
-    return Verdict("possible", why, _FIRST if is_declared else _EARLY if is_firm else _LATE)
+        why, order = "behaviour changes", _LATE if _TELLS_BEHAVIOUR.search(statement.text) else _LAST
+    if doubt and doubt.is_strong:
+        return Verdict("possible", doubt.why, _FIRST)
+    order = _LEAST if _OF_LITTLE_REACH.search(statement.text) else order
+    return Verdict("possible", f"{why}, and {doubt.why}", order - 1) if doubt else Verdict("possible", why, order)
+
+
+def _shared_word(statement: Statement, code: list[CodeUses]) -> Doubt | None:
+    """A name that the code takes from the package, and that the statement has even as an ordinary word."""
+    return next((Doubt(f"you use {name}") for uses in code for name in uses.names_in(statement.text)), None)
 
 
 def _is_chore(note: Note, statement: Statement) -> bool:

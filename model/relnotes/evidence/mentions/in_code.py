@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from relnotes.evidence.code.program import Usage
@@ -16,6 +17,7 @@ from relnotes.values import Mention
 # How well the arguments or the value at a place fit those that the note writes.
 SAME, ALIKE, UNKNOWN, OTHER = range(4)
 
+_WORD = re.compile(r"\w+")
 _CLASS = re.compile(r"[A-Z]\w*[a-z]")
 _LITERAL = re.compile(r"[\"'].*[\"']|-?\d[\d.]*|[Tt]rue|[Ff]alse|None|null")
 _KEYWORD = re.compile(r"\{? ?(\w+) ?(?:=|:(?!:))")
@@ -53,9 +55,21 @@ class CodeUses:
     def names(self) -> Sequence[str]:
         return list(self._by_name)
 
-    @property
+    @cached_property
     def exports(self) -> list[str]:
         return sorted(set().union(*self._taken.values()))
+
+    @cached_property
+    def _telling_names(self) -> dict[str, str]:
+        """By their `plain` spelling, the names that were traced to the package, less everyday ones."""
+        traced = (name for name, groups in self._by_name.items() if any(uses[0].library for uses in groups.values()))
+        names = {plain(name): name for name in traced if len(name) > 3 and name not in self._methods}
+        return {spelled: name for spelled, name in names.items() if spelled not in VAGUE | self._roots}
+
+    def names_in(self, text: str) -> Iterator[str]:
+        """The package's names that the code uses and the text has, in any case and also as plurals."""
+        words = (spelled for word in _WORD.findall(text) for spelled in (plain(word), plain(word.removesuffix("s"))))
+        return filter(None, map(self._telling_names.get, words))
 
     def is_standard(self, reference: Reference) -> bool:
         return reference.path[0] in self._standard or reference.name in self._methods
@@ -63,9 +77,10 @@ class CodeUses:
     def is_own_name(self, reference: Reference) -> bool:
         return len(reference.path) == 1 and reference.arguments is None and plain(reference.name) in self._roots
 
-    def may_use(self, name: str) -> bool:
-        """Whether the code reads this name from a value whose class is not known."""
-        return any(uses[0].role in ("untraced", "override") for uses in self._by_name.get(name, {}).values())
+    def may_use(self, reference: Reference) -> bool:
+        """Whether the code may reach the name another way: by a second import path, a subclass or an untraced value."""
+        roles = {uses[0].role for uses in self._by_name.get(reference.name, {}).values()}
+        return bool(roles & {"untraced", "override", "member" if reference.qualifier[:1].isupper() else "export"})
 
     def has_open_call(self, reference: Reference) -> bool:
         """Whether some call of this function or class passes arguments that cannot be told apart by name."""

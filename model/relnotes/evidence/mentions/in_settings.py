@@ -22,10 +22,12 @@ from relnotes.values import Mention
 _CASELESS = bytes(byte if re.match(rb"[a-z0-9]", bytes([byte])) else 32 for byte in bytes(range(256)).lower())
 _WORD = re.compile(r"[a-z0-9]+")
 _SERIES = ("", "_bucket", "_sum", "_count")  # of a histogram
+_ENVELOPE = ("apiVersion", "kind", "metadata.name", "metadata.labels", "metadata.annotations")  # of every resource
 _RULE_CODE = re.compile(r"([A-Z]{1,5})\d{3,4}")
 _SAYS_FAMILY = re.compile(r"\b(?:prefix|(?:start|begin)\w* with|namespace|subsystem|family)", re.IGNORECASE)
 _SAYS_SETTING = re.compile(r"\b(?:gate|flag|option|setting|plugin|mode)s?\b", re.IGNORECASE)
 _LABEL = re.compile(r"`?(?!(?i:break|deprecat|remov|chang|feat|fix|note|warn|action))([\w-]+)`?: ")
+_PASSING_API_VERSION = re.compile(r"\bv\d+(?:alpha|beta)\d+")
 _SHORTEST_PREFIX = 4
 
 
@@ -44,6 +46,12 @@ class SettingsIndex:
         files = dict.fromkeys(file for word in words for file in self.files_with.get(word, ()))
         return map(self.outline, files)
 
+    def outlines_with_all(self, text: str) -> Iterator[Outline]:
+        """Those that have each word of the text."""
+        rarest, *others = sorted((self.files_with.get(word, []) for word in _WORD.findall(text) or [""]), key=len)
+        files = set(rarest).intersection(*others) if rarest and others else None
+        return (self.outline(file) for file in rarest if files is None or file in files)
+
 
 class SettingsUses:
     """What the user's configuration gives to one project."""
@@ -53,7 +61,7 @@ class SettingsUses:
 
     def places(self, subject: Subject, statement: Statement, is_alert: bool) -> Iterator[Place]:
         reference = subject.reference
-        if not self._index.files_with or self._scope.is_its_name(reference.text):
+        if not self._index.files_with or self._scope.is_its_name(reference.text) or reference.text in _ENVELOPE:
             return
         if family := _family(reference, statement):
             yield from self._of_family(family)
@@ -64,6 +72,21 @@ class SettingsUses:
         else:
             yield from self._of_name(subject, statement, is_alert)
             yield from self._of_rule_group(reference)
+
+    def has_unplaced(self, reference: Reference) -> bool:
+        """Whether a file that may be for the project has the name, and its structure does not rule the name out."""
+        name, scope = reference.name, self._scope
+        if name.lower() in VAGUE or name in _ENVELOPE or "*" in name or scope.is_a_topic(name):
+            return False
+        for spot in self._spots(name):
+            outline = spot.outline
+            if len(reference.path) > 1 and (spot.is_key or caseless(reference.qualifier) not in outline.words):
+                continue
+            is_distinct = word_count(name) > (2 if scope.is_wary(outline) else 1)
+            is_for_it = scope.is_in(outline) if is_compound(name) else scope.owns(outline, spot.part)
+            if (is_distinct or is_for_it) and not spot.is_kind:
+                return True
+        return False
 
     def _of_family(self, family: str) -> Iterator[Place]:
         start, scope = caseless(family.partition("*")[0]), self._scope
@@ -98,7 +121,7 @@ class SettingsUses:
         """A path meets the end of a key's path, which starts with the kind of its document."""
         steps, scope = tuple(map(caseless, reference.path)), self._scope
         is_distinct = any(map(is_compound, reference.path)) or len(steps) > 2
-        for outline in self._index.outlines_with([steps[-1]]) if reference.is_identifier else ():
+        for outline in self._index.outlines_with_all(" ".join(steps)) if reference.is_identifier else ():
             for part in outline.keys.get(steps[-1], ()):
                 if (part.kind.lower(), *part.path)[-len(steps) :] == steps:
                     is_meant = is_distinct or (part.kind in statement.text if part.kind else reference.is_quoted)
@@ -114,9 +137,14 @@ class SettingsUses:
         if not (naming.is_marked or is_head or naming.words > 2 or strong_names(name)):
             return
         is_removed = is_head and statement.sort == "gone"
+        versions = _PASSING_API_VERSION.findall(statement.text)  # a kind is then meant at these alone
+        is_gate = is_setting and "gate" in _words_around(reference, statement).lower()
         for spot in self._spots(name):
+            if is_gate and (spot.name[0].islower() or naming.words == 1) and not spot.is_among_features:
+                continue
             if spot.is_kind:
                 counts = is_head and spot.part.kind == name and (is_removed or not scope.is_a_topic(name))
+                counts = counts and (not versions or any(version in spot.part.about for version in versions))
                 counts = counts and (not scope.is_package or scope.owns(spot.outline, spot.part))
             else:
                 is_meant = (is_head and is_setting) or (is_removed and naming.words > 2) or not scope.is_a_topic(name)
@@ -136,7 +164,7 @@ class SettingsUses:
         if naming.is_type:
             is_meant = naming.is_marked or naming.words > 2 or not scope.is_wary(spot.outline)
             return is_meant and is_same and spot.is_a_setting and scope.may_own(spot)
-        if is_own and (naming.is_marked or naming.is_head):
+        if (is_own or (is_same and scope.is_named_in(naming.name))) and (naming.is_marked or naming.is_head):
             return True
         if strong_names(naming.name) or strong_names(spot.name):
             return (is_same or naming.is_marked or naming.words > 2) and scope.may_own(spot)
@@ -152,8 +180,7 @@ class SettingsUses:
     def _spots(self, name: str) -> Iterator[Spot]:
         """A histogram's series count as the metric itself."""
         for series in _SERIES if name.count("_") > 1 else [""]:
-            longest = max(_WORD.findall(caseless(name + series)), key=len, default="")
-            for outline in self._index.outlines_with([longest]):
+            for outline in self._index.outlines_with_all(caseless(name + series)):
                 spots = outline.spots(name + series)
                 yield from (spot._replace(name=spot.name.removesuffix(series)) for spot in spots)
 
@@ -182,14 +209,18 @@ def _family(reference: Reference, statement: Statement) -> str:
         return name.rpartition(".")[2] if "/" not in name else name
     if not name.islower() or not reference.is_identifier or "metric" not in text.lower():
         return ""
-    is_plural = name.count("_") < 2 and re.search(rf"{re.escape(name)}\W{{1,2}}metrics", text)
+    is_plural = name.count("_") < 2 and text.partition(name)[2].lstrip('`_" ').startswith("metrics")
     return f"{name}_*" if is_plural or (_SAYS_FAMILY.search(text) and name.count("_") < 3) else ""
 
 
 def _is_called_a_setting(reference: Reference, statement: Statement) -> bool:
     """As in "the NightCrossings feature gate"."""
+    return reference.is_code and bool(_SAYS_SETTING.search(_words_around(reference, statement)))
+
+
+def _words_around(reference: Reference, statement: Statement) -> str:
     before, _, after = statement.text.partition(reference.text)
-    return reference.is_code and bool(_SAYS_SETTING.search(" ".join([*before.split()[-1:], *after.split()[:2]])))
+    return " ".join([*before.rstrip('`"').split()[-1:], *after.lstrip('`"').split()[:2]])
 
 
 def _place(spot: Spot, value: str = "") -> Place:

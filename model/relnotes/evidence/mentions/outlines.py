@@ -21,6 +21,7 @@ _JSON_TOKEN = re.compile(r'"((?:[^"\\\n]|\\.)*+)"(\s*:)?|[{}\n]')
 _SECTION = re.compile(r"\s*\[\[?([\w.:\"' -]+)\]\]?\s*")
 _ASSIGNMENT = re.compile(r"(?:^\s*(?:export )?|[{,] ?)[\"']?([\w.@/-]+)[\"']?\s*[=:]")
 _COMMAND = re.compile(r"(?:^|[;|&(]|\b(?:RUN|run:|ExecStart=))[\s\"'@-]*+(?:\w+=\S* +)*+([\w./-]+) (?:[^;|&]*\s)?$")
+_TEMPLATE_SUFFIX = re.compile(r"\.(?:j2|jinja2?|tpl|tmpl|tftpl|template|dist|example)$")
 _LONGEST_COMMAND = 1000
 _MOST_PARTS = 200_000  # of one file: a few nested aliases can stand for billions
 # Where a YAML mapping says what it, and all in it, is for.
@@ -40,6 +41,7 @@ class Part(NamedTuple):
     program: str = ""  # the image and command of its container
     kind: str = ""
     chart: str = ""  # that the document installs, or gives values to
+    group: str = ""  # of the document's API, as in "ferry.example.io"
 
 
 class Outline:
@@ -79,7 +81,7 @@ class Outline:
     def spots(self, name: str) -> list["Spot"]:
         """Where the file has a whole name, in any case and with any separators. One with a slash must be exact."""
         if "/" in name or "." in name:
-            return self.spots_of(re.compile(rf"(?<![\w./-]){re.escape(name)}(?![\w-]|/\w)"))
+            return self.spots_of(re.compile(rf"{(word := re.escape(name))}(?<![\w./-]{word})(?![\w-]|/\w)"))
         found = (_NAME.match(self.text, start) for start in self._starts.get(caseless(name), ()))
         return [self._spot(one) for one in found if one]
 
@@ -96,7 +98,7 @@ class Outline:
 
     @cached_property
     def _parts(self) -> list[Part]:
-        name = self.file.rpartition("/")[2].lower()
+        name = _TEMPLATE_SUFFIX.sub("", self.file.rpartition("/")[2].lower())
         if name.endswith((".json", ".jsonc", ".json5")) or self.text.lstrip().startswith('{\n  "'):
             return list(_json_parts(self.text))
         if name.endswith((".yaml", ".yml", ".gotmpl")):
@@ -137,6 +139,12 @@ class Spot(NamedTuple):
         before, after = text[max(0, self.start - 2) : self.start], text[end : end + 2].rstrip(" ")[:1]
         is_value = (before in (": ", "- ", "= ", ", ", "  ") or before[-1:] in "\"'=[,") and after in "\n\"',]}="
         return is_value or self.is_flag or self.is_key
+
+    @property
+    def is_among_features(self) -> bool:
+        """Whether the keys above the name, or the start of its line, speak of features or gates."""
+        before = self.outline.text[max(0, self.start - _LONGEST_COMMAND) : self.start].rpartition("\n")[2]
+        return any("feature" in step or "gate" in step for step in (*self.part.path, before.lower()))
 
     @property
     def rest_of_line(self) -> str:
@@ -188,10 +196,7 @@ def _line_parts(text: str) -> Iterator[Part]:
 
 def _yaml_parts(text: str, values_file: str) -> Iterator[Part]:
     """Nothing for a template that is not YAML. Only its path tells which chart a file of values is for."""
-    waiting = [
-        (one, Part(0, (), "", kind=yaml_tree.text_at(one, "kind"), chart=_released_chart(one) or values_file), 0)
-        for one in _documents(text)
-    ]
+    waiting = [(document, _whole(document, values_file), 0) for document in _documents(text)]
     for _ in range(_MOST_PARTS):
         if not waiting:
             return
@@ -226,6 +231,9 @@ def _inside(mapping: dict[str, Any], around: Part) -> Part:
     return around._replace(about=" ".join([around.about, *names])) if names else around
 
 
-def _released_chart(document: Any) -> str:
+def _whole(document: Any, values_file: str) -> Part:
+    """What holds for every part of a document."""
     paths = (("chart", "spec", "chart"), ("chartRef", "name"), ("source", "chart"))
-    return next(filter(None, (yaml_tree.text_at(document, "spec", *path) for path in paths)), "")
+    chart = next(filter(None, (yaml_tree.text_at(document, "spec", *path) for path in paths)), values_file)
+    group = yaml_tree.text_at(document, "apiVersion").rpartition("/")[0]
+    return Part(0, (), "", kind=yaml_tree.text_at(document, "kind"), chart=chart, group=group)

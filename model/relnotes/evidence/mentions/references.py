@@ -46,29 +46,10 @@ _NO_NAME = re.compile(  # before a noun
     re.IGNORECASE,
 )
 _OTHER_REASON_FOR_CAPITAL = re.compile(r"(?:^|[.:!?\]•\n])\W*$|\w [A-Z][a-z]+ $")  # a start, or "Acme App Engine"
+_LOWER_CAMEL_CASE = re.compile(r"[a-z]{2,}[A-Z][a-z]")
+_SORT_OF_RESOURCE = re.compile(r"(?:kind|apiVersion)\"?: *\"?([\w./-]+)\"?")
 _NO_PART_OF_A_NAME = ("prototype", "__init__", "constructor")
-_FILE_SUFFIXES = frozenset(
-    [
-        "md",
-        "rst",
-        "txt",
-        "json",
-        "toml",
-        "yml",
-        "yaml",
-        "cfg",
-        "ini",
-        "lock",
-        "py",
-        "js",
-        "mjs",
-        "cjs",
-        "ts",
-        "go",
-        "rs",
-        "html",
-    ]
-)
+_FILE_SUFFIXES = frozenset("md rst txt json toml yml yaml cfg ini lock py js mjs cjs ts go rs html".split())  # noqa: SIM905
 _LITERALS = frozenset({"None", "True", "False", "true", "false", "null", "nil", "undefined", "self", "this"})
 
 
@@ -98,6 +79,7 @@ class Reference(NamedTuple):
     def is_identifier(self) -> bool:
         """Whether it can only be a name in a program or its settings, unlike "GitHub" and "read-only"."""
         is_shaped = self.is_flag or "_" in self.text or "/" in self.text or self.arguments is not None
+        is_shaped = is_shaped or _LOWER_CAMEL_CASE.match(self.text) is not None
         return self.is_quoted or is_shaped or (len(self.path) > 1 and len(self.name) > 2)
 
 
@@ -118,6 +100,7 @@ def read_sentence(text: str) -> Sentence:
             slots.append(list(_in_code((found["code"] or found["quoted"]).strip())))
             return SLOT
         is_before_noun = _BEFORE_NOUN.match(text, found.end()) and not _NO_NAME.fullmatch(word)
+        is_before_noun = is_before_noun and not text.endswith("` ", 0, found.start())  # "the `deck` query parameter"
         if word.isalpha() and word.islower() and not call and not is_before_noun:
             return word
         names = [name._replace(is_quoted=False) for name in _in_code(word + (call or ""))]
@@ -140,10 +123,14 @@ def _is_word(word: str) -> bool:
 
 
 def _in_code(code: str) -> Iterator[Reference]:
-    if "--" in code and (flags := _FLAGS.findall(code)):
+    if "--" in code and "(" not in code.partition("--")[0] and (flags := _FLAGS.findall(code)):
         for flag, value in flags:  # in `--gates=NightCrossings`, the gate is meant
             name = value if value[:1].isupper() and is_compound(value) else flag
             yield Reference(name, (name,), True, value=value * (name == flag))
+    elif sort := _SORT_OF_RESOURCE.fullmatch(code):  # every resource has these keys
+        yield Reference(sort[1], (sort[1],), True)
+    elif "/" in code and " " not in code and code.rpartition(".")[2] in _FILE_SUFFIXES:
+        return
     elif setting := _SETTING.fullmatch(code):
         name, value = setting.groups("")
         yield Reference(name, (name,) if "/" in name else tuple(name.split(".")), True, value=_unquoted(value))

@@ -40,16 +40,21 @@ class ProjectScope:
     def is_its_name(self, text: str) -> bool:
         return _WORD.findall(text.lower()) == self._words
 
+    def is_in(self, outline: Outline) -> bool:
+        """Whether the file names the project anywhere."""
+        return self._are_among(outline.words)
+
     def owns(self, outline: Outline, part: Part) -> bool:
         """Whether the file's path, the keys above the line, or the resource around it names the project."""
-        if not self._are_among(outline.words) or ("/workflows/" in outline.file and not self.has_only_inputs):
+        if not self.is_in(outline) or ("/workflows/" in outline.file and not self.has_only_inputs):
             return False  # a workflow's keys are its own, whatever its steps run
         steps = (*outline.file.split("/")[-_NEAREST_STEPS:], *(part.path[:-1] if part.key else part.path))
         return self.is_named_in(" ".join((*steps, part.about, part.program, part.chart)))
 
     def is_open(self, outline: Outline, part: Part) -> bool:
         """Whether a part that does not name the project may be for it, since it is for nothing else."""
-        return not self.is_wary(outline) and (not part.chart or self.is_named_in(part.chart))
+        is_foreign = "." in part.group and not part.group.endswith(".k8s.io") and not self._notes_with(part.kind)
+        return not self.is_wary(outline) and not is_foreign and (not part.chart or self.is_named_in(part.chart))
 
     def may_own(self, spot: Spot) -> bool:
         """Whether a distinct name counts at this place. Annotations and metrics are written anywhere."""
@@ -58,7 +63,7 @@ class ProjectScope:
             return True
         if part.program or part.chart:
             return "/" in name or (name.islower() and name.count("_") > 1)
-        is_named = self._are_among(outline.words) and not part.kind
+        is_named = self.is_in(outline) and not part.kind
         return is_named or (_is_deployed(outline.file) and word_count(name) > 2)
 
     def is_wary(self, outline: Outline) -> bool:

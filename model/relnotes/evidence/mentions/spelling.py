@@ -5,41 +5,20 @@ from functools import lru_cache
 
 _URL = re.compile(r"\b[a-z]{2,9}://[^\s\"'`)]+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z0-9]+")
-_ONLY_NAMES = bytes(byte if re.match(rb"[\w$]", bytes([byte])) else 32 for byte in range(256))
+_ONLY_NAMES = bytes(byte if re.match(rb"[\w$-]", bytes([byte])) else 32 for byte in range(256))
 _LONG_FORMS = {"req": "request", "res": "response", "ctx": "context", "httprequest": "request"}
 
 # Words that so many APIs and files have that sharing one shows nothing.
 VAGUE = frozenset(
-    [
-        "args",
-        "config",
-        "data",
-        "default",
-        "enabled",
-        "error",
-        "id",
-        "image",
-        "key",
-        "metadata",
-        "name",
-        "options",
-        "path",
-        "spec",
-        "status",
-        "tag",
-        "text",
-        "type",
-        "url",
-        "value",
-        "values",
-        "version",
-    ]
+    "args config data default enabled error id image key kind metadata name options path spec status tag text "  # noqa: SIM905
+    "type url value values version".split()
 )
 
 
 def words_in(source: bytes) -> set[str]:
-    """The identifiers in a file. Several times as quick as a regular expression."""
-    return set(source.translate(_ONLY_NAMES).decode().split())
+    """The identifiers, flags and hyphenated names in a file. Several times as quick as a regular expression."""
+    words = set(source.translate(_ONLY_NAMES).decode().split())
+    return words.union(*(word.split("-") for word in words if "-" in word))
 
 
 def without_urls(text: str) -> str:

@@ -55,16 +55,20 @@ _GOES_ON = re.compile(  # a sentence that explains the one before, or gives advi
     r"[^\w\0]*(?:adds?|added|fix\w*|this|that|these|those|it|they|its|their|both"
     r"|if|to|for|when|since|because|as|previously|before|instead|in|note"
     r"|use|see|please|users?|you|we|however|otherwise|so|no longer|will|could|support for (?:it|this)"
-    r"|the (?:old|new))\b"
+    r"|the (?:old|new)"
+    rf"|(?:the )?(?:{NOUN}) (?:is|are|was|were|has|have|will))\b"
 )
-_LIST_OF_NAMES = re.compile(rf"\b(?:{NOUN})\b")
+_UNNAMED_CHANGE = re.compile(  # "Removed `ramp` and support for tides"
+    r"(?:[,;]| and) (?:also )?(?:support for|(?:remove|drop|change|require|disable|enable|make)[ds]?|dropped|made) "
+    r"(?!(?:in|to|from|it|them|its|their|by|as|after|since|\w+ly)\b)[^\0]*$"
+)
 
 
 class Statement(NamedTuple):
     text: str
     sort: Sort
     subjects: tuple[Subject, ...]
-    has_noun: bool  # it calls something an option, a class or the like
+    has_unnamed_change: bool  # it goes on to another change, which names nothing
 
 
 def statements_of(note: Note) -> list[Statement]:
@@ -98,7 +102,7 @@ def statements_of(note: Note) -> list[Statement]:
         return lead + items
     if _is_only_a_title(lead, items, note):
         lead = lead[1:]
-    found = [one for one in lead if not (items and one.text.endswith(":") and not one.subjects)] + items
+    found = [one for one in lead if not (items and _only_introduces(one))] + items
     if not any(subject.reference.is_identifier for one in found for subject in one.subjects):
         found[0] = found[0]._replace(subjects=(*found[0].subjects, *passing))
     return found
@@ -106,12 +110,18 @@ def statements_of(note: Note) -> list[Statement]:
 
 def _statement(text: str, sentence: Sentence, subjects: tuple[Subject, ...], is_gone: bool) -> Statement:
     sort: Sort = next((sort for sort, pattern in _SORTS if pattern.search(sentence.skeleton)), "behaviour")
-    has_noun = _LIST_OF_NAMES.search(sentence.skeleton) is not None
-    return Statement(text, "gone" if is_gone and sort != "default" else sort, subjects, has_noun)
+    has_more = _UNNAMED_CHANGE.search(sentence.skeleton) is not None
+    return Statement(text, "gone" if is_gone and sort != "default" else sort, subjects, has_more)
 
 
 def _is_named(statement: Statement) -> bool:
     return any(subject.is_head and subject.reference.is_identifier for subject in statement.subjects)
+
+
+def _only_introduces(statement: Statement) -> bool:
+    """As "The following now take a `Handle`:", whose subjects are the items of the list."""
+    is_about_the_list = not statement.subjects or ("following" in statement.text and not _is_named(statement))
+    return statement.text.endswith(":") and is_about_the_list
 
 
 def _is_only_a_title(lead: list[Statement], items: list[Statement], note: Note) -> bool:
@@ -123,6 +133,8 @@ def _is_only_a_title(lead: list[Statement], items: list[Statement], note: Note) 
     is_topic = (
         note.body.startswith("#") and first.sort != "default" and not _TELLS_OF_A_CHANGE.search(first.text.lower())
     )
+    if is_topic and rest and not any(one.reference.is_code for one in first.subjects):
+        return True
     return (is_general and any(map(_is_named, items))) or ((is_general or is_topic) and any(map(_is_named, rest[:1])))
 
 

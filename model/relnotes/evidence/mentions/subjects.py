@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from relnotes.evidence.mentions.references import NOUN, SLOT, Reference, Sentence
 from relnotes.evidence.mentions.spelling import word_count
@@ -27,9 +27,9 @@ _END_OF_REPLACEMENT = re.compile(
 )
 _LABEL = re.compile(r"(?:\W*(?:\([^()]{0,40}\)|\[[^\[\]]{0,40}\]|(?:[\w/-]+ ?){1,3}(?:\([^()]{0,40}\))?!?:))*\W*")
 _FILLER = re.compile(
-    rf"\b(?:{NOUN}|(?:support|use|usage|removal|deprecation|name|type|signature) (?:for|of)|the|an?|all|feature"
-    r"|command[- ]line|cli|environment|config\w*|public|private|internal|unused|old|legacy|experimental|alpha|beta|ga"
-    r"|long|previously|now|\w+ed)\b"
+    rf"\b(?:feature-gates?|{NOUN}|(?:support|use|usage|removal|deprecation|name|type|signature) (?:for|of)"
+    r"|the|an?|all|feature|command[- ]line|cli|environment|config\w*|public|private|internal|unused|old|legacy"
+    r"|experimental|alpha|beta|ga|general(?:ly)? available|long|previously|now|\w+ed)\b"
 )
 _NO_NOUN_PHRASE = re.compile(
     r"\b(?:is|are|was|were|be|been|has|have|will|can|may|does|do|no|not|when|if|on|in|from|to|with|by|for|of|as|and"
@@ -50,6 +50,18 @@ _BEFORE_A_SUBJECT = re.compile(rf"\b(?:{NOUN}|(?:remov|deprecat|drop|renam)\w+(?
 _NOUN_AFTER = re.compile(rf" (?:{NOUN})\b")
 _VERB_AFTER = re.compile(rf"(?: (?:{NOUN}))? (?:(?:is|are|was|were|has|have|will|now|no longer)\b|to $)")
 _PREPOSITION_BEFORE = re.compile(r"\b(?:in|of|on|via|with|by|as|from|to)(?: the| an?)? $")
+_NOUN_SOON_AFTER = re.compile(rf"(?: [\w-]+)? (?:{NOUN})\b")
+_NOUN_BEFORE = re.compile(rf"\b(?:{NOUN}):? $")
+_MODIFIED_WORD = re.compile(
+    r":| (?!(?:is|are|was|were|has|have|will|now|no|and|or|in|on|to|from|for|with|as|since|use|\w+ed"
+    r"|(?:take|return|accept)s?)\b)[a-z]"
+)
+
+Standing = Literal[
+    "noun",  # the sentence calls it an option, a class or the like
+    "alone",
+    "modifier",  # it describes the next word, as in "NetRC authentication"
+]
 
 
 class Subject(NamedTuple):
@@ -59,6 +71,7 @@ class Subject(NamedTuple):
     is_head: bool  # the sentence starts with it, perhaps after its verb
     owners: tuple[Reference, ...] = ()  # the class or function that the sentence says it belongs to
     is_passing: bool = False  # it stands only in an explanation, of a change that names nothing
+    standing: Standing = "alone"  # of a head
 
 
 def subjects_of(sentence: Sentence, is_first: bool, is_alert: bool) -> list[Subject]:
@@ -79,8 +92,9 @@ def subjects_of(sentence: Sentence, is_first: bool, is_alert: bool) -> list[Subj
             others.append(index)
     around = tuple(name for slot in owners for name in sentence.slots[slot] if not name.is_flag)
     counted = [*heads, *others, *(() if is_alert else owners)]
+    standing = _standing(gaps[heads[0]], gaps[heads[-1] + 1]) if heads else "alone"
     found = [
-        Subject(name, slot in heads, () if slot in owners else around)
+        Subject(name, slot in heads, () if slot in owners else around, standing=standing)
         for slot in counted
         for name in sentence.slots[slot]
     ]
@@ -119,6 +133,13 @@ def _head_slots(gaps: list[str], slots: list[list[Reference]]) -> list[int]:
     while last + 1 < len(slots) and _IN_A_LIST.fullmatch(gaps[last + 1]):
         last += 1
     return list(range(first, last + 1)) if any(slots[first : last + 1]) else []
+
+
+def _standing(before: str, after: str) -> Standing:
+    is_modifier = _MODIFIED_WORD.match(after)
+    if _NOUN_BEFORE.search(before) or (_NOUN_SOON_AFTER if is_modifier else _NOUN_AFTER).match(after):
+        return "noun"
+    return "modifier" if is_modifier else "alone"
 
 
 def _is_owner(before: str, earlier: list[Reference]) -> bool:

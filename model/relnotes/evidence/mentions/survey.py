@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
@@ -21,6 +21,7 @@ from relnotes.evidence.user_files import UserFiles
 from relnotes.text.cleaning import one_line
 from relnotes.values import Mention, Mentions, Note
 
+_SETTINGS_IN_CODE = re.compile(r"(?:\.conf(?:ig)?|(?:^|/)\.[\w-]+rc)\.[cm]?[jt]s$")  # "loom.config.js", ".loomrc.cjs"
 _LAST_PART_OF_A_NAME = re.compile(r"(?<![\w-])(?:(?<=[`./])[\w-]++|[a-zA-Z][a-z0-9]*+[-_A-Z][\w-]++|--[\w-]++)")
 
 
@@ -48,13 +49,15 @@ class Survey:
         self.files = files = proxy(review.files)
         self.program = trace_program(review)
         self.settings = SettingsIndex(files)
+        self.source = cache(lambda file: files.read(file) or b"")  # one copy for all packages that a file imports
         self.matchers: dict[str, NoteMatcher] = {}
         notes = {os.path.realpath(one.location) for case in review.cases for one in case.project.catalog.sources}
         names = {file.rpartition(os.sep)[2] for file in notes}
         were_read = set(self.program.files)
         for file in files.names:
             is_notes = file.rpartition("/")[2] in names and os.path.realpath(file) in notes
-            if not language_of(file) and not is_notes and (data := files.read(file)):
+            is_settings = not language_of(file) or _SETTINGS_IN_CODE.search(file)
+            if is_settings and not is_notes and (data := files.read(file)):
                 self.settings.add(file, data)
                 were_read.add(file)
         self.empty_paths = [path for path, own in files.by_path.items() if were_read.isdisjoint(own)]
@@ -62,13 +65,14 @@ class Survey:
 
     @cached_property
     def words_of_code(self) -> set[str]:
-        return self.words_of(self.program.files)
+        return _words_in_all(self.files.read(file) or b"" for file in self.program.files)
 
-    def words_of(self, files: frozenset[str] | set[str]) -> set[str]:
-        words: set[str] = set()
-        for file in files:
-            words |= words_in(self.files.read(file) or b"")
-        return words
+
+def _words_in_all(sources: Iterable[bytes]) -> set[str]:
+    words: set[str] = set()
+    for source in sources:
+        words |= words_in(source)
+    return words
 
 
 class Finds(NamedTuple):
@@ -93,14 +97,29 @@ class NoteMatcher:
         self.finds = lru_cache(maxsize=4096)(self._finds)
 
     @cached_property
+    def _importers(self) -> list[bytes]:
+        return [self.survey.source(file) for file in {file for code in self.code for file in code.files}]
+
+    @cached_property
     def words_of_importers(self) -> set[str]:
-        return self.survey.words_of({file for code in self.code for file in code.files})
+        return _words_in_all(self._importers)
+
+    def importers_spell(self, name: str) -> bool:
+        """Whether a file that imports the package has the name as a key, a member, a call or a string."""
+        if name not in self.words_of_importers:
+            return False
+        word = re.escape(name)
+        as_code = re.compile(
+            rf"{word}(?:(?<=[.\"']{word})\b|(?<!\w{word})(?: ?[=:(]|,?$|, \w+[:,]| ?}}))".encode(), re.M
+        )
+        return any(map(as_code.search, self._importers))
 
     def mentions(self, position: int) -> tuple[Mention, ...]:
         """Every place, those whose arguments fit the note first."""
-        if not self._may_match(self.project.catalog.note(position)):
+        if not self._may_match(note := self.project.catalog.note(position)):
             return ()
-        places = [place for finds in self.finds(position) for own in finds.places.values() for place in own]
+        found = (self.finds if note.alerts else self._finds)(position)  # an alert's are asked for again
+        places = [place for finds in found for own in finds.places.values() for place in own]
         return tuple(dict.fromkeys(place.mention for place in sorted(places, key=lambda place: place.fit)))
 
     def code_for(self, position: int) -> list[CodeUses]:
