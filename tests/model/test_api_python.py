@@ -130,6 +130,7 @@ def test_a_break_is_found(old, new, app, said):
         ("def f(ink): ...", "def f(colour): ...", "quill.f(ink)"),
         (DIP, "class Base:\n def dip(self, pot): ...\nclass Nib(Base): ...", "quill.Nib().dip(1)"),
         (DIP, "class Nib:\n def __getattr__(self, name): ...", "quill.Nib().dip(1)"),
+        (DIP, {INIT: "class Nib: ...", "src/quill/a.py": DIP.replace("Nib", "SteelNib")}, "def f(nib): nib.dip(1)"),
         (DIP, "class Nib: ...", "def f(biscuit): biscuit.dip(1)"),
         (DIP, f"class Nib:\n def __init__(self):\n  {WARN}", "def f(nib: quill.Nib): ..."),
         ("class Blot(Exception):\n args = ()", "class Blot(Exception): ...", "quill.Blot().args"),
@@ -167,6 +168,12 @@ def test_a_module_that_is_gone_has_every_place():
 def test_a_finding_is_guarded_if_all_its_places_are(app, is_guarded):
     (finding,) = upgrade(SMUDGE, "", app).findings
     assert (finding.is_guarded, "guarded" in finding.why) == (is_guarded, is_guarded)
+
+
+def test_a_try_around_an_import_does_not_guard_its_members():
+    app = "try:\n from quill import Nib\nexcept ImportError:\n Nib = None\nNib().dip(1)"
+    assert [finding.is_guarded for finding in upgrade(DIP, "class Nib: ...", app).findings] == [False]
+    assert [finding.is_guarded for finding in upgrade(DIP, "", app + "\nNib.dip").findings] == [True]
 
 
 def test_uses_are_counted_unless_they_are_another_packages():

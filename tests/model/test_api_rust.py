@@ -27,6 +27,12 @@ def upgrade(old, new, app):
         ("bitflags! { pub struct Mode: u8 { const A = 1; } }", "", "use wick::Mode;", "`wick::Mode` no longer exists."),
         (DIM, LAMP, DIMMING, "`Lamp::dim` no longer exists."),
         (DIM, LAMP, "fn f() { wick::Lamp::default().dim(); }", "`Lamp::dim` no longer exists."),
+        (
+            DIM,
+            LAMP,
+            "fn f() { let l = match a { _ => { wick::Lamp::default() } }; l.dim(); }",
+            "`Lamp::dim` no longer exists.",
+        ),
         ("pub fn f(a: u8) {}", "pub fn f() {}", "fn f() { wick::f(1); }", "`wick::f` now takes 0 arguments."),
         (
             "pub fn f(a: &str) {}",

@@ -211,8 +211,7 @@ class Comparison:
             is_distinct = _TWO_WORDS.fullmatch(name) or (is_traced and len(name) >= _SHORTEST_WORD)
             if is_distinct and self._difference.has_vanished(name):
                 return Answer(True, (Break("removal", name, "is no longer anywhere in the package's source", name),))
-            for path, text in self._difference.files_that_lost(name).items() if question.receiver else ():
-                route = self._start.instance_called(question.receiver, path, text)
-                if route and (answer := self._answer(Question("member", name, (*route, name)))).breaks:
-                    return answer
+            route = question.receiver and self._difference.owner_that_lost(name, question.receiver)
+            if route and (answer := self._answer(Question("member", name, (*route, name)))).breaks:
+                return answer
         return Answer(False if is_traced and question.role != "override" else None)

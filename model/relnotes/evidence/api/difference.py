@@ -1,13 +1,14 @@
 """What the text of a package's source shows at the two ends, for uses that cannot be resolved by their types."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar
 
 from relnotes.evidence.api.definitions import Resolver, has_word
 from relnotes.evidence.api.source import BeyondLimitError, NotFetchedError
+from relnotes.evidence.code.uses import Route
 
 T = TypeVar("T")
 Files = Mapping[str, bytes]
@@ -32,9 +33,8 @@ class SourceDifference:
     def _differing(self) -> tuple[list[str], list[str]]:
         old, new = self._start.source, self._target.source
         same = {path for path in self._paths[0] if old.is_same_in(new, path)}
-        return [path for path in self._paths[0] if path not in same], [
-            path for path in self._paths[1] if path not in same
-        ]
+        before, after = ([path for path in paths if path not in same] for paths in self._paths)
+        return before, after
 
     @cached_property
     def _changed(self) -> tuple[Files, Files]:
@@ -51,12 +51,18 @@ class SourceDifference:
                 dropped[name].append(path)
         return dict(dropped)
 
-    def _members_in(self, text: bytes) -> Counter[bytes]:
-        return Counter(found[found.lastindex or 0] for found in self._start.MEMBERS.finditer(text))
+    def _members_in(self, text: bytes) -> set[bytes]:
+        return {found[found.lastindex or 0] for found in self._start.MEMBERS.finditer(text)}
 
-    def files_that_lost(self, member: str) -> Files:
-        """Their text at the start."""
-        return {path: self._changed[0][path] for path in self._dropped.get(member.encode(), ())}
+    def owner_that_lost(self, member: str, variable: str) -> Route | None:
+        """The route to a value of the class after which a variable is named, if no class has the member any more."""
+        name = member.encode()
+        paths = self._dropped.get(name, ())
+        routes = (self._start.instance_called(variable, path, self._changed[0][path]) for path in paths)
+        route = next(filter(None, routes), None)
+        return (
+            route if route and self._is_nowhere(lambda text: name in text and name in self._members_in(text)) else None
+        )
 
     def has_vanished(self, member: str) -> bool:
         """Whether the start defines this method or field, and the target nowhere has the word."""

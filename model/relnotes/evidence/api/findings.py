@@ -165,7 +165,8 @@ def _finding(found: Break, uses: Sequence[Use]) -> Finding:
     places = {(use.file, use.line): Mention(one_line(use.spelling), one_line(use.file), use.line) for use in uses}
     telling = min(uses, key=lambda use: (use.is_import, not use.call))
     verb = "import" if telling.is_import else "call" if telling.call else _VERBS.get(telling.role, "use")
-    is_guarded = all(use.is_guarded for use in uses)
+    tried = {use.file for use in uses if use.is_import and use.is_guarded and found.alert == "removal"}
+    is_guarded = all(use.is_guarded or (use.file in tried and not use.is_import) for use in uses)
     return Finding(
         found.alert,
         f"`{thing}` {found.trouble}" + (f": {advice}" if advice else "."),

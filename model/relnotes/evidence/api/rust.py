@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from relnotes.evidence.api.definitions import (
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 _GRAMMAR = "tree_sitter_rust.language"
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"]+)"')
+_MACROS = (re.compile(rb"macro_rules!\s*(\w+)"), re.compile(rb"proc_macro_derive\(\s*(\w+)"))
+_IMPL_HEADER = re.compile(rb"impl[ <][^{;]{1,400}")
 _SORTS = [
     re.compile(sort)
     for sort in ("&", "String$", "char$", "bool$", r"[iu](?:\d+|size)$", r"f\d\d$", "Option<", "Vec<", r"\(")
@@ -72,17 +74,15 @@ class _RustResolver(Resolver):
         return self._crates[name]
 
     def _folders_like(self, name: str) -> list[str]:
-        folders = (
-            folder for folder in self.source.folders_under("") if self.source.has_file(join(folder, "Cargo.toml"))
-        )
-        return [folder for folder in folders if name.endswith(folder.rpartition("/")[2].replace("-", "_"))]
+        return [folder for folder in self._crate_folders if name.endswith(folder.rpartition("/")[2].replace("-", "_"))]
+
+    @cached_property
+    def _crate_folders(self) -> list[str]:
+        return [folder for folder in self.source.folders_under("") if "Cargo.toml" in self.source.listing(folder)]
 
     def _crate_in(self, folders: Sequence[str], name: str) -> "Crate | None":
         for folder in folders:
-            try:
-                manifest = tomllib.loads(self.source.read(join(folder, "Cargo.toml")).decode(errors="replace"))
-            except tomllib.TOMLDecodeError:
-                continue
+            manifest = _parsed_manifest(self.source.read(join(folder, "Cargo.toml")))
             names = (str(_table(manifest, part).get("name")).replace("-", "_") for part in ("lib", "package"))
             root = join(folder, str(_table(manifest, "lib").get("path", "src/lib.rs")))
             if name in names and self.source.has_file(root):
@@ -94,6 +94,14 @@ class _RustResolver(Resolver):
                 ]
                 return Crate(self, root, local)
         return None
+
+
+@lru_cache(maxsize=64)  # a manifest is asked for again while its crate's files are being fetched
+def _parsed_manifest(data: bytes) -> dict[str, Any]:
+    try:
+        return tomllib.loads(data.decode(errors="replace"))
+    except tomllib.TOMLDecodeError:
+        return {}
 
 
 def _table(manifest: dict[str, Any], name: str) -> dict[str, Any]:
@@ -111,7 +119,11 @@ class Crate:
 
     @cached_property
     def files(self) -> dict[str, bytes]:
-        return self.source.read_all(self.source.sources_under([self.folder]))
+        return self.source.read_all(self._paths)
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return self.source.sources_under([self.folder])
 
     def items_with(self, *words: str) -> "list[tuple[RustItem, RustModule]]":
         """All items of the files that have these words. An `impl` or a macro may stand in any file."""
@@ -127,9 +139,15 @@ class Crate:
             module = next(iter(module.inner_modules(name)), module)
         return module if module.file == path else module.stand_in(path)
 
-    def exported_macro(self, name: str) -> Definition:
-        pattern = re.compile(rb"macro_rules!\s*%s\b|proc_macro_derive\(\s*%s\b" % ((name.encode(),) * 2))
-        return SOMETHING if any(map(pattern.search, self.files.values())) else ABSENT
+    @cached_property
+    def macros(self) -> set[str]:
+        return {name.decode() for text in self.files.values() for pattern in _MACROS for name in pattern.findall(text)}
+
+    @cached_property
+    def trait_impls(self) -> bytes:
+        """The header of each `impl Trait for Type`, one a line."""
+        headers = (header for text in self.files.values() for header in _IMPL_HEADER.findall(text))
+        return b"\n".join(b" ".join(words) for header in headers if b"for" in (words := header.split()))
 
 
 class RustModule:
@@ -195,7 +213,7 @@ class RustModule:
                 return (self._parent or self if step == "super" else self).definition(is_inside)
             found = self._lookup(step, is_inside) if is_name(step) else UNRESOLVED
             if found is ABSENT and not self._parent and not is_inside:
-                found = self.crate.exported_macro(step)
+                found = SOMETHING if step in self.crate.macros else ABSENT
             return UNRESOLVED if found is ABSENT and self._may_make(step) else found
 
         return Definition("module", follow)

@@ -212,8 +212,8 @@ class _RustType:
         for item, module in crate.items_with(name):
             parts = items_in(item.node.child_by_field_name("body")) if item.node.type == "trait_item" else ()
             for part in (part for part in parts if text_of(part.node, "name") == name):
-                header = rf"{text_of(item.node, 'name')}\b[^{{;]*\bfor\s+[&\w' ]*?(?:{self._name}\b|[A-Z]\b|\$)"
-                if self._is_trait or any(map(re.compile(header.encode()).search, crate.files.values())):
+                header = rf"{text_of(item.node, 'name')}\b.* for [&\w' ]*?(?:{self._name}\b|[A-Z]\b|\$)"
+                if self._is_trait or re.search(header.encode(), crate.trait_impls):
                     is_function = part.node.type in _FUNCTIONS
                     yield deprecated(
                         _function(part.node, module, self, is_bound) if is_function else SOMETHING, part.deprecation

@@ -45,6 +45,8 @@ class PackageSource:
         self._sources = sources
         self._parsed = parsed
         self._listings: dict[str, Mapping[str, str]] = {}
+        self._folders: dict[tuple[str, int], Sequence[str]] = {}
+        self._sources_in: dict[str, Sequence[str]] = {}
         self._files: dict[str, bytes] = {}
         self._wanted: dict[str, None] = {}
         self._bytes_fetched = self._bytes_parsed = 0
@@ -62,12 +64,19 @@ class PackageSource:
         """False also if only reading the file could tell."""
         return (own := self._tree.content_id(path)) is not None and own == other._tree.content_id(path)
 
-    def sources_in(self, folder: str) -> list[str]:
-        names = self.listing(folder).items()
-        return [join(folder, name) for name, kind in names if kind == "file" and self._sources.fullmatch(name)]
+    def sources_in(self, folder: str) -> Sequence[str]:
+        if folder not in self._sources_in:
+            names = (name for name, kind in self.listing(folder).items() if kind == "file")
+            self._sources_in[folder] = [join(folder, name) for name in names if self._sources.fullmatch(name)]
+        return self._sources_in[folder]
 
-    def folders_under(self, top: str, depth: int = _SEARCH_DEPTH) -> Iterator[str]:
+    def folders_under(self, top: str, depth: int = _SEARCH_DEPTH) -> Sequence[str]:
         """The folder and those within it, nearest first, without tests, examples and vendored code."""
+        if (top, depth) not in self._folders:
+            self._folders[top, depth] = list(self._walk(top, depth))
+        return self._folders[top, depth]
+
+    def _walk(self, top: str, depth: int) -> Iterator[str]:
         waiting = deque([(top, 0)])
         while waiting:
             folder, level = waiting.popleft()

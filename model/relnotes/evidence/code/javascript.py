@@ -122,7 +122,7 @@ class _JavaScriptTracer(Tracer):
     def visit_try_statement(self, node: "Node") -> None:
         """Also an `if` or a `? :` that tests for a name or a version."""
         if node.child_by_field_name("handler"):
-            self.guard(node.child_by_field_name("body"))
+            self.guard(node.child_by_field_name("body"), is_try=True)
         elif _TESTS_FOR_SUPPORT.search(text_of(node, "condition")[:200]):
             self.guard(node)
         for child in node.named_children:

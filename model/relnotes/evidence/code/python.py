@@ -117,9 +117,8 @@ class _PythonTracer(Tracer):
     def visit_try_statement(self, node: "Node") -> None:
         handlers = [child for child in node.named_children if child.type == "except_clause"]
         if catching := [one for one in handlers if _CATCHES_A_BREAK.search(text_of(one, "value"))]:
-            self.guard(
-                node.child_by_field_name("body"), *(one for one in catching if "Exception" not in text_of(one, "value"))
-            )
+            self.guard(node.child_by_field_name("body"), is_try=True)
+            self.guard(*(one for one in catching if "Exception" not in text_of(one, "value")))
         for child in node.named_children:
             self.visit(child)
 

@@ -206,14 +206,20 @@ class _RustTracer(Tracer):
     visit_let_condition = visit_for_expression = visit_let_declaration
 
     def visit_match_expression(self, node: "Node") -> Origin | None:
-        value, body = self.field(node, "value"), node.child_by_field_name("body")
-        for arm in body.named_children if body else ():
+        value, results = self.field(node, "value"), []
+        for arm in parts_of(node, "body"):
             pattern = arm.child_by_field_name("pattern")
             if pattern and pattern.named_child_count:
                 self._bind(pattern.named_children[0], value, self.scope)
                 self.field(pattern, "condition")
-            self.field(arm, "value")
-        return None
+            results.append(self.field(arm, "value"))
+        return likeliest(results)
+
+    def visit_block(self, node: "Node") -> Origin | None:
+        """Its value is that of its last expression, and so is that of an `if`."""
+        return [None, *map(self.visit, parts_of(node))][-1]
+
+    visit_if_expression = visit_else_clause = visit_unsafe_block = visit_block
 
     def _bind(self, pattern: "Node | None", origin: Origin | None, scope: Scope) -> None:
         if pattern is None:

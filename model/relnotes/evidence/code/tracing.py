@@ -14,6 +14,7 @@ from relnotes.evidence.code.uses import (
     FOREIGN,
     INSTANCE,
     LISTED,
+    LONGEST_ROUTE,
     SUBCLASS,
     UNKNOWN,
     Brief,
@@ -62,7 +63,7 @@ class Tracer:
         self.keys_of_variable: dict[str, list[Node]] = {}  # for `options = {"retries": 3}`, which a call may be given
         self._source = source
         self._brief = brief
-        self._guards: list[range] = []  # of bytes
+        self._guards: list[tuple[range, bool]] = []  # the bytes of each, and whether it is a `try`
         self._last_use: tuple[int, int] = (-1, -1)  # where its name ends, and its index
         self._waiting: deque[tuple[Node, Scope, Scope]] = deque()
 
@@ -112,12 +113,12 @@ class Tracer:
             return ""
         return self.text(node).strip("\"'`")
 
-    def guard(self, *nodes: "Node | None") -> None:
+    def guard(self, *nodes: "Node | None", is_try: bool = False) -> None:
         """Uses within these nodes are guarded."""
-        self._guards += [range(node.start_byte, node.end_byte) for node in nodes if node]
+        self._guards += [(range(node.start_byte, node.end_byte), is_try) for node in nodes if node]
 
-    def _is_guarded(self, node: "Node") -> bool:
-        return any(node.start_byte in guard for guard in self._guards)
+    def _guards_around(self, node: "Node") -> list[bool]:
+        return [is_try for span, is_try in self._guards if node.start_byte in span]
 
     def imported(self, candidates: Iterable[str], path: Iterable[str], route: Route = ()) -> Origin:
         """The origin of an import, which is of the first candidate that is a library under review."""
@@ -136,11 +137,14 @@ class Tracer:
         return origin
 
     def bind_import(self, name: str, origin: Origin | None, node: "Node", role: Role = "export") -> None:
-        """A fallback, as in `except ImportError`, does not replace the import that it stands in for."""
-        known = self.scope.get(name)
-        if origin and origin.library and self._is_guarded(node):
-            origin = origin._replace(is_guarded=True)
-        if not (known and known.is_guarded and self._is_guarded(node)):
+        """A fallback, as in `except ImportError`, does not replace the import that it stands in for.
+
+        A `try` around an import guards that name alone. A test of a version guards its members too.
+        """
+        known, guards = self.scope.get(name), self._guards_around(node)
+        if origin and origin.library and guards:
+            origin = origin._replace(guarded_steps=len(origin.route) if all(guards) else LONGEST_ROUTE)
+        if not (known and known.guarded_steps and guards):
             self.scope[name] = origin
         if origin and not origin.is_value:
             self.record(origin, role, node, spelling=name, is_import=True)
@@ -153,7 +157,7 @@ class Tracer:
         """A use of the last name in the origin's path."""
         name, owners = origin.path[-1], origin.path[:-1]
         details.setdefault("spelling", f"{receiver}.{name}" if receiver else name)
-        details["is_guarded"] = origin.is_guarded or self._is_guarded(node)
+        details["is_guarded"] = 0 < len(origin.route) <= origin.guarded_steps or bool(self._guards_around(node))
         self._last_use = node.end_byte, len(self.found.uses)
         line = node.start_point[0] + 1
         use = Use(origin.library, role, name, owners, receiver, self.path, line, route=origin.route, **details)

@@ -29,7 +29,7 @@ RETURNED = "(returned)"  # the user's own function that returns this; a call und
 LISTED = "(listed)"  # a collection of this; taking an item undoes it
 UNKNOWN = "(unknown)"  # something that came from this in a way that is not followed; it ends the route
 _UNDOING = {RETURNED: CALL, LISTED: ITEM}
-_LONGEST_ROUTE = 60
+LONGEST_ROUTE = 60
 
 
 def is_name(step: str) -> bool:
@@ -43,7 +43,7 @@ class Origin(NamedTuple):
     path: tuple[str, ...] = ()  # the last names that led here, as in ("kilnwork", "Schedule", "hold")
     is_value: bool = False  # an instance or a result, as opposed to a module, class or function
     route: Route = ()
-    is_guarded: bool = False  # its import is
+    guarded_steps: int = 0  # how much of the route the guard around its import covers
 
     def after(self, *steps: str) -> "Origin":
         """The same origin, with a longer route."""
@@ -56,8 +56,8 @@ class Origin(NamedTuple):
             if route[-1] in _UNDOING:
                 route = route[:-1] if _UNDOING[route[-1]] == step else (*route, step if step in _UNDOING else UNKNOWN)
             else:
-                route = (*route, step if len(route) < _LONGEST_ROUTE else UNKNOWN)
-        return Origin(self.library, self.path, self.is_value, route, self.is_guarded)
+                route = (*route, step if len(route) < LONGEST_ROUTE else UNKNOWN)
+        return Origin(self.library, self.path, self.is_value, route, self.guarded_steps)
 
     def as_value(self, *steps: str) -> "Origin":
         return self._replace(is_value=True).after(*steps) if self.library else self
