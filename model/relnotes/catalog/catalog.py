@@ -72,8 +72,7 @@ class Catalog:
         version, count = summary.get("findings", ("", 0))
         self.size: int = self.note_count + count
         self.findings = ReleaseSpan(version, None, None, False, None, False, self.note_count, self.size)
-        self.located = lru_cache(maxsize=1024)(self._located)
-        self.vocabulary = lru_cache(maxsize=16)(self._vocabulary)
+        self.located = lru_cache(maxsize=256)(self._located)
         self._chunk = lru_cache(maxsize=64)(self._read_chunk)
 
     def close(self) -> None:
@@ -201,7 +200,8 @@ class Catalog:
             rows = self._ask(query, json.dumps(list(serials)), needle)
         return [serial for (serial,) in rows]
 
-    def _vocabulary(self, length: int) -> list[str]:
+    def vocabulary(self, length: int) -> list[str]:
+        """The words of this length."""
         return [
             word
             for (words,) in self._ask("SELECT words FROM vocabulary WHERE length = ?", length)

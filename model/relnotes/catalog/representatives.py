@@ -1,10 +1,8 @@
 """Go between a set of notes and the changes that they are copies of."""
 
 from array import array
-from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import compress
-from operator import itemgetter
 
 from relnotes.catalog import masks
 from relnotes.catalog.catalog import Catalog
@@ -22,7 +20,7 @@ class Representatives:
         self._catalog = catalog
         self._fold = fold
         self.members = masks.flags(notes, catalog.size)
-        self._pickers = lru_cache(maxsize=128)(self._picker)
+        self._parts = lru_cache(maxsize=128)(self._split)
         self._leading = notes & catalog.leading if fold else notes
         stand_ins: dict[int, int] = {}
         if notes not in (catalog.everything, self._leading):
@@ -44,12 +42,25 @@ class Representatives:
 
     def count(self, spans: tuple[range, ...], wanted: bytes) -> int:
         """How many of the wanted changes, given as flags, have a note of the set in these spans."""
-        picked = self._pickers(spans)(wanted)
-        return picked if isinstance(picked, int) else picked.count(1)
+        leading, others = self._parts(spans)
+        own = sum((_part_of(wanted, span) & mask).bit_count() for span, mask in zip(spans, leading, strict=True))
+        return own + sum(map(wanted.__getitem__, others))
 
-    def _picker(self, spans: tuple[range, ...]) -> Callable[[bytes], int | tuple[int, ...]]:
-        changes = set[int]()
+    def _split(self, spans: tuple[range, ...]) -> tuple[list[Mask], "array[int]"]:
+        """The set's leaders within each span, and the changes that have only an older copy there."""
+        leading = [_part_of(self._leading_flags, span) for span in spans]
+        others = set[int]()
+        for span, mask in zip(spans, leading, strict=True):
+            copies = masks.flags(_part_of(self.members, span) ^ mask, len(span))
+            others.update(compress(self._catalog.leaders[span.start : span.stop], copies))
         for span in spans:
-            leaders = self._catalog.leaders[span.start : span.stop] if self._fold else span
-            changes.update(compress(leaders, self.members[span.start : span.stop]))
-        return itemgetter(*changes) if changes else lambda wanted: 0
+            others.difference_update([one for one in others if one in span and self.members[one]])
+        return leading, array("I", others)
+
+    @cached_property
+    def _leading_flags(self) -> bytes:
+        return masks.flags(self._leading, self._catalog.size)
+
+
+def _part_of(flags: bytes, span: range) -> Mask:
+    return int.from_bytes(flags[span.start : span.stop], "little")

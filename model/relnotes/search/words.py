@@ -30,9 +30,9 @@ class WordSearch:
         self._catalog = catalog
         self._fold = fold
         self._last_phrase: tuple[str, list[int]] = ("", [])
-        self.word = lru_cache(maxsize=12)(self._word)
-        self.phrase = lru_cache(maxsize=4)(self._phrase)
-        self._continued = lru_cache(maxsize=8)(self._continuations)
+        self.word = lru_cache(maxsize=6)(self._word)
+        self.phrase = lru_cache(maxsize=2)(self._phrase)
+        self._continued = lru_cache(maxsize=2)(self._continuations)
 
     def _word(self, text: str) -> Hits:
         parts = terms.words(text)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from textual import events, on
 from textual.app import ComposeResult
 from textual.message import Message
-from textual.timer import Timer
 from textual.widget import Widget
 
 from relnotes.errors import DamagedCacheError, RelnotesError
@@ -63,7 +62,7 @@ class Browser(QuietScreen):
         self._typed_in_library = ""
         self._holds_click = False
         self._is_painted = False
-        self._pause: Timer | None = None  # runs while the tree and the detail lag behind the query
+        self._pause: asyncio.TimerHandle | None = None  # runs while the tree and the detail lag behind the query
         self.was_quit = False  # by its key, and not by a signal or an error
 
     @property
@@ -299,13 +298,13 @@ class Browser(QuietScreen):
             type_search(self.session, query)
             self.show(only_list=True)
             if self._pause:
-                self._pause.stop()
-            self._pause = self.set_timer(_PAUSE_IN_TYPING, self._end_pause)
+                self._pause.cancel()
+            self._pause = asyncio.get_running_loop().call_later(_PAUSE_IN_TYPING, self.call_later, self._end_pause)
 
     def _end_pause(self) -> None:
         """Let the tree and the detail catch up with the query."""
         if self._pause:
-            self._pause.stop()
+            self._pause.cancel()
             self._pause = None
             self.show()
 

@@ -1,5 +1,7 @@
 """Widgets that draw lines of pieces. Text reaches the terminal as Rich segments, and never meets markup."""
 
+from typing import Any, Self
+
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
@@ -26,7 +28,9 @@ class Canvas(QuietWidget):
         """A click has answered a dialog."""
 
     def __init__(self, id: str) -> None:
+        self._painted: dict[int, Strip] = {}  # by line, until it is refreshed
         super().__init__(id=id)
+        self._painted_size = self.outer_size
         self._is_dim = False
         self._strips: dict[tuple[object, ...], Strip] = {}
 
@@ -48,12 +52,21 @@ class Canvas(QuietWidget):
         self._strips.clear()
         self.refresh()
 
+    def refresh(self, *regions: Region, **options: Any) -> Self:
+        for y in [y for region in regions for y in region.line_range] if regions else list(self._painted):
+            self._painted.pop(y, None)
+        return super().refresh(*regions, **options)
+
     def render_lines(self, crop: Region) -> list[Strip]:
-        if len(self._strips) > 200:
+        """Textual asks for all that lies between the changes of a frame, so unchanged lines are kept."""
+        if len(self._strips) > 2 * self.outer_size.height:
             self._strips.clear()
-        width = self.outer_size.width
-        strips = [self._strip(self.line(y), self.ground(y), width) for y in crop.line_range]
-        return strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
+        if self._painted_size != (size := self.outer_size):
+            self._painted, self._painted_size = {}, size
+        for y in (y for y in crop.line_range if y not in self._painted):
+            self._painted[y] = self._strip(self.line(y), self.ground(y), size.width)
+        strips = [self._painted[y] for y in crop.line_range]
+        return strips if crop.width == size.width else [strip.crop(crop.x, crop.right) for strip in strips]
 
     def on_click(self, event: events.Click) -> None:
         if target := target_at(self.line(event.y), event.x):
