@@ -54,13 +54,13 @@ def gate(query=GATE):
     return run("--diff", "-q", query, "--fail-if-any").returncode
 
 
-def mark_in_bump(words, status, is_early=False):
+def mark_in_bump(words, status, is_early=False, only=None):
     """With `is_early`, the mark is set before the evidence arrives."""
     news = load_all(Opening(diff=Diff(), package_sources=read_config().sources))
     late = [one for one in news if is_early and isinstance(one, Matched)]
     workspace = Workspace(diff=Diff())
     workspace.take(one for one in news if one not in late)
-    for viewer in workspace.viewers:
+    for viewer in (one for one in workspace.viewers if only in (None, one.project.name)):
         catalog = viewer.project.catalog
         if found := [position for position in range(catalog.size) if words in catalog.note(position).text]:
             viewer.store.save({found[0]: {"status": status}})

@@ -166,7 +166,7 @@ class Verdict(NamedTuple):
 
     concern: Literal["used", "possible"] | None
     why: str | None = None  # a few plain words, as in "you call quill.smudge"
-    order: int = 1  # among entries of one concern and kind of package: from 0, first, to 3, last
+    order: int = 1  # among entries of one concern and kind of package; lower comes first
 
 
 class Mentions(NamedTuple):

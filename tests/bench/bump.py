@@ -1,7 +1,9 @@
 """Review a bump whose packages come from local remotes that each answer after 200 ms."""
 
 import json
+import os
 import shutil
+import subprocess
 import time
 
 from tests.bench import measuring
@@ -38,6 +40,14 @@ def measure(notes, inputs, home):
     calls.unlink()
     yield from paired_starts("Their notes, second run (s)", _ALL_THERE, *command, **place, forget=("STATE",))
     assert not calls.exists(), "The second run fetched."
+
+    def first_run(*match):
+        shutil.rmtree(env["XDG_CACHE_HOME"])
+        return timed([*command, *match], **place)
+
+    yield "First run with findings, against without (s)", first_run(), first_run("--match", "alone.js")
+    printed = subprocess.check_output([*command, "-q", "origin:api"], env=os.environ | env, cwd=place["cwd"], text=True)
+    assert printed.count("no longer exists") == 30, printed
 
     matching = (*command, "-q", "is:mentioned", "--match")
     few, many = (timed([*matching, path], **place) for path in ("index.js", inputs / "code"))
@@ -78,11 +88,16 @@ def _write_remote(folder, number):
     work = folder.with_name("work")
     work.mkdir(parents=True)
     git(work, "init")
-    changelog = plain_changelog(folder.name, 100, seed=number)
-    (work / "CHANGELOG.md").write_text(changelog.replace("\n- ", "\n- `castOff()` takes a rope.\n- ", 1))
-    git(work, "add", ".")
-    git(work, "commit", "-m", "Release")
-    git(work, "tag", "v1.10.0")
+    changelog = plain_changelog(folder.name, 100, seed=number).replace("\n- ", "\n- `castOff()` takes a rope.\n- ", 1)
+    for version, names in (("1.1.0", ("castOff", "moor")), ("1.10.0", ("castOff",))):
+        (work / "CHANGELOG.md").write_text(changelog[changelog.index(f"## {version}") :])
+        (work / "package.json").write_text(json.dumps({"name": folder.name, "version": version, "main": "index.js"}))
+        (work / "index.js").write_text("".join(f'export {{ {name} }} from "./{name}.js";\n' for name in names))
+        for name in names:
+            (work / f"{name}.js").write_text(f"// {version}\nexport function {name}(rope) {{}}\n{_functions()}")
+        git(work, "add", ".")
+        git(work, "commit", "-m", "Release")
+        git(work, "tag", f"v{version}")
     git(work, "clone", "--bare", "--config", "uploadpack.allowFilter=true", ".", f"{folder}.git")
     shutil.rmtree(work)
 
@@ -100,7 +115,9 @@ def _write_application(folder, remotes, count):
         metadata = {"name": name, "version": "1.10.0", "repository": f"ssh://git@localhost{remotes}/{name}.git"}
         (folder / "node_modules" / name / "package.json").write_text(json.dumps(metadata))
     (folder / ".gitignore").write_text("node_modules\n")
-    (folder / "index.js").write_text(_source_file(0))
+    (folder / "alone.js").write_text(_source_file(1))
+    uses = (f'import * as {name} from "{name}";\n{name}.castOff();\n{name}.moor();\n' for name in names)
+    (folder / "index.js").write_text("".join(uses))
     lock("1.1.0")
     git(folder, "init")
     git(folder, "add", ".")
@@ -111,6 +128,9 @@ def _write_application(folder, remotes, count):
 def _source_file(number):
     """About 3 KB. One file in three imports a package of the bump."""
     source = "./near" if number % 3 else f"boat{number // 3 % 30}"
+    return f'import {{ castOff }} from "{source}";\n\n{_functions()}'
+
+
+def _functions():
     body = "{\n  const knot = castOff(rope, { slack: 2 });\n  return knot.length;\n}\n"
-    functions = (f"export function step{step}(rope) {body}" for step in range(30))
-    return f'import {{ castOff }} from "{source}";\n\n' + "\n".join(functions)
+    return "\n".join(f"export function step{step}(rope) {body}" for step in range(30))

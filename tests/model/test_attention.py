@@ -77,6 +77,17 @@ def test_packages_that_share_their_notes_are_one_row_of_the_short_list():
     assert (len(entries()), len(entries("-q", "is:attention"))) == (2, 1)
 
 
+def test_packages_in_folders_of_their_own_share_one_row_and_one_mark():
+    names = ("quill", "quill-extras")
+    manifests = {f"{name}/pyproject.toml": f'[project]\nname = "{name}"\n' for name in names}
+    commit("../quill", manifests)
+    publish("quill", DEFAULT.format("letters"), also=names[1:])
+    bump("quill==\nquill-extras==\n", {"app.py": "import quill, quill_extras\n"})
+    assert (len(entries()), len(entries("-q", "is:attention"))) == (2, 1)
+    mark_in_bump("Drafts", "done", only="quill")
+    assert gate() == 0
+
+
 def test_what_is_still_to_do_holds_the_gate():
     lose_smudge()
     mark_in_bump("smudge", "todo")

@@ -174,7 +174,7 @@ class Overview:
         return {one: own & ~repeats[one] if one in repeats else own for one, own in changes.items()}
 
     def _repeats(self, changes: dict[Selection, Mask]) -> dict[Selection, Mask]:
-        """Of each project's changes, those that show under another with the same notes, where they press more."""
+        """Of each project's changes, those that show under another with the same file, where they press more."""
         families: dict[object, list[Selection]] = defaultdict(list)
         for selection in (self.selections[viewer.key] for viewer in self.workspace.viewers):
             if changes.get(selection):
@@ -182,10 +182,11 @@ class Overview:
         repeats: dict[Selection, Mask] = defaultdict(int)
         for family in (family for family in families.values() if len(family) > 1):
             tiers = [(*tier, one) for one in family for tier in one.viewer.attention.tiers(changes[one])]
-            seen: set[str] = set()
+            seen: set[tuple[str, str]] = set()
             for _, tier, selection in sorted(tiers, key=lambda found: found[0]):
                 catalog = selection.catalog
-                ids = {change: catalog.id(change) for change in masks.positions(tier, catalog.size)}
+                own = masks.positions(tier, catalog.size)
+                ids = {change: (catalog.located(change)[1].location, catalog.id(change)) for change in own}
                 repeats[selection] |= masks.of((change for change, one in ids.items() if one in seen), catalog.size)
                 seen.update(ids.values())
         return repeats
@@ -207,9 +208,9 @@ def total_hidden(counts: Iterable[Hidden]) -> Hidden:
 
 
 def _home(selection: Selection) -> object:
-    """Equal for projects that hold the same notes, as packages do that share their repository's changelog."""
+    """Equal for the packages of one repository, which may share its changelog."""
     identity = selection.project.identity
-    return (identity.repository, identity.folder) if identity.is_certain and identity.ecosystem else selection
+    return identity.repository if identity.is_certain and identity.ecosystem else selection
 
 
 def _salted(row: NoteRow, entry_id: str) -> str:
