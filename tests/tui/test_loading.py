@@ -28,7 +28,7 @@ async def test_keys_work_meanwhile_and_late_results_do_not_move_the_cursor(tmp_p
     loader = HandFedLoader(Progress("Reading"), snapshot(tmp_path, complete=False))
     write("CHANGELOG-9.0.md", "## 9.0.0\n- Wombats on top\n")
     async with browsing(tmp_path, loader=loader, wait=False, query="wombat") as app:
-        await app.type("jjb")
+        await app.type("jb")
         assert "2 hits so far" in app.screen
         assert "Reading" in app.screen.split("\n")[0]
         loader.send(snapshot(tmp_path, complete=True), Finished())

@@ -96,6 +96,16 @@ async def test_an_empty_short_list_says_what_was_checked_and_what_was_not():
         assert "Checked 1 note, for alerts. Not checked your files" in listed
 
 
+async def test_a_search_from_the_short_list_covers_all_notes_and_leads_back():
+    async with browsing(DEMO_BUMP) as app:
+        await app.type("j")
+        before = app.row
+        await app.type("/python 3.9")
+        assert "no longer supported" in app.row
+        await app.press("escape")
+        assert (app.row, "Needs attention · " in app.screen) == (before, True)
+
+
 async def test_the_end_of_a_review_names_open_gaps_and_to_dos():
     async with browsing(DEMO_BUMP) as app:
         await app.type("vGdgt")
@@ -151,8 +161,8 @@ async def test_the_cursor_keeps_its_entry_when_findings_arrive_also_one_that_the
 
 async def test_a_skip_set_before_the_findings_is_finished_on_quitting():
     loader, rest = loader_before_the_findings()
-    async with browsing(DEMO_BUMP, loader=loader, wait=False) as app:
-        await app.type("/strict_slashes\nxq")
+    async with browsing(DEMO_BUMP, loader=loader, wait=False, query="strict_slashes") as app:
+        await app.type("xq")
         opened = app.app.browser.desk.opened
     assert (opened.has_unfinished_skips, statuses("--demo", "--diff")) == (True, {})
     loader.send(*rest)

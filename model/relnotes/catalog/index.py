@@ -1,10 +1,11 @@
 """The inverted index of a catalog that is being built."""
 
 import sqlite3
+import sys
 import zlib
 from array import array
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
@@ -20,7 +21,7 @@ class Index:
         self._postings: dict[str, array[int]] = {}
 
     def add(self, postings: dict[str, bytes], first_serial: int) -> None:
-        shifted = array("I", [first_serial + number for number in array("I", b"".join(postings.values()))])
+        shifted = _shifted(b"".join(postings.values()), first_serial)
         references, start = [], 0
         for term, numbers in postings.items():
             serials = shifted[start : (start := start + len(numbers) // shifted.itemsize)]
@@ -51,7 +52,10 @@ class Index:
             return mask
 
         def mask_of(group: list[str]) -> Mask:
-            return masks.of((leaders[serial] for term in group for serial in self._postings[term]), size)
+            members = bytearray(size)
+            for serial in chain.from_iterable(map(self._postings.__getitem__, group)):
+                members[leaders[serial]] = 1
+            return int.from_bytes(members, "little")
 
         def descend(group: list[str], start: str) -> Mask:
             """Each posting is visited once: a prefix's mask is the union of its continuations'."""
@@ -67,3 +71,10 @@ class Index:
         for field in (":", "kind:", "alert:", "is:") if size > _FEWEST_WORTH_IT else ():
             descend([term for term in terms if term.startswith(field)], field)
         return iter(rows)
+
+
+def _shifted(numbers: bytes, offset: int) -> "array[int]":
+    """Add the offset to each number of an array. One addition of two long integers does it for all."""
+    offsets = array("I", [offset]) * (len(numbers) // array("I").itemsize)
+    total = int.from_bytes(numbers, sys.byteorder) + int.from_bytes(offsets, sys.byteorder)
+    return array("I", total.to_bytes(len(numbers), sys.byteorder))

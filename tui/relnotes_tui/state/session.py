@@ -7,6 +7,7 @@ from relnotes.errors import UsageError
 from relnotes.loading.messages import Arrived, Matched
 from relnotes.loading.opening import Opening
 from relnotes.marks.records import Value
+from relnotes.search.query import wants_attention
 from relnotes.views.standing import Standing
 from relnotes.views.state import SORTS
 from relnotes.workspace.overview import Focus, Overview
@@ -55,10 +56,12 @@ class Session:
         self.checkout: Checkout | None = None  # the one in the current folder, once it has been looked at
         self.shows_offer = True  # what the checkout offers, until the user does more than move
         self._with_leaver: list[NoteRow] | None = None  # the rows, and last the one that checking took from the cursor
+        self._before_search: SavedView | None = None  # the short list, if the search began there
         self._is_matched = False
         self._reloaded: list[Arrived | Matched] | None = None  # held back until all has been read again
         self._take(news)
         self.go_to(view)
+        self._hold_first_hit()
 
     @property
     def rows(self) -> Sequence[Row]:
@@ -244,6 +247,13 @@ class Session:
         if view.entry and not self.wanted and self.index_of(view.entry) is None:
             self._keep_in_list(view.entry, index)
         self.cursor.anchor = self.index_of(anchor)
+        self._hold_first_hit()
+
+    def _hold_first_hit(self) -> None:
+        """A user who started with a search has come for its hit, so the cursor shows on it at once and stays."""
+        query = self.focus.query
+        if self.wanted and not self.wanted.entry and query.strip() and not wants_attention(query):
+            self.wanted = self.wanted._replace(entry=self.entry_id)
 
     def _keep_in_list(self, entry: RowId, index: int) -> None:
         """An entry that checking has cleared stays until the next change, or the next key would mark another."""
@@ -267,10 +277,18 @@ class Session:
         self._select(view.entry, 0)
 
     def set_query(self, query: str) -> None:
-        """As the user types. The cursor goes to the best hit, or stays on its entry when the query is cleared."""
-        if query != self.focus.query:
-            self.wanted = None
-            self.change(query=query, stay=not query.strip())
+        """As the user types. A search from the short list covers all notes, and an emptied one returns to it."""
+        if query == self.focus.query:
+            return
+        self.wanted, was_empty = None, not self.focus.query.strip()
+        if was_empty:
+            self._before_search = self.view if self.tree.node is ATTENTION and self.is_review else None
+        if self._before_search and not query.strip():
+            self.go_to(self._before_search._replace(focus=self.focus._replace(query=query)))
+            return
+        if self._before_search and was_empty:
+            self.tree.go_to(ALL.path)
+        self.change(query=query, stay=not query.strip())
 
     def change(self, *, stay: bool = True, **changes: Any) -> None:
         """Change fields of the focus. With `stay`, the cursor keeps to its entry if that is still there."""
