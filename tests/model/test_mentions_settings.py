@@ -3,6 +3,7 @@
 import pytest
 
 import relnotes
+from relnotes.evidence.mentions import settings_index
 from tests.support import write
 
 CROSSING = """
@@ -125,3 +126,14 @@ def test_a_tools_options_and_values_count_in_its_own_settings(note, file, text):
 def test_a_family_of_metrics_meets_each_member(note):
     rules = "- expr: rate(ferry_ramp_fore_total[5m])\n- expr: ferry_rampart_height_total\n"
     assert places(note, {"rules.yaml": rules}) == ["rules.yaml:1"]
+
+
+def test_a_second_run_parses_no_settings_until_one_changes(monkeypatch):
+    monkeypatch.setattr(settings_index, "FEWEST_FILES_TO_CACHE", 1)
+    opened, outline = [], settings_index.Outline
+    monkeypatch.setattr(settings_index, "Outline", lambda file, text: opened.append(file) or outline(file, text))
+    note = "`wakeLimit` is gone."
+    assert places(note, MANIFESTS) == places(note, MANIFESTS) == ["crossing.yaml:9"]
+    assert opened == ["app/crossing.yaml"]
+    assert places(note, {"crossing.yaml": "kind: Ferry\nwakeLimit: 3\n"}) == ["crossing.yaml:2"]
+    assert places(note, {"new.toml": "wakeLimit = 3\n"}) == ["crossing.yaml:2", "new.toml:1"]

@@ -50,7 +50,7 @@ def _is_a_name(subject: Subject, statement: Statement) -> bool:
 def doubts_about(statement: Statement, matcher: NoteMatcher, code: list[CodeUses]) -> Iterator[Doubt]:
     """The signs that the user's files use something that the statement names."""
     for subject in statement.subjects:
-        if subject.reference.is_code and not subject.is_passing:
+        if (subject.is_head or subject.reference.is_identifier) and not subject.is_passing:
             yield from _doubts_about_subject(subject, statement, matcher, code)
     for name in _EXCEPTION.findall(statement.text) if statement.sort != "gone" else ():
         if any(name in uses.exports for uses in code):
@@ -69,7 +69,7 @@ def _doubts_about_subject(
         is_open = statement.sort != "gone" or any(uses.has_open_call(owner) for uses in code)
         if is_open and any(uses.places(Subject(owner, True)) for uses in code):
             yield Doubt(f"you use {owner.text}")
-    if statement.sort != "gone" and subject.is_head:
+    if statement.sort in ("behaviour", "default") and subject.is_head:
         yield from (Doubt(f"you use {name}") for name in _used_relatives(reference, code))
 
 

@@ -24,7 +24,7 @@ _CUE = re.compile(
     r"|discontinu|deprecat|end(?:ed|s)? support|only support|supports? only)\w*",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"\([^()]*\)|,? (?:which|since|because|as (?:it|they)|due to|by @)\b.*")
+_ASIDE = re.compile(r"\([^()]*\)|,? (?:which|since|because|as (?:it|they)|due to|by @|and adds?)\b.*")
 _WORD = re.compile(r"(?<![\w.])[a-z][a-z_]+")
 _USUAL_WORDS = (  # noqa: SIM905
     "a above all an and are as at be been before below bump bumped compatibility compatible earlier end eol for from "

@@ -24,6 +24,7 @@ _COMPILERS = ("Rust", "Go")
 
 _ONE_FORM = re.compile(r"\b(?:signature|form|overload|variant|no arguments)", re.IGNORECASE)
 _TELLS_BEHAVIOUR = re.compile(r"\b(?:now|no longer|support for|will|raises?|throws?|instead of)\b", re.IGNORECASE)
+_OPENING_VERB = re.compile(r"^(?:\([\w-]+\) )?[A-Z][a-z]+ (?!now |no |is |are )")
 _OF_LITTLE_REACH = re.compile(
     r"\b(?:typ(?:ing|ings|e hints?|e annotations?|e check\w*)|docs|documentation|docstrings?|wheels?|binaries"
     r"|docker images?|distributors|packagers)\b"
@@ -36,11 +37,13 @@ _OF_LITTLE_REACH = re.compile(
 def judge(review: Review, case: Case, mentions: Mapping[int, tuple[Mention, ...]]) -> dict[int, Verdict]:
     """A verdict for each note of the case that has an alert or a mention, by its position."""
     case_judge, catalog = _CaseJudge(review, case), case.project.catalog
-    return {
+    verdicts = {
         position: case_judge.verdict(position, note, mentions.get(position, ()))
         for position in case.positions
         if (note := catalog.note(position)).alerts or position in mentions
     }
+    matcher_of(review, case).settings.answers.keep()
+    return verdicts
 
 
 class _CaseJudge:
@@ -146,7 +149,8 @@ def _of_possible(statement: Statement, alerts: set[str], doubt: Doubt | None) ->
 
 def _shared_word(statement: Statement, code: list[CodeUses]) -> Doubt | None:
     """A name that the code takes from the package, and that the statement has even as an ordinary word."""
-    return next((Doubt(f"you use {name}") for uses in code for name in uses.names_in(statement.text)), None)
+    text = _OPENING_VERB.sub("", statement.text)
+    return next((Doubt(f"you use {name}") for uses in code for name in uses.names_in(text)), None)
 
 
 def _is_chore(note: Note, statement: Statement) -> bool:

@@ -1,26 +1,22 @@
 """Find the places in the user's configuration that have a note's subject: a flag, key, value, kind or metric."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from relnotes.evidence.mentions.in_code import SAME, UNKNOWN, Place
-from relnotes.evidence.mentions.outlines import Outline, Spot
+from relnotes.evidence.mentions.outlines import Spot
 from relnotes.evidence.mentions.references import Reference
 from relnotes.evidence.mentions.scope import ProjectScope
+from relnotes.evidence.mentions.settings_index import Answers, SettingsIndex
 from relnotes.evidence.mentions.spelling import VAGUE, caseless, is_compound, wildcard, word_count
 from relnotes.evidence.mentions.statements import Statement
 from relnotes.evidence.mentions.subjects import Subject
-from relnotes.evidence.user_files import UserFiles
 from relnotes.projects.project import Project
 from relnotes.text.cleaning import one_line
 from relnotes.text.names import strong_names
 from relnotes.values import Mention
 
-_CASELESS = bytes(byte if re.match(rb"[a-z0-9]", bytes([byte])) else 32 for byte in bytes(range(256)).lower())
-_WORD = re.compile(r"[a-z0-9]+")
 _SERIES = ("", "_bucket", "_sum", "_count")  # of a histogram
 _ENVELOPE = ("apiVersion", "kind", "metadata.name", "metadata.labels", "metadata.annotations")  # of every resource
 _RULE_CODE = re.compile(r"([A-Z]{1,5})\d{3,4}")
@@ -31,37 +27,24 @@ _PASSING_API_VERSION = re.compile(r"\bv\d+(?:alpha|beta)\d+")
 _SHORTEST_PREFIX = 4
 
 
-class SettingsIndex:
-    """Which files have which words. A file is parsed only when a note names one of its words."""
-
-    def __init__(self, files: UserFiles) -> None:
-        self.files_with: dict[str, list[str]] = defaultdict(list)  # by each word, as `caseless` spells it
-        self.outline = lru_cache(maxsize=2048)(lambda file: Outline(file, (files.read(file) or b"").decode()))
-
-    def add(self, file: str, data: bytes) -> None:
-        for word in set(data.translate(_CASELESS, b"-_").decode().split()):
-            self.files_with[word].append(file)
-
-    def outlines_with(self, words: Iterable[str]) -> Iterator[Outline]:
-        files = dict.fromkeys(file for word in words for file in self.files_with.get(word, ()))
-        return map(self.outline, files)
-
-    def outlines_with_all(self, text: str) -> Iterator[Outline]:
-        """Those that have each word of the text."""
-        rarest, *others = sorted((self.files_with.get(word, []) for word in _WORD.findall(text) or [""]), key=len)
-        files = set(rarest).intersection(*others) if rarest and others else None
-        return (self.outline(file) for file in rarest if files is None or file in files)
-
-
 class SettingsUses:
     """What the user's configuration gives to one project."""
 
     def __init__(self, index: SettingsIndex, project: Project, is_imported: bool) -> None:
         self._index, self._scope = index, ProjectScope(project, is_imported)
+        self.answers = Answers(index, project.loaded.key, lambda: self._scope.state)
 
-    def places(self, subject: Subject, statement: Statement, is_alert: bool) -> Iterator[Place]:
+    def places(self, subject: Subject, statement: Statement, is_alert: bool) -> list[Place]:
+        question = (subject, statement.text, statement.sort, is_alert)
+        return self.answers.to(question, lambda: list(self._places(subject, statement, is_alert)))
+
+    def has_unplaced(self, reference: Reference) -> bool:
+        """Whether a file that may be for the project has the name, and its structure does not rule the name out."""
+        return self.answers.to(reference, lambda: self._has_unplaced(reference))
+
+    def _places(self, subject: Subject, statement: Statement, is_alert: bool) -> Iterator[Place]:
         reference = subject.reference
-        if not self._index.files_with or self._scope.is_its_name(reference.text) or reference.text in _ENVELOPE:
+        if not self._index.files or self._scope.is_its_name(reference.text) or reference.text in _ENVELOPE:
             return
         if family := _family(reference, statement):
             yield from self._of_family(family)
@@ -73,8 +56,7 @@ class SettingsUses:
             yield from self._of_name(subject, statement, is_alert)
             yield from self._of_rule_group(reference)
 
-    def has_unplaced(self, reference: Reference) -> bool:
-        """Whether a file that may be for the project has the name, and its structure does not rule the name out."""
+    def _has_unplaced(self, reference: Reference) -> bool:
         name, scope = reference.name, self._scope
         if name.lower() in VAGUE or name in _ENVELOPE or "*" in name or scope.is_a_topic(name):
             return False
@@ -83,7 +65,7 @@ class SettingsUses:
             if len(reference.path) > 1 and (spot.is_key or caseless(reference.qualifier) not in outline.words):
                 continue
             is_distinct = word_count(name) > (2 if scope.is_wary(outline) else 1)
-            is_for_it = scope.is_in(outline) if is_compound(name) else scope.owns(outline, spot.part)
+            is_for_it = scope.is_in(outline) if is_compound(name) else scope.owns(spot)
             if (is_distinct or is_for_it) and not spot.is_kind:
                 return True
         return False
@@ -95,9 +77,7 @@ class SettingsUses:
         pattern = re.compile(rf"(?<![\w./-]){wildcard(family).pattern}(?![\w-])")
         for outline in self._index.outlines_with([word for word in self._index.files_with if word.startswith(start)]):
             for spot in outline.spots_of(pattern):
-                if scope.owns(outline, spot.part) or (
-                    (spot.is_flag or strong_names(spot.name)) and scope.may_own(spot)
-                ):
+                if scope.owns(spot) or ((spot.is_flag or strong_names(spot.name)) and scope.may_own(spot)):
                     yield _place(spot)
 
     def _of_flag(self, flag: Reference, statement: Statement, is_alert: bool) -> Iterator[Place]:
@@ -105,15 +85,15 @@ class SettingsUses:
         scope, words = self._scope, word_count(flag.text)
         is_distinct = words > 2 or (words > 1 and is_alert)
         for spot in self._spots(flag.text):
-            is_own = scope.owns(spot.outline, spot.part)
             if not spot.is_flag:
-                is_own = is_own and spot.name not in VAGUE and (words > 1 or not spot.part.kind)
-                counts = spot.is_key and (is_own or (words > 2 and scope.may_own(spot)))
+                is_telling = words > 1 or (spot.name not in VAGUE and not spot.outline.has_resources)
+                is_own = is_telling and spot.is_before_a_value and scope.owns(spot)
+                counts = (is_own or (words > 2 and scope.may_own(spot))) and spot.is_key
             elif program := spot.program:
                 is_meant = is_distinct and (words > 2 or not _is_about_another(program, statement))
                 counts = scope.is_named_in(program) or (is_meant and scope.has_program(program))
             else:
-                counts = (is_own and is_alert) or (is_distinct and scope.may_own(spot))
+                counts = (is_alert and scope.owns(spot)) or (is_distinct and scope.may_own(spot))
             if counts:
                 yield _place(spot, flag.value)
 
@@ -122,10 +102,12 @@ class SettingsUses:
         steps, scope = tuple(map(caseless, reference.path)), self._scope
         is_distinct = any(map(is_compound, reference.path)) or len(steps) > 2
         for outline in self._index.outlines_with_all(" ".join(steps)) if reference.is_identifier else ():
-            for part in outline.keys.get(steps[-1], ()):
+            may_count = scope.is_in(outline) or not scope.is_wary(outline)
+            for part in outline.keys.get(steps[-1], ()) if may_count else ():
                 if (part.kind.lower(), *part.path)[-len(steps) :] == steps:
                     is_meant = is_distinct or (part.kind in statement.text if part.kind else reference.is_quoted)
-                    if scope.owns(outline, part) or (is_meant and scope.is_open(outline, part)):
+                    spot = Spot(outline, part.key, part.line, 0)
+                    if scope.owns(spot) or (is_meant and scope.is_open(spot)):
                         yield Place(Mention(one_line(part.key), one_line(outline.file), part.line), "set")
 
     def _of_name(self, subject: Subject, statement: Statement, is_alert: bool) -> Iterator[Place]:
@@ -134,20 +116,20 @@ class SettingsUses:
         is_setting, is_head = _is_called_a_setting(reference, statement), is_alert and subject.is_head
         is_type = name[0].isupper() and name.isalnum() and not is_setting  # or a proper noun, such as "GitHub"
         naming = _Naming(name, word_count(name), reference.is_quoted or is_setting, is_type, is_head, is_alert)
-        if not (naming.is_marked or is_head or naming.words > 2 or strong_names(name)):
-            return
         is_removed = is_head and statement.sort == "gone"
+        is_meant = (is_head and is_setting) or (is_removed and naming.words > 2) or not scope.is_a_topic(name)
+        if not (naming.may_count(scope.has_only_inputs) and (is_meant or is_removed)):
+            return
         versions = _PASSING_API_VERSION.findall(statement.text)  # a kind is then meant at these alone
         is_gate = is_setting and "gate" in _words_around(reference, statement).lower()
         for spot in self._spots(name):
             if is_gate and (spot.name[0].islower() or naming.words == 1) and not spot.is_among_features:
                 continue
             if spot.is_kind:
-                counts = is_head and spot.part.kind == name and (is_removed or not scope.is_a_topic(name))
+                counts = is_head and spot.name == name and spot.part.kind == name
                 counts = counts and (not versions or any(version in spot.part.about for version in versions))
-                counts = counts and (not scope.is_package or scope.owns(spot.outline, spot.part))
+                counts = counts and (not scope.is_package or scope.owns(spot))
             else:
-                is_meant = (is_head and is_setting) or (is_removed and naming.words > 2) or not scope.is_a_topic(name)
                 counts = is_meant and self._means(naming, spot)
             program = spot.program if counts and spot.is_flag else ""
             if counts and (not program or scope.is_named_in(program) or scope.has_program(program)):
@@ -155,27 +137,24 @@ class SettingsUses:
 
     def _means(self, naming: "_Naming", spot: Spot) -> bool:
         scope, is_same = self._scope, spot.name.lstrip("-") == naming.name
-        is_own, is_open = scope.owns(spot.outline, spot.part), scope.is_open(spot.outline, spot.part)
         if naming.words == 1:
-            is_acronym = naming.name.isupper() and len(naming.name) > 3
-            is_meant = naming.is_head and (is_own or (is_acronym and is_open))
-            is_meant = is_meant or (is_own and naming.is_marked and (naming.is_alert or scope.has_only_inputs))
-            return is_meant and spot.name.lower() not in VAGUE and spot.is_a_setting
+            is_acronym = naming.is_head and naming.name.isupper() and len(naming.name) > 3
+            return (scope.owns(spot) or (is_acronym and scope.is_open(spot))) and spot.is_a_setting
         if naming.is_type:
             is_meant = naming.is_marked or naming.words > 2 or not scope.is_wary(spot.outline)
             return is_meant and is_same and spot.is_a_setting and scope.may_own(spot)
-        if (is_own or (is_same and scope.is_named_in(naming.name))) and (naming.is_marked or naming.is_head):
+        if (naming.is_marked or naming.is_head) and ((is_same and scope.is_named_in(naming.name)) or scope.owns(spot)):
             return True
         if strong_names(naming.name) or strong_names(spot.name):
             return (is_same or naming.is_marked or naming.words > 2) and scope.may_own(spot)
-        return is_open and (spot.is_key or spot.is_flag)
+        return scope.is_open(spot) and (spot.is_key or spot.is_flag)
 
     def _of_rule_group(self, reference: Reference) -> Iterator[Place]:
         """A linter's settings turn a rule on by the start of its code, as "UP" does "UP043"."""
         if code := _RULE_CODE.fullmatch(reference.text):
             for group in ("ALL", *(code[0][:length] for length in range(len(code[1]), len(code[0])))):
                 spots = (spot for spot in self._spots(group) if spot.name == group)
-                yield from (_place(spot) for spot in spots if self._scope.owns(spot.outline, spot.part))
+                yield from (_place(spot) for spot in spots if self._scope.owns(spot))
 
     def _spots(self, name: str) -> Iterator[Spot]:
         """A histogram's series count as the metric itself."""
@@ -194,6 +173,13 @@ class _Naming(NamedTuple):
     is_type: bool
     is_head: bool  # of an alert
     is_alert: bool
+
+    def may_count(self, has_only_inputs: bool) -> bool:
+        """Whether the name is told apart from ordinary words well enough to look for it."""
+        if self.words > 1:
+            return self.is_marked or self.is_head or self.words > 2 or bool(strong_names(self.name))
+        is_meant = self.is_head or (self.is_marked and (self.is_alert or has_only_inputs))
+        return is_meant and self.name.lower() not in VAGUE
 
 
 def _is_about_another(program: str, statement: Statement) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from relnotes.evidence.mentions.spelling import caseless, without_urls
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//|<!--|/\*).*|^[ \t]*(?:;|-- |\* ).*", re.MULTILINE)
 _SCHEMA = re.compile(r"^( *)openAPIV3Schema:\n(?:\1 .*\n|\n)*+", re.MULTILINE)  # it defines keys, and sets none
 _NAME = re.compile(r"(?<![\w/-])[\w-]++(?!/\w)", re.ASCII)
+_END_OF_KEY = re.compile(r"[\"']?\s*[:=\]]")
 _WORD = re.compile(r"[a-z0-9]+")
 _JSON_TOKEN = re.compile(r'"((?:[^"\\\n]|\\.)*+)"(\s*:)?|[{}\n]')
 _SECTION = re.compile(r"\s*\[\[?([\w.:\"' -]+)\]\]?\s*")
@@ -55,8 +56,17 @@ class Outline:
         return without_urls(_COMMENT.sub("", self._text))
 
     @cached_property
+    def lower(self) -> str:
+        """The text and then the file's path, in lower case. Every character keeps its place."""
+        return f"{self.text} {self.file}".encode("ascii", "replace").lower().decode()
+
+    @cached_property
     def words(self) -> set[str]:
-        return set(_WORD.findall(f"{self.file} {self.text}".lower()))
+        return set(_WORD.findall(self.lower))
+
+    @cached_property
+    def has_resources(self) -> bool:
+        return "apiVersion" in self.text
 
     @cached_property
     def keys(self) -> dict[str, list[Part]]:
@@ -68,22 +78,16 @@ class Outline:
         return dict(keys)
 
     @cached_property
-    def _starts(self) -> dict[str, list[int]]:
-        starts = defaultdict(list)
-        for found in _NAME.finditer(self.text):
-            starts[caseless(found[0])].append(found.start())
-        return dict(starts)
-
-    @cached_property
     def _line_ends(self) -> list[int]:
         return list(accumulate(len(line) + 1 for line in self.text.split("\n")))
 
     def spots(self, name: str) -> list["Spot"]:
         """Where the file has a whole name, in any case and with any separators. One with a slash must be exact."""
         if "/" in name or "." in name:
-            return self.spots_of(re.compile(rf"{(word := re.escape(name))}(?<![\w./-]{word})(?![\w-]|/\w)"))
-        found = (_NAME.match(self.text, start) for start in self._starts.get(caseless(name), ()))
-        return [self._spot(one) for one in found if one]
+            return self.spots_of(_exact(name))
+        starts = (found.start() for found in _in_any_spelling(caseless(name)).finditer(self.lower, 0, len(self.text)))
+        found = (_NAME.match(self.text, _start_of_name(self.text, start)) for start in starts)
+        return [self._spot(one) for one in found if one and caseless(one[0]) == caseless(name)]
 
     def spots_of(self, pattern: re.Pattern[str]) -> list["Spot"]:
         return list(map(self._spot, pattern.finditer(self.text)))
@@ -123,7 +127,14 @@ class Spot(NamedTuple):
         return self.name.startswith("--")
 
     @property
+    def is_before_a_value(self) -> bool:
+        """A quick test that every key passes."""
+        return _END_OF_KEY.match(self.outline.text, self.start + len(self.name)) is not None
+
+    @property
     def is_key(self) -> bool:
+        if not self.is_before_a_value:
+            return False
         parts = self.outline.keys.get(caseless(self.name), [])
         index = bisect_right(parts, self.line, key=lambda part: part.line)
         return index > 0 and parts[index - 1].line == self.line
@@ -160,6 +171,24 @@ class Spot(NamedTuple):
         return f"{words} {self.part.program}".strip() or self.part.chart
 
 
+@lru_cache(maxsize=256)
+def _exact(name: str) -> re.Pattern[str]:
+    word = re.escape(name)
+    return re.compile(rf"{word}(?<![\w./-]{word})(?![\w-]|/\w)")
+
+
+@lru_cache(maxsize=256)
+def _in_any_spelling(letters: str) -> re.Pattern[str]:
+    return re.compile("[-_]*+".join(map(re.escape, letters)) + "(?![a-z0-9])")
+
+
+def _start_of_name(text: str, first_letter: int) -> int:
+    """A flag starts with dashes, and a private name with underscores."""
+    before = text[max(0, first_letter - 2) : first_letter]
+    return first_letter - len(before) + len(before.rstrip("-_"))
+
+
+@lru_cache(maxsize=4096)
 def _steps(key: str) -> tuple[str, ...]:
     """A key with dots is a path of its own, unless it is an annotation."""
     return (caseless(key),) if "/" in key else tuple(caseless(step.strip("\"' ")) for step in re.split("[.:]", key))

@@ -3,9 +3,10 @@
 import re
 from functools import lru_cache
 
+from relnotes.catalog.ids import digest
 from relnotes.ecosystems.table import record_of
 from relnotes.evidence.code.libraries import package_name
-from relnotes.evidence.mentions.outlines import Outline, Part, Spot
+from relnotes.evidence.mentions.outlines import Outline, Spot
 from relnotes.evidence.mentions.spelling import word_count
 from relnotes.projects.project import Project
 from relnotes.text.terms import squashed
@@ -37,34 +38,49 @@ class ProjectScope:
         self.is_named_in = lru_cache(maxsize=4096)(self._is_named_in)
         self._notes_with = lru_cache(maxsize=4096)(lambda name: len(project.catalog.postings("", squashed(name))))
 
+    @property
+    def state(self) -> tuple[object, ...]:
+        """All that its answers depend on, but for the user's files."""
+        catalog = self._catalog
+        notes = 0 if self.is_package else digest("".join(map(catalog.id, range(catalog.size))))
+        return self._words, self._is_imported, self.is_package, self.has_only_inputs, notes
+
     def is_its_name(self, text: str) -> bool:
         return _WORD.findall(text.lower()) == self._words
 
     def is_in(self, outline: Outline) -> bool:
         """Whether the file names the project anywhere."""
-        return self._are_among(outline.words)
+        return all(word in outline.lower for word in self._words) and self._are_among(outline.words)
 
-    def owns(self, outline: Outline, part: Part) -> bool:
+    def owns(self, spot: Spot) -> bool:
         """Whether the file's path, the keys above the line, or the resource around it names the project."""
+        outline = spot.outline
         if not self.is_in(outline) or ("/workflows/" in outline.file and not self.has_only_inputs):
             return False  # a workflow's keys are its own, whatever its steps run
+        part = spot.part
         steps = (*outline.file.split("/")[-_NEAREST_STEPS:], *(part.path[:-1] if part.key else part.path))
         return self.is_named_in(" ".join((*steps, part.about, part.program, part.chart)))
 
-    def is_open(self, outline: Outline, part: Part) -> bool:
+    def is_open(self, spot: Spot) -> bool:
         """Whether a part that does not name the project may be for it, since it is for nothing else."""
+        if self.is_wary(spot.outline):
+            return False
+        part = spot.part
         is_foreign = "." in part.group and not part.group.endswith(".k8s.io") and not self._notes_with(part.kind)
-        return not self.is_wary(outline) and not is_foreign and (not part.chart or self.is_named_in(part.chart))
+        return not is_foreign and (not part.chart or self.is_named_in(part.chart))
 
     def may_own(self, spot: Spot) -> bool:
         """Whether a distinct name counts at this place. Annotations and metrics are written anywhere."""
-        outline, part, name = spot.outline, spot.part, spot.name
-        if self.is_open(outline, part) or self.owns(outline, part) or self.is_named_in(name):
+        outline, name = spot.outline, spot.name
+        if self.is_named_in(name) or self.is_open(spot) or self.owns(spot):
             return True
-        if part.program or part.chart:
-            return "/" in name or (name.islower() and name.count("_") > 1)
-        is_named = self.is_in(outline) and not part.kind
-        return is_named or (_is_deployed(outline.file) and word_count(name) > 2)
+        is_written_anywhere = "/" in name or (name.islower() and name.count("_") > 1)
+        is_distinct = _is_deployed(outline.file) and word_count(name) > 2
+        if not (is_written_anywhere or is_distinct or self.is_in(outline)):
+            return False  # without parsing the file
+        if spot.part.program or spot.part.chart:
+            return is_written_anywhere
+        return is_distinct or (self.is_in(outline) and not spot.part.kind)
 
     def is_wary(self, outline: Outline) -> bool:
         """A package is one of many in a repository, so a word that it shares with some file is seldom about it."""

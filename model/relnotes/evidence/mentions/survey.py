@@ -11,7 +11,8 @@ from relnotes.ecosystems.table import record_of
 from relnotes.evidence.code.libraries import LANGUAGES, language_of, package_name
 from relnotes.evidence.code.program import Report, trace_program
 from relnotes.evidence.mentions.in_code import CodeUses, Place
-from relnotes.evidence.mentions.in_settings import SettingsIndex, SettingsUses
+from relnotes.evidence.mentions.in_settings import SettingsUses
+from relnotes.evidence.mentions.settings_index import SettingsIndex
 from relnotes.evidence.mentions.spelling import caseless, words_in
 from relnotes.evidence.mentions.statements import Statement, statements_of
 from relnotes.evidence.mentions.subjects import Subject
@@ -48,18 +49,16 @@ class Survey:
     def __init__(self, review: Review) -> None:
         self.files = files = proxy(review.files)
         self.program = trace_program(review)
-        self.settings = SettingsIndex(files)
         self.source = cache(lambda file: files.read(file) or b"")  # one copy for all packages that a file imports
         self.matchers: dict[str, NoteMatcher] = {}
         notes = {os.path.realpath(one.location) for case in review.cases for one in case.project.catalog.sources}
         names = {file.rpartition(os.sep)[2] for file in notes}
-        were_read = set(self.program.files)
-        for file in files.names:
-            is_notes = file.rpartition("/")[2] in names and os.path.realpath(file) in notes
-            is_settings = not language_of(file) or _SETTINGS_IN_CODE.search(file)
-            if is_settings and not is_notes and (data := files.read(file)):
-                self.settings.add(file, data)
-                were_read.add(file)
+        candidates = (file for file in files.names if not language_of(file) or _SETTINGS_IN_CODE.search(file))
+        own = (
+            file for file in candidates if file.rpartition("/")[2] not in names or os.path.realpath(file) not in notes
+        )
+        self.settings = SettingsIndex(files, own)
+        were_read = {*self.program.files, *self.settings.files}
         self.empty_paths = [path for path, own in files.by_path.items() if were_read.isdisjoint(own)]
         self.is_whole = bool(were_read) and not files.unread  # so a name that no file has is not used
 
@@ -131,13 +130,15 @@ class NoteMatcher:
 
     def _may_match(self, note: Note) -> bool:
         """A quick test that spares most notes a reading."""
-        words = self.survey.settings.files_with
-        if not words and not self.code:
+        settings = self.survey.settings
+        if not settings.files and not self.code:
             return False
         if note.alerts or "*" in note.text or "metric" in note.text.lower():
             return True
         is_in_code = self.code and not self._names_in_code.isdisjoint(words_in(note.text.encode(errors="replace")))
-        return is_in_code or any(caseless(name) in words for name in _LAST_PART_OF_A_NAME.findall(note.body))
+        return is_in_code or any(
+            caseless(name) in settings.files_with for name in _LAST_PART_OF_A_NAME.findall(note.body)
+        )
 
     def _finds(self, position: int) -> list[Finds]:
         note, code = self.project.catalog.note(position), self.code_for(position)
