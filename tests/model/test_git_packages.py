@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from relnotes.fetching.request import Request
+from relnotes.sources.newest import newest_release
 from tests.repositories import Repository, gaps, notes, record_git, wrap_git
 from tests.support import git, printed, write
 
@@ -143,6 +145,29 @@ def test_a_range_that_leaves_out_the_packages_with_the_real_notes_is_a_gap():
 def test_the_root_s_notes_are_in_doubt_for_a_package_with_other_numbers(version, is_gap):
     ferry = released("ferry").commit("Add a deck", {"packages/deck/package.json": json.dumps({"version": version})})
     assert ("may be of other releases" in gaps(bump({"deck": ferry}))) == is_gap
+
+
+@pytest.mark.parametrize("own_notes", [{}, {"packages/deck/CHANGELOG.md": OLD}])
+def test_a_package_without_tags_is_placed_by_its_manifest_at_the_repository_s_tags(own_notes):
+    def deck(version):
+        return {"packages/deck/package.json": json.dumps({"name": "deck", "version": version}), **own_notes}
+
+    ferry = Repository().commit("Start", {"CHANGELOG.md": OLD, **deck("0.1.0")}, "v1.0.0")
+    ferry.commit("Write", {"CHANGELOG.md": f"## 1.1.0\n- Paint the ferry\n{OLD}"}, "v1.1.0")
+    ferry.commit("Lay planks", deck("1.0.0"), "v1.2.0").commit("Mend the hull", {"hull.c": ""}, "v1.3.0")
+    ferry.commit("Add chairs", deck("1.1.0"), "v1.4.0").commit("Add tables", deck("1.2.0"), "v1.5.0")
+    assert notes(bump({"deck": ferry})) == [("1.1.0", "Add chairs")]
+    request = Request((), from_version="1.0.0", package_sources={"npm:deck": ferry.url})
+    assert newest_release("npm:deck", request) == "1.2.0"
+
+
+def test_the_root_s_changelog_counts_where_its_headings_name_the_package():
+    files = {"packages/deck/package.json": '{"name": "deck"}'}
+    ferry = Repository().commit("Start", files, "v0.9.0").commit("Split", tags="deck@1.0.0 horn@1.0.0")
+    text = "## deck@1.1.0\n- Add chairs\n## horn@1.0.5\n- Sound twice\n## deck@1.0.0\n- Lay planks\n"
+    ferry.commit("Oil the planks", {"packages/deck/a.js": ""}, "deck@1.0.1")
+    document = bump({"deck": ferry.commit("Write", {"CHANGELOG.md": text}, "deck@1.1.0")})
+    assert (notes(document), gaps(document)) == ([("1.1.0", "Add chairs"), ("1.0.1", "Oil the planks")], "")
 
 
 def test_code_meets_older_notes_once_the_range_of_a_bump_is_widened():

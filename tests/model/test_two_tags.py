@@ -200,6 +200,7 @@ def test_no_fix_is_called_lost_where_the_series_between_are_missing():
         ('__version__ = "1.0"', '__version__ = "1.0.1"', False),
         ("#define FERRY_PATCH 0", "#define FERRY_PATCH 1", False),
         ('NAME = "ferry 1.0.0 (2031-06-01)"', 'NAME = "ferry 1.0.1 (2031-07-02)"', False),
+        ("TINY = 0\nPRE = nil", 'TINY = 1\nPRE = "1"', False),
         ("fare = 1.5", "fare = 2.5", True),
         ("lock.release()", "lock.release(wait=False)", True),
         ("dispatch = first", "dispatch = last", True),
@@ -248,6 +249,18 @@ def test_commits_that_are_releases_make_an_ordinary_range(ferry):
     old, new = ferry.head(), ferry.commit("Sail", tags="v2.0.0").head()
     ferry.commit("Write later", {"CHANGELOG.md": log(NIGHT, FIRST)})
     assert notes(between_commits(ferry, old, new)) == [NIGHT]
+
+
+def test_pinning_a_moving_tag_to_its_commit_moves_nothing():
+    ferry = Repository(host="github.com").commit("Start", {"CHANGELOG.md": log(FIRST)}, "v1.0.0")
+    ferry.commit("Write", {"CHANGELOG.md": log(("1.1.0", "Oil it"), FIRST)}, "v1.1.0 v1")
+    workflow = "jobs:\n  sail:\n    steps:\n      - uses: org/ferry@{}\n".format
+    write("app/.github/workflows/sail.yml", workflow("v1"))
+    for command in (["init"], ["add", "--all"], ["commit", "--message", "Start"]):
+        git("app", *command)
+    write("app/.github/workflows/sail.yml", workflow(f"{ferry.head()} # v1"))
+    document = printed("--diff", cwd="app")
+    assert (notes(document), gaps(document)) == ([], "")
 
 
 def test_a_locked_commit_that_the_repository_lacks_is_a_gap(ferry):

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from relnotes.catalog.catalog import Catalog, ReleaseSpan
-from relnotes.projects.project import Project
+from relnotes.projects.project import Project, answers_to
 from relnotes.ranges.path import ReleaseLine, UpgradePath
 from relnotes.text.versions import Version, is_series, parse_version
 from relnotes.values import UNRELEASED, Gap, Tag, version_label
@@ -84,7 +84,8 @@ def remarks_on_path(project: Project, path: UpgradePath) -> Iterator[str]:
     """What is worth a warning, but is no gap."""
     start, end, listed = path.start, path.end, path.line.listed()
     tags = _Tags(project, path.package)
-    if not (path.bounds.package or path.as_likely) and len(project.catalog.packages) > 1:
+    is_asked_for = path.bounds.package or (project.identity.ecosystem and answers_to(project.name, path.package or ""))
+    if not (is_asked_for or path.as_likely) and len(project.catalog.packages) > 1:
         yield f"The range covers only {path.package or 'the main package'}. For another, write PACKAGE@VERSION."
     if (
         start

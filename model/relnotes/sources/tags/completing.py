@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from relnotes.discovery.files import Files, join
-from relnotes.discovery.manifests import declared_version
+from relnotes.discovery.files import join
 from relnotes.documents.document import Document
 from relnotes.documents.file_tree import FileTree
 from relnotes.ecosystems.table import record_of
@@ -13,7 +12,7 @@ from relnotes.fetching.git.remote import UnknownRefError
 from relnotes.fetching.request import Package, Request
 from relnotes.sources.collecting import gather_tree
 from relnotes.sources.ends import Completion, End, Ends, Placement
-from relnotes.sources.gathered import Gathered, OpenedRepository, Releases
+from relnotes.sources.gathered import Gathered, OpenedRepository
 from relnotes.sources.git.package_folders import folder_of_package, folder_of_tags, front_files, scope_of
 from relnotes.sources.git.tree import CommitTree
 from relnotes.sources.tags.ancestry import tagged_after, up_to_ref, without_old_numbering
@@ -22,9 +21,10 @@ from relnotes.sources.tags.filling import Filling
 from relnotes.sources.tags.history import CommitScope, VersionTag
 from relnotes.sources.tags.lines import Line, is_numbered_apart, is_same_package, package_lines, repository_lines
 from relnotes.sources.tags.needs import ends_in, line_of, needs_of, span_of
+from relnotes.sources.tags.numbering import Numbering, numbering_of
 from relnotes.sources.tags.outline import Outliner
 from relnotes.sources.tags.pins import pinned_ends
-from relnotes.sources.tags.unexplained import unexplained_code
+from relnotes.sources.tags.unexplained import silent_releases, unexplained_code
 from relnotes.text.cleaning import one_line
 from relnotes.values import UNRELEASED, Gap
 
@@ -52,16 +52,16 @@ class _Completing:
         self._files = NoteFiles(opened, request, gathered, outline)
         self._filling = Filling(opened, self._span, request, gathered)
         self._scope: CommitScope | None = None  # known once the target's tree is
+        self._own_releases: list[VersionTag] | None = None  # if the repository's tags are not the package's
         self._result = Completion()
 
     def run(self, others: Sequence[Document]) -> Completion:
         if self._request.from_commit or self._request.to_commit:
             return self._between_pins()
         lines: list[Line] = []
-        with self._filling.or_gap("tags"):
-            self._check_whose_notes()
         self._files.read_default_branch(others)
         with self._filling.or_gap("tags"):
+            self._check_whose_notes(others)
             lines = self._lines()
         if self._opened.reads_files and self._span.is_range and (line := line_of(self._span, lines)):
             with self._filling.or_gap("files at the tags"):
@@ -72,11 +72,14 @@ class _Completing:
         tags = self._filling.fill(lines, self._scope_of)
         if self._result.ends and (line := line_of(self._span, self._filling.lines)):
             with self._filling.or_gap("files at the tags"):
-                self._check_silent_releases(line)
+                told = {version for _, version in self._files.described if version} | self._filling.described
+                self._gathered.gaps += silent_releases(self._repository, line, self._span, told, self._scope_of(line))
         return self._result._replace(tags=tags, window=None if self._repository.is_checkout else self._span.window)
 
-    def _lines(self, noted: Releases | None = None) -> list[Line]:
-        repository, noted = self._repository, self._files.noted if noted is None else noted
+    def _lines(self) -> list[Line]:
+        repository, noted = self._repository, self._files.noted
+        if self._own_releases is not None:
+            return [Line(None, self._own_releases, frozenset()).with_notes(noted)] if self._own_releases else []
         if package := self._package:
             placed = package._replace(folder=package.folder or self._gathered.folder)
             lines = package_lines(repository.tags(), noted, repository.name, placed, self._span.ends)
@@ -85,27 +88,34 @@ class _Completing:
         lines = [without_old_numbering(line, self._span, repository) for line in lines]
         return [up_to_ref(line, self._span, repository) for line in lines] if repository.ref else lines
 
-    def _check_whose_notes(self) -> None:
-        """The root's notes serve a package in a folder only if its 1.2.0 is the repository's 1.2.0."""
+    def _check_whose_notes(self, others: Sequence[Document]) -> None:
+        """The root's notes and tags serve a package in a folder only if its 1.2.0 is the repository's 1.2.0."""
         package, tree, name, gathered = self._package, self._opened.tree, self._repository.name, self._gathered
-        if not (package and tree) or gathered.folder or is_same_package(package.name, name):
+        if not (package and tree) or is_same_package(package.name, name):
             return
-        folder = folder_of_package(tree, package)
-        if folder == "" or not (line := line_of(self._span, self._lines(frozenset()))):
+        folder = folder_of_package(tree, package, gathered.folder)
+        if folder == "" or not (line := line_of(self._span, self._lines())):
             return
-        if is_numbered_apart(line, self._repository.tags(), name):
+        if not is_numbered_apart(line, self._repository.tags(), name):
+            numbering = numbering_of(self._repository, tree, folder, line, self._span) if folder else Numbering(True)
+            self._own_releases = list(numbering.releases) or None
+            if not (numbering.is_in_step or numbering.releases):
+                self._doubt_the_tags(one_line(folder or ""))
+            if not numbering.releases:
+                return
+        if not (gathered.folder or line.package):  # a root's changelog may head releases with the package's name
             self._files.needs_own_folder, gathered.folder = True, folder or ""
             gathered.documents.clear()
             gathered.gaps[:] = [gap for gap in gathered.gaps if not gap.is_acceptable]
-            return
-        own, newest = declared_version(Files(tree), folder) if folder else None, line.tags[-1]
-        # A branch may be one major version ahead of the tags, or behind a pre-release.
-        stable = next((tag for tag in reversed(line.tags) if not tag.version.is_prerelease), newest)
-        majors = range(stable.version.numbers[0], newest.version.numbers[0] + 2)
-        if folder and own and any(own.numbers) and own.numbers[0] not in majors:
-            fact = f"{one_line(folder)} has no notes or tags of its own, and is not numbered like the newest tag, "
-            doubt = f"{one_line(stable.name)}, so these notes may be of other releases. Check its commits."
-            gathered.gaps.append(Gap("numbered apart", fact + doubt))
+            self._files.read_default_branch(others)
+
+    def _doubt_the_tags(self, folder: str) -> None:
+        if self._gathered.folder:
+            self._own_releases = []  # its own notes hold, but the repository's tags would give the wrong ends
+        else:
+            fact = f"{folder} has no notes or tags of its own, and is not numbered like {self._repository.name}, "
+            doubt = "so these notes may be of other releases. Check its commits."
+            self._gathered.gaps.append(Gap("numbered apart", fact + doubt))
 
     def _read_at_tags(self, line: Line) -> None:
         low, high = ends_in(line, self._span)
@@ -183,27 +193,13 @@ class _Completing:
             return self._scope
         return scope_of(tree, self._package, self._folder_in(tree, line)) if tree else CommitScope()
 
-    def _check_silent_releases(self, line: Line) -> None:
-        """A release that is listed without a note, or has only chores for commits, must not have changed the code."""
-        low, high = ends_in(line, self._span)
-        told = {version for _, version in self._files.described} | self._filling.described
-        steps = [tag for tag in line.tags if low and high and low <= tag <= high and tag not in line.late]
-        steps = [tag for tag in steps if tag in (low, high) or not tag.version.is_prerelease]
-        finals = {version.final for version in told if version}
-        runs = groupby(pairwise(steps), lambda pair: pair[1].version.final not in finals)
-        silent = [(run[0][0], run[-1][1]) for is_silent, pairs in runs if is_silent and (run := list(pairs))]
-        self._repository.fetch([tag.object_id for pair in silent for tag in pair])
-        for pair in silent:
-            before, after = self._repository.trees_of([(tag.object_id, tag.name) for tag in pair])
-            self._gathered.gaps += unexplained_code(self._repository, before, after, self._scope_of(line), pair[1].text)
-
     def _between_pins(self) -> Completion:
         """Commits that are releases make an ordinary range. If they cannot be found, the lockfile's versions count."""
         request = self._request._replace(from_commit=None, to_commit=None)
         placement = None
         with self._filling.or_gap("locked commits"):
             line = line_of(self._span, self._lines()) or Line(None, [], frozenset())
-            low, high = pinned_ends(self._repository, line, self._request)
+            low, high = pinned_ends(self._repository, line, self._request, self._package)
             if not (low.is_tag and high.is_tag):
                 return self._between_commits(line, low, high)
             request = request._replace(from_version=low.text, to_version=high.exact)

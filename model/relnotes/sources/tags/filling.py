@@ -106,7 +106,7 @@ class Filling:
         """The forge's Releases, as far as they are needed."""
         required = _required(all_needs)
         wanted = required | {tag.name for needs in all_needs for tag in needs.lacking if not is_nightly(tag)}
-        if not wanted:
+        if not wanted or not any(tag.is_tag for needs in all_needs for tag in needs.line.tags):
             return {}
         listing = self._releases(wanted, {tag.name for needs in all_needs for tag in needs.older})
         if listing.error and not listing.is_absent and required - listing.of_tag.keys():

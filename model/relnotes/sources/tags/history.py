@@ -14,7 +14,7 @@ class VersionTag(NamedTuple):
 
     @property
     def is_tag(self) -> bool:
-        """False for a pinned commit that stands in a tag's place."""
+        """False for a commit that stands in a tag's place."""
         return self.name != self.object_id
 
     @property

@@ -53,7 +53,10 @@ def package_lines(
     if own and not _holds(own, ends) and _holds([*plain, *own], ends):
         own = [*_same_line(plain, own, package, repository, ends), *own]
     chosen = own or _borrowed_tags(by_prefix, releases, repository, package, ends)
-    return [Line(None, _in_order(chosen), _noted(releases, None))] if chosen else []
+    label = _package_called(package.name, {name for name, _ in releases if name})  # as in a heading "wick@1.2.3"
+    if ends and all(version < min(ends) for version in _noted_by(releases, label)):
+        label = None
+    return [Line(label, _in_order(chosen), _noted(releases, label))] if chosen else []
 
 
 def is_numbered_apart(line: Line, tags: Mapping[str, str], repository: str) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 
+from relnotes.ecosystems.table import record_of
 from relnotes.errors import SourceError
-from relnotes.fetching.request import Request
+from relnotes.fetching.request import Package, Request
 from relnotes.sources.git.repository import Repository
 from relnotes.sources.tags.history import VersionTag
 from relnotes.sources.tags.lines import Line, tag_of
@@ -14,10 +15,16 @@ from relnotes.text.versions import Version
 _SHORT_ID = 7
 
 
-def pinned_ends(repository: Repository, line: Line, request: Request) -> tuple[VersionTag, VersionTag]:
+def pinned_ends(
+    repository: Repository, line: Line, request: Request, package: Package | None
+) -> tuple[VersionTag, VersionTag]:
     """The lower and the higher end. A commit that is a release comes as its tag, and any other is named by its id."""
-    low = _end(repository, line, request.from_commit, request.from_version)
-    high = _end(repository, line, request.to_commit, request.to_version)
+    record = record_of(package and package.ecosystem)
+    moving = repository.tags() if record and record.has_moving_tags else {}
+    low, high = (
+        _end(repository, line, commit or moving.get(f"v{version}") or moving.get(version or ""), version)
+        for commit, version in ((request.from_commit, request.from_version), (request.to_commit, request.to_version))
+    )
     if low.is_tag and high.is_tag:
         return min(low, high), max(low, high)
     is_backwards = low.object_id != high.object_id and repository.leads_to(high.object_id, low.object_id)

@@ -1,13 +1,17 @@
 """Find code that changed between two commits, for a release that has no note and no commit to show."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import groupby, pairwise
 
 from relnotes.fetching.git.listing import TreeItem
 from relnotes.sources.git.repository import Repository
 from relnotes.sources.git.tree import CommitTree
 from relnotes.sources.tags.history import CommitScope
+from relnotes.sources.tags.lines import Line
+from relnotes.sources.tags.needs import TagSpan, ends_in
 from relnotes.text.cleaning import one_line
+from relnotes.text.versions import Version
 from relnotes.values import Gap
 
 _MOST_COMPARED = 30  # files; no release changes more of them only to write its version
@@ -19,9 +23,29 @@ _NO_CODE = re.compile(
 )
 _THREE_NUMBERS = rb"\d+(?:(?:[.-]|, ?)\d+){2,}"  # 1.2.3, (1, 2, 3), 2031-06-01
 _STAGE = rb"[-.+]?(?:dev|pre|rc|alpha|beta|snapshot|[ab](?=\d))[\d.]*"
-_VERSION_NAME = rb"(?:version|major|minor|(?<!dis)patch|release)\w{0,30}"
+_VERSION_NAME = rb"(?:version|major|minor|(?<!dis)patch|release)\w{0,30}|\b(?:micro|tiny|pre)"
 _ASSIGNED = rb"""["']?(?: *[:=>](?!=)| +["'\d]).*"""  # after the name, as in `VERSION = "1.2"` or `#define PATCH 3`
-_VERSION_OR_DATE = re.compile(rb"%s(?:%s)?|%s%s" % (_THREE_NUMBERS, _STAGE, _VERSION_NAME, _ASSIGNED), re.IGNORECASE)
+_VERSION_OR_DATE = re.compile(
+    rb"%s(?:%s)?|(?:%s)%s" % (_THREE_NUMBERS, _STAGE, _VERSION_NAME, _ASSIGNED), re.IGNORECASE
+)
+
+
+def silent_releases(
+    repository: Repository, line: Line, span: TagSpan, described: Collection[Version], scope: CommitScope
+) -> list[Gap]:
+    """A gap for each run of the range's releases that changes the code, though no note or commit is shown for it."""
+    low, high = ends_in(line, span)
+    steps = [tag for tag in line.tags if low and high and low <= tag <= high and tag not in line.late]
+    steps = [tag for tag in steps if tag in (low, high) or not tag.version.is_prerelease]
+    finals = {version.final for version in described}
+    runs = groupby(pairwise(steps), lambda pair: pair[1].version.final not in finals)
+    silent = [(run[0][0], run[-1][1]) for is_silent, pairs in runs if is_silent and (run := list(pairs))]
+    repository.fetch([tag.object_id for pair in silent for tag in pair])
+    gaps = []
+    for pair in silent:
+        before, after = repository.trees_of([(tag.object_id, tag.name if tag.is_tag else tag.text) for tag in pair])
+        gaps += unexplained_code(repository, before, after, scope, pair[1].text)
+    return gaps
 
 
 def unexplained_code(
