@@ -83,6 +83,15 @@ def test_a_folder_that_no_use_reaches_is_fetched_only_where_it_changed(fetched):
     assert (b"MOVED = 2\n" in fetched, b"SAME = 1\n" in fetched) == (True, False)
 
 
+def test_a_project_whose_own_lockfile_stays_has_no_finding():
+    publish("quill", "- Faster start-up.", SMUDGE)
+    lock = '[[package]]\nname = "quill"\nversion = "{}"\n\n[metadata]\nlock-version = "2.0"\n'.format
+    commit(".", APP | {"poetry.lock": lock("1.0.0"), "tool/poetry.lock": lock("1.0.0"), "tool/app.py": APP["app.py"]})
+    write("poetry.lock", lock("2.0.0"))
+    (finding,) = entries("-q", "origin:api")
+    assert [place["file"] for place in finding["mentions"]] == ["app.py"]
+
+
 def test_a_source_that_cannot_be_fetched_is_a_gap_that_cannot_be_accepted():
     def trees():
         raise SourceError("The host is down.")

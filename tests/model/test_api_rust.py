@@ -33,6 +33,18 @@ def upgrade(old, new, app):
             "fn f() { let l = match a { _ => { wick::Lamp::default() } }; l.dim(); }",
             "`Lamp::dim` no longer exists.",
         ),
+        (
+            "pub fn f(a: &Oil) {}",
+            "pub fn f(a: Oil) {}",
+            "fn f() { wick::f(&oil); }",
+            "`wick::f` now takes `Oil` as argument 1.",
+        ),
+        (
+            "pub fn f() -> Option<u8> {}",
+            "pub fn f() -> Result<u8> {}",
+            "fn f() { wick::f().ok_or(1); }",
+            "`wick::f` now returns its value in `Result`.",
+        ),
         ("pub fn f(a: u8) {}", "pub fn f() {}", "fn f() { wick::f(1); }", "`wick::f` now takes 0 arguments."),
         (
             "pub fn f(a: &str) {}",
@@ -48,9 +60,9 @@ def upgrade(old, new, app):
         ),
         (
             "pub struct Lamp<B>(B);",
-            "pub struct Lamp;",
+            "pub struct Lamp<'a>(&'a u8);",
             "fn f<B>(lamp: wick::Lamp<B>) {}",
-            "`wick::Lamp` now takes 0 generic arguments.",
+            "`wick::Lamp` now takes 0 type arguments.",
         ),
         (
             DIM + "pub fn new() -> Lamp {}",
@@ -100,6 +112,7 @@ def test_a_break_is_found(old, new, app, said):
         ("pub fn f(a: &str) {}", "pub fn f(a: impl Into<Cow<'static, str>>) {}", 'fn f() { wick::f("a"); }'),
         ("pub fn f(a: &str) {}", "pub fn f(a: impl AsRef<str>) {}", "fn f(a: &str) { wick::f(a); }"),
         ("pub fn f(a: &str) {}", "pub fn f(a: String) {}", "fn f(a: &str) { let a = a.into(); wick::f(a); }"),
+        ("pub fn f(a: &Oil) {}", "pub fn f<Fuel: Burn>(a: Fuel) {}", "fn f() { wick::f(&oil); }"),
         ("pub fn f(a: u8) {}", "pub fn f(a: u32) {}", "fn f() { wick::f(1); }"),
         (DIM + "pub fn new() -> Lamp {}", DIM + "pub fn new() -> Result<Lamp> {}", "fn f() { wick::new()?.dim(); }"),
         ("pub trait Light {}", "pub trait Light { fn dim(&self) {} }", "impl wick::Light for Candle {}"),

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from relnotes.evidence.api.calls import displaced, misfit
-from relnotes.evidence.api.definitions import ABSENT, COMPUTED, EXTERNAL, Definition, Resolver
+from relnotes.evidence.api.definitions import ABSENT, COMPUTED, EXTERNAL, SOMETHING, Definition, Resolver
 from relnotes.evidence.api.difference import SourceDifference, at_both
 from relnotes.evidence.api.source import BeyondLimitError
 from relnotes.evidence.code.uses import (
@@ -27,7 +27,8 @@ from relnotes.evidence.code.uses import (
 from relnotes.text.cleaning import plural
 
 _TWO_WORDS = re.compile(r"_?[A-Za-z]*[a-z](?:_[a-z]|[A-Z])\w{2,}")  # such a name is unlikely to be another package's
-_SHORTEST_WORD = 7  # letters in a name of one word, such as "getsize", on a value that came from the package
+_SHORTEST_WORD = 6  # letters in a name of one word, such as "getsize", on a value that came from the package
+_GENERICS = ("lifetime", "type argument")
 _CONSTRUCTORS = ("__init__", "__new__", "constructor")
 
 
@@ -42,7 +43,7 @@ class Question(NamedTuple):
     members: tuple[str, ...] = ()
     is_own_name: bool = False  # the user's code defines this name too
     receiver: str = ""  # the variable that holds a value of unknown type
-    type_arguments: int = 0
+    generics: tuple[int, ...] = ()
 
 
 class Break(NamedTuple):
@@ -95,6 +96,13 @@ class Comparison:
                 new = ABSENT
             if old is ABSENT:
                 return Answer(None if not new.exists or question.role == "override" else True)
+            if (
+                new is ABSENT
+                and not old.exists
+                and question.role == "export"
+                and self._difference.has_left(route[end - 1])
+            ):
+                old = SOMETHING
             if not old.exists or (not new.exists and new is not ABSENT):
                 return self._by_name_alone(question)
             if new is ABSENT:
@@ -105,9 +113,9 @@ class Comparison:
                 trouble = "is now only an ES module, which `require` cannot load before Node 20.19 or 22.12"
                 return Answer(True, (Break("change", label, trouble, "ESM"),) if question.role == "module" else ())
         breaks = [*self._of_subclass(question, reached), *self._of_call(question.call, reached)]
-        most = new.type_parameters
-        if most is not None and most < question.type_arguments <= (old.type_parameters or 0):
-            breaks.append(Break("change", label, f"now takes {plural(most, 'generic argument')}", name))
+        for sort, given, before, after in zip(_GENERICS, question.generics, old.generics, new.generics, strict=False):
+            if after < given <= before:
+                breaks.append(Break("change", label, f"now takes {plural(after, sort)}", name))
         if new.deprecation is not None and old.deprecation is None and question.role != "base":
             breaks.append(Break("deprecation", label, "is now deprecated", name, new.deprecation))
         return Answer(True, tuple(breaks))
@@ -180,10 +188,15 @@ class Comparison:
         if call.is_result_used and not call.is_awaited and new.is_async and old.is_async is False:
             yield Break("change", label, "is now async, and you do not await it", name)
         befores, afters = at_both(old.signatures, new.signatures)
-        if fitting := [one for one in befores if not misfit(call, one, self._start.refuses)]:
-            misfits = [misfit(call, one, self._target.refuses) or displaced(call, fitting[0], one) for one in afters]
-            if misfits and all(misfits) and (found := misfits[-1]):
-                yield Break("change", label, found.trouble, found.keyword or name)
+        fitting = [one for one in befores if not misfit(call, one, self._start.refuses)]
+        misfits = [
+            misfit(call, one, self._target.refuses) or (displaced(call, fitting[0], one) if fitting else None)
+            for one in afters
+        ]
+        if misfits and all(misfits) and (found := misfits[-1]):
+            # Where the start's parameters are not known, its source must at least have had the keyword.
+            was_taken = not befores and found.keyword in call.keywords and self._difference.start_has(found.keyword)
+            yield from [Break("change", label, found.trouble, found.keyword or name)] if fitting or was_taken else ()
         if new.call_deprecation is not None and old.call_deprecation is old.deprecation is new.deprecation is None:
             yield Break("deprecation", label, "is now deprecated", name, new.call_deprecation)
         for keyword, advice in new.deprecated_keywords.items():
@@ -204,6 +217,10 @@ class Comparison:
         """A member of a value of unknown type is gone if the target nowhere has the word, or if the variable is named
         after a class that has lost it."""
         name, is_traced = question.name, bool(question.route)
+        if question.role == "option":
+            if (_TWO_WORDS.fullmatch(name) or len(name) >= _SHORTEST_WORD) and self._difference.has_lost_option(name):
+                return Answer(True, (Break("removal", name, "is no longer an option that the package reads", name),))
+            return Answer(None if UNKNOWN in question.route else False)
         # A subclass may inherit the name from another package.
         if question.role in ("member", "untraced", "export") and not (
             question.is_own_name or SUBCLASS in question.route

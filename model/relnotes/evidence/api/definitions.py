@@ -26,7 +26,7 @@ class Definition:
     is_async: bool | None = None
     required: Callable[[], Set[str] | None] = lambda: None  # the members that a subclass or implementation must have
     is_unrequirable: bool = False  # an ES module, which `require` cannot load on every Node that it supports
-    type_parameters: int | None = None  # of a Rust type, with its lifetimes
+    generics: tuple[int, ...] = ()  # how many lifetimes and types a Rust type takes
     wrapper: str = ""  # "Result" or "Option", if a Rust value is one
 
     @property
@@ -46,6 +46,7 @@ class Resolver(ABC):
 
     SOURCES: ClassVar[re.Pattern[str]]  # the names of the files that may define something
     MEMBERS: ClassVar[re.Pattern[bytes]]  # finds the names of methods and fields, in any group
+    OPTIONS: ClassVar[re.Pattern[bytes] | None] = None  # finds the names of the options that no signature lists
     JOINT: ClassVar[str] = "."
 
     def __init__(self, source: PackageSource, library: str, imported: Sequence[str]) -> None:

@@ -68,9 +68,23 @@ class SourceDifference:
         """Whether the start defines this method or field, and the target nowhere has the word."""
         return member.encode() in self._dropped and self.target_lacks(member)
 
+    @cached_property
+    def _options(self) -> set[bytes]:
+        pattern = self._start.OPTIONS
+        return {name for text in self._changed[0].values() for name in pattern.findall(text)} if pattern else set()
+
+    def has_lost_option(self, name: str) -> bool:
+        return name.encode() in self._options and self.target_lacks(name)
+
+    def has_left(self, word: str) -> bool:
+        return self.start_has(word) and self.target_lacks(word)
+
+    def start_has(self, word: str) -> bool:
+        """Whether a file that has changed had the word."""
+        return any(_has_in_code(text, word) for text in self._changed[0].values())
+
     def target_lacks(self, word: str) -> bool:
-        """Whether the word is nowhere but in comments."""
-        return self._is_nowhere(lambda text: has_word(text, word) and has_word(_COMMENT.sub(b"", text), word))
+        return self._is_nowhere(lambda text: _has_in_code(text, word))
 
     def is_no_longer_called(self, method: str) -> bool:
         calls, name = (f"self.{method}(".encode(), f"this.{method}(".encode()), re.escape(method.encode())
@@ -88,6 +102,10 @@ class SourceDifference:
 
         whole = self._paths[1]
         return bool(whole) and lack(self._changed[1].values()) and lack(self._target.source.read_all(whole).values())
+
+
+def _has_in_code(text: bytes, word: str) -> bool:
+    return has_word(text, word) and has_word(_COMMENT.sub(b"", text), word)
 
 
 def at_both(at_start: Callable[[], T], at_target: Callable[[], T]) -> tuple[T, T]:

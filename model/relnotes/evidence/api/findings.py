@@ -69,7 +69,8 @@ def _outcome(case: Case, usage: Usage, defined: frozenset[str], files: UserFiles
     broken: dict[Break, list[Use]] = defaultdict(list)
     counts = {True: 0, False: 0, None: 0}
     for use, question in uses:
-        answer = answers.get(question) or Answer(False if use.library and question.role != "override" else None)
+        is_sure = use.library and use.role != "override" and not (use.role == "option" and UNKNOWN in use.route)
+        answer = answers.get(question) or Answer(False if is_sure else None)
         is_of_the_language = (
             not answer.is_checked and use.role == "member" and use.name in usage.language.tracer.METHODS
         )
@@ -85,7 +86,7 @@ def _outcome(case: Case, usage: Usage, defined: frozenset[str], files: UserFiles
 def _question(use: Use, defined: frozenset[str]) -> Question | None:
     """None for a use that tells nothing about the package's API."""
     names = [step for step in use.route[use.route.index(SUBCLASS) :] if is_name(step)] if SUBCLASS in use.route else []
-    if use.role == "handler" or (use.role == "option" and UNKNOWN in use.route):
+    if use.role == "handler":
         return None
     if names and names[0] in defined and use.role != "override":  # the subclass has its own
         return None
@@ -94,9 +95,7 @@ def _question(use: Use, defined: frozenset[str]) -> Question | None:
         route = (SUBCLASS, UNKNOWN) if names else use.route[-1:]
         return Question(use.role, use.name, route, is_own_name=is_own_name, receiver=receiver)
     call = use.call and use.call._replace(arguments=("",) * len(use.call.arguments))
-    return Question(
-        use.role, use.name, use.route, call, use.signature, use.members, is_own_name, "", use.type_arguments
-    )
+    return Question(use.role, use.name, use.route, call, use.signature, use.members, is_own_name, "", use.generics)
 
 
 def _unimplemented(interface: Answer | None, usage: Usage, files: UserFiles) -> Iterator[tuple[Break, OwnType]]:
@@ -179,6 +178,8 @@ def _finding(found: Break, uses: Sequence[Use]) -> Finding:
 
 def _spelled(found: Break, uses: Sequence[Use]) -> str:
     """The thing as the user's code has it, if that differs from the path that it imports: `np.float_`, `wick.Trim`."""
+    if "default export" in found.trouble:
+        return found.thing
     name = re.split(r"[.:]", found.thing)[-1]
     spellings = {use.spelling for use in uses if use.role == "export" and use.name == name != use.spelling}
     if name != found.thing:  # an alias would hide the name

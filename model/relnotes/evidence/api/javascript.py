@@ -23,15 +23,16 @@ _BUILT_FOLDERS = re.compile(
 _FORMAT = re.compile(r"[.-](?:cjs|esm?|umd|module|common|node|min|modern|esm-bundler)\b")
 _CONDITIONS = {"types", "node", "default", "module-sync", "import", "require"}
 _LOADS_ESM = re.compile(
-    r"(?:\s*(?:\^20\.(?:19|[2-9]\d)|(?:\^|>=\s*)(?:22\.(?:1[2-9]|[2-9]\d)|2[3-9]|[3-9]\d))[\d.]*\s*(?:\|\||$))+"
+    r"(?:\s*(?:(?:\^|>=\s*)(?:20\.(?:19|[2-9]\d)|22\.(?:1[2-9]|[2-9]\d)|2[3-9]|[3-9]\d))[\d.]*\s*(?:\|\||$))+"
 )
 
 
 class NpmResolver(Resolver):
     SOURCES = re.compile(r"(?!.*\.(?:test|spec|min|stories)\.).+\.[cm]?[jt]sx?")
     MEMBERS = re.compile(
-        rb"\.prototype\.(\w+) = |\n(?:  |    |\t)(?:public |async )*(\w+)\([^()\n]*\)(?:: [^\n]+)? \{\n"
+        rb"(?:\.prototype|exports)\.(\w+) = |\n(?:  |    |\t)(?:public |async )*(\w+)\([^()\n]*\)(?:: [^\n]+)? \{\n"
     )
+    OPTIONS = re.compile(rb"(?:[Oo]pt(?:ion)?s|[Cc]onfig|[Ss]ettings)\??\.(\w+)")
 
     @cached_property
     def _modules(self) -> dict[str, ScriptModule]:
@@ -50,16 +51,20 @@ class NpmResolver(Resolver):
                     manifest = json.loads(self.source.read(join(folder, "package.json")) or "{}")
                 except ValueError:
                     continue
-                if isinstance(manifest, dict) and manifest.get("name") == name:
+                if (
+                    isinstance(manifest, dict)
+                    and manifest
+                    and manifest.get("name", None if "workspaces" in manifest else name) == name
+                ):
                     published = manifest.get("publishConfig")
-                    return folder, manifest | (published if isinstance(published, dict) else {})
+                    return folder, {"name": name} | manifest | (published if isinstance(published, dict) else {})
         return "", {}
 
     def source_files(self) -> list[str]:
         return self.source.sources_under([self._package[0]] if self._package[1] else [])
 
     def module(self, name: str) -> Definition:
-        manifest, (package, subpath) = self._package[1], _split(name)
+        (folder, manifest), (package, subpath) = self._package, _split(name)
         if manifest.get("name") != package:
             return UNRESOLVED
         imported, required = (self._entries(subpath, _CONDITIONS - {other}) for other in ("require", "import"))
@@ -67,9 +72,14 @@ class NpmResolver(Resolver):
             is_rewritten = manifest.get("private") or "directory" in manifest  # another manifest is published
             return UNRESOLVED if is_rewritten or subpath == "." else ABSENT
 
+        # Where the manifest names sources that are in git, a build publishes another, and may add a default export.
+        is_dual = imported != required and not any(
+            self.source.has_file(join(folder, entry)) for entry in imported if ".d." not in entry
+        )
+
         def follow(step: str) -> Definition:
             if step != REQUIRE:
-                return self._export(imported or required, step)
+                return self._export(imported or required, step, is_dual)
             scripts = [entry for entry in required if ".d." not in entry]
             is_esm = all(map(self._is_esm, scripts)) and bool(scripts or not required)
             engines = manifest.get("engines")
@@ -121,9 +131,12 @@ class NpmResolver(Resolver):
                 return found + typed if found else []
         return []
 
-    def _export(self, entries: list[str], step: str) -> Definition:
-        """A step from the module: to an export, or to the whole as `require` or a default import gives it."""
-        is_esm = any(map(self._is_esm, entries))
+    def _export(self, entries: list[str], step: str, is_dual: bool = False) -> Definition:
+        """A step from the module: to an export, or to the whole as `require` or a default import gives it.
+
+        `is_dual` says that `import` has an entry of its own, which is then an ES module.
+        """
+        is_esm = is_dual or any(map(self._is_esm, entries))
         files = self._files(entries)
         found = [self.script(file).entered(step, is_esm) for file in files]
         is_typed = any(".d." in entry for entry in entries)
@@ -148,7 +161,8 @@ class NpmResolver(Resolver):
             elif ".d." not in entry or not files:
                 inner = _FORMAT.sub("", _SUFFIX.sub("", _BUILT_FOLDERS.sub("", join(entry))))
                 is_named_after_package = inner == str(self._package[1]["name"]).rpartition("/")[2]
-                names = (inner, "index") if is_named_after_package else (inner,)
+                within = _SUFFIX.sub("", join(entry).partition("/")[2])  # "dist/node/a.js" may be "src/node/a.ts"
+                names = (inner, "index" if is_named_after_package else within or inner)
                 sources = (
                     self.file_at(join(folder, top, name)) for name in names for top in ("src", "source", "lib", "")
                 )

@@ -213,10 +213,10 @@ class ScriptModule:
             if values := self._assigned.get(f"{name}.{step}"):
                 return _bound_to([deprecated(self.evaluate(value), deprecation_of(value)) for value in values])
             found = holder.follow(step)
-            may_be_set = rb"\b%s\[|[(,]\s*(?:module\.)?%s\s*[,)]|\.%s\s*=(?!=)" % (
-                spelled,
-                spelled,
-                re.escape(step.encode()),
+            # It is indexed, passed on, given another name, or assigned to within a block.
+            may_be_set = (
+                rb"\b%s(?:\[|\.%s\s*=(?!=))|[(,]\s*(?:module\.)?%s\s*[,)]|(?<!exports) = (?:module\.)?%s\s*[;\n]"
+                % (spelled, re.escape(step.encode()), spelled, spelled)
             )
             return UNRESOLVED if found is ABSENT and re.search(may_be_set, self.text) else found
 

@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 
 _GRAMMAR = "tree_sitter_python.language"
 _MAKES_NAMES = re.compile(
-    rb"\b(?:globals|locals|vars)\(\)(?!\.keys|\)|:)|\bsys\.modules\[[^\]]*\](?: =|,|\.__)|"
-    rb"\bdel sys\.modules\b|\bsetattr\((?:module|sys\.modules)|\bmeta_path\b|\bexec\(|\bglobal_enum\b"
+    rb"globals\(\)(?!\.keys|\)|:)|sys\.modules\[[^\]]*\](?: =|,|\.__)|del sys\.modules\b|"
+    rb"setattr\((?:module|sys\.modules)|meta_path\b|global_enum\b|(?P<local>\b(?:locals\(\)|vars\(\)|exec\())"
 )
 _MAKES_MODULES = re.compile(rb"\bsys\.modules\b|\bmeta_path\b|\b__path__\b")
 _FORWARDS = re.compile(r"\bgetattr\(|import_module|__import__|\bin (?![({\[])|\[\w+\]|\.get\(")
@@ -116,6 +116,20 @@ class PythonModule:
         return dict(bindings)
 
     @cached_property
+    def _stub(self) -> "PythonModule | None":
+        has_stub = self._package.source.has_file(f"{self._file}i")
+        return PythonModule(self._package, self._parts, self._path, f"{self._file}i") if has_stub else None
+
+    @cached_property
+    def _makes_names(self) -> bool:
+        """Whether its code may bind names that it does not spell. `locals()` does so only at the top level."""
+        for found in _MAKES_NAMES.finditer(self.text):
+            around = next((one for one in self._syntax.children if one.end_byte > found.start()), None)
+            if not (found["local"] and around and around.type.endswith("_definition")):
+                return True
+        return False
+
+    @cached_property
     def definition(self) -> Definition:
         advice = warning_in(self._syntax) if b"eprecat" in self.text else None
         return Definition("module", lambda step: self.member(step) if is_name(step) else UNRESOLVED, deprecation=advice)
@@ -151,7 +165,11 @@ class PythonModule:
         listing = self._package.source.listing(self._path) if self._is_package else {}
         if not self._file or any(file.partition(".")[0] == name for file in listing):
             return UNRESOLVED
-        is_named = has_word(self.text, name)
+        is_named, stub = has_word(self.text, name), self._stub
+        if stub and not name.startswith("_") and (self._makes_names or "__getattr__" in self._bindings):
+            declared = stub.lookup(name)  # it lists what the code makes
+            if declared.exists or (declared is ABSENT and not is_named and b"def __getattr__(name" not in stub.text):
+                return declared
         for hook in self._bindings.get("__getattr__", ()):
             if is_named:
                 return _answer_of(hook, name)
@@ -159,21 +177,20 @@ class PythonModule:
                 return UNRESOLVED
             if _FORWARDS.search(text_of(hook, "body")):
                 return COMPUTED
-        if "version" in name.lower() or name.startswith("__") or _MAKES_NAMES.search(self.text):
+        if "version" in name.lower() or name.startswith("__") or self._makes_names:
             return COMPUTED
-        stub = self._package.source.read(f"{self._file}i")
         escaped = re.escape(name.encode())
         is_set_elsewhere = is_named and re.search(
             rb"\bglobal [\w, ]*\b%s\b|[\"']%s[\"']" % (escaped, escaped), self.text
         )
-        is_doubtful = is_set_elsewhere or has_word(stub, name) or (is_named and self._syntax.has_error)
+        is_doubtful = is_set_elsewhere or (stub and has_word(stub.text, name)) or (is_named and self._syntax.has_error)
         return UNRESOLVED if is_doubtful or (self._is_package and _MAKES_MODULES.search(self.text)) else ABSENT
 
     def _starred(self, statement: "Node", name: str) -> Definition:
         if not (source := self._imported_module(statement)):
             return EXTERNAL
         found = source.lookup(name)
-        return UNRESOLVED if found is ABSENT and (not source.text or _MAKES_NAMES.search(source.text)) else found
+        return UNRESOLVED if found is ABSENT and (not source.text or source._makes_names) else found
 
     def _imported_module(self, statement: "Node") -> "PythonModule | None":
         written = text_of(statement, "module_name")

@@ -60,11 +60,12 @@ class _RustResolver(Resolver):
         return self.source.sources_under(one.folder for one in (crate, *inner) if one)
 
     def refuses(self, parameter: str, argument: str) -> bool:
-        """A named type may be an alias, so only one that shows its sort is judged."""
+        """A named type may be an alias of most sorts, so it only refuses a reference."""
         if parameter.startswith("impl") and "'static" in parameter:
             return argument.startswith("&") and "'static" not in argument
         taken, given = (next((sort for sort in _SORTS if sort.match(one)), None) for one in (parameter, argument))
-        return bool(taken and given and taken is not given)
+        is_by_value = argument.startswith("&") and re.fullmatch(r"[A-Z][a-z]\w+", parameter)
+        return bool(is_by_value or (taken and given and taken is not given))
 
     def crate(self, name: str) -> "Crate | None":
         if name not in self._crates:
@@ -223,7 +224,8 @@ class RustModule:
         macros = [text_of(item.node) for item in self._items if item.node.type == "macro_invocation"]
         is_in_macros = any(has_word(text.encode(), name) or _MAKES_NAMES.search(text) for text in macros)
         is_in_rules = macros and any(
-            item.node.type == "macro_definition" and has_word(item.node.text, name)
+            item.node.type == "macro_definition"
+            and re.search(rf"\bpub [^;{{(]*\b{name}\b|\buse [^;]*\b{name}\b", text_of(item.node))
             for item, _ in self.crate.items_with(name, "macro_rules")
         )
         return bool(is_in_macros or is_in_rules or (self._syntax.has_error and has_word(self._syntax.text, name)))

@@ -15,8 +15,9 @@ from relnotes.evidence.api.definitions import (
     either,
     has_word,
     leading_to,
+    present,
 )
-from relnotes.evidence.code.syntax import parts_of, rust_signature, text_of
+from relnotes.evidence.code.syntax import parts_of, rust_generics, rust_signature, text_of
 from relnotes.evidence.code.uses import AWAIT, CALL, INSTANCE, ITEM, SUBCLASS, UNWRAP, Parameter, Signature, is_name
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ _OF_WRAPPERS = re.compile(
     r"(?:and|as|clone|copied|err|expect|filter|flatten|get|insert|inspect|into|is|iter|map|ok|or|replace|take|transpose|"
     r"unwrap|xor|zip|(?:with_)?context)\w*"
 )
+_OF_ONE_WRAPPER = {"Option": re.compile(r"ok_or\w*|is_some|is_none"), "Result": re.compile(r"map_err|is_ok|is_err|ok")}
 _STANDARD_TYPE = re.compile(r"String|str|bool|char|[iuf](?:\d+|size)|Path(?:Buf)?|\[.*")
 _FUNCTIONS = ("function_item", "function_signature_item")
 
@@ -85,7 +87,7 @@ def described(item: RustItem, module: "RustModule") -> Definition:
             found = _type(node.child_by_field_name("type"), module, None).follow(step)
             return UNRESOLVED if aliased.has_impls else found
 
-        return Definition("type", follow, type_parameters=len(parts_of(node, "type_parameters")))
+        return Definition("type", follow, generics=rust_generics(node.child_by_field_name("type_parameters")))
     return Definition("value", lambda step: _value(node.child_by_field_name("type"), module, None).follow(step))
 
 
@@ -135,6 +137,8 @@ def _value(node: "Node | None", module: "RustModule", owner: "_RustType | None")
         def follow(step: str) -> Definition:
             if step in ("unwrap", "expect", UNWRAP):
                 return unwrap.follow(CALL) if step == UNWRAP else unwrap
+            if only := next((name for name, methods in _OF_ONE_WRAPPER.items() if methods.fullmatch(step)), None):
+                return present(EXTERNAL) if only == wrapper else ABSENT
             return ABSENT if is_name(step) and not _OF_WRAPPERS.fullmatch(step) else EXTERNAL
 
         return Definition("value", follow, wrapper=wrapper)
@@ -157,7 +161,7 @@ class _RustType:
             self._follow,
             signatures=lambda: _constructor(item.node),
             required=self._required,
-            type_parameters=len(parts_of(item.node, "type_parameters")),
+            generics=rust_generics(item.node.child_by_field_name("type_parameters")),
         )
 
     def _follow(self, step: str) -> Definition:

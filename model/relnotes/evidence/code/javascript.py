@@ -49,6 +49,7 @@ _HTTP_METHODS = frozenset({"get", "post", "put", "patch", "delete", "all"})
 # "(req, res)" and "ctx =>". Looking behind is three times as quick as starting with a word boundary.
 _HANDLER_PARAMETER = rb"(?:re(?<!\wre)(?:q|s|quest|ply)|ctx(?<!\wctx))(?:\s?[,:)]| =>)"
 _TESTS_FOR_SUPPORT = re.compile(r"\btypeof [\w$]+\.|['\"] in |(?i:version).*[<>]|\bsemver\.")
+_TAKES_NO_PROMISE = re.compile(r"\b(?:write(?:File)?(?:Sync)?|JSON\.\w+|Buffer\.from)$")
 _LOOK_AHEAD = 3000  # bytes after a call in which its result may be awaited
 _COMPONENTS = (".vue", ".svelte", ".astro")
 _SCRIPT = re.compile(rb"(?:\A---|<script\b[^<>]{0,300}>)(.*?)(?:\n---\r?\n|</script>|\Z)", re.DOTALL)
@@ -185,6 +186,8 @@ class _JavaScriptTracer(Tracer):
     def _is_taken_for_a_value(self, call: "Node") -> bool:
         """Whether the code uses a call's result in a way that a promise would not serve."""
         around = call.parent
+        if around and around.type == "arguments":
+            return bool(_TAKES_NO_PROMISE.search(text_of(around.parent, "function")))
         if around is None or around.type not in ("variable_declarator", "member_expression"):
             return around is not None and around.type == "template_substitution"
         if around.type == "member_expression":

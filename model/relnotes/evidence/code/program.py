@@ -6,6 +6,7 @@ that have changed.
 """
 
 import hashlib
+import os
 import re
 import threading
 from collections import defaultdict, deque
@@ -15,6 +16,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from relnotes.bump.locked import Locked
 from relnotes.evidence.code.language import Language
 from relnotes.evidence.code.libraries import LANGUAGES, language_of, libraries_of
 from relnotes.evidence.code.uses import DEFAULT_EXPORT, Brief, Origin, OwnType, Traced, Use
@@ -66,11 +68,12 @@ def trace_program(review: Review, report: Report | None = None) -> TracedProgram
     with _lock:
         latest = _latest.get(review.files)
         if not latest or not set(sought) <= set(latest[0]):
-            latest = _latest[review.files] = sought, _trace(review.files, sought, report or (lambda done, total: None))
+            latest = _latest[review.files] = sought, _trace(review, sought, report or (lambda done, total: None))
         return latest[1]
 
 
-def _trace(files: UserFiles, sought: _Sought, report: Report) -> TracedProgram:
+def _trace(review: Review, sought: _Sought, report: Report) -> TracedProgram:
+    files = review.files
     searches = [
         _Search(language, {library for *_, index, libraries in sought if index == number for library in libraries})
         for number, language in enumerate(LANGUAGES)
@@ -117,9 +120,9 @@ def _trace(files: UserFiles, sought: _Sought, report: Report) -> TracedProgram:
             waiting = [file for search in searches for file in search.outdated_files()]
     if results.keys() != earlier.keys():
         cache.keep(slot, results)
-    by_case = defaultdict(list)
+    by_case, locked = defaultdict(list), {case.key: case.project.loaded.locked for case in review.cases}
     for key, package, index, libraries in sought:
-        if usage := searches[index].usage(package, libraries):
+        if usage := searches[index].usage(package, libraries, locked[key]):
             by_case[key].append(usage)
     defined = frozenset(name for search in searches for traced in search.traced.values() for name in traced.defined)
     return TracedProgram(dict(by_case), frozenset(were_read), defined)
@@ -206,16 +209,20 @@ class _Search:
             return any(name in self._own_modules.get(module, ()) for module, name in traced.unresolved)
         return (seen.has_handlers and bool(self._frameworks)) or len(self._leads(seen.imports)) > seen.lead_count
 
-    def usage(self, package: str | None, libraries: frozenset[str]) -> Usage | None:
+    def usage(self, package: str | None, libraries: frozenset[str], locked: Locked | None) -> Usage | None:
+        """Without the files of a project whose own lockfile keeps another version."""
         is_framework = not libraries.isdisjoint(self._frameworks)
         uses, own_types, is_imported = [], [], False
         for file in self._seen:
-            if traced := self.traced.get(file):
-                is_imported |= (is_here := not libraries.isdisjoint(traced.libraries))
+            if not (traced := self.traced.get(file)):
+                continue
+            is_here = not libraries.isdisjoint(traced.libraries)
+            if (is_here or is_framework) and (not locked or locked.moves_for(os.path.abspath(file))):  # noqa: PTH100
+                is_imported |= is_here
                 own_types += traced.own_types if is_here else []
                 uses += [
                     use
-                    for use in (traced.uses if is_here or is_framework else ())
+                    for use in traced.uses
                     if use.library in libraries
                     or (use.role == "handler" and is_framework)
                     or (is_here and not use.library and use.name not in traced.defined)

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, ClassVar
 
 from relnotes.evidence.code.language import Language
-from relnotes.evidence.code.syntax import parts_of, rust_signature, text_of
+from relnotes.evidence.code.syntax import parts_of, rust_generics, rust_signature, text_of
 from relnotes.evidence.code.tracing import Scope, Tracer, likeliest, value_of
 from relnotes.evidence.code.uses import AWAIT, CALL, FOREIGN, INSTANCE, ITEM, RETURNED, UNKNOWN, UNWRAP, Call, Origin
 
@@ -110,9 +110,8 @@ class _RustTracer(Tracer):
     visit_scoped_type_identifier = visit_scoped_identifier
 
     def visit_generic_type(self, node: "Node") -> Origin | None:
-        head, arguments = node.named_children[0], parts_of(node.named_children[-1])
-        count = sum(one.type != "type_binding" for one in arguments)
-        return self.generic(head, arguments, type_arguments=count)
+        head, *_, arguments = node.named_children
+        return self.generic(head, parts_of(arguments), rust_generics(arguments))
 
     visit_generic_type_with_turbofish = visit_generic_function = visit_generic_type
 

@@ -76,7 +76,16 @@ def _go_names(declaration: "Node") -> "list[Node | None]":
     return [*declaration.children_by_field_name("name")] or [None]
 
 
+def rust_generics(listed: "Node | None") -> tuple[int, int]:
+    """How many lifetimes and how many types stand in `<'a, T>`."""
+    parts = [text_of(part) for part in parts_of(listed) if part.type != "type_binding"]
+    lifetimes = sum(part.startswith("'") for part in parts)
+    return lifetimes, len(parts) - lifetimes
+
+
 def rust_signature(function: "Node") -> Signature:
     listed = [node for node in parts_of(function, "parameters") if node.type == "parameter"]
-    parameters = [Parameter(text_of(node, "pattern"), type=text_of(node, "type")) for node in listed]
+    generic = {text_of(part, "name") for part in parts_of(function, "type_parameters")}
+    types = ("" if (kind := text_of(node, "type")) in generic else kind for node in listed)
+    parameters = [Parameter(text_of(node, "pattern"), type=kind) for node, kind in zip(listed, types, strict=True)]
     return Signature(tuple(one for one in parameters if one.name != "self"))

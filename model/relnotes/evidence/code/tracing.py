@@ -94,10 +94,10 @@ class Tracer:
         origin = likeliest([self.visit(child) for child in node.named_children])
         return origin and origin.after(*self.WRAPPERS[node.type])
 
-    def generic(self, head: "Node", arguments: "Iterable[Node]", type_arguments: int = 0) -> Origin | None:
+    def generic(self, head: "Node", arguments: "Iterable[Node]", generics: tuple[int, ...] = ()) -> Origin | None:
         """`Kiln[T]` is a `Kiln`, and so is `Optional[Kiln]`."""
-        if (outer := self.visit(head)) and type_arguments:
-            self.amend(outer, head, type_arguments=type_arguments)
+        if (outer := self.visit(head)) and generics:
+            self.amend(outer, head, generics=generics)
         inner = likeliest([self.visit(argument) for argument in arguments])
         if (outer and outer.library) or not inner or not inner.library:
             return outer

@@ -116,7 +116,7 @@ class Use(NamedTuple):
     value: str = ""  # an option's literal value, without quotes
     signature: Signature | None = None  # of an override
     members: tuple[str, ...] = ()  # for a base, all that the subclass defines
-    type_arguments: int = 0  # in Rust, with lifetimes
+    generics: tuple[int, ...] = ()  # in Rust, how many lifetimes and types it is given
 
 
 class OwnType(NamedTuple):
