@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from relnotes import Mention, SourceError
@@ -115,3 +117,33 @@ def test_the_gate_fails_if_any_path_has_nothing_to_read():
     assert run(*gate).returncode == 0
     done = run(*gate, "--match", "pictures")
     assert done.returncode == 1 and "pictures" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "file, data, reason",
+    [
+        ("big.py", b"x = 1\n" * 900_000, "larger than 5 megabytes"),
+        ("locked.py", bytes(range(256)) * 40, "not text in any known encoding"),
+        ("torn.ipynb", b'{"cell_type": "code", "source": ["\\q"]}', "not a valid notebook"),
+    ],
+    ids=["large", "binary", "notebook"],
+)
+def test_code_that_cannot_be_read_is_named_and_fails_a_gate_on_it(file, data, reason):
+    write("CHANGELOG.md", "## 2.0.0\n- Faster.\n")
+    write("app/a.py", "print()\n")
+    write(f"app/{file}", data)
+    done = run("CHANGELOG.md", "--match", "app", "-q", "is:attention", "--fail-if-any", "--format", "markdown")
+    assert done.returncode == 1 and f"app/{file} ({reason})" in done.stderr
+
+
+def test_a_folder_that_cannot_be_listed_is_unread(monkeypatch):
+    write("app/locked/a.py", "print()\n")
+    scandir = os.scandir
+
+    def refuse(path):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refuse)
+    assert list(UserFiles(["app"]).unread) == ["app/locked"]

@@ -48,9 +48,9 @@ class UserFiles:
     """The files under the paths to match. It remembers which could not be read, so that a gate can refuse."""
 
     def __init__(self, paths: Sequence[str]) -> None:
-        self.by_path = {path: files_under(path) for path in paths}
+        self.unread: dict[str, str] = {}  # the reason for each file or folder
+        self.by_path = {path: _files_under(path, self.unread) for path in paths}
         self.names = list(dict.fromkeys(file for files in self.by_path.values() for file in files))
-        self.unread: dict[str, str] = {}  # the reason for each file
 
     def read(self, file: str) -> bytes | None:
         """The file in UTF-8, or None if it holds no text or cannot be read."""
@@ -61,13 +61,13 @@ class UserFiles:
             return None
 
 
-def files_under(path: str) -> list[str]:
+def _files_under(path: str, unread: dict[str, str]) -> list[str]:
     """The files of a folder that its owner wrote. A file that is named is always matched."""
     top = Path(path)
     if not top.is_dir():
         return [top.as_posix()]
     start = "" if top == Path() else top.as_posix().rstrip("/") + "/"
-    return [start + name for name in _names_in(top) if not _SKIPPED_FILE.fullmatch(name.rpartition("/")[2])]
+    return [start + name for name in _names_in(top, unread) if not _SKIPPED_FILE.fullmatch(name.rpartition("/")[2])]
 
 
 def read_text(file: str) -> bytes | None:
@@ -88,7 +88,7 @@ def read_text(file: str) -> bytes | None:
     if status.st_size > limit:
         if not _CODE_OR_SETTINGS.search(file) or (not is_notebook and is_generated(data)):
             return None
-        raise OSError(f"larger than {limit >> 20} MB")
+        raise OSError(f"larger than {limit >> 20} megabytes")
     data = _as_utf8(data, file).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     data = _code_cells(data.decode()).encode(errors="replace") if is_notebook else data
     return data if data.strip() else None
@@ -125,14 +125,16 @@ def _as_utf8(data: bytes, file: str) -> bytes:
         try:
             return decode(data, file).encode(errors="replace")
         except SourceError:
+            if _CODE_OR_SETTINGS.search(file):
+                raise OSError("not text in any known encoding") from None
             return b""
 
 
-def _names_in(folder: Path) -> list[str]:
-    return _known_to_git(folder) or sorted(_walk(folder))
+def _names_in(folder: Path, unread: dict[str, str]) -> list[str]:
+    return _known_to_git(folder, unread) or sorted(_walk(folder, unread))
 
 
-def _known_to_git(folder: Path) -> list[str]:
+def _known_to_git(folder: Path, unread: dict[str, str]) -> list[str]:
     """Tracked and untracked files, less the ignored. Nothing outside a repository, or if git is missing."""
     try:
         listing = run_git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"], folder)
@@ -143,16 +145,16 @@ def _known_to_git(folder: Path) -> list[str]:
     names = [name for name in names if name.rpartition("/")[0] not in skipped]
     repositories = [name for name in names if os.access(f"{folder}/{name}/.git", os.F_OK) and not _is_skipped(name)]
     own = [name for name in repositories if not (folder / name).is_symlink()]
-    return names + [f"{name}/{inner}" for name in own for inner in _names_in(folder / name)]
+    return names + [f"{name}/{inner}" for name in own for inner in _names_in(folder / name, unread)]
 
 
-def _walk(top: Path) -> Iterator[str]:
-    for parent, folders, names in os.walk(top):
+def _walk(top: Path, unread: dict[str, str]) -> Iterator[str]:
+    for parent, folders, names in os.walk(top, onerror=lambda error: unread.update({error.filename: reason(error)})):
         here = Path(parent)
         start = "" if here == top else here.relative_to(top).as_posix() + "/"
         if start and ("pyvenv.cfg" in names or "CACHEDIR.TAG" in names):  # an environment, or a build's output
             folders.clear()
-        elif start and ".git" in (*folders, *names) and (known := _known_to_git(here)):
+        elif start and ".git" in (*folders, *names) and (known := _known_to_git(here, unread)):
             folders.clear()
             yield from (start + name for name in known)
         else:

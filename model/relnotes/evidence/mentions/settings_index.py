@@ -66,7 +66,7 @@ class Answers:
 
     def __init__(self, index: SettingsIndex, project_key: str, state: Callable[[], object]) -> None:
         self._slot = cache.slot("places", index.paths, project_key) if index.is_cached else None
-        self._state = lambda: (index.digest, state())
+        self._state: Callable[[], object] = lambda: (index.digest, state())
         self._has_grown = False
 
     @cached_property
