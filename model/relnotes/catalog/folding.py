@@ -1,9 +1,10 @@
 """Find the notes that are copies of one change. Two different changes must never end up together."""
 
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from relnotes.catalog.ancestry import Descent, Step
@@ -11,7 +12,7 @@ from relnotes.catalog.ids import credited_pull
 from relnotes.text.patterns import regex
 
 _GROUPS_TRIED = 8
-_OPENING_WORDS = 4  # fewer do not tell one change from another
+_FEWEST_WORDS = 5  # fewer do not tell one change from another
 _BREAKING_LABEL = regex(r"^\W*breaking(?: changes?)?[^\w\s]+ ?|\W+breaking\W*$")
 
 
@@ -44,21 +45,19 @@ class CopyFinder:
     def fold_into_guide(self, span: range, count: int, texts: Sequence[str]) -> None:
         """Join a release's notes to the first `count`, a guide's, that tell of the same change at more length.
 
-        The guide's note starts with the same words, or has the pull request that only this one note is for.
+        The guide's note holds the other's first sentence, or has the pull request that only that note is for.
         """
-        guide = list(zip(span[:count], texts, strict=False))
+        by_pull = {self._keys.pull[one]: one for one in reversed(span[:count]) if self._keys.pull[one]}
+        guide, ends = "\n".join(texts[:count]), list(accumulate(len(text) + 1 for text in texts[:count]))
         others = list(zip(span[count:], texts[count:], strict=True))
-        by_pull = {self._keys.pull[position]: position for position, _ in reversed(guide) if self._keys.pull[position]}
-        by_opening = {_opening(text): position for position, text in reversed(guide)}
         pulls = [credited_pull(text) or self._keys.pull[position] for position, text in others]
-        counts = Counter(pulls)
+        counts, taken = Counter(pulls), set()
         for (position, text), pull in zip(others, pulls, strict=True):
             same = by_pull.get(pull) if counts[pull] == 1 else None
-            if same is None and (alike := by_opening.get(_opening(text))) is not None:
-                words = _words(text)
-                is_retold = len(words) >= _OPENING_WORDS and _words(texts[alike - span.start])[: len(words)] == words
-                same = alike if is_retold else None
-            if same is not None:
+            if same is None and (place := _place_of_first_sentence(text, guide)) >= 0:
+                same = span[bisect_right(ends, place)]
+            if same is not None and same not in taken:
+                taken.add(same)
                 ours, theirs = sorted((self._find(position), self._find(same)))
                 self._parent[theirs] = ours
 
@@ -120,9 +119,9 @@ class CopyFinder:
         return position
 
 
-def _words(text: str) -> list[str]:
-    return [word.strip(".,:;") for word in _BREAKING_LABEL.sub("", text[:1000]).split()]
-
-
-def _opening(text: str) -> tuple[str, ...]:
-    return tuple(_words(text[:300])[:_OPENING_WORDS])
+def _place_of_first_sentence(text: str, guide: str) -> int:
+    """Where the guide has it, or -1."""
+    sentence = _BREAKING_LABEL.sub("", text[:1000]).partition(". ")[0].rstrip(".")
+    place = guide.find(sentence) if sentence.count(" ") + 1 >= _FEWEST_WORDS else -1
+    end = place + len(sentence)
+    return -1 if place < 0 or guide[end : end + 1].isalnum() or guide[end : end + 1] in ("_", "-") else place

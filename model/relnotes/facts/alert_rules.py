@@ -6,6 +6,7 @@ from relnotes.facts.phrases import (
     CLAUSE_START,
     DENIAL,
     HOUSEKEEPING,
+    NEAR,
     REPAIR,
     SENTENCE_START,
     THING,
@@ -104,6 +105,14 @@ _ACTION = (
         "must need",
         rf"(?:must|(?:will|may) need to) (?:now )?(?:be {_BROUGHT_UP_TO_DATE}|update|upgrade|migrate|switch)\b",
     ),
+    Rule(
+        "action",
+        "This may require you to rename your piers.",
+        "require requires requiring",
+        r"(?:(?:will|may|might|now) requires?|requiring) (?:you|users|the (?:user|developer|caller)|callers) to\b",
+        needs="you users user developer caller callers",
+        unless_after=rf"{_DENIED_CLAUSE}|\b(?:than|instead of|longer) $",
+    ),
     Rule("action", "这是破坏性变更", "破 兼容", r"破坏性|不兼容|非兼容|破壊的", unless_after=r"(?:没有|无|不是|非)$"),
 )
 
@@ -131,7 +140,7 @@ _REMOVAL = (
         "removal",
         "Remove the night ferry.",
         _REMOVE_CUES,
-        rf"{_REMOVE}(?= \S)(?! {HOUSEKEEPING}| down| shadow|{ABOUT_INTERNALS})",
+        rf"{_REMOVE}(?= \S)(?! {HOUSEKEEPING}| down| shadow|{ABOUT_INTERNALS}|{NEAR} (?:when|if) )",
         after=SENTENCE_START,
         needs_name=True,
         is_hint=True,
@@ -154,8 +163,9 @@ _REMOVAL = (
     Rule(
         "removal",
         "The horn has been removed.",
-        "removed renamed dropped",
-        rf"(?:(?:has|have) (?:\w+ )?been|(?:is|are) now) (?:{_ON_PURPOSE})?(?:removed|renamed|dropped)",
+        "removed renamed dropped deleted",
+        rf"(?:(?:has|have) (?:\w+ )?been|(?:is|are) now) (?:{_ON_PURPOSE})?(?:removed|renamed|dropped)"
+        r"|(?:has|have) been deleted(?=\.|$|,| in favou?r)",
         unless_after=REPAIR,
     ),
     Rule(
@@ -170,7 +180,7 @@ _REMOVAL = (
         "removal",
         "No default export.",
         "no",
-        rf"(?:there (?:is|are) )?no (?:more (?:\S+ ){{0,2}}{THING}|default exports?)",
+        rf"(?:there (?:is|are) )?no (?:more (?:\S+ ){{0,2}}(?:{THING}|default)|default exports?)",
         after=rf"{SENTENCE_START}|\bwith $",
         needs="more export exports",
         is_hint=True,
@@ -206,10 +216,12 @@ _REMOVAL = (
 
 _STOPS_USING = r"(?:fix|replac|remov|avoid)\w* (?:the )?(?:uses?|usages?) of|stop(?:ped)? \w+ing|avoid (?:call|us)ing"
 _QUIETENS = r"(?:fix|silenc|suppress)\w*(?: (?!and |is |are |was |now |to )[\w.]+){0,3}"  # Fix a Rope deprecation
-_OWN_USE = rf"\b(?:{_STOPS_USING}|{_QUIETENS}) (?:an? |the )?$|[@/]$"
+_OWN_USE = rf"\b(?:{_STOPS_USING}|{_QUIETENS}) (?:an? |the )?$|[@/]$|--[a-z-]+$"
 # "Add support for deprecated fields" deprecates nothing.
-_LEADS_TO_A_NOUN = r"for|of|to|with|on|in|from|about|us(?:e[sd]?|ing)|(?:replac|avoid|fix|ignor|exclud|skip)\w*"
+_TAKES_AN_OBJECT = r"us(?:e[sd]?|ing)|support|(?:replac|avoid|fix|ignor|exclud|skip)\w*"
+_LEADS_TO_A_NOUN = rf"for|of|to|with|on|in|from|about|{_TAKES_AN_OBJECT}"
 _MERELY_NAMED = rf"(?<!warn )(?<!warning )(?<!warnings )\b(?:{_LEADS_TO_A_NOUN}) (?:an? |the )?$"
+_NAMED_IN_A_FIX = rf"^\W*(?:fix|resolv)\w* (?:(?! and | but ){CLAUSE})* (?:the|an?|\w+ing) $"
 _LATER_RELEASE = r"(?:in|after|from) (?:an? |the )?(?:future|next|later|upcoming|(?:\w+ )?v?\d|rel|ver)"
 
 _DEPRECATION = (
@@ -217,7 +229,7 @@ _DEPRECATION = (
         "deprecation",
         "Deprecate the horn.",
         "deprecate deprecates deprecating deprecation 弃 非推奨",
-        r"deprecat(?:es?|ing|ion(?! warning| polic|-\w))\b(?!\.md)|弃用|废弃|非推奨",
+        r"deprecat(?:es?|ing|ion(?! warning| polic| messages?\b|-\w))\b(?!\.md)|弃用|废弃|非推奨",
         unless_after=f"{DENIAL}|{_OWN_USE}",
     ),
     Rule(
@@ -225,13 +237,13 @@ _DEPRECATION = (
         "The horn is deprecated.",
         "deprecated",
         r"deprecated\b(?!\.md)",
-        unless_after=f"{DENIAL}|{_OWN_USE}|{_MERELY_NAMED}",
+        unless_after=f"{DENIAL}|{_OWN_USE}|{_MERELY_NAMED}|{_NAMED_IN_A_FIX}",
     ),
     Rule(
         "deprecation",
         "Added a deprecation warning for oars.",
         "deprecation",
-        r"(?:add(?:s|ed)?|now (?:emits?|raises?|issues?)) (?:an? )?deprecation warning",
+        r"(?:add(?:s|ed)?|now (?:emits?|raises?|issues?)) (?:an? )?deprecation (?:warning|message)",
     ),
     Rule(
         "deprecation",

@@ -18,14 +18,18 @@ _CONTEXT = 150
 _SHORT_CONTEXT = 40
 _LONGEST_QUOTE = 60
 _LONGEST_WORD = 150
+_LONGEST_FIX = 250  # a longer note may mend one thing and change another
 
 # "Removed FooBar" names what went: a flag, or a name with dots, brackets or inner capitals. Case matters here.
 _NAME_IN_CODE = r"--\w|\w{1,60}(?:[._][a-z]\w|::\w|\(\))|[A-Za-z][a-z]{1,60}[A-Z]\w"
 _NAMED_REMOVAL = regex(rf"(Remove[sd]?|Renamed?|Replaced?|Drop(?:ped)?|Deleted) (?:the )?(?:{_NAME_IN_CODE})")
 # A commit's title such as "Remove old banner" tells users nothing, unless it names a thing or gives a reason.
 _ORDERS = ("remove", "drop", "rename", "change", "switch", "move", "replace", "stop")
-_NAME = regex(r"--\w|\w[._:/#]+[A-Za-z]|\d\.\d|\w\(|[a-z][A-Z]|[\"“]")
-_NOUN = regex(rf"{THING}|^\w+ (?:\w+ing )?the | (?:since|because|as the|in favou?r) ")
+_NAME = regex(r"--\w| \.[a-z]|\w[._:/#]+[A-Za-z]|\d\.\d|\w\(|[a-z][A-Z]|[\"“]")
+_OTHER_THINGS = r"functionality|behaviou?r|syntax|(?:collector|header|hook|event|trait|constant|rule|helper|format)s?"
+_NOUN = regex(rf"{THING}|\b(?:{_OTHER_THINGS})\b|^\w+ (?:\w+ing )?the | (?:since|because|as the|in favou?r) ")
+_NAMES_A_FAULT = regex(r"\b(?:fix(?:es|ing)? (?:an?|the|some)|bugs?|crash\w*|regression|incorrect\w*|hangs?|leak\w*)\b")
+_SPECIAL_CASE = regex(r" (?:when|if) (?!you )")
 _SHOUTED_BREAKING = regex(r"^[^\w\n]{0,20}(BREAKING)\b(?! CHANGES? [a-z])", re.MULTILINE)
 _HARMLESS = regex(HARMLESS)
 _END_OF_SENTENCE = regex(r"\.\s|\n")
@@ -77,7 +81,9 @@ def alerting_words(text: str, with_hints: bool = True, has_code: bool = False) -
         if rule.alert in found or (found and rule.is_hint and _is_implied(rule.alert, found)):
             continue
         match = first_match(rule, lowered)
-        if match and not (rule.needs_name and not has_code and _is_vague_order(match, shown)):
+        if not match or (rule.is_hint and rule.alert == "change" and _is_likely_a_fix(text, has_code)):
+            continue
+        if not (rule.needs_name and not has_code and _is_vague_order(match, shown)):
             found[rule.alert] = one_line(shown[match.start() : match.end()].strip("*[] "), _LONGEST_QUOTE)
     return found
 
@@ -85,6 +91,15 @@ def alerting_words(text: str, with_hints: bool = True, has_code: bool = False) -
 def _is_implied(alert: str, found: Mapping[str, str]) -> bool:
     """A removal or a deprecation is a change too, and a mere hint of that would tell nobody anything."""
     return alert == "change" and ("removal" in found or "deprecation" in found)
+
+
+def _is_likely_a_fix(text: str, has_code: bool) -> bool:
+    """A short note that names a fault, or tells of a special case and names nothing that a program could use."""
+    if len(text) > _LONGEST_FIX:
+        return False
+    lowered = text.lower()
+    is_named = has_code or _NAME.search(text) or _NOUN.search(lowered)
+    return bool(_NAMES_A_FAULT.search(lowered) or (not is_named and _SPECIAL_CASE.search(lowered)))
 
 
 def _is_vague_order(match: re.Match[str], text: str) -> bool:

@@ -33,6 +33,14 @@ _GUIDE_SECTION = regex("|".join((_GUIDE_ALONE, _GUIDE_BY_NAME, _GUIDE_FOR_VERSIO
 _CHANGED_BEHAVIOUR_SECTION = regex(
     r"behaviou?r(?:al)? changes?|change[sd]? (?:in |of |to )?(?:default )?behaviou?r|(?:changed|new) defaults"
 )
+# Under "Breaking changes", these lines announce the notes and are none themselves.
+_ONLY_INTRODUCES = regex(
+    r"(?i)this (?:document|page|file|guide) (?:contains|lists|describes|covers|outlines)\b[^\n]{0,300}"
+    r"|(?:consider|keep|note|here are|this is a \w* ?summary of) (?:these|the following|the) "
+    r"(?:changes|things|sections)\b[^\n]{0,80}:"
+)
+_GUIDE_AS_SCOPE = regex(r"(?:docs?)?\(breaking[-_ ]changes\):? ")  # an edit of BREAKING-CHANGES.md
+_QUOTED_NOTES = regex(r"Sourced from \S{1,100}['’]s (?:releases|changelog)")
 _DOCS_SECTION = regex(r"\W*(?:docs?|documentation)\W*")
 # "Gate.open() no longer folds the ramp" changes what callers get, even if it is filed as a fix.
 _NAME_THEN_CHANGE = regex(r"(?:The )?(?:--|\w{1,60}(?:[._#]|::|\(\)|[a-z][A-Z]))\S{0,80} (?:\w+ )?no longer ")
@@ -57,7 +65,11 @@ def find_alerts(
 ) -> tuple[tuple[str, str], ...]:
     """Each alert with its reason, the most pressing first. `topic` is the note's own heading, if it has one."""
     from_section = _topic_alerts(section, topic) if topic else _section_alerts(section)
-    words = _alerting_words(text, section, kind, label, has_code)
+    if from_section and _ONLY_INTRODUCES.fullmatch(text):
+        from_section = {}
+    if kind == "docs" and (scope := _GUIDE_AS_SCOPE.match(text)):
+        text, label = text[scope.end() :], label._replace(kind="docs")
+    words = _alerting_words(_without_quoted_notes(text), section, kind, label, has_code)
     from_words = _word_alerts(words, text, kind) if words else {}
     if lead_in:
         from_words = _lead_in_alerts(lead_in) | from_words
@@ -75,6 +87,12 @@ def find_alerts(
         from_words = _without(from_words, "deprecation")
     found = from_words | _label_alerts(label, kind, opening) | from_section  # the last reason for an alert wins
     return tuple((alert, found[alert]) for alert in ALERTS if alert in found)
+
+
+def _without_quoted_notes(text: str) -> str:
+    """A commit by Dependabot goes on with all the notes of the dependency."""
+    quote = _QUOTED_NOTES.search(text) if "Sourced from" in text else None
+    return text[: quote.start()] if quote else text
 
 
 def _alerting_words(text: str, section: tuple[str, ...], kind: str, label: Label, has_code: bool) -> Mapping[str, str]:
@@ -95,7 +113,10 @@ def _alerting_words(text: str, section: tuple[str, ...], kind: str, label: Label
     words = alerting_words(text, with_hints, has_code)
     if words and label.kind == "performance":  # "perf: remove argument copies"
         words = _without(words, "removal")
-    return _without(words, "removal", "deprecation", "change") if words and is_about_tooling(text) else words
+    if not words or not is_about_tooling(text, section):
+        return words
+    is_talk = words.get("action", "").startswith("breaking change")  # "ci: label breaking changes"
+    return _without(words, "removal", "deprecation", "change", *["action"] * is_talk)
 
 
 def calls_for_action(title: str) -> bool:

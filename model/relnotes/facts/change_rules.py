@@ -13,6 +13,7 @@ from relnotes.facts.phrases import (
     FAR,
     FAULT,
     HOUSEKEEPING,
+    NAME,
     NEAR,
     REPAIR,
     REPAIR_OR_DENIAL,
@@ -40,7 +41,7 @@ _DEFAULTS = (
         "Changed the default fare.",
         "default defaults",
         rf"(?:{ALTER}|revert(?:s|ed)?) (?:(?!when |if )\S+ ){{0,3}}defaults?\b"
-        r"|set (?:the )?default (?:\S+ ){1,3}to\b",
+        r"(?!(?: \S+){0,3} (?:examples?|docs|documentation)\W*$)|set (?:the )?default (?:\S+ ){1,3}to\b",
         needs=f"{ALTER_WORDS} revert reverts reverted set",
     ),
     _default(
@@ -138,7 +139,7 @@ _STRICTNESS = (
     _hint(
         "Reject wet tickets.",
         "reject rejects disallow disallows disallowed forbid prohibit refuse require enforce restrict",
-        rf"(?:{_REFUSES}|require|enforce|restrict) ",
+        rf"(?:explicitly |always )?(?:{_REFUSES}|require|enforce|restrict) ",
         after=SENTENCE_START,
     ),
     _hint(
@@ -154,6 +155,19 @@ _STRICTNESS = (
         rf"will (?:also |always )?{_FAILS}|(?:raises|throws|panics)\b(?! (?:an? )?{_MORE_KINDLY})"
         rf"(?={NEAR}(?:error|exception|\b(?:if|when|on|for|instead)\b))",
         unless_after=rf"{_NOT_NEW}|\b(?:when|if|that|which|where|longer) (?:\S+ ){{0,4}}$",
+    ),
+    _change(
+        "Only accept dry tickets.",
+        "only",
+        r"only accept\b",
+        after=SENTENCE_START,
+        needs="accept",
+    ),
+    _hint(
+        "Paths must use forward slashes.",
+        "must",
+        r"must (?:not |always |only )?(?:be|use|have|call|pass|set|implement|include|start|end|return)\b",
+        unless_after=rf"{_NOT_NEW}|{REPAIR}|\b(?:which|that|it|they|but|and) (?:\w+ ){{0,2}}$|[.\n]\s.*$|\($",
     ),
     _hint(
         "The gate only accepts dry tickets.",
@@ -200,15 +214,16 @@ _CONVERTS = (
 _WORKS_ON = (
     r"follow|resolve|run|appl(?:y|ie)|behave|match|live|call|close|delete|remove|skip|omit|exclude|prefer|listen"
 )
-_OPERATES = rf"(?:{_TAKES_IN}|{_GIVES_OUT}|{_CONVERTS}|{_WORKS_ON})(?:s|es)?"
+_OPERATES = rf"(?:consider|prioriti[sz]e|{_TAKES_IN}|{_GIVES_OUT}|{_CONVERTS}|{_WORKS_ON})(?:s|es)?"
 # How a thing may be now: "rounded", "off", "case-sensitive".
 _STATE = r"(?:\w+ed|set|run|written|sent|always|only|on|off|an?|private|case|equivalent|async\w*|immutable|\w+-only)"
 _HAS_CHANGED = (
     r"(?:has|have|is|are|was|were|got) (?:now |also )?(?:been )?(?:changed|moved|migrated|switched(?= from))\b"
 )
 _CHANGED_TO = r"(?<=\w )(?:(?:changed|moved)(?= from | to | into )|changed(?=\.|$)|replaced (?:by|with))"
-_ONLY_GAINS = r"correct(?:ly)?|properly|possible|support\w*|allows?|accepts? any"
-_USES = rf"(?<!we now )uses?(?!{NEAR}(?:\d\.\d|library))"  # not "now uses rope 2.1"
+_ONLY_GAINS = r"correct(?:ly)?|properly|possible|support\w*|allows?|accepts? any|works?|succeeds?|shows?"
+_USES = rf"(?<!we now )uses?(?!{NEAR}(?:\d\.\d|library|\b(?:more|better)\b))"  # not "now uses rope 2.1"
+_AS_IT_SHOULD = r"(?:correct|proper|right|less|optional|into account)"
 _YOU_WANT = r"you (?:prefer|want|need|rel(?:y|ied) on)"
 _GO_BACK = r"(?:restore|keep|get|retain|preserve|revert to|return to|go back to)"
 
@@ -240,7 +255,8 @@ _RESULTS = (
     _hint(
         "Change the ramp to fold inwards.",
         "change changed switch switched",
-        rf"(?:changed?|switch(?:ed)?) (?!log|to using|{ABOUT_INTERNALS})(?={FAR}(?:\b(?:to|from)\b|{THING}))",
+        rf"changed? (?!log|to using|{ABOUT_INTERNALS})(?={FAR}(?:\b(?:to|from)\b|{THING}))"
+        rf"|switch(?:ed)? (?!{ABOUT_INTERNALS})(?={FAR}(?:\b(?:{_CONTRACT}|syntax|to \w+ing)\b|{THING}))",
         after=SENTENCE_START,
         needs_name=True,
     ),
@@ -261,8 +277,40 @@ _RESULTS = (
     _hint(
         "fare() now returns cents.",
         "now",
-        rf"{_NOW}(?:{_OPERATES}|{_USES})\b(?! (?:the )?(?:correct|proper|right|less))"
+        rf"{_NOW}(?:{_OPERATES}|{_USES})\b(?! (?:in )?(?:the |an? )?{_AS_IT_SHOULD})"
         rf"|(?:is|are) now (?!{_NO_CHANGE})(?:\w+ly )?{_STATE}\b|now (?:always|only|never)\b",
+    ),
+    _hint(
+        "Options will now be merged.",
+        "now",
+        rf"(?:will|should) now be (?!{_NO_CHANGE}|able|\w+er\b|more|less)(?:[\w-]+ed|an?)\b"
+        r"|(?:is|are) now (?:(?:gated )?behind|located|part of \S+ (?:\S+ )?(?:package|module|crate|api))\b",
+    ),
+    _hint(
+        "Gate::fare() returns cents.",
+        "returns takes expects requires return does doesn",
+        rf"{NAME}(?: (?:method|function))? (?:returns|takes|expects|requires|does(?: not|n['’]t))"
+        rf" (?!{FAULT}|(?:an? |the )?(?:optional|new|correct|additional|extra|into account))|return type is\b",
+        after=r"^\W*(?:[\w -]{1,30}: )?$",
+    ),
+    _hint(
+        "Do not set the X-Fare header.",
+        "not don never",
+        rf"(?:do not|don['’]t|never) (?!{FAULT}|{ABOUT_INTERNALS})(?:{_OPERATES}|allow|expose|export|read|add)\b"
+        rf"(?= {NEAR}(?:{THING}|{NAME}|header))",
+        after=SENTENCE_START,
+    ),
+    _change(
+        "If you rely on the order of stops, sort them.",
+        "rely relied relying depend depended depending",
+        r"(?:if you|(?:code|users|anyone) (?:that|who))(?: are| were|['’]re)? (?:rel(?:y|ie[ds]|ying)|depend\w*) on\b",
+        needs="you code users anyone",
+    ),
+    _hint(
+        "This is a full rewrite.",
+        "rewrite redesigned swapped reordered",
+        r"(?:full|complete|total) rewrite|api (?:was |has been |is )?redesigned|redesigned (?:\w+ ){0,2}api"
+        r"|swapped (?:the )?order|(?:swapped|reordered) (?:the )?(?:arg|param)\w+",
     ),
     _hint(
         "fare() will ignore the tide.",
@@ -278,12 +326,12 @@ _RESULTS = (
     _hint(
         "The ramp does not fold any more.",
         "anymore more longer",
-        rf"(?:\bnot|n['’]t) (?!{FAULT}){FAR}\bany ?(?:more(?! \w)|longer)",
+        rf"(?:\bnot|n['’]t) (?!{FAULT}){FAR}\bany(?:more| more(?! \w)| ?longer)",
     ),
     _hint(
-        "Stop sounding the horn.",
+        "Stop exporting the horn.",
         "stop stopped",
-        rf"stop(?:ped)? (?!{FAULT}|using|importing)\w+ing\b",
+        rf"stop(?:ped)? (?!{FAULT}|using|importing|referring|{ABOUT_INTERNALS})\w+ing\b",
         after=SENTENCE_START,
         needs_name=True,
     ),

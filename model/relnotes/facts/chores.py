@@ -9,6 +9,7 @@ from relnotes.values import Note
 
 _TOPIC = r"(?:chores?|ci|e2e|tests?|testing|internals?|refactor(?:ing|s)?|housekeeping|automation|meta|tooling|infra)"
 _UPKEEP_SECTION = regex(rf"\W*(?:code |miscellaneous |build and |testing and )?{_TOPIC}(?: changes| improvements)?\W*")
+_TOOLING_SECTION = regex(r"\W*(?:ci(?:/cd)?|continuous integration|(?:unit |e2e )?tests)\W*")
 _UPKEEP_LABEL = regex(rf"\W{{0,3}}(?:(?:{_TOPIC}|build|release)(?:\([^()]*\))?[\]):]|\w+\(release\):|refactor)")
 _TOOLING_LABEL = regex(r"\W{0,3}(?:(?:ci|e2e|tests?|examples?|\.github)(?:/\w+|\([^()]*\))?[\]):]|\w+\(ci\):)")
 
@@ -22,6 +23,10 @@ _RELEASING = (
 _TESTS = r"tests?(?: cases?| suite| coverage)?"
 _SERVICES = r"ci|travis|appveyor|circleci|github (?:actions|workflows?)|dependabot|codecov"
 _PAPERS = r"change ?log|release notes|readme(?:\.\w+)?|contributing\.md|\.gitignore|badges?|copyright year"
+_OWN_FILES = (
+    r"(?:history|changes|change ?log|news|readme|contributing|authors)\.(?:md|rst|txt)"
+    r"|(?:bower|component)\.json|setup\.(?:cfg|py)|tox\.ini|manifest\.in|\.(?:travis\.yml|editorconfig|npmignore)"
+)
 _LINTS = r"(?:clippy|lint(?:er)?|flake8) (?:warnings?|lints?|errors?)|typos?(?=\W*$)"
 _EDIT = r"(?:add|fix|updat|improv|remov|drop|mov|run|us|enabl|switch|migrat|bump|upgrad|clean|tidy)\w*"
 _END_OF_NOUN = r"(?=\W*$|[,:] | \(| (?:for|of|on|to|in|with|against|that|jobs?|matrix|workflows?)\b)"
@@ -32,6 +37,8 @@ _TOOLING = regex(
     r"|test(?:ed|ing)? (?:on|with|against|under)\b"
     rf"|{_EDIT} (?:(?!support|option|flag|for |to )\w+ ){{0,2}}"
     rf"(?:{_TESTS}|{_SERVICES}|{_PAPERS}|{_LINTS}){_END_OF_NOUN}"
+    rf"|(?:{_EDIT}|renam\w+) (?:the )?(?:(?:{_OWN_FILES})(?: file)?(?:\.?$| to )|(?:{_SERVICES})(?:/\w+)? config)"
+    rf"|mov\w+ .{{0,60}} to (?:{_OWN_FILES})\.?$"
     r"|.{0,100} (?:in|on|to|from) (?:the |our )?(?:ci|test (?:suite|matrix)|ci matrix)\.?$"
 )
 _SECOND_STATEMENT = regex(r"[.;] +\w|\n| (?:and|but) (?:also )?(?:remov|drop|renam|chang|deprecat|requir)")
@@ -42,7 +49,8 @@ def is_chore(note: Note) -> bool:
     """Whether users can pass the note by. A note with an alert, or a finding, is never a chore."""
     if note.alerts or note.origin != "note":
         return False
-    return note.kind in ("docs", "dependency") or is_upkeep(note.text, note.section) or is_about_tooling(note.text)
+    text, section = note.text, note.section
+    return note.kind in ("docs", "dependency") or is_upkeep(text, section) or is_about_tooling(text, section)
 
 
 def is_upkeep(text: str, section: tuple[str, ...]) -> bool:
@@ -50,8 +58,10 @@ def is_upkeep(text: str, section: tuple[str, ...]) -> bool:
     return _is_upkeep_section(section) or bool(_UPKEEP_LABEL.match(text[:_OPENING].lower()))
 
 
-def is_about_tooling(text: str) -> bool:
+def is_about_tooling(text: str, section: tuple[str, ...] = ()) -> bool:
     """Whether the note is only about the project's own tests, CI or releasing."""
+    if section and _TOOLING_SECTION.fullmatch(plain_title(section[-1])):
+        return True
     start = text[:_OPENING].lower()
     return bool(
         _TOOLING_LABEL.match(start) or (_TOOLING.match(without_labels(start)) and not _SECOND_STATEMENT.search(text))

@@ -33,22 +33,27 @@ _PART = r"support|features?|plugins?|providers?|drivers?|add-?ons?|controllers?|
 _SPELLED_NAME = r"v\d+(?:alpha|beta)\d+|[a-z]+_[a-z_]+"  # v1beta1, wait_seconds
 _FLAG = r"(?<![\w-])--[a-z]"
 THING = rf"(?:\b(?:{_SETTING}|{_CODE}|{_INTERFACE}|{_PART}|deprecated|legacy|{_SPELLED_NAME})\b|{_FLAG})"
+NAME = r"(?:[a-z]\w*(?:(?:::|[.#])[a-z_]\w*){1,6}(?:\(\))?|\w+\(\)|[a-z]+_[a-z_]+)"  # Gate::open, fare()
 
 # What nobody misses, as in "Remove an unused import".
-_UNWANTED = r"unused|unnecessary|unneeded|useless|redundant|superfluous|duplicated?|dead|stale|spurious|stray|extra"
-_MISTAKEN = r"extraneous|leftover|trailing|incorrect|erroneous|misleading|wrong|bogus|noisy|accidental"
-HOUSEKEEPING = (
-    rf"(?:an? |the |some )?(?:{_UNWANTED}|{_MISTAKEN}|need|warnings?|uses? of|usages?|reliance|dependenc[ey] on)\b"
+_UNWANTED = (
+    r"needless|unused|unnecessary|unneeded|useless|redundant|superfluous|duplicated?|dead|stale|spurious|stray|extra"
 )
+_MISTAKEN = (
+    r"outdated|extraneous|leftover|lingering|trailing|incorrect|erroneous|misleading|wrong|bogus|noisy|accidental"
+)
+_RELIANCE = r"(?:uses?|imports?) of|usages?|reliance|dependenc[ey] on"
+HOUSEKEEPING = rf"(?:an? |the |some )?(?:{_UNWANTED}|{_MISTAKEN}|need|warnings?|{_RELIANCE})\b"
 _UPKEEP = r"tests?|testing|ci|lint\w*|workflows?|comments?|todos?|debug\w*|logs?|logging|whitespace|typos?|imports?"
 _PAPERWORK = r"docs?|documentation|readme|examples?|badges?|mentions?|references? to"
-_INSIDES = r"internal|private|unused|code|workarounds?|hacks?|usages?|dependenc\w+|limit\w*|restrictions?"
+_INSIDES = r"edge cases?|internal|private|unused|code|workarounds?|hacks?|usages?|dependenc\w+|limit\w*|restrictions?"
 ABOUT_INTERNALS = rf"{CLAUSE}{{0,60}}?\b(?:{_UPKEEP}|{_PAPERWORK}|{_INSIDES})\b"  # Remove the old CI job
 
 # A sentence with one of these words tells of a repair, or of nothing that a program can depend on.
 _REPAIRED = r"correctly|properly|spurious\w*|misleading|mistakenly|as (?:expected|intended|documented)"
 _QUICKER = r"faster|performance|efficien\w+|expensive|memory (?:use|usage|footprint)|speeds? up|short.circuits?"
-_WORDING = r"(?:error|warning|log|help) (?:messages?|text)|docstrings?|docs|documentation|readme|typos?|comments"
+_MESSAGES = r"(?:error|warning|log|help|event) (?:messages?|text)|diagnostics?"
+_WORDING = rf"{_MESSAGES}|docstrings?|docs|documentation|readme|typos?|comments"
 _OWN_WORKINGS = r"internally|internals|(?:our|unit|the) tests|test suite|in tests|ci|refactor\w*|vendored|makefile"
 HARMLESS = rf"(?<![\w./-])(?:{_REPAIRED}|{_QUICKER}|{_WORDING}|{_OWN_WORKINGS})(?![\w(=-]|\.\w)"
 
@@ -56,7 +61,9 @@ HARMLESS = rf"(?<![\w./-])(?:{_REPAIRED}|{_QUICKER}|{_WORDING}|{_OWN_WORKINGS})(
 _STOPPING = r"crash|hang|fail|panic|freez|segfault|deadlock|block|stall|dumps? core|runs? out|infinite"
 _DAMAGING = r"leak|break|los[et]|corrupt|flicker|overflow|mask|confus|subject to|vulnerable"
 _COMPLAINING = r"rais|throw|error|warn|complain|report|flag|trigger|caus|result|lead|produc|log(?:s|ged)?\b|spam"
-_MISHANDLING = r"ignor|miss|skip|drop|swallow|duplicat|truncat|tr(?:y|ies)\b|attempt|gets?\b|need|prevent"
+_MISHANDLING = (
+    r"mishandl|hard.?cod|loop|ignor|miss|skip|drop|swallow|duplicat|truncat|tr(?:y|ies)\b|attempt|gets?\b|need|prevent"
+)
 _BY_MISTAKE = r"incorrect|wrong|erroneous|accidental|mistaken|silent|unnecessar|sometimes|occasional|unexpected"
 FAULT = rf"(?:be )?(?:{_STOPPING}|{_DAMAGING}|{_COMPLAINING}|{_MISHANDLING}|{_BY_MISTAKE})"
 
