@@ -7,12 +7,18 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from tests.bench import browsing, bump, large, marks
+from tests.bench import browsing, bump, large, long_changelogs, marks
 from tests.bench.generate import generate
 
 # Each takes the notes, a folder for inputs that rounds share, and a home for this round. It yields each measure's
 # name, its value, and what that is compared with, measured in the same minute.
-GROUPS = {"browsing": browsing.measure, "marks": marks.measure, "large": large.measure, "bump": bump.measure}
+GROUPS = {
+    "browsing": browsing.measure,
+    "marks": marks.measure,
+    "large": large.measure,
+    "bump": bump.measure,
+    "long": long_changelogs.measure,
+}
 
 
 def main():

@@ -131,6 +131,15 @@ def test_the_comment_has_a_line_for_a_finished_package_and_no_advice_on_settings
     assert ("Drafts" in shown, "Drafts" in folded, "config.toml" in shown + folded) == (False, True, False)
 
 
+def test_a_long_comment_folds_all_but_the_most_pressing_and_what_is_to_do():
+    publish("quill", "\n".join(DEFAULT.format(f"page{number}") for number in range(20)))
+    bump("quill==\n", {"app.py": "import quill\n"})
+    mark_in_bump("page19", "todo")
+    shown, _, folded = run("--diff", "--format", "markdown").stdout.partition("<details>")
+    assert re.findall(r"page(\d+)", shown) == [*map(str, range(15)), "19"]
+    assert re.findall(r"^- \[ \] .*page(\d+)", folded, re.MULTILINE) == ["15", "16", "17", "18"]
+
+
 @pytest.mark.parametrize("format_name", ["text", "markdown", "csv", "json"])
 def test_no_note_gives_a_ci_runner_a_command(format_name):
     write("a.md", "## 1.0.0\n- Deprecated the horn\n\n  ::error::Invented ##[error]too ##vso[task.complete]\n")

@@ -16,6 +16,8 @@ LONGEST_COMMENT = 65_000  # bytes, so that it fits however a forge counts charac
 _ROOM_FOR_HEADINGS = 2_000
 _ROOM_FOR_GAPS = 12_000
 _ROOM_FOR_A_FOLD = 6_000
+_BOXES_IN_SIGHT = 15  # about a screen of a pull request
+_LEAST_IN_SIGHT = 5
 _GAPS = "Notes that may be missing"
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 
@@ -35,8 +37,11 @@ def comment(overview: Overview, only_open: bool = False) -> Iterator[str]:
         groups[_group_of(entry, has_query=bool(overview.focus.query.strip()))].append(entry)
     standings = overview.listed_standings
     gaps = [_gap_line(one, gap.text, "- [ ]") for one in standings for gap in one.open_gaps]
+    in_sight, folded = _cut(groups["possible"], _BOXES_IN_SIGHT - len(groups["used"]))
     parts = [
-        *(_CommentPart(title, _items(groups[concern], "- [ ]")) for concern, title in CONCERN_NAMES.items()),
+        _CommentPart(CONCERN_NAMES["used"], _items(groups["used"], "- [ ]")),
+        _CommentPart(CONCERN_NAMES["possible"], _items(in_sight, "- [ ]")),
+        _CommentPart("More that may reach you", _items(folded, "- [ ]"), is_folded=True),
         _CommentPart("Also to do", _items(groups["todo"], "- [ ]")),
         _CommentPart(_GAPS, gaps, room=_ROOM_FOR_GAPS),
         *(() if only_open else _settled_parts(overview, groups)),
@@ -46,6 +51,14 @@ def comment(overview: Overview, only_open: bool = False) -> Iterator[str]:
     yield top
     yield from _fitted(parts, LONGEST_COMMENT - _ROOM_FOR_HEADINGS - len(f"{top}{end}".encode()))
     yield end
+
+
+def _cut(entries: list[Entry], room: int) -> tuple[list[Entry], list[Entry]]:
+    """Those to show and those to fold. What someone has marked or commented on is always shown."""
+    shown, folded = list[Entry](), list[Entry]()
+    for number, entry in enumerate(entries):
+        (shown if number < max(room, _LEAST_IN_SIGHT) or entry.status or entry.comment else folded).append(entry)
+    return shown, folded
 
 
 def _group_of(entry: Entry, has_query: bool) -> str | None:
@@ -81,7 +94,7 @@ def _settled_parts(overview: Overview, groups: dict[str | None, list[Entry]]) ->
     warnings = [f"- {escaped(_without_advice(text.splitlines()[0]))}\n" for text in overview.remarks]
     yield _CommentPart("Dealt with", [*accepted, *_items(groups["settled"], "-")], True, 2 * _ROOM_FOR_A_FOLD)
     yield _CommentPart("Packages", list(map(_table_row, standings)), True, 3 * _ROOM_FOR_A_FOLD, header)
-    yield _CommentPart("Not on the short list", _items(groups["other"], "-"), True, _ROOM_FOR_A_FOLD)
+    yield _CommentPart("Not on the short list", _items(groups["other"], "-"), True, _ROOM_FOR_A_FOLD // 2)
     yield _CommentPart("Warnings", warnings, True, _ROOM_FOR_A_FOLD)
 
 
