@@ -3,11 +3,13 @@
 import asyncio
 import os
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
 from relnotes_tui.settings.options import DEMO_BUMP, DEMO_NOTES
 from tests.driving import Driver, make_app
+from tests.support import ROOT
 
 
 class Scene(NamedTuple):
@@ -24,16 +26,16 @@ class Scene(NamedTuple):
 
 
 SCENES = {
-    "browse": Scene("jjjjjjj"),
+    "bump": Scene("", size=(120, 30), source=DEMO_BUMP),
+    "80x24": Scene("tj", size=(80, 24), source=DEMO_BUMP),
+    "packages": Scene("thjjj", size=(140, 32), source=DEMO_BUMP),
+    "browse": Scene("jjjjjj"),
     "search": Scene("/dashbord !kind:fix"),
-    "triage": Scene("r2.3.1\nascConvert before Friday\ntxdtgg"),
-    "summary": Scene("hjjjjj"),
+    "triage": Scene("r2.3.1\ntcConvert before Friday\ndxdgg"),
     "reader": Scene(":2.5.0\npcConvert before Friday\ntdb", size=(120, 44)),
-    "library": Scene("r2.3.1\nascConvert before Friday\ntbxdtjbL", size=(96, 22)),
-    "bump": Scene("jj", size=(120, 30), source=DEMO_BUMP),
+    "library": Scene("r2.3.1\ncConvert before Friday\ntbxdtjbL", size=(96, 22)),
     "help": Scene("?"),
-    "light": Scene("jjjjjjjjjjjj", theme="textual-light"),
-    "80x24": Scene("r2.3.1\nast", size=(80, 24)),
+    "light": Scene("j", size=(120, 30), theme="textual-light", source=DEMO_BUMP),
 }
 
 
@@ -48,9 +50,9 @@ async def screenshot(scene):
 
 def main():
     for name, scene in SCENES.items():
-        with tempfile.TemporaryDirectory() as home:
+        with tempfile.TemporaryDirectory() as home, chdir(home):
             os.environ.update({f"XDG_{folder}_HOME": f"{home}/{folder}" for folder in ("CONFIG", "CACHE", "STATE")})
-            path = Path(__file__).parent.parent / "screenshots" / f"{name}.svg"
+            path = ROOT / "screenshots" / f"{name}.svg"
             path.write_text(asyncio.run(screenshot(scene)), encoding="utf-8")
 
 

@@ -100,7 +100,7 @@ async def test_the_mouse():
         assert "★" in app.row
         await app.click("▸ 2.4")
         assert has(app.pane("tree"), "2.4.1")
-        await app.click("2.4.1 ")
+        await app.click("▸ 2.4.1")
         assert "2.4.1 · 4 notes" in app.screen
         await app.press("enter")
         await app.click("filter")

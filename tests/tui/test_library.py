@@ -161,11 +161,10 @@ async def test_the_start_screen_offers_both_demos_and_finds_their_notes_again():
     async with browsing() as app:
         await choose(app, "diff")
         assert "changed packages" in app.screen
-        await app.type("\nb")
-        text = app.row.split()[-3]
+        await app.type("b")
     async with browsing() as app:
-        await choose(app, text)
-        assert "★" in app.row
+        await choose(app, "quote_name")
+        assert "★ tidewater_db.quote_name" in app.row
 
 
 @pytest.mark.parametrize(

@@ -257,10 +257,10 @@ def test_a_click_beside_a_dialog_reaches_nothing_under_it():
         terminal.send("cMy words")
         terminal.wait_for("My words")
         assert "Enter saves" in click(40, 6)
-        assert "Enter saves" not in click(13, 24)  # "Enter accept"
+        assert "Enter saves" not in click(4, 24)  # "Enter accept"
         terminal.send("r")
         terminal.wait_for("Upgrade range")
-        assert "Upgrade range" not in click(26, 24)  # "Esc close"
+        assert "Upgrade range" not in click(17, 24)  # "Esc close"
     entries = printed("a.md")["entries"]
     assert [(entry["comment"], entry["status"]) for entry in entries] == [("My words", None), (None, None)]
 

@@ -61,9 +61,12 @@ async def test_the_most_pressing_come_first_and_chores_fold_away():
         assert "must act" in app.row
         assert "queues.yaml:2 apiVersion: jobs.example.org/v1beta1" in app.detail
         await app.type("G")
-        assert ("dependency" in app.row, "chores folded (C)" in app.screen) == (False, True)
-        await app.type("CG")
-        assert ("dependency" in app.row, "chores folded" in app.screen) == (True, False)
+        last = app.row
+        assert "chores folded (C)" in app.screen
+        await app.type("C")
+        assert (app.row, "chores folded" in app.screen) == (last, False)
+        await app.type("G")
+        assert app.row != last
 
 
 async def test_a_trace_runs_oldest_first_and_returns():

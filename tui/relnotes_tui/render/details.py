@@ -11,6 +11,7 @@ from relnotes.workspace.rows import NoteRow, OrphanRow, Row
 from relnotes_tui.render.body import blocks_of
 from relnotes_tui.render.pieces import BLANK, PLACE, Block, OneLine, Paragraph, Piece, Sheet
 from relnotes_tui.render.places import FIRST_FEW, MOST_PLACES, own_lines, places_of
+from relnotes_tui.render.rows import around_first_match
 from relnotes_tui.render.signs import (
     ALERT_LOOKS,
     BOOKMARK_SIGN,
@@ -144,7 +145,7 @@ def _origin(row: NoteRow, entry: Entry) -> Iterator[Block]:
     for position in (one for one in positions if one is not None):
         lead = Piece(f"{'Finding' if is_note else 'Note':<9}", "muted")
         version = Piece("" if is_note else f"{catalog.release_at(position).label}  ", "muted")
-        yield OneLine([lead, version, Piece(one_line(catalog.note(position).text, 400))])
+        yield OneLine([lead, version, Piece(around_first_match(catalog.note(position).text[:1000], (), 400))])
 
 
 def _project(row: Row, session: Session) -> Iterator[Paragraph]:

@@ -115,7 +115,7 @@ def label_of(row: NoteRow) -> Piece:
     """The most pressing alert in bold, or else the kind."""
     note = row.note
     if alert := row.selection.viewer.alert(row.position):
-        is_break = (alert, note.kind) == ("action", "breaking") or (alert, note.origin) == ("change", "api")
+        is_break = (alert, note.kind) == ("action", "breaking") or (note.origin == "api" and alert != "deprecation")
         label = "breaking" if is_break else "manifest" if note.origin == "manifest" else ALERT_LOOKS[alert].label
         style = f"{'error' if is_break else ALERT_LOOKS[alert].style} strong"
     else:

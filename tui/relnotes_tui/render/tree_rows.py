@@ -15,7 +15,7 @@ from relnotes_tui.state.tree import TreeRow
 _SHORT_LABELS = {ATTENTION.path: "Attention", ORPHANS.path: "Orphans"}
 _SIZE_STYLES = {"major": "error", "downgrade": "error", "minor": "warning"}
 _LEAST_NAME, _WIDEST_NAME, _WIDEST_RANGE = 12, 30, 20
-_DROPPED_FIRST = ("Size", "Notes", "Upgrade")  # as the pane narrows
+_DROPPED_FIRST = ("Change", "Notes", "Upgrade")  # as the pane narrows
 _SIGN_WIDTH = 2
 
 
@@ -49,10 +49,11 @@ class TreeRows:
         name = Piece("Package" if workspace.is_bump else "Project", "heading")
         return self._in_columns([Piece("  "), name], titles, width)
 
-    @cached_property
-    def table_width(self) -> int:
-        """What a project's line takes with all its columns."""
-        return _SIGN_WIDTH + self._name_width + sum(self._widths.values()) if self._overview.standings else 0
+    def width_within(self, most: int) -> int:
+        """What a project's line takes, with the columns that fit."""
+        if not self._overview.standings:
+            return 0
+        return min(most, _SIGN_WIDTH + self._name_width + sum(self._columns(most).values()))
 
     def _label_and_count(self, node: Node) -> tuple[Piece, int]:
         if node is ORPHANS:
@@ -113,11 +114,11 @@ class TreeRows:
         has_query, is_loaded = self._overview.focus.query.strip(), standing.project.loaded.complete
         count = self._overview.count_in(key, ALL.scope) if has_query else standing.note_count
         if standing.size in ("added", "removed"):
-            blanks = dict.fromkeys(("Size", "Attention", "Notes"), Piece(""))
+            blanks = dict.fromkeys(("Change", "Attention", "Notes"), Piece(""))
             return {"Upgrade": Piece(f"{standing.size} {range_name(standing)}", "muted"), **blanks}
         return {
             "Upgrade": Piece(short_version(range_name(standing)) or "not read" * bool(standing.locked), "accent"),
-            "Size": Piece(standing.size or "", _SIZE_STYLES.get(standing.size or "", "muted")),
+            "Change": Piece(standing.size or "", _SIZE_STYLES.get(standing.size or "", "muted")),
             "Attention": _attention(standing) if is_loaded else Piece("…", "muted"),
             "Notes": Piece(f"{count:,}" if is_loaded else "…", "muted"),
         }

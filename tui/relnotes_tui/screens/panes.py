@@ -26,7 +26,7 @@ from relnotes_tui.widgets.textual_compat import QuietContainer
 if TYPE_CHECKING:
     from relnotes_tui.screens.reader import Reader
 
-_NARROWEST_TABLE, _WIDEST_TABLE = 36, 80
+_NARROWEST_TABLE, _WIDEST_TABLE = 32, 80
 
 
 class Grid(QuietContainer):
@@ -218,7 +218,7 @@ class Panes:
             lines = f"{min(length + 3, self._grid.screen.size.height // 2 + 1)} 1fr"
         elif layout.has_projects and layout.arrangement != "compact":
             most = layout.width * 3 // 5 if layout.is_board else layout.width // 3
-            width = max(_NARROWEST_TABLE, min(table.table_width + 4, _WIDEST_TABLE, most))
+            width = max(_NARROWEST_TABLE, table.width_within(min(most, _WIDEST_TABLE) - 4) + 4)
             columns = f"{width} {'3fr 2fr' if layout.arrangement == 'wide' else '1fr'}"
         if (columns, lines) != self._table_room:
             self._table_room = self._grid.styles.grid_columns, self._grid.styles.grid_rows = columns, lines
