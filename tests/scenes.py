@@ -4,7 +4,6 @@ import asyncio
 import os
 import tempfile
 from contextlib import chdir
-from pathlib import Path
 from typing import NamedTuple
 
 from relnotes_tui.settings.options import DEMO_BUMP, DEMO_NOTES

@@ -9,6 +9,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from relnotes_tui.screens.browser import PAUSE_IN_TYPING
 from tests.bench import measuring
 from tests.bench.measuring import FIRST_ENTRY, LOADED, QUERIES, key_time, p95, settle, timed, usual_floor_start
 from tests.terminal import COMMAND, Terminal
@@ -40,12 +41,9 @@ def measure(notes, inputs, home):
 
 def _keys(terminal, floor, middle_version):
     yield "Holding j, p95 (s)", p95([key_time(terminal, "j") for _ in range(80)]), floor.slow_key
-    typing = []
-    for query in QUERIES:
-        key_time(terminal, "/")
-        typing += [key_time(terminal, key) for key in query]
-        key_time(terminal, "\x1b", patience=0.3)
-    yield "Typing a query, p95 (s)", p95(typing), floor.slow_key
+    yield "Typing a query, p95 (s)", p95(_typing(terminal)), floor.slow_key
+    lagging = [seconds - PAUSE_IN_TYPING for seconds in _typing(terminal, patience=0.3)]
+    yield "The same with tree and detail, less the pause (s)", p95(lagging), floor.slow_key
     yield "Memory of the browser (MB)", measuring.megabytes(terminal.child.pid), floor.memory
 
     yield "Opening the reader (s)", key_time(terminal, "p", patience=0.3), floor.key
@@ -56,6 +54,16 @@ def _keys(terminal, floor, middle_version):
         terminal.send(keys)
         settle(terminal)
         yield name, key_time(terminal, "\r", patience=0.3), floor.key
+
+
+def _typing(terminal, **options):
+    """The list follows each key. The tree and the detail wait for a pause, which only a patient clock sees."""
+    times = []
+    for query in QUERIES:
+        key_time(terminal, "/")
+        times += [key_time(terminal, key, **options) for key in query]
+        key_time(terminal, "\x1b", patience=0.3)
+    return times
 
 
 def _middle_version(notes, env):

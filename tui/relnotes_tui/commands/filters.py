@@ -59,7 +59,7 @@ def _active_values(query: str, field: str) -> set[str]:
 def _overview_without(session: Session, field: str, active: set[str]) -> Overview:
     """Values of one field join by OR, so each is counted as if the others were not set. Those of `is:` join by AND."""
     if field == "is" or not active:
-        return session.overview
+        return session.overview_with_chores
     query = session.focus.query
     for value in active:
         query = toggled(query, field, value)

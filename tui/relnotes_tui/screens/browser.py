@@ -33,7 +33,7 @@ if TYPE_CHECKING:  # commands, effects and dialogs are imported on use, since th
     from relnotes_tui.widgets.dialogs import Dialog
 
 _SECONDS_BETWEEN_LOOKS_AT_MARKS = 1.0
-_PAUSE_IN_TYPING = 0.1  # seconds
+PAUSE_IN_TYPING = 0.1  # seconds
 
 
 class Browser(QuietScreen):
@@ -299,7 +299,7 @@ class Browser(QuietScreen):
             self.show(only_list=True)
             if self._pause:
                 self._pause.cancel()
-            self._pause = asyncio.get_running_loop().call_later(_PAUSE_IN_TYPING, self.call_later, self._end_pause)
+            self._pause = asyncio.get_running_loop().call_later(PAUSE_IN_TYPING, self.call_later, self._end_pause)
 
     def _end_pause(self) -> None:
         """Let the tree and the detail catch up with the query."""
