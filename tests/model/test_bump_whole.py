@@ -7,6 +7,7 @@ import pytest
 
 from relnotes.bump.checkout import base_branch, has_lockfiles, locked_version
 from relnotes.bump.comparing import read_bump
+from relnotes.bump.outdated import read_locked, to_newest
 from relnotes.loading.bump_jobs import BumpJobs
 from relnotes.loading.opening import Diff, Opening
 from tests.bumping import commit, gate, publish
@@ -251,6 +252,27 @@ def test_outdated_is_the_bump_to_the_newest_release():
     assert rows == {"quill": ("1.0.0", "2.0.0", 0), PINS: (None, None, 1), "pom.xml": (None, None, 1)}
     write(PINS, Path(PINS).read_text().replace("quill==1", "quill==2"))
     assert [one["id"] for one in printed("--diff")["entries"]] == [one["id"] for one in ahead["entries"]] != []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "newest", "expected"),
+    [
+        (PINS, "nib==2024.1.9", "2024.02.06", "nib 2024.2.6"),
+        ("go.mod", "module app\nrequire x.example/nib/v2 v2.0.0", "3.1.0", "x.example/nib/v3 3.1.0"),
+        (
+            "go.mod",
+            "module app\nrequire x.example/nib v2.0.0+incompatible",
+            "3.1.0",
+            "x.example/nib 3.1.0+incompatible",
+        ),
+        (WORKFLOW, "uses: desk/check@v4", "5.1.0", "desk/check 5"),
+        (WORKFLOW, "uses: desk/check@v4", "4.1.0", None),
+    ],
+)
+def test_the_newest_release_is_spelled_as_the_bump_will_spell_it(name, text, newest, expected):
+    commit(".", {name: text})
+    change = to_newest(*read_locked(()).changes, newest)
+    assert (change and f"{change.name} {change.new}") == expected
 
 
 def test_a_package_whose_newest_release_is_unknown_is_not_up_to_date():

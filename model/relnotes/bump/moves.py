@@ -83,10 +83,11 @@ def change_of(pair: Pair, compared: Compared) -> Change:
             (_source_gap(f"{pin.name} now comes", *origins),),
             None,
         )  # the new source may lack that commit
+    size = size_of(ecosystem, old, new)
     if old and new and is_same_version(ecosystem, old, new):
         old, new = (f"{new} ({commit[:7]})" if commit else new for commit in (old_commit, new_commit))
     return Change(
-        *(ecosystem.name, pin.name, pin.name, old, new, pin.direct, size_of(ecosystem, old, new)),
+        *(ecosystem.name, pin.name, pin.name, old, new, pin.direct, size),
         lockfile_folder=compared.file.folder,
         locked_source=pin.source,
         locked_registry=pin.registry or None,

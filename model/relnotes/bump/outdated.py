@@ -46,13 +46,11 @@ def to_newest(locked: Change, newest: str) -> Change | None:
     ecosystem, old = RECORDS[locked.ecosystem], locked.old or ""
     if ecosystem.has_moving_tags and old.replace(".", "").isdecimal() and old.count(".") < 2:
         newest = ".".join(newest.split(".")[: old.count(".") + 1])
-    elif ecosystem.scheme == "pep440":
-        from packaging.utils import canonicalize_version
-
-        newest = canonicalize_version(newest, strip_trailing_zero=False)
     start, target = (parse_version(one, ecosystem.scheme) for one in (old, newest))
-    is_behind = start and target and start < target
-    return locked._replace(new=newest, size=size_of(ecosystem, old, newest)) if is_behind else None
+    if not (start and target and start < target):
+        return None
+    name, new = ecosystem.at_release(locked.package, old, newest)
+    return locked._replace(name=name, package=name, new=new, size=size_of(ecosystem, old, new))
 
 
 def with_unknown_newest(locked: Change, cause: str) -> Change:

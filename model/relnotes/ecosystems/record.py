@@ -40,6 +40,8 @@ class Ecosystem(NamedTuple):
     # Names and versions.
     normalised: Callable[[str], str] = str.lower  # the same for all spellings of one name
     without_major: Callable[[str], str] = str  # a name less the major version that it may spell
+    # A package's name and version as its lockfile spells them, given its name and version now and the new release.
+    at_release: Callable[[str, str, str], tuple[str, str]] = lambda name, old, release: (name, release)
     split_source: Callable[[str], tuple[str, str | None]] = lambda typed: (typed, None)  # into name and registry
     scheme: "Scheme" = "plain"
     has_moving_tags: bool = False  # `4` or `4.2` stands for the newest release of that series

@@ -15,6 +15,14 @@ def _without_major(path: str) -> str:
     return re.sub(r"\.v\d+$" if path.startswith("gopkg.in/") else r"/v(?:[2-9]|[1-9]\d+)$", "", path)
 
 
+def _at_release(path: str, old: str, release: str) -> tuple[str, str]:
+    major = release.partition(".")[0]
+    if old.endswith("+incompatible"):
+        return path, f"{release}+incompatible"
+    ending = f".v{major}" if path.startswith("gopkg.in/") else "" if major in ("0", "1") else f"/v{major}"
+    return _without_major(path) + ending, release
+
+
 def _registry() -> "Registry":
     from relnotes.ecosystems.go.lookup import GO
 
@@ -42,6 +50,7 @@ RECORD = Ecosystem(
     language="Go",
     normalised=str,
     without_major=_without_major,
+    at_release=_at_release,
     osv_name="Go",
     manifests=("go.mod",),
 )

@@ -18,6 +18,12 @@ def python_name(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
+def _at_release(name: str, _old: str, release: str) -> tuple[str, str]:
+    from packaging.utils import canonicalize_version
+
+    return name, canonicalize_version(release, strip_trailing_zero=False)
+
+
 def _registry() -> "Registry":
     from relnotes.ecosystems.pypi.lookup import PYPI
 
@@ -55,6 +61,7 @@ RECORD = Ecosystem(
     declarers=_declarers,
     language="Python",
     normalised=python_name,
+    at_release=_at_release,
     scheme="pep440",
     public_registries=(
         "pypi.org",
