@@ -90,6 +90,8 @@ def workflow(*refs):
         ("Dockerfile", "FROM scratch\nRUN pip install \\\n  'nib[ink]==<V>'"),
         ("Makefile", "lint:\n\tgo install forge.example/lint@v<V>"),
         (WORKFLOW, "jobs: {a: {steps: [run: cargo install nib --version <V>]}}"),
+        (WORKFLOW, "steps:\n- uses: desk/setup@v1\n  with:\n    nib-version: '<V>'"),
+        ("install.sh", "NIB_VERSION=v<V>"),
         (PINS, "nib~=<V>"),
         (PINS, "https://files.example/nib-<V>.tar.gz"),
         ("package.json", '{"overrides": {"wick": {"nib": "<V>"}}}'),
@@ -225,6 +227,28 @@ def test_a_changed_source_is_a_gap_that_names_both(source):
     text = gaps(uv_lock("1.0"), uv_lock("1.0", source))
     assert "https://other.example" in text
     assert "in place of https://pypi.org/simple" in text
+
+
+@pytest.mark.parametrize(
+    ("place", "has_gap"),
+    [
+        ("api.github.com/repos/Desk/Ink", False),
+        ("api.github.com/repos/fork/ink", True),
+        ("files.example/desk/ink", True),
+    ],
+)
+def test_an_archive_from_elsewhere_than_its_repository(place, has_gap):
+    def lock(address):
+        source = {"type": "git", "url": "https://github.com/desk/ink.git"}
+        package = {
+            "name": "desk/ink",
+            "version": "1.0.0",
+            "source": source,
+            "dist": {"url": f"https://{address}/zipball"},
+        }
+        return {"composer.lock": json.dumps({"packages": [package]})}
+
+    assert bool(gaps(lock("api.github.com/repos/desk/ink"), lock(place))) == has_gap
 
 
 def test_a_new_commit_under_one_version_has_the_notes_between():

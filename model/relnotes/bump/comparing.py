@@ -10,7 +10,7 @@ from relnotes.bump.revisions import find_revisions
 from relnotes.bump.scanning import is_scanned, scanned_changes
 from relnotes.bump.sides import Side
 from relnotes.bump.unpinned import changed_dependencies
-from relnotes.bump.unread import command_changes, submodule_changes, unread_changes
+from relnotes.bump.unread import script_changes, submodule_changes, unread_changes
 from relnotes.bump.unread_kinds import line_pattern
 from relnotes.ecosystems.formats import DependencyFile
 from relnotes.errors import SourceError
@@ -43,7 +43,7 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
     scanned = list(filter(is_scanned, changed))
     changes = [*changed_dependencies(before, after, read), *scanned_changes(old, new, scanned)]
     changes += [
-        *command_changes(old, new, scanned, changes),
+        *script_changes(old, new, scanned, changes),
         *unread_changes(old, new, [path for path in changed if path not in files and line_pattern(path)]),
         *submodule_changes(old, new, places),
     ]

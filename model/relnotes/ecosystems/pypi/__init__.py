@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from relnotes.ecosystems.registry import Registry
 
 
-_REQUIREMENTS = r"(?i:(?:requirements|constraints)[\w-]*/.+|[^/]*(?:requirements|constraints|(?<![a-z])reqs)[^/]*)"
+_REQUIREMENTS = (
+    r"(?i:(?:requirements|constraints)[\w-]*/.+|[^/]*(?:requirements|constraints|(?<![a-z])reqs)[^/]*|vendor)"
+)
 
 
 def python_name(name: str) -> str:
