@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from relnotes.errors import SourceError
-from relnotes.evidence.api import source
+from relnotes.evidence.api import source, syntax_trees
 from relnotes.evidence.code import program
 from relnotes.fetching.git.remote import Remote
 from relnotes.loading.load import load_all
@@ -106,7 +106,7 @@ def test_without_trees_every_use_is_unchecked():
 
 
 def test_a_file_past_the_limit_is_unchecked(monkeypatch):
-    monkeypatch.setattr(source, "_LARGEST_FILE", 10)
+    monkeypatch.setattr(syntax_trees, "_LARGEST_FILE", 10)
     found = outcome("pypi:quill", {"quill.py": SMUDGE}, {"quill.py": "def blot(text): ...\n"}, APP)
     assert (texts(found), found.unchecked) == ([], 1)
 
@@ -115,6 +115,14 @@ def test_a_name_behind_too_many_folders_is_unchecked():
     old = {f"quill/m{step}/__init__.py": f"from ..m{step + 1} import smudge" for step in range(30)}
     old |= {"quill/__init__.py": "from .m0 import smudge", "quill/m30.py": SMUDGE}
     found = outcome("pypi:quill", old, {"quill/m30.py": ""}, APP)
+    assert (texts(found), found.unchecked) == ([], 1)
+
+
+def test_star_imports_that_fan_out_are_unchecked(monkeypatch):
+    monkeypatch.setattr(source, "_MOST_LOOK_UPS", 500)
+    old = {f"quill/m{step}.py": f"from .m{step + 1} import *\n" * 2 for step in range(35)}
+    old |= {"quill/__init__.py": "from .m0 import *", "quill/m35.py": SMUDGE}
+    found = outcome("pypi:quill", old, {"quill/m35.py": "BLOT = 1"}, APP)
     assert (texts(found), found.unchecked) == ([], 1)
 
 

@@ -106,6 +106,7 @@ def test_a_break_is_found(old, new, app, said):
         ("pub fn trim() {}", "functions!(trim, light);", "use wick::trim;"),
         ("pub fn trim() {}", "", "use wick::*;\nfn f() { trim(); }\nconst fn trim() {}"),
         ("pub const SIZE: u8 = 1;", "", "use wick::*;\nconst SIZE: u8 = 2;\nfn f() { SIZE; }"),
+        (DIM, LAMP, DIMMING.replace("lamp.dim", "lamp.")),
         (DIM, TRAIT, DIMMING),
         (DIM, LAMP + "impl Deref for Lamp {}", DIMMING),
         (DIM, LAMP.replace("Default", "Setters"), DIMMING),

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from relnotes.evidence.api.calls import displaced, misfit
-from relnotes.evidence.api.definitions import ABSENT, COMPUTED, EXTERNAL, SOMETHING, Definition, Resolver
+from relnotes.evidence.api.definitions import ABSENT, COMPUTED, EXTERNAL, Definition, Resolver
 from relnotes.evidence.api.difference import SourceDifference, at_both
-from relnotes.evidence.api.source import BeyondLimitError
+from relnotes.evidence.api.syntax_trees import BeyondLimitError
 from relnotes.evidence.code.uses import (
     CALL,
     DEFAULT_EXPORT,
@@ -89,29 +89,9 @@ class Comparison:
         if question.role == "implementer":
             return self._interface(route)
         for end in range(1, len(route) + 1):
-            old, new, label, name = reached = self._reach(route[:end])
-            if new is EXTERNAL:
-                return Answer(False if old.exists and question.role != "override" else None)
-            if new is COMPUTED and old.exists and self._difference.target_lacks(route[end - 1]):
-                new = ABSENT
-            if old is ABSENT:
-                return Answer(None if not new.exists or question.role == "override" else True)
-            if (
-                new is ABSENT
-                and not old.exists
-                and question.role == "export"
-                and self._difference.has_left(route[end - 1])
-            ):
-                old = SOMETHING
-            if not old.exists or (not new.exists and new is not ABSENT):
-                return self._by_name_alone(question)
-            if new is ABSENT:
-                # Or else it only supplied the value that is used here.
-                is_named_here = all(is_name(step) or step == REQUIRE for step in route[end:])
-                return Answer(True, (self._gone(question, reached, end),)) if is_named_here else Answer(None)
-            if new.is_unrequirable and not old.is_unrequirable:
-                trouble = "is now only an ES module, which `require` cannot load before Node 20.19 or 22.12"
-                return Answer(True, (Break("change", label, trouble, "ESM"),) if question.role == "module" else ())
+            if answer := self._ending_at(end, question):
+                return answer
+        old, new, label, name = reached = self._reach(route)
         breaks = [*self._of_subclass(question, reached), *self._of_call(question.call, reached)]
         for sort, given, before, after in zip(_GENERICS, question.generics, old.generics, new.generics, strict=False):
             if after < given <= before:
@@ -119,6 +99,27 @@ class Comparison:
         if new.deprecation is not None and old.deprecation is None and question.role != "base":
             breaks.append(Break("deprecation", label, "is now deprecated", name, new.deprecation))
         return Answer(True, tuple(breaks))
+
+    def _ending_at(self, end: int, question: Question) -> Answer | None:
+        """The answer, unless the route's first `end` steps lead somewhere at both ends."""
+        old, new, label, _ = reached = self._reach(question.route[:end])
+        step, is_override = question.route[end - 1], question.role == "override"
+        if new is COMPUTED and old.exists and self._difference.target_lacks(step):
+            new = ABSENT
+        if old is ABSENT:
+            return Answer(True if new.exists and not is_override else None)
+        if new is EXTERNAL:
+            return Answer(False if old.exists and not is_override else None)
+        if new is ABSENT and (old.exists or (question.role == "export" and self._difference.has_left(step))):
+            if all(is_name(later) or later == REQUIRE for later in question.route[end:]):
+                return Answer(True, (self._gone(question, reached, end),))
+            return Answer(None)  # it only supplied the value that is used here, and is reported where it is named
+        if not (old.exists and new.exists):
+            return self._by_name_alone(question)
+        if new.is_unrequirable and not old.is_unrequirable:
+            trouble = "is now only an ES module, which `require` cannot load before Node 20.19 or 22.12"
+            return Answer(True, (Break("change", label, trouble, "ESM"),) if question.role == "module" else ())
+        return None
 
     def _reach(self, route: Route) -> _Reached:
         if route not in self._reached:
@@ -214,18 +215,15 @@ class Comparison:
         return Answer(None, tuple(breaks), (before, after))
 
     def _by_name_alone(self, question: Question) -> Answer:
-        """A member of a value of unknown type is gone if the target nowhere has the word, or if the variable is named
-        after a class that has lost it."""
+        """Judge a name that cannot be resolved by whether the package's source still has the word."""
         name, is_traced = question.name, bool(question.route)
+        is_distinct = _TWO_WORDS.fullmatch(name) or (is_traced and len(name) >= _SHORTEST_WORD)
         if question.role == "option":
-            if (_TWO_WORDS.fullmatch(name) or len(name) >= _SHORTEST_WORD) and self._difference.has_lost_option(name):
+            if is_distinct and self._difference.has_lost_option(name):
                 return Answer(True, (Break("removal", name, "is no longer an option that the package reads", name),))
             return Answer(None if UNKNOWN in question.route else False)
-        # A subclass may inherit the name from another package.
-        if question.role in ("member", "untraced", "export") and not (
-            question.is_own_name or SUBCLASS in question.route
-        ):
-            is_distinct = _TWO_WORDS.fullmatch(name) or (is_traced and len(name) >= _SHORTEST_WORD)
+        may_be_anothers = question.is_own_name or SUBCLASS in question.route  # a subclass may have other bases
+        if question.role in ("member", "untraced", "export") and not may_be_anothers:
             if is_distinct and self._difference.has_vanished(name):
                 return Answer(True, (Break("removal", name, "is no longer anywhere in the package's source", name),))
             route = question.receiver and self._difference.owner_that_lost(name, question.receiver)

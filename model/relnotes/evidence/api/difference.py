@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from relnotes.evidence.api.definitions import Resolver, has_word
-from relnotes.evidence.api.source import BeyondLimitError, NotFetchedError
+from relnotes.evidence.api.source import NotFetchedError
+from relnotes.evidence.api.syntax_trees import BeyondLimitError
 from relnotes.evidence.code.uses import Route
 
 T = TypeVar("T")

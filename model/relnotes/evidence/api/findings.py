@@ -5,15 +5,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from relnotes.documents.file_tree import PackageTree
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.evidence.api.comparison import Answer, Break, Comparison, Question
 from relnotes.evidence.api.definitions import Resolver
 from relnotes.evidence.api.source import NotFetchedError, PackageSource
+from relnotes.evidence.api.syntax_trees import SyntaxTrees
 from relnotes.evidence.code.program import Usage, trace_program
 from relnotes.evidence.code.uses import SUBCLASS, UNKNOWN, OwnType, Use, is_name
 from relnotes.evidence.review import Case, Finding, Outcome, Review
@@ -21,9 +21,6 @@ from relnotes.evidence.user_files import UserFiles
 from relnotes.storage import cache
 from relnotes.text.cleaning import one_line
 from relnotes.values import Gap, Mention
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MOST_ROUNDS = 12  # of fetching, for one package
 _THREADS = 4  # they mostly wait for git
@@ -119,17 +116,21 @@ def _cached_answers(case: Case, usage: Usage, questions: Sequence[Question]) -> 
     library = next((use.library for use in usage.uses if use.library), "")
     if not trees or usage.package:
         return {}
+
+    def resolve() -> Mapping[Question, Answer]:
+        with closing(SyntaxTrees()) as parsed:
+            return _answers(trees(), parsed, usage.language.name, library, questions)
+
     if not ends:
-        return _answers(trees(), usage.language.name, library, questions)
-    slot = cache.slot("api", ends.low, ends.high, case.start, case.target, usage.language.name, library, questions)
-    return cache.cached(slot, lambda: _answers(trees(), usage.language.name, library, questions))
+        return resolve()
+    key = (ends.low, ends.high, case.start, case.target, usage.language.name, library, questions)
+    return cache.cached(cache.slot("api", *key), resolve)
 
 
 def _answers(
-    trees: tuple[PackageTree, PackageTree], language: str, library: str, questions: Sequence[Question]
+    trees: Sequence[PackageTree], parsed: SyntaxTrees, language: str, library: str, questions: Sequence[Question]
 ) -> dict[Question, Answer]:
     resolver: type[Resolver] = import_module(f"relnotes.evidence.api.{language.lower()}").RESOLVER
-    parsed: dict[tuple[bytes, str], Node] = {}
     sources = [PackageSource(tree, resolver.SOURCES, parsed) for tree in trees]
     roots = sorted({question.route[0] for question in questions if question.route and is_name(question.route[0])})
     comparison = Comparison(*(resolver(source, library, roots) for source in sources))

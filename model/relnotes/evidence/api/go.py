@@ -89,6 +89,7 @@ class _GoPackage:
         self._module = module
         self._texts = [text for text in files.values() if not _IGNORED.search(text)]
         self._indexed: set[bytes] = set()
+        self._sought: set[str] = set()
         self._declared: dict[tuple[str, str], list[tuple[Node, bytes]]] = defaultdict(list)  # by receiver and name
         heads = ((b"\n" + text).partition(b"\npackage ")[0] for text in self._texts if b"Deprecated:" in text)
         advice = (_advice(head.decode(errors="replace").rpartition("\n\n")[2]) for head in heads if len(head) < 20_000)
@@ -98,11 +99,13 @@ class _GoPackage:
 
     def _declarations(self, receiver: str, name: str) -> "list[tuple[Node, bytes]]":
         """Only the files that have the name are parsed."""
-        for text in self._texts:
+        self._module.source.count_look_up()
+        for text in self._texts if name not in self._sought else ():
             if text not in self._indexed and has_word(text, name):
                 for key, node in _declared_in(self._module.source.parse(text, _GRAMMAR)):
                     self._declared[key].append((node, text))
                 self._indexed.add(text)
+        self._sought.add(name)
         return self._declared.get((receiver, name), [])
 
     def _name(self, name: str, receiver: str = "") -> Definition:

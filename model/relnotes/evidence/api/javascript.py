@@ -140,7 +140,7 @@ class NpmResolver(Resolver):
         files = self._files(entries)
         found = [self.script(file).entered(step, is_esm) for file in files]
         is_typed = any(".d." in entry for entry in entries)
-        if step[0].isupper() and is_typed and not any(re.search(r"\.[cm]?tsx?$", file) for file in files):
+        if step[:1].isupper() and is_typed and not any(re.search(r"\.[cm]?tsx?$", file) for file in files):
             found.append(UNRESOLVED)  # it may be a type
         return (
             either(

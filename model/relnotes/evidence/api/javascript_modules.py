@@ -294,6 +294,7 @@ class ScriptModule:
     @contextmanager
     def _once(self, key: object) -> Iterator[bool]:
         """False if this is being resolved already, further up."""
+        self._package.source.count_look_up()
         is_first = key not in self._resolving
         self._resolving.add(key)
         try:

@@ -145,6 +145,7 @@ class PythonModule:
 
     def lookup(self, name: str) -> Definition:
         """What the name stands for in the module's own code."""
+        self._package.source.count_look_up()
         if name in self._resolving:  # `from . import x` in a package, or `x = wrap(x)`
             return ABSENT
         self._resolving.add(name)

@@ -231,6 +231,7 @@ class RustModule:
         return bool(is_in_macros or is_in_rules or (self._syntax.has_error and has_word(self._syntax.text, name)))
 
     def _lookup(self, name: str, is_inside: bool) -> Definition:
+        self.crate.source.count_look_up()
         if (name, is_inside) in self._resolving:
             return ABSENT
         self._resolving.add((name, is_inside))
@@ -294,7 +295,7 @@ class RustModule:
 
 
 def _listed_in(macro: bytes, step: str) -> Definition:
-    return SOMETHING if step[0].isupper() and has_word(macro, step) else UNRESOLVED
+    return SOMETHING if step[:1].isupper() and has_word(macro, step) else UNRESOLVED
 
 
 def _imports(node: "Node | None", start: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -247,7 +247,7 @@ class _RustType:
         bodies = [self._item.node, *(impl for impl, _ in self._impls)]
         if (
             _OF_STANDARD_TRAITS.fullmatch(name)
-            or (name[0].islower() and not all(_ADDS_NO_METHOD.fullmatch(source.strip()) for source in sources))
+            or (name[:1].islower() and not all(_ADDS_NO_METHOD.fullmatch(source.strip()) for source in sources))
             or any(
                 re.search(r"\b(?:Deref|Iterator|Read|Write)\b", text_of(body, "trait")) or body.has_error
                 for body in bodies

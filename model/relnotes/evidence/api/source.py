@@ -12,15 +12,14 @@ from typing import TYPE_CHECKING
 
 from relnotes.documents.file_tree import PackageTree
 from relnotes.errors import SourceError
-from relnotes.evidence.code.syntax import parse
+from relnotes.evidence.api.syntax_trees import BeyondLimitError, SyntaxTrees
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 MOST_FILES = 600  # that are read together: a whole package, a crate, or a Go folder
-_LARGEST_FILE = 2_000_000
-_MOST_PARSED = 12_000_000  # bytes, which take about three seconds
 _MOST_FETCHED = 40_000_000
+_MOST_LOOK_UPS = 50_000  # of names; heavy real uses need 2,500, but star imports that fan out would never end
 _SMALL_FOLDER = 40  # files. Such a folder is fetched whole, which saves round trips.
 _SEARCH_DEPTH = 3
 _NOT_SHIPPED = re.compile(
@@ -33,23 +32,23 @@ class NotFetchedError(Exception):
     """A file is needed that the next batch will bring."""
 
 
-class BeyondLimitError(Exception):
-    """The source is too large to resolve."""
-
-
 class PackageSource:
-    def __init__(self, package: PackageTree, sources: re.Pattern[str], parsed: "dict[tuple[bytes, str], Node]") -> None:
-        """`parsed` is shared by the two ends, since most files are the same at both."""
+    def __init__(self, package: PackageTree, sources: re.Pattern[str], parsed: SyntaxTrees) -> None:
         self.folder = package.folder
         self._tree = package.tree
         self._sources = sources
-        self._parsed = parsed
+        self.parse = parsed.parse
         self._listings: dict[str, Mapping[str, str]] = {}
         self._folders: dict[tuple[str, int], Sequence[str]] = {}
         self._sources_in: dict[str, Sequence[str]] = {}
         self._files: dict[str, bytes] = {}
         self._wanted: dict[str, None] = {}
-        self._bytes_fetched = self._bytes_parsed = 0
+        self._bytes_fetched = self._look_ups = 0
+
+    def count_look_up(self) -> None:
+        self._look_ups += 1
+        if self._look_ups > _MOST_LOOK_UPS:
+            raise BeyondLimitError
 
     def listing(self, folder: str) -> Mapping[str, str]:
         if folder not in self._listings:
@@ -111,14 +110,6 @@ class PackageSource:
 
     def syntax(self, path: str, grammar: str) -> "Node":
         return self.parse(self.read(path), grammar)
-
-    def parse(self, data: bytes, grammar: str) -> "Node":
-        if (data, grammar) not in self._parsed:
-            if len(data) > _LARGEST_FILE or self._bytes_parsed > _MOST_PARSED:
-                raise BeyondLimitError
-            self._bytes_parsed += len(data)
-            self._parsed[data, grammar] = parse(data, grammar)
-        return self._parsed[data, grammar]
 
     def fetch(self) -> None:
         """Fetch what was asked for. Raises `SourceError`."""
