@@ -159,6 +159,29 @@ async def test_the_cursor_keeps_its_entry_when_findings_arrive_also_one_that_the
     assert [words in text for text in statuses("--demo", "--diff")] == [True]
 
 
+async def test_a_selection_ends_when_findings_change_what_lies_within_it():
+    loader, rest = loader_before_the_findings()
+    async with browsing(DEMO_BUMP, loader=loader, wait=False) as app:
+        await app.type("jvG")
+        loader.send(*rest)
+        await app.loaded()
+        await app.type("d")
+    assert len(statuses("--demo", "--diff")) == 1
+
+
+async def test_a_skip_is_open_again_once_the_code_uses_its_subject(program):
+    breaking = {"1.0.0": ("- Pens", {}), "2.0.0": ("### Breaking changes\n- `quill.blot()` is gone", {})}
+    sources = {"pypi:quill": upstream("fork", breaking).url}
+    write(".gitignore", "forges\n")
+    write("requirements.txt", "quill==2.0.0\n")
+    async with browsing(diff=Diff("HEAD"), package_sources=sources, query="blot") as app:
+        await app.type("x")
+    write("letters.py", "import quill\nquill.blot()\n")
+    async with browsing(diff=Diff("HEAD"), package_sources=sources) as app:
+        assert "✗" not in app.row
+        assert "Open again: it was 'does not apply' before you used" in app.detail
+
+
 async def test_a_skip_set_before_the_findings_is_finished_on_quitting():
     loader, rest = loader_before_the_findings()
     async with browsing(DEMO_BUMP, loader=loader, wait=False, query="strict_slashes") as app:

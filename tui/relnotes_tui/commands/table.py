@@ -92,21 +92,25 @@ _MARKING = (*STATUSES, "bookmark", "clear", "comment")
 
 
 def run(action: str, session: Session | None, layout: Layout) -> Effect | None:
-    if session and action not in PASSIVE_ACTIONS:
-        was_settling, session.wanted = session.is_settling and layout.active != "tree", None
-        if was_settling and action in _MARKING:
-            return Notice("Nothing was marked, as no entry was chosen yet.")
-        if was_settling and action in ("down", "up"):
-            return None  # the cursor shows now, on the first row
-    if session and action not in MOVES and action not in ("help", "palette", "theme"):
+    if not session:
+        return LAYOUT_COMMANDS[action](layout) if action in LAYOUT_COMMANDS else None
+    was_settling = session.is_settling and layout.active != "tree"
+    _end_what_lasts_until(action, session)
+    if was_settling and action in _MARKING:
+        return Notice("Nothing was marked, as no entry was chosen yet.")
+    if was_settling and action in ("down", "up"):
+        return None  # the cursor shows now, on the first row
+    if session.reading and action in READER_COMMANDS:
+        return READER_COMMANDS[action](session)
+    if session.reading and action in _OUTSIDE_READER:
+        read.leave(session)
+    return COMMANDS[action](session) if action in COMMANDS else LAYOUT_COMMANDS[action](layout)
+
+
+def _end_what_lasts_until(action: str, session: Session) -> None:
+    if action not in PASSIVE_ACTIONS:
+        session.wanted = None
+    if action not in (*MOVES, "help", "palette", "theme"):
         session.shows_offer = False
-    if session and action != "comment":
+    if action != "comment":
         session.just_marked = ()
-    if session and session.reading:
-        if action in READER_COMMANDS:
-            return READER_COMMANDS[action](session)
-        if action in _OUTSIDE_READER:
-            read.leave(session)
-    if session and action in COMMANDS:
-        return COMMANDS[action](session)
-    return LAYOUT_COMMANDS[action](layout) if action in LAYOUT_COMMANDS else None

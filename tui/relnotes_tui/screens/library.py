@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from relnotes.errors import DamagedCacheError, RelnotesError
 from relnotes.text.cleaning import clean
-from relnotes_tui.render import bars
+from relnotes_tui.render.footer import fixed_hints
 from relnotes_tui.render.library import PLACEHOLDER, LibraryRows, description
 from relnotes_tui.render.pieces import Paragraph, Piece, Sheet
 from relnotes_tui.state.checkout import read_checkout
@@ -43,7 +43,7 @@ class LibraryScreen(Dialog):
         header, footer = Bar(id="library-header"), Bar(id="library-footer")
         header.show([[Piece("relnotes-tui", "strong")], [Piece("Library", "muted")]], [])
         leaving = "quit" if self._is_start else "back"
-        footer.show(bars.fixed_hints(("↑↓", "move"), ("Enter", "open"), ("Tab", "next group"), ("Esc", leaving)), [])
+        footer.show(fixed_hints(("↑↓", "move"), ("Enter", "open"), ("Tab", "next group"), ("Esc", leaving)), [])
         yield from (header, self._field, self._rows, self._about, footer)
 
     def on_mount(self) -> None:

@@ -12,6 +12,7 @@ from relnotes.loading.messages import Progress
 from relnotes.text.cleaning import clean, one_line
 from relnotes.workspace.tree import ATTENTION
 from relnotes_tui.render import banner, bars, details, rows, short_list, summaries
+from relnotes_tui.render.footer import footer
 from relnotes_tui.render.pieces import BLANK, Sheet
 from relnotes_tui.render.tree_rows import TreeRows
 from relnotes_tui.settings.keymap import Keymap
@@ -170,7 +171,7 @@ class Panes:
                 bar.display = is_shown
         self.search.placeholder = bars.search_placeholder(self._keymap, self._layout.is_searching)
         focus = "dialog" if in_dialog else "search" if self._layout.is_searching else self._layout.active
-        self._footer.show(*bars.footer(session, focus, self._keymap, notice))
+        self._footer.show(*footer(session, focus, self._keymap, notice))
 
     def show_notes(self, session: Session | None, progress: Progress | None, only_list: bool = False) -> None:
         query = session.search if session else self._layout.early_query

@@ -55,7 +55,7 @@ class Session:
         self.shows_chores = self.was_reload_asked = False
         self.checkout: Checkout | None = None  # the one in the current folder, once it has been looked at
         self.shows_offer = True  # what the checkout offers, until the user does more than move
-        self._with_leaver: list[NoteRow] | None = None  # the rows, and last the one that checking took from the cursor
+        self._with_leaver: list[NoteRow] | None = None  # the rows, with the one that checking took from the cursor
         self._before_search: SavedView | None = None  # the short list, if the search began there
         self._is_matched = False
         self._reloaded: list[Arrived | Matched] | None = None  # held back until all has been read again
@@ -163,11 +163,6 @@ class Session:
         """What the search field holds."""
         return self.reading.search if self.reading else self.focus.query
 
-    @property
-    def _anchor_id(self) -> RowId | None:
-        anchor = self.cursor.anchor
-        return self.rows[anchor].id if anchor is not None and self.selected else None
-
     def selected_rows(self) -> list[Row]:
         """The rows that a command should act on. Refuses if the user cannot see them, or they are too many."""
         shows_note = self.layout.shows("entries") or (self.layout.shows("detail") and self.layout.active != "tree")
@@ -240,14 +235,21 @@ class Session:
         return bool(news) and not has_failed
 
     def _adopt(self, news: News, workspace: Workspace) -> None:
-        view, anchor, index = self.wanted or self.view, self._anchor_id, self.cursor.index
+        view, index, selected = self.wanted or self.view, self.cursor.index, self._selected_ids()
+        anchor = selected[0 if self.cursor.anchor == self.selected.start else -1] if selected else None
         self.workspace = workspace
         self._take(news)
         self.go_to(view)
         if view.entry and not self.wanted and self.index_of(view.entry) is None:
             self._keep_in_list(view.entry, index)
         self.cursor.anchor = self.index_of(anchor)
+        if set(self._selected_ids()) != set(selected):  # other entries lie between its ends now
+            self.cursor.anchor = None
         self._hold_first_hit()
+
+    def _selected_ids(self) -> list[RowId]:
+        is_markable = self.cursor.is_selecting and len(self.selected) <= MOST_AT_ONCE
+        return [self.rows[index].id for index in self.selected] if is_markable else []
 
     def _hold_first_hit(self) -> None:
         """A user who started with a search has come for its hit, so the cursor shows on it at once and stays."""
@@ -257,9 +259,10 @@ class Session:
 
     def _keep_in_list(self, entry: RowId, index: int) -> None:
         """An entry that checking has cleared stays until the next change, or the next key would mark another."""
-        if self.tree.node is ATTENTION and (row := self.row_of(entry)):
-            self._with_leaver = [*self.overview.rows, row]
-            index = len(self._with_leaver) - 1
+        rows, is_list = self.overview.rows, not self.reading and self.tree.node is not ORPHANS
+        if is_list and len(rows) <= MOST_AT_ONCE and (row := self.row_of(entry)):
+            self._with_leaver = list(rows)
+            self._with_leaver.insert(index, row)
         self.cursor.move_to(index, len(self.rows))
 
     def go_to(self, view: SavedView) -> None:
@@ -338,8 +341,8 @@ class Session:
 
     def index_of(self, entry_id: RowId | None) -> int | None:
         """The row that shows this entry, or a copy of it."""
-        if self._with_leaver and entry_id == self._with_leaver[-1].id:
-            return len(self._with_leaver) - 1
+        if self._with_leaver:
+            return next((index for index, row in enumerate(self._with_leaver) if row.id == entry_id), None)
         if entry_id and self.tree.node is ORPHANS:
             return next((index for index, row in enumerate(self.rows) if row.id.entry == entry_id.entry), None)
         return self.overview.rows.index_of(entry_id) if entry_id else None
