@@ -312,3 +312,8 @@ def test_a_notice_that_names_its_own_release_makes_it_pending(named, is_pending)
     text = f"# Notes for the 2.1 series\n\n**⚠ Ferry {named} has not been released yet! ⚠**\n\n- Oars float\n"
     (run,) = read_changelog(text, "2.1-NOTES.md").runs
     assert (run.release.pending, len(run.notes)) == (is_pending, 1 if is_pending else 2)
+
+
+def test_releases_behind_a_comment_are_called_invalid_json():
+    with pytest.raises(SourceError, match=r"not valid JSON .*line 1"):
+        read_changelog('// saved today\n[{"tag_name": "v1.0.0", "body": "- Oars"}]', "releases.json")

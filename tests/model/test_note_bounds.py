@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 
 from relnotes.reading.changelog import read_changelog
-from tests.support import view_of
+from tests.support import texts, view_of
 
 
 def notes(text, name="CHANGELOG.md"):
@@ -386,3 +386,7 @@ def test_a_list_that_is_indented_one_space_too_little_stays_in_its_note():
 def test_a_remark_that_retires_the_changelog_is_no_alert(remark, has_alert):
     view = view_of(f"# Lamp\n\n{remark}\n\n## 2.2.0\n\n- Blink.\n\n## 2.1.0\n\n- Shine.\n", "is:alert")
     assert bool(view.entries) == has_alert
+
+
+def test_a_script_tag_is_no_note():
+    assert texts(view_of('## 1.0.0\n\n<script async src="//example.org/ad.js"></script>\n\n- Oars\n')) == ["Oars"]

@@ -47,8 +47,8 @@ class FoundNotes:
     out_of_reach: list[Item] = field(default_factory=list)  # submodules and links that seem to have notes
     successors: list[NotesFile] = field(default_factory=list)  # changelogs that one links to above its releases
     branches: list[str] = field(default_factory=list)  # on which a changelog links to itself
-    is_own: bool = False  # the notes are known to be those of the package that was asked for
     folder: str = ""  # of the package that was asked for, if the notes are its own
+    has_only_notes: bool = False  # the package's changelog stands beside the root's, and its code is elsewhere
     is_cut: bool = False  # there were too many folders to look at all
 
     def versions_in(self, folder: str) -> set[str]:

@@ -57,7 +57,6 @@ class ProjectSearch:
         """The changelog that it links to or is named for, else that of its folder, else that of the root."""
         folder = self._folder_of(package)
         guessed = self._of_folder(package, folder) if folder and folder != self._root else self._of_root()
-        guessed.is_own |= folder == self._root
         named = self._named_for(package)
         item = references.linked_file(self._files, package.changelog, self._repository)
         if item and may_be_text(item.name) and not is_about_the_folder(item.name):
@@ -65,19 +64,20 @@ class ProjectSearch:
         else:
             start = [one for one in named if one.role != "guide" and not guessed.folder]
         if not start or not guessed.changelogs.isdisjoint(one.path for one in start):
-            return replace(guessed, is_own=guessed.is_own or bool(start))
+            return guessed
         own = self._home(self._root, self._survey).search(start + [one for one in named if one.role == "guide"])
         if not any(own.versions.values()) or not guessed.changelogs.isdisjoint(own.changelogs):
             return guessed
         if guessed.folder:  # it adds to what the package's own folder holds
             own.notes = each_once([*own.notes, *(one for one in guessed.notes if one.role != "changelog")])
-        return replace(own, is_own=True, folder=guessed.folder, out_of_reach=[])
+        is_edition = folder is None and guessed.has_releases and not own.changelogs.isdisjoint(x.path for x in named)
+        return replace(own, folder=guessed.folder, out_of_reach=[], has_only_notes=is_edition)
 
     def _of_folder(self, package: Package, folder: str) -> FoundNotes:
         own = self._search(folder, survey(self._files, folder), is_asked_for=True)
         record = record_of(package.ecosystem)
         if record and record.companion:  # the root's notes are those of its companion, such as a chart's application
-            return replace(own, folder=folder, is_own=True)
+            return replace(own, folder=folder)
         has_own = any(one.role != "guide" and one.path.startswith(f"{folder}/") for one in own.notes)
         if not (has_own or own.out_of_reach) or self._was_given_up(own, folder):
             root = self._of_root()
@@ -91,7 +91,7 @@ class ProjectSearch:
         own.notes += [one for one in at_root if changesets.get(one.path) == package.name]
         if words_of(package.name) == words_of(self._name):  # the root's guides are for the main package
             own.notes += [one for one in self._of_root().notes if one.role == "guide"]
-        return replace(own, notes=each_once(own.notes), folder=folder, is_own=True)
+        return replace(own, notes=each_once(own.notes), folder=folder)
 
     def _folder_of(self, package: Package) -> str | None:
         """By its manifest. A folder with notes that is named for it goes before the root."""

@@ -35,6 +35,8 @@ _default = partial(_change, unless_after=_NOT_NEW, survives_revert=True)  # to r
 
 _BECOMES = rf"(?:is|are) now|will (?:now )?(?:be|change)|{ALTERED}|becomes?"
 _ONLY_PRESENTED = r"correctly|properly|documented|shown|displayed|configurable"  # the value itself stays
+# In a later clause or sentence, or in brackets, a fact describes what the note has introduced.
+_IN_PASSING = r"\b(?:it|this|they|which|that|and|but) (?:\w+ ){0,3}$|\([\w ]*$|[.\n]\s.*$"
 
 _DEFAULTS = (
     _default(
@@ -74,7 +76,8 @@ _DEFAULTS = (
     _default(
         "Make the night ferry the default.",
         "default defaults",
-        rf"(?:makes?|made) {NEAR} default\b(?! (?!for |in |on )\w)|default (?:\S+ ){{0,4}}to\b",
+        rf"(?:makes?|made) {NEAR} default\b(?! (?!for |in |on )\w)"
+        rf"|default (?:(?!continues|remains|stays)\S+ ){{0,4}}to\b",
         after=CLAUSE_START,
     ),
     _default(
@@ -88,7 +91,7 @@ _DEFAULTS = (
         "default defaults",
         r"(?:by|is|are|as)(?: the)? default\b(?! \w+ (?:of|for)\b)|defaults to\b"
         rf"|(?:^|(?<=^the )|(?<=: ))default(?: \S+){{1,3}}(?::| is| =) (?!{_ONLY_PRESENTED}|not )\S",
-        unless_after=rf"{_NOT_NEW}|{REPAIR}|\b(?:it|this|they|which|that|and|but) (?:\w+ ){{0,3}}$|\($|[.\n]\s.*$",
+        unless_after=rf"{_NOT_NEW}|{REPAIR}|{_IN_PASSING}",
         is_hint=True,
     ),
 )
@@ -144,9 +147,9 @@ _STRICTNESS = (
     ),
     _hint(
         "Raise an error for wet tickets.",
-        "raise throw error fail exit panic",
+        "raise throw error fail exit",
         rf"(?:explicitly |always )?(?:(?:raise|throw) (?:\S+ )?{_ERROR}"
-        r"|(?:raise|throw|error|fail|exit|panic)(?:[- ](?:out|fast|early))? (?:on|if|when|for|during))\b",
+        r"|(?:raise|throw|error|fail|exit)(?:[- ](?:out|fast|early))? (?:on|if|when|for|during))\b",
         after=SENTENCE_START,
     ),
     _hint(
@@ -167,7 +170,7 @@ _STRICTNESS = (
         "Paths must use forward slashes.",
         "must",
         r"must (?:not |always |only )?(?:be|use|have|call|pass|set|implement|include|start|end|return)\b",
-        unless_after=rf"{_NOT_NEW}|{REPAIR}|\b(?:which|that|it|they|but|and) (?:\w+ ){{0,2}}$|[.\n]\s.*$|\($",
+        unless_after=rf"{_NOT_NEW}|{REPAIR}|{_IN_PASSING}",
     ),
     _hint(
         "The gate only accepts dry tickets.",
@@ -204,9 +207,10 @@ _OFFERED = r"supported|allowed|permitted|accepted|exposed|exported|provided|impl
 _MENDED = r"fixed|handled|respected|honou?red|recogni[sz]ed|detected|preserved|cached|optimi[sz]ed|improved|protected"
 _TOLD = r"shown|listed|displayed|highlighted|logged|reported|printed|emitted|issued|surfaced|colou?red"
 _HAS_OWN_ALERT = r"deprecated|removed|renamed"
-_NO_CHANGE = rf"(?:\w+ly )?(?:{_OFFERED}|{_MENDED}|{_TOLD}|{_HAS_OWN_ALERT}|shipped|published|included|restored)\b"
+_SHIPPED = r"shipped|published|released|included|restored"
+_NO_CHANGE = rf"(?:\w+ly )?(?:{_OFFERED}|{_MENDED}|{_TOLD}|{_HAS_OWN_ALERT}|{_SHIPPED})\b"
 _PROMOTED = rf"{NEAR}\b(?:to|from) (?:alpha|beta|ga|stable)\b"  # "moved to beta" is still where it was
-_TAKES_IN = r"take|require|expect|receive|parse|interpret|treat|evaluate|ignore|inherit|depend|validate|check|load"
+_TAKES_IN = r"take|require|expect|receive|parse|interpret|treat|evaluate|ignore|inherit|depend|validate|load"
 _GIVES_OUT = r"return|yield|write|store|produce|emit|send|print|set|override|overwrite|pass|create|generate|output"
 _CONVERTS = (
     r"convert|sort|strip|merge|separate|normali[sz]e|seriali[sz]e|encode|decode|escape|quote|round|wrap|cop(?:y|ie)"
@@ -316,7 +320,7 @@ _RESULTS = (
         "fare() will ignore the tide.",
         "will",
         r"will (?:always |only |never |not )?(?:return|ignore|require|remain|default)\b",
-        unless_after=rf"{_NOT_NEW}|[.\n]\s.*$",
+        unless_after=rf"{_NOT_NEW}|\b(?:which|that|and) $|[.\n]\s.*$",
     ),
     _hint(
         "The ramp no longer folds by itself.",

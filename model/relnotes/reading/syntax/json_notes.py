@@ -43,7 +43,7 @@ class JsonItem(NamedTuple):
 
 def read(text: str, name: str) -> list[JsonItem] | None:
     """The items of a JSON feed, or None if the text is not JSON."""
-    if not _LOOKS_LIKE_JSON.match(text):
+    if not _LOOKS_LIKE_JSON.match(text) and not (ending_of(name) == "json" and '"tag_name"' in text):
         return None
     try:
         data = json.loads(text, strict=False)

@@ -18,7 +18,7 @@ _DEEPEST_INDENT = 14
 # [1.2.0]: https://example.org/compare "Title"
 _DEFINITION = regex(r" {0,3}\[([^\[\]^][^\[\]]{0,200})\]: *(?:<?([^\s<>]+)>?(?: +[\"'(].*)?)? *$")
 _HTML_HEADING = regex(r" *(?:<details[^<>]*> *)?<(?:h([1-6])|summary)\b[^<>]*>(.*?)</(?:h[1-6]|summary)>", re.I)
-_LAYOUT_TAGS = "a|br|hr|p|div|span|details|summary|ul|ol|li|center|img|picture|source|blockquote|section"
+_LAYOUT_TAGS = "a|br|hr|p|div|span|details|summary|ul|ol|li|center|img|picture|source|blockquote|section|script"
 _ONLY_TAGS = regex(rf"(?: *</?(?:{_LAYOUT_TAGS})\b[^<>]*>)+ *$", re.IGNORECASE)
 # "## Fixed", and "##1.2.0" without the space.
 _ATX = regex(r" {0,3}(?:#{1,6}(?: |$)|#{2,6}(?=[\[\dvV]))")
