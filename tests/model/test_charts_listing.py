@@ -1,5 +1,7 @@
 """Which charts, images and programs a change to deployment files moves."""
 
+import re
+
 import pytest
 
 from relnotes.bump.comparing import read_bump
@@ -106,6 +108,8 @@ def test_an_image(files):
         "# renovate: datasource=git-tags depName=https://github.com/ink/keel\nv: <1.0.0|1.1.0>\n",
         "resources:\n- https://github.com/ink/keel/releases/download/<v1.0.0|v1.1.0>/install.yaml\n",
         "resources:\n- github.com/ink/keel/config?ref=<v1.0.0|v1.1.0>\n",
+        "run: curl -L https://raw.githubusercontent.com/ink/keel/<v1.0.0|v1.1.0>/get.sh  # github.com/a/b?ref=<1|2>\n",
+        "url: https://github.com/ink/keel/archive/refs/tags/<v1.0.0|v1.1.0>.tar.gz\n",
         "source: {repoURL: 'https://github.com/ink/keel', path: deploy, targetRevision: <v1.0.0|v1.1.0>}\n",
         "kind: GitRepository\nspec:\n  url: https://github.com/ink/keel\n  ref: {tag: <v1.0.0|v1.1.0>}\n",
     ],
@@ -125,6 +129,11 @@ def test_a_program_with_its_repository(text):
         ("services: {a: {image: 'hull<:1.0|>'}}", "image hull 1.0 latest gap"),
         ("image: hull:1.0-<3b4bc03|9f00d1e>", "image hull 1.0 1.0 gap"),
         (f"image: hull@sha256:<{A}|{B}>", "image hull sha256:aaaaaaaaaaaa sha256:bbbbbbbbbbbb gap"),
+        (
+            f"image: {{repository: hull@sha256, tag: <{A}|{B}>}}",
+            "image hull sha256:aaaaaaaaaaaa sha256:bbbbbbbbbbbb gap",
+        ),
+        ("image: {<|repository: hull, >tag: <1.0|1.1>}", "image hull 1.0 1.1"),
         ("image: <ink|fork>/hull:<1.0|1.1>", "image fork/hull 1.0 1.1 gap"),
         (flux_release("<1.x|2.x>"), "helm ferry 1.x 2.x gap"),
         ("{chart: ferry, version: 1.0.0, repo: 'https://<a|b>.example'}", "helm ferry 1.0.0 1.0.0 gap"),
@@ -143,6 +152,13 @@ def test_moves_that_are_no_plain_upgrade(text, expected):
         "chartVersion: <1.0.0|1.1.0>\n",
         flux_source("https://<a|b>.example"),
         "image: hull:1.0\n<|\0>",
+        "<web|site>:\n  image:\n    tag: <1.0|1.1>\n",
+        "replicas: 1\n<|image: {tag: 1.1}>\n",
+        "replicas: 1\n<image: {tag: 1.1}|>\n",
+        "keel_version: <v1.23.3+k1|v1.23.4+k1>\n",
+        "kind: Cluster\nspec:\n  kubernetesVersion: '<1.30.1|1.30.2>'\n",
+        "kind: Search\nspec:\n  version: <8.1.0|8.2.0>\n",
+        "env:\n- name: KEEL_VERSION\n  value: <1.0|1.1>\n",
     ],
 )
 def test_a_version_that_cannot_be_named_is_a_gap_of_its_file(text):
@@ -150,9 +166,29 @@ def test_a_version_that_cannot_be_named_is_a_gap_of_its_file(text):
     assert (change.name, len(change.gaps)) == ("a.yaml", 1)
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Dockerfile": "FROM keel:1\nARG MAST_VERSION=<1.0|1.1>\n"},
+        {"Makefile": "MAST_VERSION ?= <v1.0|v1.1>\n"},
+        {"a.tfvars": 'mast = {\n  version = "<v1.0|v1.1>"\n}\n'},
+        {"a.tf": 'variable "mast_version" {\n  type = string\n  default = "<1.0|1.1>"\n}\n'},
+        {"a.yaml": "<image: {tag: '1.0'}|>", "b.yaml": "<|image: {tag: '1.1'}>"},
+    ],
+)
+def test_the_gap_of_an_unnamed_version_has_both_ends(files):
+    (change,) = changes(files)
+    assert re.search(r"changed from v?1\.0 to v?1\.1", change.gaps[0].text)
+
+
 def test_other_changes_are_no_bump():
     files = {
         "pod.yaml": "image: hull:1.0\nreplicas: <1|2>\nrevision: <1.0.0|2.0.0>\n",
+        "Chart.yaml": "version: <0.1.0|0.2.0>\nappVersion: <1.0|1.1>\n",
+        "api.yaml": "info:\n  version: <1.0|1.1>\nmetadata:\n  labels: {version: <1.0|1.1>}\n",
+        "tls.yaml": "minTLSVersion: <1.2|1.3>\n",
+        "Makefile": "VERSION = <1.0|1.1>\nAPP_VERSION = <1.0|1.1>\n",
+        "moved.yaml": "<a|b>:\n  image: {tag: 1.0}\n",
         "site.yaml": "image: <logo1.png|logo2.png>\ntag: <news|sport>\n",
         "templates/pod.yaml": 'image: "{{ .Values.<a|b>.name }}:{{ .Values.tag }}"\n',
         "laughs.yaml": "image: &a0 [<a|b>]\n" + "".join(f"k{n}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)),

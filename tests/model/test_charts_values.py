@@ -1,12 +1,13 @@
 """Values that the user sets and a chart no longer knows."""
 
+from pathlib import Path
+
 import pytest
 
 from relnotes.documents.file_tree import PackageTree
 from relnotes.ecosystems.helm.known_values import KnownValues
 from relnotes.ecosystems.helm.user_values import UserValues
-from relnotes.fetching.git.local import LocalRepository
-from relnotes.sources.commit_tree import CommitTree
+from relnotes.sources.local import DiskTree
 from tests.registries import bump, flux_release
 from tests.repositories import Repository
 from tests.support import printed, write
@@ -17,16 +18,14 @@ NEW = {"values.yaml": "deck:\n  width: 4\n", "templates/a.yaml": "{{ .Values.dec
 SET = "{deck: {oldRamp: true}}"
 
 
-def chart(repository, files):
-    repository.commit("Release", {f"chart/{name}": text for name, text in files.items()})
-    tree = CommitTree(LocalRepository(repository.path), repository.head(), "")
-    return KnownValues(PackageTree(tree, "chart", repository.head()))
+def chart(folder, files):
+    for name, text in files.items():
+        write(Path(folder, "chart", name), text)
+    return KnownValues(PackageTree(DiskTree(Path(folder), []), "chart", ""))
 
 
 def is_lost(path, new, old=None):
-    repository = Repository()
-    before = chart(repository, OLD | (old or {}))
-    return chart(repository, NEW | new).has_lost(path, before)
+    return chart("new", OLD | NEW | new).has_lost(path, chart("old", OLD | (old or {})))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from relnotes.bump.changes import Change
+from relnotes.bump.changes import Change, file_with_gaps, gap_of_change
+from relnotes.bump.moves import merged, size_of
 from relnotes.bump.sides import Side
 from relnotes.ecosystems.pins import UnreadableError
 from relnotes.ecosystems.record import Ecosystem
@@ -15,13 +16,12 @@ from relnotes.ecosystems.syntax import as_text
 from relnotes.ecosystems.table import RECORDS
 from relnotes.fetching.urls import without_secrets
 from relnotes.text.cleaning import one_line
-from relnotes.text.steps import size_of_change
-from relnotes.text.versions import parse_version
 from relnotes.values import Gap
 
 _LARGEST_FILE = 8 * 1024 * 1024
 _MAY_PIN = re.compile(rb"(?i:image|chart|tag|targetRevision)\w{0,20}:|renovate:|(?i:^\s{0,9}from )", re.MULTILINE)
 _BUILD_ID = re.compile(r"[-_+.]g?[0-9a-f]{7,40}(?![0-9a-z])")  # a commit or a date after the version
+_LONG_HASH = re.compile(r"(?<=[0-9a-f]{12})[0-9a-f]{20,}")
 _LONGEST_WORD = 300
 
 
@@ -34,9 +34,9 @@ class _Seen(NamedTuple):
 
     @property
     def package(self) -> tuple[str, ...]:
-        """An unnamed version is known by its place alone."""
+        """Empty for an unnamed version."""
         name = self.sighting.name
-        return (self.ecosystem.name, self.ecosystem.normalised(name)) if name else ("", self.path, *self.sighting.slot)
+        return (self.ecosystem.name, self.ecosystem.normalised(name)) if name else ()
 
     @property
     def pin(self) -> Hashable:
@@ -48,15 +48,16 @@ class _Seen(NamedTuple):
 
 _Move = tuple[_Seen | None, _Seen | None]
 
-# What an old pin shares with the new one that replaces it, surest first.
+# What an old pin shares with the new one that replaces it, surest first. A false key pairs nothing.
 _PAIRINGS: tuple[Callable[[_Seen], Hashable], ...] = (
     lambda one: (one.path, one.sighting.slot, one.pin),
-    lambda one: (one.path, one.pin),
+    lambda one: one.package and (one.path, one.pin),
     lambda one: (one.path, one.sighting.slot, one.package),
-    lambda one: (one.path, one.package),
-    lambda one: one.pin,  # it has moved to another file
-    lambda one: one.package,
-    lambda one: (one.path, one.sighting.slot, one.package[0]),  # another package has taken its place
+    lambda one: one.package and (one.path, one.package),
+    lambda one: one.pin,  # it has moved, perhaps to another file
+    lambda one: one.package or one.sighting.slot,
+    lambda one: (one.path, one.sighting.slot, one.ecosystem.name),  # another package has taken its place
+    lambda one: not one.package and one.path,
 )
 
 
@@ -66,21 +67,18 @@ def is_scanned(path: str) -> bool:
 
 def scanned_changes(old: Side | None, new: Side, paths: Sequence[str]) -> list[Change]:
     """The changes in the files at the paths. With no old side, each pin is an added one."""
-    problems: dict[str, list[str]] = {}
-    before, after = (list(_scan(side, paths, problems)) if side else [] for side in (old, new))
-    unread = set(problems)
-    changes = []
+    unread: dict[str, Gap] = {}
+    before, after = (list(_scan(side, paths, unread)) if side else [] for side in (old, new))
+    changes: list[Change] = []
+    files = [file_with_gaps(path, gap) for path, gap in unread.items()]
     for was, now in _paired(*([one for one in side if one.path not in unread] for side in (before, after))):
-        if was and now and not now.sighting.name:
-            problems.setdefault(now.path, []).append(_unnamed(was.sighting, now.sighting))
-        elif (latest := now or was) and latest.sighting.name:
+        latest = now or was
+        assert latest
+        if latest.package:
             changes += _changes(was, now, latest)
-    return _merged(changes) + [_file_with_gaps(path, texts) for path, texts in problems.items() if old]
-
-
-def _file_with_gaps(path: str, texts: list[str]) -> Change:
-    name, gaps = one_line(path), tuple(Gap(text, text) for text in texts)
-    return Change("file", name, name, None, None, True, "major", posixpath.dirname(path), None, gaps=gaps)
+        elif old and ((was and now) or _is_in_lasting_file(latest, old, new)):
+            files.append(file_with_gaps(latest.path, _unnamed(was, now, latest)))
+    return [*merged(_without_echoes(changes)), *files]
 
 
 @cache
@@ -93,7 +91,7 @@ def _any_scanned_name() -> re.Pattern[str]:
     return re.compile("|".join(scanner.pattern for _, scanner in _scanners()))
 
 
-def _scan(side: Side, paths: Sequence[str], problems: dict[str, list[str]]) -> Iterator[_Seen]:
+def _scan(side: Side, paths: Sequence[str], unread: dict[str, Gap]) -> Iterator[_Seen]:
     for path, data in side.read(paths).items():
         try:
             if len(data) > _LARGEST_FILE:
@@ -101,7 +99,8 @@ def _scan(side: Side, paths: Sequence[str], problems: dict[str, list[str]]) -> I
             yield from _in_file(side, path, as_text(data))
         except UnreadableError as error:
             if _MAY_PIN.search(data):
-                problems[path] = [f"{one_line(path)} {error.problem}, so its versions were not compared."]
+                text = f"{one_line(path)} {error.problem}, so its versions were not read. Check it by hand."
+                unread[path] = gap_of_change(text, data)
 
 
 def _in_file(side: Side, path: str, text: str) -> Iterator[_Seen]:
@@ -131,7 +130,8 @@ def _paired(gone: list[_Seen], come: list[_Seen]) -> Iterator[_Move]:
     for key_of in _PAIRINGS:
         waiting: dict[Hashable, list[_Seen]] = {}
         for one in reversed(come):
-            waiting.setdefault(key_of(one), []).append(one)
+            if key := key_of(one):
+                waiting.setdefault(key, []).append(one)
         pairs = [(one, partners.pop()) for one in gone if (partners := waiting.get(key_of(one)))]
         yield from ((was, now) for was, now in pairs if was.pin != now.pin)
         paired = {id(one) for pair in pairs for one in pair}
@@ -140,26 +140,39 @@ def _paired(gone: list[_Seen], come: list[_Seen]) -> Iterator[_Move]:
     yield from ((None, one) for one in come)
 
 
-def _unnamed(was: Sighting, now: Sighting) -> str:
-    what = one_line(" ".join(filter(None, now.slot)), 100)
-    old, new = (without_secrets(one.version) for one in (was, now))
-    return f"{what} changed from {old} to {new}, and the file does not say which package that is. Check it by hand."
+def _is_in_lasting_file(seen: _Seen, old: Side, new: Side) -> bool:
+    """A version that is set or unset in such a file moves something, as a tag does that overrides a chart's own."""
+    return seen.sighting.is_release and seen.path in old.files and seen.path in new.files
+
+
+def _unnamed(was: _Seen | None, now: _Seen | None, latest: _Seen) -> Gap:
+    key = one_line(".".join([word for word in latest.sighting.slot if word][-3:]), 100)
+    old, new = (one and _LONG_HASH.sub("", without_secrets(one.sighting.version)) for one in (was, now))
+    step = f"changed from {old} to {new}" if old and new else f"is now set to {new}" if new else f"is no longer {old}"
+    text = f"{key} {step}, and the file does not say which package that is."
+    remedy = "Check it by hand, or name the package in a `# renovate:` comment."
+    return gap_of_change(f"{text} {remedy}" if latest.sighting.is_release else f"{key} {step}. Check it by hand.", text)
 
 
 def _changes(was: _Seen | None, now: _Seen | None, latest: _Seen) -> Iterator[Change]:
-    gaps = tuple(_gaps(was, now)) if was and now else ()
-    if was and now and was.package[1].rpartition("/")[2] != now.package[1].rpartition("/")[2]:
-        yield from _changes(was, None, was)  # their versions say nothing of each other
+    name, gaps = latest.sighting.name, list[Gap]()
+    if was and now and was.package and was.package[1].rpartition("/")[2] != now.package[1].rpartition("/")[2]:
+        text = f"{name} takes the place of {was.sighting.name}, so their versions were not compared. Check it by hand."
+        gaps.append(Gap(f"replaces {was.sighting.name}", text))
+        yield from _changes(was, None, was)
         was = None
+    elif was and now and was.package:
+        gaps += _gaps(was, now)
     old, new = (one and one.sighting.version for one in (was, now))
-    is_measured = all(one.sighting.is_release for one in (was, now) if one)
-    if old and new and old != new and not is_measured:
-        text = f"{latest.sighting.name} moves from {old} to {new}, which are not both versions, so no notes were read."
-        gaps += (Gap(f"{old} to {new}", f"{text} Check it by hand, or pin a version."),)
-    size = "patch" if old == new else size_of_change(old, new) if is_measured or not (old and new) else "major"
-    name, folder, source = latest.sighting.name, posixpath.dirname(latest.path), latest.sighting.source
+    has_notes = all(one.sighting.is_release for one in (was, now) if one)
+    size = "patch" if old == new else size_of(latest.ecosystem, old, new)
+    if old and new and old != new and not has_notes:
+        text = f"{name} moves from {old} to {new}, which are not both versions, so no notes were read."
+        gaps.append(Gap(f"{old} to {new}", f"{text} Check it by hand, or pin a version."))
+        size = "major"
+    folder, source = posixpath.dirname(latest.path), latest.sighting.source
     change = Change(latest.ecosystem.name, name, name, old, new, True, size, folder, source)
-    yield change._replace(locked_registry=(now and now.address()) or None, gaps=gaps)
+    yield change._replace(locked_registry=(now and now.address()) or None, gaps=tuple(gaps), has_notes=has_notes)
 
 
 def _gaps(was: _Seen, now: _Seen) -> Iterator[Gap]:
@@ -186,23 +199,11 @@ def _origin(seen: _Seen) -> str:
     return one_line(address if address.endswith((f"/{name}", " address")) else f"{address}/{name}", _LONGEST_WORD)
 
 
-def _merged(changes: list[Change]) -> list[Change]:
-    """Moves in one direction to one version are one change, from the farthest start."""
-
-    def package(change: Change) -> tuple[str, str]:
-        return change.ecosystem, RECORDS[change.ecosystem].normalised(change.package)
-
-    ends = {(package(one), end) for one in changes if one.old and one.new for end in (one.old, one.new)}
-    alike: dict[Hashable, list[Change]] = {}
-    for one in changes:
-        if (one.old and one.new) or one.gaps or (package(one), one.new or one.old) not in ends:
-            start = one.size == "downgrade" if one.new and parse_version(one.old or "") else one.old
-            alike.setdefault((package(one), one.new, start), []).append(one)
-    merged = []
-    for group in alike.values():
-        farthest = max if group[0].size == "downgrade" else min
-        longest = farthest(group, key=lambda one: parse_version(one.old or "") or ())
-        registry = longest.locked_registry or next(filter(None, (one.locked_registry for one in group)), None)
-        gaps = tuple(dict.fromkeys(gap for one in group for gap in one.gaps))
-        merged.append(longest._replace(locked_registry=registry, gaps=gaps))
-    return merged
+def _without_echoes(changes: list[Change]) -> list[Change]:
+    """A pin that comes or goes at one end of its package's move adds nothing to that move."""
+    ends = {(one.ecosystem, one.package, end) for one in changes if one.old and one.new for end in (one.old, one.new)}
+    return [
+        one
+        for one in changes
+        if (one.old and one.new) or one.gaps or (one.ecosystem, one.package, one.new or one.old) not in ends
+    ]

@@ -26,7 +26,7 @@ def asked_links(record: Ecosystem, lookup: Lookup) -> Links:
     registry = record.registry()
     if registry.is_asked_by_address:
         return registry.ask(lookup)
-    lookup = with_registries(registry, lookup)
+    lookup = with_registries(record, lookup)
 
     def is_placed(answer: _RegistryAnswer | None) -> bool:
         return bool(answer and place_in(answer.links, lookup.name))

@@ -40,7 +40,6 @@ class Registry(NamedTuple):
     example: str  # of a name
     on_disk: Callable[[Lookup], Links | None]  # starts no program and asks no server
     ask: Callable[[Lookup], Links] = lambda lookup: Links()  # a client or an index; raises `SourceError` if that fails
-    built_in: tuple[str, ...] = ()  # the addresses of the public registry that its client asks by default
     of_project: Callable[[Lookup], Iterable[str]] = lambda lookup: ()  # the package's registries, if no lockfile says
     of_user: Callable[[Lookup], Iterable[str]] = lambda lookup: ()  # all that the user's own settings name
     is_private: Callable[[Lookup], bool] = lambda lookup: False  # whatever its registry is

@@ -3,26 +3,27 @@
 import re
 from collections.abc import Iterable
 
-from relnotes.ecosystems.registry import Lookup, Registry, UnknownPackageError
+from relnotes.ecosystems.record import Ecosystem
+from relnotes.ecosystems.registry import Lookup, UnknownPackageError
 from relnotes.fetching.urls import without_secrets
 from relnotes.text.cleaning import one_line
 
 
-def private_registries(registry: Registry, lookup: Lookup) -> list[str]:
+def private_registries(record: Ecosystem, lookup: Lookup) -> list[str]:
     """Where the package comes from, by its lockfile or else its project's settings, less the built-in registry."""
     locked = lookup.request.locked_registry
-    addresses = locked.split() if locked else registry.of_project(lookup)
-    return [address for address in addresses if address and not find_among(registry.built_in, address)]
+    addresses = locked.split() if locked else record.registry().of_project(lookup)
+    return [address for address in addresses if address and not find_among(record.public_registries, address)]
 
 
-def with_registries(registry: Registry, lookup: Lookup) -> Lookup:
+def with_registries(record: Ecosystem, lookup: Lookup) -> Lookup:
     """The look-up, with its private registries as the user's own settings spell them.
 
     Raises `UnknownPackageError` if only the checkout names one, since a pull request can name any.
     """
     known = []
-    for address in private_registries(registry, lookup):
-        if not (own := find_among(registry.of_user(lookup), address)):
+    for address in private_registries(record, lookup):
+        if not (own := find_among(record.registry().of_user(lookup), address)):
             shown = one_line(without_secrets(address), 120)
             raise UnknownPackageError(
                 f"it is not installed here, and your own settings do not name its registry {shown}"

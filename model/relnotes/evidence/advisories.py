@@ -56,7 +56,7 @@ def _question_for(case: Case, request: Request) -> _Question | None:
     registry, lookup = record.registry(), Lookup(name, request, disk.project_folders(request))
     if request.locked_source or not re.fullmatch(registry.name_pattern, name):
         return None
-    if registry.is_private(lookup) or private_registries(registry, lookup):
+    if registry.is_private(lookup) or private_registries(record, lookup):
         return None
     target = PackageVersion(record.osv_name, name, case.target or "")
     start = target._replace(version=case.start) if case.start and _is_exact(case.start, record) else None

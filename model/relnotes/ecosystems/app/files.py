@@ -1,32 +1,50 @@
-"""Find the programs that a file pins by a Renovate comment, or by a tag of their repository."""
+"""Find the programs that a file pins by a Renovate comment or a tag of their repository, and any other version."""
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from relnotes.ecosystems.app.renovate import annotated_versions
+from relnotes.ecosystems.app.version_settings import version_settings
 from relnotes.ecosystems.pins import repository_address, version_of_ref
 from relnotes.ecosystems.scanning import SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting
 from relnotes.ecosystems.syntax import YamlText
 from relnotes.ecosystems.yaml_manifests import Slot, is_kind, mappings
-from relnotes.ecosystems.yaml_tree import entries, first_text, items, line_of, text_at
+from relnotes.ecosystems.yaml_tree import entries, first_text, line_of, text_at
 
 _REPOSITORY = r"(?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?"
-_REMOTE_RESOURCES = (
-    rf"https://github\.com/{_REPOSITORY}/(?:releases/download|raw(?:/refs/tags)?)/(?P<ref>[^/]+)/.*",
-    rf"https://raw\.githubusercontent\.com/{_REPOSITORY}/(?:refs/tags/)?(?P<ref>[^/]+)/.*",
-    rf"(?:https://)?github\.com/{_REPOSITORY}(?:/[^?]*)?\?(?:.*&)?(?:ref|version)=(?P<ref>[^&]+).*",
+_REF = r"(?P<ref>[\w.+%-]+)"
+_ADDRESSES = (
+    rf"github\.com/{_REPOSITORY}/(?:releases/download|raw(?:/refs/tags)?)/{_REF}/",
+    rf"github\.com/{_REPOSITORY}/archive/(?:refs/tags/)?{_REF}\.(?:tar\.gz|zip)",
+    rf"raw\.githubusercontent\.com/{_REPOSITORY}/(?:refs/(?:tags|heads)/)?{_REF}/",
+    rf"github\.com/{_REPOSITORY}(?:/[^?\s]*)?\?(?:\S*&)?(?:ref|version)={_REF}",
 )
-_MAY_PIN_IN_GIT = re.compile(r"GitRepository|targetRevision|^(?:resources|bases|components):", re.MULTILINE)
+_MAY_PIN_IN_GIT = re.compile(r"GitRepository|targetRevision")
+_LONGEST_LINE = 1000
 _NUMBERED = re.compile(r"(?:[\w-]+[-/@](?=v?\d+\.\d))?v?(\d+(?:\.\d+)*(?:[-+.]?[a-z][\w.+-]*|[-+][\w.+-]+)?)", re.I)
 
 
 def _find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
+    name = path.rpartition("/")[2]
     for one in annotated_versions(text):
         if one.datasource not in ("docker", "helm"):
             yield _sighting(one.name, one.value, one.line, ("renovate",), one.repository)._replace(is_fallback=True)
-    if re.fullmatch(YAML_FILE, path.rpartition("/")[2]) and _MAY_PIN_IN_GIT.search(text):
+    if re.fullmatch(YAML_FILE, name) and _MAY_PIN_IN_GIT.search(text):
         for slot, mapping in mappings(text):
             yield from _pinned_in_git(mapping, slot)
+    if not name.endswith(".toml"):  # mostly a package's manifest, whose versions are its own or are read elsewhere
+        yield from _in_addresses(text)
+        yield from version_settings(name, text)
+
+
+def _in_addresses(text: str) -> Iterator[Sighting]:
+    """Files that are fetched from a repository on GitHub, such as a kustomization's resources."""
+    for number, line in enumerate(text.split("\n") if "github" in text else (), 1):
+        code = re.split(r"(?:^|\s)(?:#|//)", line[:_LONGEST_LINE])[0] if "github" in line else ""
+        if code and (found := next(filter(None, (re.search(one, code) for one in _ADDRESSES)), None)):
+            url = f"https://github.com/{found['repository']}"
+            yield _sighting(url, unquote(found["ref"]), number, ("address", url), url)._replace(is_fallback=True)
 
 
 def _pinned_in_git(mapping: object, slot: Slot) -> Iterator[Sighting]:
@@ -39,11 +57,6 @@ def _pinned_in_git(mapping: object, slot: Slot) -> Iterator[Sighting]:
         )
     if isinstance(ref, YamlText) and re.match(r"https?://|ssh://|git@", url) and not text_at(mapping, "chart"):
         yield _sighting(url, ref, line_of(ref), slot, url)
-    for resource in (one for key in ("resources", "bases", "components") for one in items(mapping, key)):
-        matches = (re.fullmatch(one, resource[:500]) for one in _REMOTE_RESOURCES if isinstance(resource, YamlText))
-        if found := next(filter(None, matches), None):
-            url = f"https://github.com/{found['repository']}"
-            yield _sighting(url, found["ref"], line_of(resource), slot, url)
 
 
 def _sighting(name: str, ref: str, line: int, slot: Slot, repository: str | None) -> Sighting:

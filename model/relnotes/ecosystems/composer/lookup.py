@@ -73,7 +73,6 @@ COMPOSER = Registry(
     "VENDOR/NAME",
     _locked,
     _shown,
-    built_in=("https://packagist.org", "https://repo.packagist.org"),
     of_project=_project_registries,
     of_user=_user_registries,
 )

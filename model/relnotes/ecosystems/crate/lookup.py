@@ -7,6 +7,7 @@ from pathlib import Path
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import Client, variables_for
+from relnotes.ecosystems.crate import RECORD
 from relnotes.ecosystems.registry import Links, Lookup, Registry
 from relnotes.ecosystems.registry_choice import private_registries
 from relnotes.storage.locations import typed_path
@@ -39,7 +40,7 @@ def _user_registries(lookup: Lookup) -> dict[str, str]:
 
 def _unpacked(lookup: Lookup) -> Links | None:
     """Cargo's cache has a folder HOST-HASH for each registry. A private crate's namesake may be in another."""
-    private = private_registries(CRATE, lookup)
+    private = private_registries(RECORD, lookup)
     hosts = [glob.escape(re.sub(r"^.*?://(?:[^/]*@)?|[:/].*", "", address)) for address in private] or ["*"]
     cached = disk.matching([_cargo_home()], *(f"registry/src/{host}-*" for host in hosts))
     stores = [*(folder / "vendor" for folder in lookup.folders), *cached]
@@ -75,6 +76,5 @@ CRATE: Registry = Registry(
     "NAME",
     _unpacked,
     _asked,
-    built_in=("https://github.com/rust-lang/crates.io-index", "https://index.crates.io"),
     of_user=_user_registries,
 )

@@ -65,4 +65,4 @@ def _links(specification: str) -> Links:
     )
 
 
-GEM = Registry(r"\w[\w.-]*", "NAME", _installed, _asked, built_in=("https://rubygems.org",), of_user=_user_sources)
+GEM = Registry(r"\w[\w.-]*", "NAME", _installed, _asked, of_user=_user_sources)

@@ -40,7 +40,8 @@ def application_of(request: Request, name: str, trees: tuple[PackageTree, Packag
             continue
         tags = remote_tags(place.url.removeprefix("git+"), request)
         is_same_release = trees and not prefix and tags[high[prefix]] == trees[1].commit and _is_in_step(charts[1])
-        return None if is_same_release else Companion(app.RECORD.name, _name(place, prefix), *versions, place.url)
+        old, new = versions
+        return None if is_same_release else Companion(app.RECORD.name, _name(place, prefix), old, new, place.url)
     if errors:
         raise errors[0]
     return None

@@ -42,8 +42,8 @@ def _in_yaml(folder: str, name: str, text: str, neighbours: Neighbours) -> Itera
             yield _sighting(use)
     if "HelmRepository" in text:
         for source in _helm_repositories(text):  # a new address moves all its charts
-            slot = ("The address of the HelmRepository", text_at(source, "metadata", "name"))
-            yield Sighting("", _url_of(source), line_of(next(iter(source))), slot)
+            slot = (f"The address of the HelmRepository {text_at(source, 'metadata', 'name')}",)
+            yield Sighting("", _url_of(source), line_of(next(iter(source))), slot, is_release=False)
     if name not in LOCKS and re.search("(?i)chart|targetRevision", text):
         yield from _by_lines(text.split("\n"))
 

@@ -24,6 +24,7 @@ from relnotes.ecosystems.yaml_tree import TEMPLATED, first_text, items, line_of,
 _MAY_NAME_ONE = re.compile(r"(?i:image|container|tag)|/[\w.-]+:v?\d")
 _IMAGE_KEY = re.compile(r"(?:.*image(?:_?name|_?ref)?|container)", re.IGNORECASE)
 _ON_A_REGISTRY = re.compile(r"(?:docker://.+|[\w-]+(?:\.[\w-]+)+(?::\d+)?/[\w./-]+:v?\d+\.\d\S*)")
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|ico)$", re.IGNORECASE)
 _COMPOSE_FILE = re.compile(r"(?:docker-)?compose[^/]*\.ya?ml")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?[-=]([^${}]*)|:?\?[^{}]*)?\})")
 _ASSIGNMENT = re.compile(r"""(?<!\w)(\w+)=("[^"]*"|'[^']*'|\S*)""")
@@ -150,12 +151,14 @@ def _in_parts(mapping: Any, slot: Slot) -> Iterator[Sighting]:
     if name and name == text_at(mapping, "repository") and (last_part := text_at(mapping, "image")):
         name = f"{name}/{last_part}"
     name = "/".join(filter(None, (text_at(mapping, "registry").rstrip("/"), name))) if name else ""
+    if name.endswith("@sha256"):  # so that a template's `NAME:TAG` comes out as a digest
+        name, tag, digest = name.removesuffix("@sha256"), "", pin
     digest = digest and "@" + (digest if ":" in digest else f"sha256:{digest}")
-    base = parse_reference(re.sub(r"^\$(?:\{\w+\}|\(\w+\))/", "", name))
+    base = not _PICTURE.search(name) and parse_reference(re.sub(r"^\$(?:\{\w+\}|\(\w+\))/", "", name))
     if base and (image := parse_reference(f"{base.name}{':' * bool(tag)}{tag}{digest * ('@' not in tag)}")):
         yield _sighting(image, line_of(pin), slot)
     elif is_image and tag:
-        yield Sighting("", tag.partition("@")[0], line_of(pin), slot[2:][-3:])
+        yield Sighting("", tag.partition("@")[0], line_of(pin), slot)
 
 
 def _by_lines(text: str) -> Iterator[Sighting]:

@@ -53,7 +53,6 @@ NPM = Registry(
     "@lamps/wick",
     _installed,
     _viewed,
-    built_in=("https://registry.npmjs.org", "https://registry.yarnpkg.com", "https://registry.npmjs.com"),
     of_project=project_registries,
     of_user=user_registries,
 )

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from relnotes.ecosystems import disk
 from relnotes.ecosystems.clients import Client, NoClientError
+from relnotes.ecosystems.pypi import RECORD, python_name
 from relnotes.ecosystems.pypi import metadata as python_metadata
-from relnotes.ecosystems.pypi import python_name
 from relnotes.ecosystems.pypi.settings import ENVIRONMENTS, PythonIndex, project_indexes, user_indexes
 from relnotes.ecosystems.registry import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.registry_choice import find_among
@@ -18,7 +18,6 @@ from relnotes.errors import SourceError
 from relnotes.fetching.sharing import shared
 from relnotes.fetching.urls import is_url, without_secrets
 
-_BUILT_IN = tuple(f"https://{host}" for host in ("pypi.org", "pypi.python.org", "files.pythonhosted.org"))
 _SITE_PACKAGES = ("lib/*/site-packages", "Lib/site-packages")
 # To learn the metadata of a source distribution, a client would run its setup.py.
 _WHEELS_ONLY = ("--only-binary", ":all:", "--no-deps")
@@ -90,7 +89,7 @@ def _indexes_to_ask(lookup: Lookup) -> list[PythonIndex]:
     extra = [] if lookup.request.locked_registry else [index for index in known if index.role == "extra"]
     main = [index for index in known if index.role == "main"][:1]
     indexes = [index for index in dict.fromkeys((*own, *extra)) if index not in main] + main
-    return sorted(indexes, key=lambda index: bool(find_among(_BUILT_IN, index.url)))
+    return sorted(indexes, key=lambda index: bool(find_among(RECORD.public_registries, index.url)))
 
 
 def _from_index(index: PythonIndex, lookup: Lookup) -> Links | None:
@@ -153,7 +152,6 @@ PYPI = Registry(
     "quill-pen",
     _installed,
     _asked,
-    built_in=_BUILT_IN,
     of_project=project_indexes,
     of_user=lambda lookup: (index.url for index in user_indexes(lookup)),
 )
