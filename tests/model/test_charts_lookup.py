@@ -175,3 +175,15 @@ def test_a_bump_has_the_charts_notes_and_its_applications(registry, github):
     assert (sorted(notes(document)), gaps(document)) == ([("1.1.0", "Add a horn"), ("7.1.0", "Run quietly")], "")
     assert {one["name"]: one["via"] or [] for one in document["projects"]} == {"ferry": [], "org/ferry": ["ferry"]}
     assert notes(printed(f"helm:{registry.url}/ferry", "--from", "1.0.0")) == [("1.1.0", "Add a horn")]
+
+
+@pytest.mark.parametrize("versions", ["version: 0.0.0\nappVersion: latest", "version: {0}\nappVersion: v{0}"])
+def test_a_chart_that_is_released_with_its_application_brings_its_notes(registry, github, versions):
+    ferry, log = Repository("ferry", "github.com"), ""
+    for version, note in (("1.0.0", "Start the engine"), ("1.1.0", "Run quietly")):
+        log = f"## {version}\n\n- {note}\n\n{log}"
+        chart = f"name: ferry\n{versions.format(version)}\ndescription: {note}\n"
+        ferry.commit("Release", {"CHANGELOG.md": log, "deploy/chart/Chart.yaml": chart}, f"v{version}")
+    app = bump({"a.yaml": flux_release("<1.0.0|1.1.0>") + flux_source("https://org.github.io/ferry")})
+    entries = printed("--diff", "-q", "quietly", cwd=app)["entries"]
+    assert [(one["project"], one["text"]) for one in entries] == [("org/ferry", "Run quietly")]

@@ -69,6 +69,7 @@ def scanned_changes(old: Side | None, new: Side, paths: Sequence[str]) -> list[C
     """The changes in the files at the paths. With no old side, each pin is an added one."""
     unread: dict[str, Gap] = {}
     before, after = (list(_scan(side, paths, unread)) if side else [] for side in (old, new))
+    lasting = {path for path in paths if old and path in old.files and path in new.files}
     changes: list[Change] = []
     files = [file_with_gaps(path, gap) for path, gap in unread.items()]
     for was, now in _paired(*([one for one in side if one.path not in unread] for side in (before, after))):
@@ -76,7 +77,7 @@ def scanned_changes(old: Side | None, new: Side, paths: Sequence[str]) -> list[C
         assert latest
         if latest.package:
             changes += _changes(was, now, latest)
-        elif old and ((was and now) or _is_in_lasting_file(latest, old, new)):
+        elif (was and now) or (latest.sighting.is_override and latest.path in lasting):
             files.append(file_with_gaps(latest.path, _unnamed(was, now, latest)))
     return [*merged(_without_echoes(changes)), *files]
 
@@ -138,11 +139,6 @@ def _paired(gone: list[_Seen], come: list[_Seen]) -> Iterator[_Move]:
         gone, come = ([one for one in side if id(one) not in paired] for side in (gone, come))
     yield from ((one, None) for one in gone)
     yield from ((None, one) for one in come)
-
-
-def _is_in_lasting_file(seen: _Seen, old: Side, new: Side) -> bool:
-    """A version that is set or unset in such a file moves something, as a tag does that overrides a chart's own."""
-    return seen.sighting.is_release and seen.path in old.files and seen.path in new.files
 
 
 def _unnamed(was: _Seen | None, now: _Seen | None, latest: _Seen) -> Gap:

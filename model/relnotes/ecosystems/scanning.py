@@ -43,6 +43,7 @@ class Sighting(NamedTuple):
     origin: str = ""  # where the package is fetched from, or a reference to that
     source: str | None = None  # the repository that it is developed in
     is_fallback: bool = False  # read from a comment or a bare line, so it yields to another sighting on its line
+    is_override: bool = False  # of a chart's own version, so that setting or unsetting it is a move too
 
 
 class Scanner(NamedTuple):
@@ -62,8 +63,15 @@ class Companion(NamedTuple):
     source: str  # its repository
 
 
-# Given the request for a package's range, its name, and its files at the lower and the higher end if git has them.
-FindCompanion = Callable[[Request, str, "tuple[PackageTree, PackageTree] | None"], Companion | None]
+class HeldAt(NamedTuple):
+    """A package in its repository, at the lower and at the higher end of its range."""
+
+    site: str  # the repository's web address
+    tags: tuple[str | None, str | None]
+    trees: "tuple[PackageTree, PackageTree]"
+
+
+FindCompanion = Callable[[Request, str, HeldAt | None], Companion | None]  # given a package's range and name
 
 
 def texts_of(neighbours: Neighbours, paths: Iterable[str]) -> dict[str, str]:

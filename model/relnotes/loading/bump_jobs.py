@@ -10,14 +10,15 @@ from relnotes.bump.moves import merged, size_of
 from relnotes.bump.outdated import as_bump, read_locked, to_newest, with_unknown_newest
 from relnotes.bump.requirements_pair import compare_requirements
 from relnotes.documents.document import failure
-from relnotes.ecosystems.scanning import Companion
+from relnotes.ecosystems.scanning import Companion, HeldAt
 from relnotes.ecosystems.table import RECORDS, record_of
 from relnotes.errors import SourceError, TooLargeError
+from relnotes.fetching.request import Request
 from relnotes.loading.jobs import JOBS_AT_ONCE, SECONDS_A_BUMP_IS_KEPT, Job, request_for, with_ranges
 from relnotes.loading.messages import Progress
 from relnotes.loading.opening import Opening
 from relnotes.projects.project import Identity, Loaded
-from relnotes.sources.ends import open_ends
+from relnotes.sources.ends import Ends, open_ends
 from relnotes.storage import cache
 from relnotes.values import Gap
 
@@ -39,10 +40,11 @@ class BumpJobs:
         if not (find and job.locked and request.from_version and request.to_version):
             return ()
         name = job.identity.origin.partition(":")[2]
+        ends = project.ends
         try:
             found: tuple[Companion | None] = cache.cached(
-                cache.slot("companion", request._replace(offline=False, refresh=False), project.ends),
-                lambda: (find(request, name, project.ends and open_ends(project.ends, request)),),
+                cache.slot("companion", request._replace(offline=False, refresh=False), ends),
+                lambda: (find(request, name, ends and _held_at(ends, request)),),
                 refresh=request.refresh,
                 max_age=SECONDS_A_BUMP_IS_KEPT,
                 keep_if=lambda made: bool(made[0] or not project.gaps) and not request.offline,
@@ -98,6 +100,10 @@ def _at_newest(locked: Change, opening: Opening, bump: Bump) -> Change | None:
     if not newest and ask_registry:
         return with_unknown_newest(locked, "Its registry lists no release.")
     return to_newest(locked, newest) if newest else None
+
+
+def _held_at(ends: Ends, request: Request) -> HeldAt:
+    return HeldAt(ends.site, (ends.low.tag, ends.high.tag), open_ends(ends, request))
 
 
 def _step(change: Change) -> tuple[str | None, ...]:

@@ -33,9 +33,9 @@ def _find(path: str, text: str, neighbours: Neighbours) -> Iterator[Sighting]:
     if re.fullmatch(YAML_FILE, name) and _MAY_PIN_IN_GIT.search(text):
         for slot, mapping in mappings(text):
             yield from _pinned_in_git(mapping, slot)
-    if not name.endswith(".toml"):  # mostly a package's manifest, whose versions are its own or are read elsewhere
+    if not name.endswith(".toml"):  # mostly a package's manifest, whose addresses its own reader takes
         yield from _in_addresses(text)
-        yield from version_settings(name, text)
+    yield from version_settings(name, text)
 
 
 def _in_addresses(text: str) -> Iterator[Sighting]:

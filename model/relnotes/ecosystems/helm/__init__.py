@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 from relnotes.ecosystems.record import Ecosystem
 
 if TYPE_CHECKING:
-    from relnotes.documents.file_tree import PackageTree
     from relnotes.ecosystems.registry import Registry
-    from relnotes.ecosystems.scanning import Companion, Scanner
+    from relnotes.ecosystems.scanning import Companion, HeldAt, Scanner
     from relnotes.fetching.request import Request
 
 
@@ -34,10 +33,10 @@ def _newest(request: "Request", name: str) -> str | None:
     return newest(request, name)
 
 
-def _application(request: "Request", name: str, trees: "tuple[PackageTree, PackageTree] | None") -> "Companion | None":
+def _application(request: "Request", name: str, held: "HeldAt | None") -> "Companion | None":
     from relnotes.ecosystems.helm.application import application_of
 
-    return application_of(request, name, trees)
+    return application_of(request, name, held)
 
 
 RECORD = Ecosystem(

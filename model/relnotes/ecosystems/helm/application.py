@@ -6,50 +6,72 @@ from typing import Any
 from relnotes.documents.document import Document
 from relnotes.documents.file_tree import PackageTree
 from relnotes.ecosystems import app
-from relnotes.ecosystems.addresses import Place
+from relnotes.ecosystems.addresses import Place, repository_at
 from relnotes.ecosystems.helm.lookup import is_about_charts, words_in
 from relnotes.ecosystems.helm.metadata import chart_metadata, named_addresses
 from relnotes.ecosystems.helm.releases import CHART_FILE
 from relnotes.ecosystems.image.reference import version_in_tag
 from relnotes.ecosystems.oci_places import places_at, tags_of_version
 from relnotes.ecosystems.registry import UnknownPackageError
-from relnotes.ecosystems.scanning import Companion
+from relnotes.ecosystems.scanning import Companion, HeldAt
 from relnotes.ecosystems.yaml_manifests import manifests
 from relnotes.ecosystems.yaml_tree import text_at
 from relnotes.errors import SourceError
-from relnotes.fetching.git.remote import remote_tags
 from relnotes.fetching.request import Request
-from relnotes.text.versions import parse_version
+from relnotes.text.versions import parse_version, split_tag
 
 
-def application_of(request: Request, name: str, trees: tuple[PackageTree, PackageTree] | None) -> Companion | None:
+def application_of(request: Request, name: str, held: HeldAt | None) -> Companion | None:
     """The application's versions at the lower and the higher end. Raises `SourceError` if it may have been missed."""
-    charts = _charts(request, name, trees)
-    versions = [version for chart in charts if (version := version_in_tag(text_at(chart, "appVersion")))]
-    if len(versions) != 2 or parse_version(versions[0]) == parse_version(versions[1]):
+    charts, ends = _charts(request, name, held and held.trees), _ends(request)
+    versions = tuple(version_in_tag(text_at(chart, "appVersion")) for chart in charts)
+    found = _in_sources(request, charts[1], versions[0], versions[1]) if charts else None
+    is_filled_in = not (charts and all(map(_has_version, charts, ends)))  # by the build that publishes the chart
+    if held and not found and (is_filled_in or versions == ends):
+        found = _released_with_chart(request, held)
+    is_own_root = held and found and not held.trees[1].folder and _is_at(held.site, found.source)
+    return None if is_own_root else found  # a chart at the root has the root's notes already
+
+
+def _is_at(site: str, url: str) -> bool:
+    return site.lower().removesuffix(".git") == url.lower().removesuffix(".git")
+
+
+def _in_sources(request: Request, chart: Any, old: str | None, new: str | None) -> Companion | None:
+    """The first repository that the chart names and that has tags for both versions."""
+    if not (old and new) or parse_version(old) == parse_version(new):
         return None
     errors = []
-    for place in places_at(named_addresses(charts[1])):
+    for place in places_at(named_addresses(chart)):
         try:
-            low, high = (dict(tags_of_version(place, version, request)) for version in versions)
+            low, high = (dict(tags_of_version(place, version, request)) for version in (old, new))
         except SourceError as error:
             errors.append(error)
             continue
-        shared = (one for one in low.keys() & high.keys() if not one or not is_about_charts(f"{one} {place.name}"))
-        if (prefix := min(shared, key=lambda one: (len(one), one), default=None)) is None:
-            continue
-        tags = remote_tags(place.url.removeprefix("git+"), request)
-        is_same_release = trees and not prefix and tags[high[prefix]] == trees[1].commit and _is_in_step(charts[1])
-        old, new = versions
-        return None if is_same_release else Companion(app.RECORD.name, _name(place, prefix), old, new, place.url)
+        shared = (one for one in low.keys() & high.keys() if not is_about_charts(f"{one} {place.name * bool(one)}"))
+        if (prefix := min(shared, key=lambda one: (len(one), one), default=None)) is not None:
+            return Companion(app.RECORD.name, _name(place, prefix), old, new, place.url)
     if errors:
         raise errors[0]
     return None
 
 
+def _released_with_chart(request: Request, held: HeldAt) -> Companion | None:
+    """The repository's own product, if the chart has its plain tags, such as v1.2.0."""
+    place, (old, new) = repository_at(held.site, is_declared=True), _ends(request)
+    is_plain = all(tag and (parts := split_tag(tag)) and not parts[0] for tag in held.tags)
+    if not (place and old and new and is_plain) or is_about_charts(place.name):
+        return None
+    return Companion(app.RECORD.name, _name(place, ""), old, new, place.url)
+
+
+def _ends(request: Request) -> tuple[str | None, str | None]:
+    return request.from_version, request.to_version
+
+
 def _charts(request: Request, name: str, trees: tuple[PackageTree, PackageTree] | None) -> list[Any]:
     """Chart.yaml at both ends: from git or, where a build fills in its versions, as it was published."""
-    ends = (request.from_version, request.to_version)
+    ends = _ends(request)
     charts = [_chart_in(tree) for tree in trees or ()]
     if charts and all(map(_has_version, charts, ends)):
         return charts
@@ -69,11 +91,6 @@ def _chart_in(package: PackageTree) -> Any:
 
 def _has_version(chart: Any, version: str | None) -> bool:
     return parse_version(text_at(chart, "version")) == parse_version(version or "")
-
-
-def _is_in_step(chart: Any) -> bool:
-    """Then the chart has the notes of the whole repository already."""
-    return _has_version(chart, text_at(chart, "appVersion"))
 
 
 def _name(place: Place, prefix: str) -> str:

@@ -13,8 +13,7 @@ from relnotes.ecosystems.yaml_manifests import manifests
 from relnotes.ecosystems.yaml_tree import documents, entries, items, text_at
 from relnotes.errors import SourceError
 
-VALUES_FILE = "values.yaml"
-
+_VALUES_FILES = ("values.yaml", "values.tmpl.yaml", "values.template.yaml")  # a build makes the first from another
 _NO_TEMPLATES = re.compile(r"charts|crds|ci|tests?|unittests|docs?|examples?|hack|changelog|\..*")
 _NO_TEMPLATE = re.compile(r".*\.(?:md|md\.gotmpl|png|svg|jpe?g|gif|tgz|gz|zip|bz2|lock|schema\.json)|\..*|LICENSE")
 _MOST_FILES = 1500
@@ -26,10 +25,11 @@ class KnownValues:
 
     def __init__(self, package: PackageTree) -> None:
         root = package.tree.listing(package.folder)
-        if VALUES_FILE not in root or root.get("templates", "folder") != "folder":
+        values_file = next((name for name in _VALUES_FILES if name in root), None)
+        if not values_file or root.get("templates", "folder") != "folder":
             raise UnreadableError("is not a whole chart")
         texts = _texts(package, list(_files(package, "")))
-        self._defaults: Any = next(iter(documents(texts.get(VALUES_FILE, ""))), {})
+        self._defaults: Any = next(iter(documents(texts.get(values_file, ""))), {})
         self._reads = reads_of(texts.values())
         charts = (text for name, text in texts.items() if name in LOCKS or name.startswith("Chart."))
         needed = [one for text in charts for chart in manifests(text) for one in items(chart, "dependencies")]

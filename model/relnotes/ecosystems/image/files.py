@@ -158,7 +158,7 @@ def _in_parts(mapping: Any, slot: Slot) -> Iterator[Sighting]:
     if base and (image := parse_reference(f"{base.name}{':' * bool(tag)}{tag}{digest * ('@' not in tag)}")):
         yield _sighting(image, line_of(pin), slot)
     elif is_image and tag:
-        yield Sighting("", tag.partition("@")[0], line_of(pin), slot)
+        yield Sighting("", tag.partition("@")[0], line_of(pin), slot, is_override=True)
 
 
 def _by_lines(text: str) -> Iterator[Sighting]:
