@@ -1,6 +1,7 @@
 """Which files lock or declare packages, and how one is read. The records of the ecosystems list the formats."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from relnotes.ecosystems.beside import Beside
@@ -44,6 +45,7 @@ class Dependencies(NamedTuple):
     wishes: tuple[Wish, ...] = ()
 
 
+@cache  # both sides of a comparison have nearly the same paths
 def dependency_file_at(path: str) -> DependencyFile | None:
     match = _ANY_FORMAT.search(path)
     if not match or not match.lastindex:

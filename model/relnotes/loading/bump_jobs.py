@@ -72,7 +72,7 @@ def _read(opening: Opening, report: Callable[[Progress], None]) -> Bump:
     from concurrent.futures import ThreadPoolExecutor  # slow to import
 
     bump = read_locked(paths)
-    locked = bump.changes
+    locked = list(dict.fromkeys(bump.changes))  # an action may be in many workflows
     changes: list[Change | None] = []
     threads = ThreadPoolExecutor(JOBS_AT_ONCE)
     try:
