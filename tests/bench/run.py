@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from tests.bench import browsing, bump, large, long_changelogs, marks
+from tests.bench import browsing, bump, charts, large, long_changelogs, marks
 from tests.bench.generate import generate
 
 # Each takes the notes, a folder for inputs that rounds share, and a home for this round. It yields each measure's
@@ -18,6 +18,7 @@ GROUPS = {
     "large": large.measure,
     "bump": bump.measure,
     "long": long_changelogs.measure,
+    "charts": charts.measure,
 }
 
 
