@@ -1,4 +1,4 @@
-"""Gaps for the changes that no ecosystem reads: other tools' files, versions in scripts, and submodules."""
+"""Gaps for the changes that no ecosystem reads: other tools' files, versions in install commands, and submodules."""
 
 import re
 from collections import Counter
@@ -18,8 +18,6 @@ _INSTALL_COMMAND = re.compile(r"\b(?:install|add|npx|uvx|dlx|(?:npm|pnpm) i|(?:g
 _VERSIONED_WORD = re.compile(
     r"""[ "'](@?[A-Za-z][\w./-]*)(?:\[[\w,-]*\])?(?:==|@v?| --version[ =]|(?=[<>~]))([<>~^=]*\d[\w.*,<>=-]*)"""
 )
-_VARIABLE = re.compile(r"""\b([A-Z][A-Z\d_]{0,60}_VERSION)[ \t]*(?:[:?]?=|:)[ \t"']*v?(\d[\w.]*)""")  # NIB_VERSION=1.0
-_INPUT = re.compile(r"""^ +((?:[a-z-]+[-_])?version|toolchain): +["']?v?(\d[\w.]*)""", re.MULTILINE)  # of an action
 
 
 def dependency_lines(side: Side, path: str) -> list[str]:
@@ -48,10 +46,10 @@ def unread_changes(old: Side, new: Side, paths: Sequence[str]) -> Iterator[Chang
 
 def script_changes(old: Side, new: Side, paths: Sequence[str], read: Sequence[Change]) -> Iterator[Change]:
     """A gap for each changed script that installs another version, unless the changes in `read` account for that."""
-    targets, files = {change.new for change in read if change.old}, {change.name for change in read if change.is_file}
+    targets = {change.new for change in read if change.old}
     before, after = (texts_of(side, paths) for side in (old, new))
-    for path in (before.keys() & after.keys()) - files:
-        had, has = _installed(path, before[path]), _installed(path, after[path])
+    for path in before.keys() & after.keys():
+        had, has = _installed(before[path]), _installed(after[path])
         gone = dict(iter(had - has))
         moves = [
             f"{name} goes from {gone[name]} to {version}"
@@ -63,13 +61,9 @@ def script_changes(old: Side, new: Side, paths: Sequence[str], read: Sequence[Ch
             yield file_with_gaps(path, gap_of_change(f"{text} Read them yourself, and accept the gap.", moves))
 
 
-def _installed(path: str, script: str) -> Counter[tuple[str, str]]:
-    """The names and versions in install commands, in variables, and in the inputs of a workflow's actions."""
+def _installed(script: str) -> Counter[tuple[str, str]]:
     commands = _INSTALL_COMMAND.findall(script.replace("\\\n", " "))
-    found = Counter(word for command in commands for word in _VERSIONED_WORD.findall(command))
-    found.update(_VARIABLE.findall(script) if "_VERSION" in script else ())
-    found.update(_INPUT.findall(script) if ".github/" in path and "uses:" in script else ())
-    return found
+    return Counter(word for command in commands for word in _VERSIONED_WORD.findall(command))
 
 
 def submodule_changes(old: Side, new: Side, places: Sequence[str]) -> Iterator[Change]:
