@@ -170,6 +170,21 @@ def test_the_root_s_changelog_counts_where_its_headings_name_the_package():
     assert (notes(document), gaps(document)) == ([("1.1.0", "Add chairs"), ("1.0.1", "Oil the planks")], "")
 
 
+def test_the_root_s_changelog_counts_where_its_headings_give_both_versions():
+    text = "## 7.1.0/1.1.0\n- Add chairs\n## 7.0.0/1.0.0\n- Lay planks\n"
+    ferry = Repository().commit("Start", {"packages/deck/package.json": '{"name": "deck"}'}, "v7.0.0 deck@1.0.0")
+    document = bump({"deck": ferry.commit("Write", {"CHANGELOG.md": text}, "v7.1.0 deck@1.1.0")})
+    assert (notes(document), gaps(document)) == ([("1.1.0", "Add chairs")], "")
+
+
+def test_an_edition_with_only_its_changelog_in_the_repository_takes_no_commits():
+    fleet = "## 1.1.0\n- Sail in convoy\n## 1.0.0\n- Launch the fleet\n"
+    files = {"package.json": '{"name": "ferry"}', "CHANGELOG.md": OLD, "Fleet-Changelog.md": fleet}
+    ferry = Repository().commit("Start", files, "v1.0.0").commit("Mend the hull", {"hull.c": ""}, "v1.0.1 v1.1.0")
+    document = bump({"ferry-fleet": ferry})
+    assert (notes(document), gaps(document)) == ([("1.1.0", "Sail in convoy")], "")
+
+
 def test_code_meets_older_notes_once_the_range_of_a_bump_is_widened():
     changelog = "## 1.1.0\n- `fold()` is gone\n## 1.0.0\n- Launch\n## 0.9.0\n- `scrub()` is new\n## 0.8.0\n- Build\n"
     bump({"deck": Repository("deck").commit("Start", {"CHANGELOG.md": changelog}, "v1.1.0")})

@@ -3,7 +3,8 @@
 import pytest
 
 import relnotes
-from relnotes.loading import building, parsing, pieces, pool
+from relnotes import processes
+from relnotes.loading import building, parsing, pieces
 from tests.support import write
 
 
@@ -31,10 +32,10 @@ def cuts(monkeypatch):
     def lower_the_limits():
         for module in (building, parsing):
             monkeypatch.setattr(module, "WORTH_CUTTING", 10_000)
-        monkeypatch.setattr(parsing, "_TOP_LENGTH", 2_000)
+        monkeypatch.setattr(parsing, "TOP_LENGTH", 2_000)
         monkeypatch.setattr(parsing, "cut", cut)
         monkeypatch.setattr(pieces, "_PIECE_LENGTH", 6_000)
-        monkeypatch.setattr(pool, "_WORTH_A_PROCESS", 10_000)
+        monkeypatch.setattr(processes, "BYTES_PER_WORKER", 10_000)
         return made
 
     return lower_the_limits

@@ -50,6 +50,7 @@ def gather_tree(
         result.notes = loose.notes_of_no_project(files, folder, gathered.is_one_project, is_on_disk)
         gathered.is_one_project &= not result.notes
     gathered.folder = result.folder or gathered.folder
+    gathered.has_only_notes = result.has_only_notes
     gathered.branches += dict.fromkeys(result.branches)
     gathered.gaps += [*_gaps(files, result, request), *_on_other_branches(result)]
     if wanted.is_only_for_root:

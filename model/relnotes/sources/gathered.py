@@ -38,6 +38,7 @@ class Gathered:
     is_one_project: bool = False  # a repository or a project's root, and not just a folder of files
     repository: str | None = None  # "owner/repo" in lower case, if the files were fetched from it or are its checkout
     folder: str = ""  # the package's folder in that repository, if its notes are its own
+    has_only_notes: bool = False  # the repository has the package's changelog, but its code and tags are another's
     import_names: tuple[str, ...] = ()  # what code calls the package, as in "yaml" for PyYAML
     branches: list[str] = field(default_factory=list)  # those that a changelog sends its other series to
     range_only: bool = False  # a wider range needs a new load, as when files were left unfetched

@@ -19,7 +19,14 @@ from relnotes.sources.tags.ancestry import tagged_after, up_to_ref, without_old_
 from relnotes.sources.tags.files import NoteFiles
 from relnotes.sources.tags.filling import Filling
 from relnotes.sources.tags.history import CommitScope, VersionTag
-from relnotes.sources.tags.lines import Line, is_numbered_apart, is_same_package, package_lines, repository_lines
+from relnotes.sources.tags.lines import (
+    Line,
+    is_numbered_apart,
+    is_same_package,
+    package_lines,
+    product_tags,
+    repository_lines,
+)
 from relnotes.sources.tags.needs import ends_in, line_of, needs_of, span_of
 from relnotes.sources.tags.numbering import Numbering, numbering_of
 from relnotes.sources.tags.outline import Outliner
@@ -52,7 +59,8 @@ class _Completing:
         self._files = NoteFiles(opened, request, gathered, outline)
         self._filling = Filling(opened, self._span, request, gathered)
         self._scope: CommitScope | None = None  # known once the target's tree is
-        self._own_releases: list[VersionTag] | None = None  # if the repository's tags are not the package's
+        # Set where the repository's tags are not the package's.
+        self._own_releases: list[VersionTag] | None = [] if gathered.has_only_notes else None
         self._result = Completion()
 
     def run(self, others: Sequence[Document]) -> Completion:
@@ -103,7 +111,10 @@ class _Completing:
                 self._doubt_the_tags(one_line(folder or ""))
             if not numbering.releases:
                 return
-        if not (gathered.folder or line.package):  # a root's changelog may head releases with the package's name
+        # The root's changelog may name the package in its headings, or give its version beside the product's.
+        products = {tag.version for tag in product_tags(self._repository.tags(), name)}
+        is_listed = any(version == self._span.high and version not in products for version in line.noted)
+        if not (gathered.folder or line.package or is_listed):
             self._files.needs_own_folder, gathered.folder = True, folder or ""
             gathered.documents.clear()
             gathered.gaps[:] = [gap for gap in gathered.gaps if not gap.is_acceptable]

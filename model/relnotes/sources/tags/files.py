@@ -34,6 +34,7 @@ class NoteFiles:
         self._outline = outline
         self._span = span_of(request)
         self._listed: list[tuple[str, Document, list[ListedRelease]]] = []  # each with its path
+        self._release_file = ""  # its path, once it has been read at each tag
         self._searches: dict[str, Gathered] = {}
 
     @property
@@ -73,6 +74,7 @@ class NoteFiles:
         """Add what a commit's files say that the files so far do not: of the whole range, or of the wanted releases."""
         known = {name for _, one, _ in self._listed for name in (one.stamp, one.location)}
         fresh = [one for one in found.documents if known.isdisjoint((one.stamp, one.location))]
+        fresh = [one for one in fresh if one.name != self._release_file]
         documents = [self._named_apart(self._windowed(one), tree.label) for one in fresh]
         before, described = list(self._listed), self.described
         for one, document, own in zip(fresh, documents, self._releases_of(documents), strict=True):
@@ -105,8 +107,11 @@ class NoteFiles:
                 self._add(document.name, _only(document, kept), kept)
 
     def add_release_files(self, tags: Sequence[VersionTag], path: str) -> None:
-        """Add a file that holds only its own release's notes, as it is at each tag but the first."""
+        """Add a file that holds only its own release's notes, as it is at each tag but the first, and only so."""
         found = self._opened.repository.file_at_each(tags, path)
+        self._release_file = path
+        self._listed = [one for one in self._listed if one[0] != path]
+        self._gathered.documents[:] = [one for one in self._gathered.documents if one.name != path]
         documents = []
         for tag, one in found.items():
             if isinstance(one, SourceError):

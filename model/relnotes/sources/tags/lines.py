@@ -61,10 +61,14 @@ def package_lines(
 
 def is_numbered_apart(line: Line, tags: Mapping[str, str], repository: str) -> bool:
     """Whether a package's 1.2.0 is another release than the repository's 1.2.0. In step, they tag the same commit."""
-    by_prefix = _by_prefix(tags)
-    prefixes = [prefix for prefix in by_prefix if not prefix or is_same_package(prefix, repository)]
-    product = {(tag.version, tag.object_id) for prefix in prefixes for tag in by_prefix[prefix]}
+    product = {(tag.version, tag.object_id) for tag in product_tags(tags, repository)}
     return bool(product) and product.isdisjoint((tag.version, tag.object_id) for tag in line.tags)
+
+
+def product_tags(tags: Mapping[str, str], repository: str) -> list[VersionTag]:
+    """The plain tags, and those with the repository's name."""
+    groups = _by_prefix(tags).items()
+    return [tag for prefix, group in groups if not prefix or is_same_package(prefix, repository) for tag in group]
 
 
 def is_same_package(one: str, other: str) -> bool:
