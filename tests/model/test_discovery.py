@@ -508,20 +508,41 @@ def test_an_include_starts_at_the_root_of_the_docs_and_belongs_to_its_release():
     assert [gap.version for gap in result.gaps] == ["1.0.0"]
 
 
-def test_fragments_are_where_the_settings_say():
-    project(
-        "CHANGELOG.md", {"pyproject.toml": '[tool.towncrier]\ndirectory = "meta/bits"\n', "meta/bits/7.feature": "Oars"}
-    )
-    assert {one.name: one.version for one in gathered().documents} == {
-        "CHANGELOG.md": None,
-        "meta/bits/7.feature": "unreleased",
-    }
+def test_an_include_above_the_releases_is_read_or_leaves_a_gap():
+    page = ".. include:: /parts/3.0.inc\n\n.. include:: /parts/two.inc\n\n1.0.0\n=====\n\n* Oars.\n"
+    project("", {"docs/conf.py": "", "docs/dev/changes.rst": page, "docs/parts/two.inc": "2.0.0\n=====\n\n* Sails.\n"})
+    result = gathered()
+    assert read(result) == {"docs/dev/changes.rst", "docs/parts/two.inc"}
+    assert [gap.version for gap in result.gaps] == ["3.0.0"]
 
 
-def test_a_template_and_a_log_of_commits_are_left_out():
-    commits = "".join(f"2031-01-0{day}  Ada  <ada@example.org>\n\n\t* ramp.c: Paint.\n\n" for day in (3, 2, 1))
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"pyproject.toml": '[tool.towncrier]\nname = "ferry"\ndirectory = "meta/bits"\n'},
+        {"setup.cfg": "[scriv]\nfragment_directory = meta/bits\n"},
+        {".changie.yaml": "changesDir: meta\nunreleasedDir: 'bits'\n"},
+    ],
+)
+def test_fragments_are_where_the_settings_say(settings):
+    project("CHANGELOG.md", {**settings, "meta/bits/7.feature": "Oars"})
+    assert read(gathered()) == {"CHANGELOG.md", "meta/bits/7.feature=unreleased"}
+
+
+@pytest.mark.parametrize(
+    ("day", "names"),
+    [
+        ("2031-01-0{}  Ada  <ada@example.org>\n\n\t* ramp.c: Paint.\n\n", {"NEWS.md"}),
+        ("2031-01-0{}  Ada Moor\n\n\t* ramp.c: Paint.\n\n", {"NEWS.md"}),
+        ("## 2031-01-0{}\n\n- Paint the ramp (abc1234)\n\n", {"NEWS.md"}),
+        (f"commit {'a' * 39}{{}}\nAuthor: Ada\nDate:   Mon Jan 6 10:00:00 2031 +0000\n\n    Paint\n\n", {"NEWS.md"}),
+        ("## 2031-01-0{}\n\n- The ramp is painted.\n\n", {"NEWS.md", "ChangeLog"}),
+    ],
+)
+def test_a_template_and_a_log_of_commits_are_left_out(day, names):
+    commits = "".join(map(day.format, (3, 2, 1)))
     project("NEWS.md {{cookiecutter.name}}/CHANGELOG.md {{cookiecutter.name}}/go.mod", {"ChangeLog": commits})
-    assert [one.name for one in gathered().documents] == ["NEWS.md"]
+    assert read(gathered()) == names
 
 
 @pytest.mark.parametrize(
@@ -529,6 +550,9 @@ def test_a_template_and_a_log_of_commits_are_left_out():
     [
         ("See the [migration guide](https://example.org/migrate).", {"CHANGELOG.md"}, ["2.0.0"]),
         ("Complete rewrite, see https://example.org/v2.", {"CHANGELOG.md"}, ["2.0.0"]),
+        ("Lots is new! The [upgrade notes](https://example.org/n) tell all.", {"CHANGELOG.md"}, ["2.0.0"]),
+        ("### Breaking\n\nSee the [guide][g].\n\n[g]: https://example.org/m", {"CHANGELOG.md"}, ["2.0.0"]),
+        ("- Fares are in cents; see [how to migrate](https://example.org/m).\n- Oars", {"CHANGELOG.md"}, []),
         ("See the [upgrade guide](wiki/big-upgrade-story.md).", {"CHANGELOG.md", "wiki/big-upgrade-story.md"}, []),
     ],
 )
@@ -574,3 +598,9 @@ def test_a_break_in_both_the_changelog_and_a_guide_shows_once_in_the_words_of_th
     entries = relnotes.view(relnotes.load(*sources)).entries
     assert [one.source for one in entries[:3]] == ["BREAKING-CHANGES.md"] * 3
     assert [one.text for one in entries[3:]] == ["Mend a crash that #13 brought", "Fares are given in writing."]
+
+
+def test_a_guide_in_the_docs_that_names_no_version_is_read_for_a_range():
+    project("CHANGELOG.md", {"docs/upgrading.md": "# Upgrading\n\n- Name each pier.\n"})
+    assert read(fetched()) == {"CHANGELOG.md"}
+    assert read(fetched(start="0.9.0", target="1.0.0")) == {"CHANGELOG.md", "docs/upgrading.md"}

@@ -182,7 +182,7 @@ def test_days_under_versions_are_no_releases(heading, note):
     assert releases_of_notes("\n".join(parts), "RELEASE_NOTES") == [("2031.9.0", 28), ("2031.8.0", 28)]
 
 
-@pytest.mark.parametrize("topic", ["Harbour API v0.3.x", "Python 3.9.x support", "Piers 0.3", "Rope 2.1.0"])
+@pytest.mark.parametrize("topic", ["Harbour API v0.3.x", "v0.3.x", "Python 3.9.x support", "Piers 0.3", "Rope 2.1.0"])
 @pytest.mark.parametrize("release", ["## {} (2031-08-13)", "## Ferry {}"])
 def test_a_topic_with_a_version_does_not_end_its_release(release, topic):
     text = changelog(release.format("0.13.0"), f"### {topic}", "### Ramps", release.format("0.12.0"))

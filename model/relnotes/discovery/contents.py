@@ -42,9 +42,15 @@ _MYST_TOCTREE = r"^(?:`{3,5}|:{3,5})\{toctree\}.*\n(?P<fenced>(?:(?!```|:::).*\n
 _TOCTREE = regex(f"{_RST_TOCTREE}|{_MYST_TOCTREE}", re.MULTILINE)
 _TOCTREE_PAGE = regex(r"^ *(?:[^:<\n][^<\n]{0,200}<)?([\w./*-]{1,200})>? *$", re.MULTILINE)  # "Title <page>"
 _WRITTEN_PATH = regex(r"(?<![\w:/.-])(?:\.{0,2}/)?[\w-]{1,60}(?:[./][\w-]{1,60}){1,9}/?|\b[A-Z]{4,12}\b")
-_DAY = regex(
-    r"^(?:\d{4}-\d\d-\d\d|[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? [\d:]+ (?:\w+ )?\d{4})\s+\S.{0,80}@", re.MULTILINE
+_DAY = r"(?:\d{4}-\d\d-\d\d|[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? [\d:]+ (?:\w+ )?\d{4})"
+_COMMITS = regex(
+    rf"^{_DAY}\s+[^\W\d](?:.{{0,80}}@|[^\d\n]{{0,80}}\n\n?\t\* )"  # a GNU ChangeLog
+    rf"|^#+ +{_DAY}\n\n?[-*] .{{0,200}}\b(?=[a-f]*\d)[0-9a-f]{{7,40}}\b"  # a day, then commits with their hashes
+    r"|^commit [0-9a-f]{40}$",
+    re.MULTILINE,
 )
+_DEFINITION = regex(r"^ {0,3}\[([^\]\n]{1,100}) *\]: *<?([^\s>]{1,300}).*", re.MULTILINE)  # [label]: target
+_REFERENCE = regex(r"\[([^\[\]\n]{1,100})\](?:\[([^\[\]\n]{0,100})\]|(?!\())")  # [text][label], [label]
 _LEVEL = regex(r"^ *[#=]+ |\n.|<h\d")  # "##", the sign that underlines it, or "h2"
 
 Link = tuple[str, str | None, bool]  # a target, the release above it, and whether that release says little else
@@ -59,7 +65,7 @@ class Contents(NamedTuple):
     includes: list[tuple[str, str | None]]  # the files and toctree pages in it, each with the release above it
     links: list[Link]
     pointers: dict[str, str]  # the releases that have nothing but a link to their notes, and its target
-    days: int  # how many of its parts are headed by a day alone, as in a log of commits
+    days: int  # how many commits, or days of commits, it lists
 
 
 class _Heading(NamedTuple):
@@ -91,7 +97,7 @@ def _look(whole: str, path: str) -> Contents:
         includes=_includes(text, releases),
         links=[*_links(text, releases), *((written, None, True) for written in written_paths)],
         pointers=_pointers(text, releases),
-        days=len(_DAY.findall(text)),
+        days=len(_COMMITS.findall(text)),
     )
 
 
@@ -144,9 +150,17 @@ def _links(text: str, releases: list[_Heading]) -> list[Link]:
 def _pointers(text: str, releases: list[_Heading]) -> dict[str, str]:
     """A release ends at the next one of its level. A heading of another level may be a part of it."""
     found = {}
+    targets = {label.lower(): target for label, target in _DEFINITION.findall(text)}
+
+    def inline(link: re.Match[str]) -> str:
+        target = targets.get((link[2] or link[1]).lower())
+        return f"[{link[1]}]({target})" if target else link[0]
+
     for release, following in zip_longest(releases, releases[1:]):
         if not following or following.level == release.level:
             body = text[release.end : following.start if following else None]
-            if target := pointers.pointed_to(body):
+            if targets and (len(body) <= _LONGEST_STUB or not following):
+                body = _REFERENCE.sub(inline, _DEFINITION.sub("", body).strip())
+            if target := pointers.pointed_to(body) or pointers.guide_of_major(release.version, body):
                 found[release.version] = target
     return found

@@ -1,5 +1,6 @@
 """Which of a file's includes and links lead to more notes."""
 
+import re
 from collections.abc import Iterator, Set
 from functools import cached_property
 
@@ -33,10 +34,12 @@ class Follower:
         """What is included under a release's heading is of that release, whatever the file is called."""
         for target, release in contents.includes:
             items = references.included_files(self._files, target, found.folder)
-            if release and not items and not _UNRELEASED_DRAFT.search(target):
-                self.unread.append(Pointer(found.path, release, target))
+            if not items and not _UNRELEASED_DRAFT.search(target) and (lacking := release or _release_in(target)):
+                self.unread.append(Pointer(found.path, lacking, target))
             for item in items:
-                if not release or item.kind != "file" or self._has_releases(item):
+                if item.kind == "file" and not file_names.may_be_text(item.name) and self._has_releases(item):
+                    yield NotesFile(item.path, "archive")  # such as "two.inc"
+                elif not release or item.kind != "file" or self._has_releases(item):
                     yield from self._notes_in(item)
                 elif self._files.ask(item.path, has_text):  # it may hold only the targets of links
                     yield NotesFile(item.path, "archive").in_release(release)
@@ -114,6 +117,12 @@ class Follower:
         elif is_prose(item):
             number = file_names.number_in(file_names.slug_of(item.name)) if version_in_name(item.name) else None
             yield NotesFile(item.path, "archive" if number else "changelog", number, is_sure=bool(number))
+
+
+def _release_in(target: str) -> str | None:
+    """The release that an included file is named for, whatever its ending."""
+    number = file_names.number_in(re.sub(r"\.[a-z]+$", "", target.rpartition("/")[2].lower()))
+    return number.release if number and number.is_certain else None
 
 
 def _is_post_of(post: Item, release: str, is_short: bool) -> bool:

@@ -20,6 +20,12 @@ _TYPED = regex(
 )
 _CODE_ENDING = regex(r"\.(?:py|sh|[cm]?js|ts|go|rb|pl|toml|ini|cfg|lock|j2|jinja2?|in|png|jpe?g|gif|svg|xml)$")
 _SETTINGS = ("config", "index", "changelog")
+_SETTINGS_FILES = ("towncrier.toml", "pyproject.toml", "setup.cfg", "tox.ini", ".changie.yaml", ".changie.yml")
+_VALUE = r"[\"']?([^\s\"'#]{1,200})"
+_FOLDER_SETTING = regex(
+    rf"(?m)^\[(?:tool\.)?(?:towncrier|scriv)\].*\n(?:(?!\[).*\n){{0,50}}? *(?:fragment_)?directory *= *{_VALUE}"
+)
+_CHANGIE_FOLDER = regex(rf"(?m)^(changes|unreleased)Dir: *{_VALUE}")
 
 
 def fragment(item: Item) -> NotesFile:
@@ -36,7 +42,7 @@ def fragments_in(files: Files, folder: str, depth: int = 2) -> Iterator[NotesFil
 
 
 def configured_fragments(files: Files, folder: str) -> Iterator[NotesFile]:
-    """Those in the folder that the settings of towncrier or scriv name."""
+    """Those in the folder that the settings of towncrier, scriv or changie name."""
     paths = settings_in(files, folder)
     for named in filter(None, (files.ask(path, _folder_in_settings) for path in paths)):
         item = files.resolve(join(folder, named))
@@ -45,22 +51,15 @@ def configured_fragments(files: Files, folder: str) -> Iterator[NotesFile]:
 
 
 def settings_in(files: Files, folder: str) -> list[str]:
-    return [
-        join(folder, name) for name in ("towncrier.toml", "pyproject.toml") if files.names(folder).get(name) == "file"
-    ]
+    return [join(folder, name) for name in _SETTINGS_FILES if files.names(folder).get(name) == "file"]
 
 
-def _folder_in_settings(text: str, path: str) -> str | None:
-    if "towncrier" not in text and "scriv" not in text:
-        return None
-    import tomllib
-
-    try:
-        tools = tomllib.loads(text).get("tool", {})
-        named = tools.get("towncrier", {}).get("directory") or tools.get("scriv", {}).get("fragment_directory")
-    except (tomllib.TOMLDecodeError, AttributeError, RecursionError):
-        return None
-    return named if isinstance(named, str) else None
+def _folder_in_settings(text: str, path: str) -> str:
+    if ".changie." in path:
+        named = dict(_CHANGIE_FOLDER.findall(text))
+        return f"{named.get('changes', '.changes')}/{named.get('unreleased', 'unreleased')}"
+    setting = _FOLDER_SETTING.search(text)
+    return setting[1] if setting else ""
 
 
 def items_in(files: Files, folder: str) -> list[Item]:

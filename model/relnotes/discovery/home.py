@@ -65,7 +65,8 @@ class Home:
             self._take_by_name(found)
             return []
         if found.role == "guide":
-            self._result.notes += filter(None, [_as_a_guide(found, contents, found.folder == self._top)])
+            is_placed = found.folder == self._top or not self._wanted.reaches_head
+            self._result.notes += filter(None, [_as_a_guide(found, contents, is_placed)])
             return []
         included = list(self._follower.included(found, contents))
         return included + (self._take_stub if contents.is_stub else self._take_changelog)(found, contents)
@@ -161,8 +162,8 @@ def _needs_a_look(found: NotesFile) -> bool:
     return not found.is_sure or not (found.number or found.version or is_data)
 
 
-def _as_a_guide(found: NotesFile, contents: Contents, is_at_top: bool) -> NotesFile | None:
-    """A guide counts if its title or its headings name versions. Otherwise it tells how to upgrade in general."""
+def _as_a_guide(found: NotesFile, contents: Contents, needs_no_version: bool) -> NotesFile | None:
+    """A guide counts if it names versions. One that names none counts at the top, or if two tags can place it."""
     titled = file_names.number_led_to(contents.title)
     if contents.is_stub and not contents.releases and not titled:
         return None
@@ -170,4 +171,4 @@ def _as_a_guide(found: NotesFile, contents: Contents, is_at_top: bool) -> NotesF
         return found
     if number := titled or found.number:
         return found._replace(number=None if contents.steps > 1 else number, version=number.release)
-    return found if contents.steps or (is_at_top and not contents.is_stub) else None
+    return found if contents.steps or (needs_no_version and not contents.is_stub) else None

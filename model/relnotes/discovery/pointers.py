@@ -25,6 +25,9 @@ ABOUT_NOTES = regex(r"notes|change|release|history|news", re.IGNORECASE)
 
 _NAMES_THE_NOTES = regex(r"notes|change.?log|changes|announcement|blog|what.?.?s.?new|releases", re.IGNORECASE)
 NAMES_A_GUIDE = regex(r"migrat|upgrad|guide|breaking|rewrit", re.IGNORECASE)
+_MAJOR = regex(r"[1-9]\d{0,2}\.0(?:\.0)?|0\.\d+(?:\.0)?")
+_SUBHEADING = regex(r"(?m)^#{1,6} .*")
+_BULLET = regex(r"(?m)^ *[-*+] ")
 _POINTER_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -65,6 +68,17 @@ def pointed_to(body: str) -> str | None:
     links = links_in(body)
     words = set(re.findall(r"(?<![a-z])(?!v\d)[a-z]+", _LINK.sub(" ", body).lower()))
     return links[0][1] if links and words <= _POINTER_WORDS else None
+
+
+def guide_of_major(release: str, body: str) -> str | None:
+    """The guide that a major release links to, if all its text is one short paragraph, however that is worded."""
+    if len(body) > 2 * _LONGEST_POINTER or not _MAJOR.fullmatch(release):
+        return None
+    passage = _SUBHEADING.sub("", body).strip()
+    if "\n\n" in passage or _BULLET.search(passage) or not NAMES_A_GUIDE.search(body):
+        return None
+    targets = [target for _, target in links_in(passage)]
+    return next(filter(NAMES_A_GUIDE.search, targets), targets[0] if targets else None)
 
 
 def _is_a_note(note: Note, has_release: bool) -> bool:

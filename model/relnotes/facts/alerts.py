@@ -40,7 +40,7 @@ _ONLY_INTRODUCES = regex(
     r"(?:changes|things|sections)\b[^\n]{0,80}:"
 )
 _GUIDE_AS_SCOPE = regex(r"(?:docs?)?\(breaking[-_ ]changes\):? ")  # an edit of BREAKING-CHANGES.md
-_QUOTED_NOTES = regex(r"Sourced from \S{1,100}['’]s (?:releases|changelog)")
+_QUOTED_NOTES = regex(r"Sourced from .{1,250}?['’]s (?:releases|changelog)")
 _DOCS_SECTION = regex(r"\W*(?:docs?|documentation)\W*")
 # "Gate.open() no longer folds the ramp" changes what callers get, even if it is filed as a fix.
 _NAME_THEN_CHANGE = regex(r"(?:The )?(?:--|\w{1,60}(?:[._#]|::|\(\)|[a-z][A-Z]))\S{0,80} (?:\w+ )?no longer ")
@@ -111,7 +111,8 @@ def _alerting_words(text: str, section: tuple[str, ...], kind: str, label: Label
     else:
         with_hints = label.kind != "other" and not is_upkeep(text, section)
     words = alerting_words(text, with_hints, has_code)
-    if words and label.kind == "performance":  # "perf: remove argument copies"
+    is_speed_up = label.kind == "performance" or (kind == "performance" and words.get("removal") == "Removing")
+    if words and is_speed_up:  # "perf: remove argument copies"
         words = _without(words, "removal")
     if not words or not is_about_tooling(text, section):
         return words

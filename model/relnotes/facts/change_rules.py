@@ -226,7 +226,7 @@ _HAS_CHANGED = (
 )
 _CHANGED_TO = r"(?<=\w )(?:(?:changed|moved)(?= from | to | into )|changed(?=\.|$)|replaced (?:by|with))"
 _ONLY_GAINS = r"correct(?:ly)?|properly|possible|support\w*|allows?|accepts? any|works?|succeeds?|shows?"
-_USES = rf"(?<!we now )uses?(?!{NEAR}(?:\d\.\d|library|\b(?:more|better)\b))"  # not "now uses rope 2.1"
+_USES = rf"(?<!we now )uses?(?!{NEAR}(?:\d\.\d|library))"  # not "now uses rope 2.1"
 _AS_IT_SHOULD = r"(?:correct|proper|right|less|optional|into account)"
 _YOU_WANT = r"you (?:prefer|want|need|rel(?:y|ied) on)"
 _GO_BACK = r"(?:restore|keep|get|retain|preserve|revert to|return to|go back to)"

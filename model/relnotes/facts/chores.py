@@ -8,7 +8,10 @@ from relnotes.text.patterns import regex
 from relnotes.values import Note
 
 _TOPIC = r"(?:chores?|ci|e2e|tests?|testing|internals?|refactor(?:ing|s)?|housekeeping|automation|meta|tooling|infra)"
-_UPKEEP_SECTION = regex(rf"\W*(?:code |miscellaneous |build and |testing and )?{_TOPIC}(?: changes| improvements)?\W*")
+_UPKEEP_SECTION = regex(
+    rf"\W*(?:(?:code |miscellaneous |build and |testing and )?{_TOPIC}(?: changes| improvements)?"
+    r"|miscellaneous tasks)\W*"  # git-cliff's title for chores
+)
 _TOOLING_SECTION = regex(r"\W*(?:ci(?:/cd)?|continuous integration|(?:unit |e2e )?tests)\W*")
 _UPKEEP_LABEL = regex(rf"\W{{0,3}}(?:(?:{_TOPIC}|build|release)(?:\([^()]*\))?[\]):]|\w+\(release\):|refactor)")
 _TOOLING_LABEL = regex(r"\W{0,3}(?:(?:ci|e2e|tests?|examples?|\.github)(?:/\w+|\([^()]*\))?[\]):]|\w+\(ci\):)")

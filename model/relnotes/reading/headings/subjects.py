@@ -50,14 +50,27 @@ def without_inner_series(headings: list[HeadingCandidate]) -> list[HeadingCandid
     kept: list[HeadingCandidate] = []
     outer: list[HeadingCandidate] = []  # the open headings of single releases
     for one, following in zip_longest(headings, headings[1:]):
-        outer = [other for other in outer if other.level < one.level]
         if not _SERIES_WILDCARD.search(one.title.version):
-            is_release = not one.title.weak and not (following and _heads_series(one, following))
-            outer += [one] * (is_release and (one.dated or not is_series(one.title.version) or one.is_only_a_version))
-        elif outer and not (following and one.level < following.level) and not one.is_only_a_version:
+            is_named = one.dated or one.is_only_a_version or not is_series(one.title.version)
+            is_release = is_named and not one.title.weak and not (following and _heads_series(one, following))
+            outer = [other for other in outer if other.level < one.level] + [one] * is_release
+        elif outer and _is_inner_series(one, outer[0], following):
             continue
+        else:
+            outer = []
         kept.append(one)
     return kept
+
+
+def _is_inner_series(one: HeadingCandidate, release: HeadingCandidate, following: HeadingCandidate | None) -> bool:
+    """It is deeper than the release or, between two releases, names something else in several words."""
+    series = parse_version(_without_wildcard(one.title.version))
+    if following and following.version and series and following.version.series == series.series:
+        return one.level > max(release.level, following.level)
+    if one.is_only_a_version and (not following or _SERIES_WILDCARD.search(following.title.version)):
+        return False  # the old series at the end of the file
+    is_of_another = bool(following) and len(one.title.before) > 1 and one.title.before != release.title.before
+    return one.level > release.level or is_of_another
 
 
 def find_overviews(headings: list[HeadingCandidate]) -> dict[int, str]:

@@ -23,7 +23,7 @@ _TAG_NAME = regex(r"(?:v|rel|release|version)[-_ ]?(\d{1,3}(?:[-_]\d{1,3}){1,3})
 _UP_TO = r"(?:\.(?= ))? *(?:to|and|-+>?|–|→|\.\.\.?) *"
 _PRODUCT = r"(?:[a-z][a-z+-]{0,30}[ -])?"
 _RANGE_TAIL = regex(rf"{_UP_TO}{_PRODUCT}v?({_NUMBERS})", re.IGNORECASE)  # " to Ferry 1.3"
-_OTHER_NAMES = regex(rf"(?: ?/ ?v?\d+\.\d+\.\d{_SUFFIX}){{1,9}}", re.IGNORECASE)  # "/v0.105.0"
+_OTHER_NAMES = regex(rf"(?:\]? ?(?:[/,&]|and) ?\[?v?\d+\.\d+\.\d{_SUFFIX}){{1,9}}", re.IGNORECASE)  # "/v0.105.0"
 _WHOLE_RANGE = regex(r"\bversions (\d{1,8}) and (\d{1,8})\W*$", re.IGNORECASE)
 _PACKAGE = regex(r"(@?[a-z][\w./-]*)@$", re.IGNORECASE)  # "@ferry/cli@", before a version
 _SINCE = regex(rf"\bchang(?:es?|elog)\b(?: \w+){{0,2}} since (?:[a-z]+ )?v?({_NUMBERS})", re.IGNORECASE)
