@@ -74,6 +74,9 @@ def test_an_alert_about_something_in_use_is_used(note, why):
         ("Kiln now requires Python 3.10 or later, since 3.9 has ended.", "you are on Python 3.10 or later"),
         ("Dropped support for PyPy3.9.", "you are on Python 3.10 or later"),
         ("The minimum supported Rust version is now 1.80.", "only building the package needs Rust"),
+        ("Python 3.9 has reached end-of-life and is no longer supported.", "you are on Python 3.10 or later"),
+        ("The Docker image now runs as `potter`.", "it is about the container image, and not the package"),
+        ("Removed `vent_all` and `dry_all`, except for `fire_all`.", "your files do not use vent_all"),
         ("Fixed a buffer overflow (CVE-2031-12345).", "it fixes a vulnerability"),
     ],
 )
@@ -98,6 +101,8 @@ def test_the_evidence_clears_an_alert(note, why):
         'The "raku" glazes are moved to another package.',
         "Removed the blanket `Fire` impl for `T: Display`.",
         "Removed support for WebKit.",
+        "`ShelfError` is now raised for an empty shelf.",
+        "`bytes` is no longer accepted.",
         "`__len__` now counts shelves.",
         "Running `kiln plans/__init__.py` now fires only that file.",
         # These name a runtime that the user is past, and are about something else.
@@ -114,6 +119,21 @@ def test_what_the_files_cannot_rule_out_is_possible(note):
 
 def test_a_note_without_an_alert_needs_no_attention_though_it_is_used():
     assert verdict("Added a `colour` option to `kiln.fire_all()`.").concern is None
+
+
+def test_a_refactoring_is_a_chore_unless_the_code_shows_a_sign_of_it():
+    found = verdicts(["refactor: remove the `vent_all` helper", "refactor: remove the `damper` option"])
+    assert [one.concern for one in found] == [None, "possible"]
+
+
+def test_a_preferred_name_is_no_subject():
+    note = "(oven) `kiln.fire_all` is now preferred over `kiln.vent_all`"
+    assert verdict(note, heading="Deprecations")[:2] == (None, "your files do not use kiln.vent_all")
+
+
+@pytest.mark.parametrize("filler", ["`" * 100_000, "a-" * 900], ids=["backticks", "one long word"])
+def test_a_note_that_is_no_prose_is_judged_too(filler):
+    assert verdict(f"{filler} `vent_all` is gone.", heading="Breaking changes").why
 
 
 def test_a_note_takes_the_concern_of_its_most_pressing_item():
@@ -138,7 +158,7 @@ def test_an_indirect_package_shows_only_through_its_behaviour_or_a_name_in_the_c
     files = {"studio.py": "from pottery import oven\noven.read_cones()\n"}
     notes = [
         "Removed the fallback for old burners.",
-        "`Oven.vent_all()` now raises an error.",
+        "`vent` now raises an error.",
         "Shelves are now emptied after each firing.",
         "`Oven.read_cones()` now raises an error.",
     ]

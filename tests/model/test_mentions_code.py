@@ -241,6 +241,17 @@ def test_a_subject_is_found_where_the_code_spells_it_differently(note, source, l
     assert [mention.line for mention in entry.mentions] == [line]
 
 
+def test_a_plain_word_does_not_meet_another_sort_of_name():
+    source = "from kiln.wheel import Wheel\nWheel(speed=2).size"
+    notes = [
+        "The `size` argument is gone.",
+        "The `speed` argument is gone.",
+        "Pots crack when the `wheel` package is absent.",
+        "The `wheel` module is gone.",
+    ]
+    assert texts(view(notes, {"a.py": source})) == ["The speed argument is gone.", "The wheel module is gone."]
+
+
 def test_the_places_whose_arguments_fit_the_note_come_first():
     source = "import kiln\n" + "kiln.send(ware, 2)\n" * 7 + "kiln.send('back')\n"
     (entry,) = view(["`kiln.send('back')` is no longer supported."], {"a.py": source}).entries

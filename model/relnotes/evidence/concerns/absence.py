@@ -23,21 +23,34 @@ class Doubt(NamedTuple):
     is_strong: bool = False
 
 
-def named_subjects(statement: Statement, code: list[CodeUses]) -> list[Subject]:
+def named_subjects(statement: Statement, code: list[CodeUses], is_indirect: bool) -> list[Subject]:
     """The APIs, options, rules or flags that the statement is about. Empty if it is about anything else as well."""
     heads = [one for one in statement.subjects if one.is_head]
     if not heads and statement.sort == "gone":
         heads = [one for one in statement.subjects if one.owners and one.reference.is_identifier]
-    is_the_package = any(uses.is_own_name(one.reference) for one in heads for uses in code)
-    is_named = not is_the_package and all(_is_a_name(one, statement) for one in heads)
+    is_no_api = any(
+        uses.is_own_name(one.reference) or (uses.is_standard(one.reference) and not one.reference.qualifier)
+        for one in heads
+        for uses in code
+        if one.standing != "noun"
+    )
+    # In a direct package, a plain word written as code may be a command that the user runs.
+    are_names = (_is_a_name(one, statement) or (is_indirect and _is_a_plain_name(one)) for one in heads)
+    is_named = not is_no_api and all(are_names)
     is_implicit = bool(code) and _USED_WITHOUT_A_NAME.search(statement.text)
     return heads if is_named and not statement.has_unnamed_change and not is_implicit else []
+
+
+def _is_a_plain_name(subject: Subject) -> bool:
+    return subject.reference.is_quoted and subject.reference.text.isalpha() and subject.standing != "modifier"
 
 
 def _is_a_name(subject: Subject, statement: Statement) -> bool:
     """Neither the product "GitHub" nor the header `Location` is one. `__len__` is called without its name."""
     reference, is_gone = subject.reference, statement.sort == "gone"
     if reference.name.startswith("__") and reference.name != "__version__":
+        return False
+    if _EXCEPTION.fullmatch(reference.name) and not is_gone:  # it reaches those who do not catch it
         return False
     if not reference.is_identifier:
         words = word_count(reference.text) if reference.text.isalnum() else 1
@@ -78,9 +91,9 @@ def _name_in_code(reference: Reference, matcher: NoteMatcher, code: list[CodeUse
     name, survey = reference.name.rpartition("/")[2], matcher.survey
     if "*" in name:
         return min(filter(wildcard(name).fullmatch, matcher.words_of_importers), default="")
-    if any(uses.is_standard(reference) for uses in code) and not reference.qualifier:
-        is_there = matcher.importers_spell(name) and not _EXCEPTION.fullmatch(name)
-    elif is_compound(name) or matcher.is_untraced:
+    if _EXCEPTION.fullmatch(name) and any(uses.is_standard(reference) for uses in code):
+        return ""
+    if is_compound(name) or matcher.is_untraced:
         is_there = name in survey.words_of_code
     elif reference.qualifier:
         is_there = any(uses.may_use(reference) for uses in code)

@@ -29,8 +29,8 @@ _WORD = re.compile(r"(?<![\w.])[a-z][a-z_]+")
 _USUAL_WORDS = (  # noqa: SIM905
     "a above all an and are as at be been before below bump bumped compatibility compatible earlier end eol for from "
     "greater has have higher in increase increased is its language later less life lower newer now of official "
-    "officially old older or prior raise raised soon support supported supports than the to toolchain update updated "
-    "version versions was we were will with"
+    "officially old older or prior raise raised reached run running runs soon support supported supports than the to "
+    "toolchain update updated version versions was we were will with work works"
 ).split()
 _MOST_OTHER_WORDS = 2  # such as the package's name, or a label
 

@@ -24,6 +24,7 @@ _COMPILERS = ("Rust", "Go")
 
 _ONE_FORM = re.compile(r"\b(?:signature|form|overload|variant|no arguments)", re.IGNORECASE)
 _TELLS_BEHAVIOUR = re.compile(r"\b(?:now|no longer|support for|will|raises?|throws?|instead of)\b", re.IGNORECASE)
+_ABOUT_AN_IMAGE = re.compile(r"(?:(?:The|Our|official|and|`[^`]+`) )*(?:Docker|container) images? (?:is|are|now|no) ")
 _OPENING_VERB = re.compile(r"^(?:\([\w-]+\) )?[A-Z][a-z]+ (?!now |no |is |are )")
 _OF_LITTLE_REACH = re.compile(
     r"\b(?:typ(?:ing|ings|e hints?|e annotations?|e check\w*)|docs|documentation|docstrings?|wheels?|binaries"
@@ -82,16 +83,23 @@ class _CaseJudge:
             return Verdict(None, "it fixes a vulnerability")
         if floor := runtime_floor(statement.text):
             return self._of_runtime(floor)
-        if "action" not in alerts and _is_chore(note, statement):
-            return Verdict(None, "it is a chore")
+        if self._record and self._record.language and _ABOUT_AN_IMAGE.match(statement.text):
+            return Verdict(None, "it is about the container image, and not the package")
+        return self._of_unplaced(statement, note, alerts, code)
+
+    def _of_unplaced(self, statement: Statement, note: Note, alerts: set[str], code: list[CodeUses]) -> Verdict:
+        """The verdict on a change to the package for which the user's files have no place."""
         doubt = self._strongest_doubt(statement, code)
+        sign = doubt or _shared_word(statement, code)
+        if _is_chore(note, statement, bool(sign)):
+            return Verdict(None, "it is a chore")
         may_clear = statement.sort != "default" and "known-issue" not in alerts and self._matcher.survey.is_whole
         if may_clear and not doubt:
-            if named := named_subjects(statement, code):
+            if named := named_subjects(statement, code, self._is_indirect):
                 return Verdict(None, f"your files do not use {named[0].reference.text}")
             if self._is_indirect and "action" not in alerts and not self._may_show_through(statement):
                 return Verdict(None, "it is inside an indirect package")
-        return _of_possible(statement, alerts, doubt or _shared_word(statement, code))
+        return _of_possible(statement, alerts, sign)
 
     def _strongest_doubt(self, statement: Statement, code: list[CodeUses]) -> Doubt | None:
         """Code reaches an indirect package through the direct one, so only a distinct name is a sign of that."""
@@ -153,7 +161,11 @@ def _shared_word(statement: Statement, code: list[CodeUses]) -> Doubt | None:
     return next((Doubt(f"you use {name}") for uses in code for name in uses.names_in(text)), None)
 
 
-def _is_chore(note: Note, statement: Statement) -> bool:
-    """Upkeep may change a default or a behaviour, and then says so."""
-    is_filed_so = note.kind == "docs" or is_upkeep(note.text, note.section) or is_about_tooling(statement.text)
-    return is_filed_so and statement.sort != "default" and not _TELLS_BEHAVIOUR.search(statement.text)
+def _is_chore(note: Note, statement: Statement, has_sign_of_use: bool) -> bool:
+    """A refactoring may change a default or a behaviour, or remove something that the user has."""
+    if statement.sort == "default" or _TELLS_BEHAVIOUR.search(statement.text):
+        return False
+    if is_about_tooling(statement.text):
+        return note.kind != "breaking"
+    is_declared = any(alert == "action" for alert, _ in note.alerts)
+    return not (is_declared or has_sign_of_use) and (note.kind == "docs" or is_upkeep(note.text, note.section))

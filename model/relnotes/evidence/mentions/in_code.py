@@ -102,6 +102,8 @@ class CodeUses:
         for name in filter(wildcard(reference.name).fullmatch, self._by_name) if is_family else [reference.name]:
             named = reference._replace(path=(*reference.path[:-1], name)) if is_family else reference
             for uses in self._by_name.get(name, {}).values():
+                if _is_another_sort(uses[0], subject):
+                    continue
                 if self._fits(uses[0], named, subject.owners, neighbours):
                     yield from uses
                 elif named.qualifier[:1].isupper() and self._may_be_of_any_class(uses[0], named):
@@ -154,6 +156,16 @@ class CodeUses:
     def _may_be_of_any_class(self, use: Use, reference: Reference) -> bool:
         is_standard = use.name in self._methods or reference.path[0] in self._standard or use.name.startswith("__")
         return not is_standard and use.role not in ("export", "module", "base", "handler")
+
+
+def _is_another_sort(use: Use, subject: Subject) -> bool:
+    """Whether a plain word is plainly something else in the code: `size` the argument is not `image.size`."""
+    reference = subject.reference
+    if reference.qualifier or reference.arguments is not None or not reference.name.isalpha():
+        return False
+    if subject.noun.startswith(("param", "arg", "kwarg", "keyword")) and reference.name.islower():
+        return use.role != "option"
+    return use.role == "module" and not subject.is_head and not subject.noun
 
 
 def _place(use: Use, reference: Reference) -> Place:

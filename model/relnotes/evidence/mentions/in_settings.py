@@ -58,7 +58,13 @@ class SettingsUses:
 
     def _has_unplaced(self, reference: Reference) -> bool:
         name, scope = reference.name, self._scope
-        if name.lower() in VAGUE or name in _ENVELOPE or "*" in name or scope.is_a_topic(name):
+        if (
+            name.lower() in VAGUE
+            or name in _ENVELOPE
+            or "*" in name
+            or scope.is_its_name(name)
+            or scope.is_a_topic(name)
+        ):
             return False
         for spot in self._spots(name):
             outline = spot.outline
@@ -120,20 +126,26 @@ class SettingsUses:
         is_meant = (is_head and is_setting) or (is_removed and naming.words > 2) or not scope.is_a_topic(name)
         if not (naming.may_count(scope.has_only_inputs) and (is_meant or is_removed)):
             return
-        versions = _PASSING_API_VERSION.findall(statement.text)  # a kind is then meant at these alone
         is_gate = is_setting and "gate" in _words_around(reference, statement).lower()
         for spot in self._spots(name):
             if is_gate and (spot.name[0].islower() or naming.words == 1) and not spot.is_among_features:
                 continue
             if spot.is_kind:
-                counts = is_head and spot.name == name and spot.part.kind == name
-                counts = counts and (not versions or any(version in spot.part.about for version in versions))
-                counts = counts and (not scope.is_package or scope.owns(spot))
+                counts = is_head and spot.name == name and self._is_meant_kind(spot, statement)
             else:
-                counts = is_meant and self._means(naming, spot)
-            program = spot.program if counts and spot.is_flag else ""
-            if counts and (not program or scope.is_named_in(program) or scope.has_program(program)):
+                counts = is_meant and self._means(naming, spot) and not self._is_another_programs(spot)
+            if counts:
                 yield _place(spot, reference.value)
+
+    def _is_meant_kind(self, spot: Spot, statement: Statement) -> bool:
+        """A note that gives alpha or beta versions means the kind at these alone."""
+        versions, part = _PASSING_API_VERSION.findall(statement.text), spot.part
+        is_at_its_version = not versions or any(version in part.about for version in versions)
+        return part.kind == spot.name and is_at_its_version and (not self._scope.is_package or self._scope.owns(spot))
+
+    def _is_another_programs(self, spot: Spot) -> bool:
+        program = spot.program if spot.is_flag else ""
+        return bool(program) and not (self._scope.is_named_in(program) or self._scope.has_program(program))
 
     def _means(self, naming: "_Naming", spot: Spot) -> bool:
         scope, is_same = self._scope, spot.name.lstrip("-") == naming.name

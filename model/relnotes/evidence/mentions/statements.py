@@ -20,7 +20,7 @@ _LONGEST_SENTENCE = 2000
 _SAMPLE = re.compile(r"^[ >]*(```+|~~~+)[^`\n]*\n.*?(?:^[ >]*\1|\Z)", re.MULTILINE | re.DOTALL)
 _LINK = re.compile(r"!?\[((?:[^\[\]]|\[[^\[\]]*\]){1,300}+)\]\((?:[^()\s]|\([^()]*\))*+\)")
 _MARKUP = re.compile(
-    r"(`+)[^`]+\1|\\([\W_])|\*\*|(?<![\w*])([*_])(?=\S)([^*_\n`]{1,200})\3(?![\w*])|^[ \t]*(?:> ?)+", re.M
+    r"(?<!`)(`++)[^`]++\1|\\([\W_])|\*\*|(?<![\w*])([*_])(?=\S)([^*_\n`]{1,200})\3(?![\w*])|^[ \t]*(?:> ?)+", re.M
 )
 _BLOCK = re.compile(r"\n[ \t]*\n|\n(?=[ \t]*(?:[-*+•] |\d+[.)] |\||#))")
 _BULLET = re.compile(r"\s*(?:[-*+•] |\d+[.)] |\|)")
@@ -34,7 +34,8 @@ _NOW_DEFAULT = (
 )
 _GONE = (
     r"\b(?:remov|deprecat|renam|delet|drop|mov(?:ed|es?\b)|replaced|supersed|discontinu|obsolet|retired)|\bprivate\b"
-    r"|\bno longer (?:be )?(?:support|available|exist|export|served|public|used\b|needed|accept)|\bgone\b|\bunsupported"
+    r"|\bno longer (?:be )?(?:support|available|exist|export|served|public|used\b|needed|accept)|\bgone\b"
+    r"|\bpreferred over|\bunsupported"
     r"|\0 ?(?:-+>|=>|→|(?:is|are) now \0)"
 )
 _SIGNATURE = (
@@ -72,40 +73,51 @@ class Statement(NamedTuple):
 
 
 def statements_of(note: Note) -> list[Statement]:
-    """One for each sentence or item that tells of a change. Sample code, advice and explanations give none."""
-    is_alert = bool(note.alerts)
-    is_gone = any(alert in ("removal", "deprecation") and "says" not in reason for alert, reason in note.alerts)
-    lead: list[Statement] = []
-    items: list[Statement] = []
-    passing: list[Subject] = []  # the names in sentences that tell of no change
-    is_introduced = False
-    for text, is_item, is_opening in _sentences(note):
-        sentence = read_sentence(text)
-        subjects = tuple(subjects_of(sentence, not lead, is_alert))
-        is_named = any(subject.is_head for subject in subjects)
-        is_news = _TELLS_OF_A_CHANGE.search(sentence.skeleton) is not None
-        is_entry = is_item and is_opening
-        if is_entry and not items and lead:
-            is_introduced = lead[0].sort == "gone" or is_introduced
-        elif not is_item:
-            is_introduced = text.endswith(":")
-        goes_on = _GOES_ON.match(sentence.skeleton)
-        if not lead or not is_alert or (is_news and not goes_on) or (is_entry and is_named and not goes_on):
-            is_listed = (is_entry and lead[0].sort == "gone") if lead else is_gone
-            statement = _statement(text, sentence, subjects, is_listed and not is_news)
-            (items if is_item and lead else lead).append(statement)
-        elif is_entry and is_introduced and not goes_on and not _is_named(lead[0]):
-            items.append(_statement(text, sentence, subjects, False))
-        else:
-            passing += (one._replace(is_head=False, is_passing=True) for one in subjects if one.reference.is_code)
-    if not is_alert or not lead:
-        return lead + items
+    """One for each sentence or item. In an alert, sample code, advice and explanations give none."""
+    if not note.alerts:
+        read = ((text, read_sentence(text)) for text, _, _ in _sentences(note))
+        return [
+            _statement(text, sentence, tuple(subjects_of(sentence, not number, False)), False)
+            for number, (text, sentence) in enumerate(read)
+        ]
+    lead, items, passing = _changes(note)
+    if not lead:
+        return []
     if _is_only_a_title(lead, items, note):
         lead = lead[1:]
     found = [one for one in lead if not (items and _only_introduces(one))] + items
     if not any(subject.reference.is_identifier for one in found for subject in one.subjects):
         found[0] = found[0]._replace(subjects=(*found[0].subjects, *passing))
     return found
+
+
+def _changes(note: Note) -> tuple[list[Statement], list[Statement], list[Subject]]:
+    """An alert's changes in its prose, those in its lists, and the names in the sentences that tell of none."""
+    is_under_removals = any(alert in ("removal", "deprecation") and "says" not in why for alert, why in note.alerts)
+    lead: list[Statement] = []
+    items: list[Statement] = []
+    passing: list[Subject] = []
+    is_introduced = False
+    for text, is_item, is_opening in _sentences(note):
+        sentence = read_sentence(text)
+        subjects = tuple(subjects_of(sentence, not lead, True))
+        is_news = _TELLS_OF_A_CHANGE.search(sentence.skeleton) is not None
+        is_entry = is_item and is_opening
+        if not is_item:
+            is_introduced = text.endswith(":")
+        if not lead:
+            lead.append(_statement(text, sentence, subjects, is_under_removals and not is_news))
+            continue
+        is_listed_as_gone = is_entry and lead[0].sort == "gone"
+        is_introduced |= is_listed_as_gone and not items
+        stands_alone = not _GOES_ON.match(sentence.skeleton)
+        if stands_alone and (is_news or (is_entry and any(one.is_head for one in subjects))):
+            (items if is_item else lead).append(_statement(text, sentence, subjects, is_listed_as_gone and not is_news))
+        elif stands_alone and is_entry and is_introduced and not _is_named(lead[0]):
+            items.append(_statement(text, sentence, subjects, False))
+        else:
+            passing += (one._replace(is_head=False, is_passing=True) for one in subjects if one.reference.is_code)
+    return lead, items, passing
 
 
 def _statement(text: str, sentence: Sentence, subjects: tuple[Subject, ...], is_gone: bool) -> Statement:

@@ -16,18 +16,21 @@ _SUCCESSOR = (
     r"in favou?r of|(?:replaced|superseded) (?:by|with)|\0 ?(?:-+>|=>|→|(?:is|are) now(?: called| named)?(?= \0))"
     r"|\b(?:renam|mov|merg|consolidat|replac|migrat)(?:e|es|ed|ing)\b.{0,200}?\b(?:to|into|with|by)\b"
 )
-_REPLACEMENT = re.compile(rf"{_ADVICE}|{_SUCCESSOR}")
+_EXEMPTION = r"\b(?:except|exception of|other than)\b"
+_REPLACEMENT = re.compile(rf"{_ADVICE}|{_SUCCESSOR}|{_EXEMPTION}")
 _OPENS_WITH_ADVICE = re.compile(
-    r"[^\w\0]*(?:(?:use|prefer|try|see|consider|call|pass|set|switch|migrate|instead|example|for example)\b"
+    r"(?:\([\w-]+\))?[^\w\0]*"
+    r"(?:(?:use|prefer|try|see|consider|call|pass|set|switch|migrate|instead|example|for example)\b"
     r"|\0 (?:replaces|supersedes|(?:is|are) (?:now )?preferred|(?:should|can) be used))"
 )
+_SUCCESSOR_FIRST = re.compile(r"\0 (?:replaces|supersedes|(?:is|are) (?:now )?preferred over) \0")
 _END_OF_REPLACEMENT = re.compile(
     r"instead of|rather than|in place of|\b(?:over|replaces|supersedes|replace) |;"
     r"|(?:,| and) (?=(?:the )?\0 (?:\w+ )?(?:to|->|is|are|has|have|was|were)\b|(?:remov|deprecat|drop|renam))"
 )
-_LABEL = re.compile(r"(?:\W*(?:\([^()]{0,40}\)|\[[^\[\]]{0,40}\]|(?:[\w/-]+ ?){1,3}(?:\([^()]{0,40}\))?!?:))*\W*")
+_LABEL = re.compile(r"(?:\W*(?:\([^()]{0,40}\)|\[[^\[\]]{0,40}\]|(?:[\w/-]++ ?){1,3}(?:\([^()]{0,40}\))?!?:))*\W*")
 _FILLER = re.compile(
-    rf"\b(?:feature-gates?|{NOUN}|(?:support|use|usage|removal|deprecation|name|type|signature) (?:for|of)"
+    rf"\b(?:feature-gates?|{NOUN}|(?:support|use|usage|removal|deprecation|names?|type|signature) (?:for|of)"
     r"|the|an?|all|feature|command[- ]line|cli|environment|config\w*|public|private|internal|unused|old|legacy"
     r"|experimental|alpha|beta|ga|general(?:ly)? available|long|previously|now|\w+ed)\b"
 )
@@ -72,6 +75,7 @@ class Subject(NamedTuple):
     owners: tuple[Reference, ...] = ()  # the class or function that the sentence says it belongs to
     is_passing: bool = False  # it stands only in an explanation, of a change that names nothing
     standing: Standing = "alone"  # of a head
+    noun: str = ""  # that follows it, as in "the `soak` argument"
 
 
 def subjects_of(sentence: Sentence, is_first: bool, is_alert: bool) -> list[Subject]:
@@ -90,11 +94,13 @@ def subjects_of(sentence: Sentence, is_first: bool, is_alert: bool) -> list[Subj
             owners.append(index)
         elif not heads or not is_alert or (is_listed and index - 1 in others) or _is_subject(gaps, index, sentence):
             others.append(index)
+    if others and 0 in replaced and _SUCCESSOR_FIRST.search(sentence.skeleton):
+        heads, others = others, []
     around = tuple(name for slot in owners for name in sentence.slots[slot] if not name.is_flag)
     counted = [*heads, *others, *(() if is_alert else owners)]
     standing = _standing(gaps[heads[0]], gaps[heads[-1] + 1]) if heads else "alone"
     found = [
-        Subject(name, slot in heads, () if slot in owners else around, standing=standing)
+        Subject(name, slot in heads, () if slot in owners else around, standing=standing, noun=_noun(gaps[slot + 1]))
         for slot in counted
         for name in sentence.slots[slot]
     ]
@@ -133,6 +139,10 @@ def _head_slots(gaps: list[str], slots: list[list[Reference]]) -> list[int]:
     while last + 1 < len(slots) and _IN_A_LIST.fullmatch(gaps[last + 1]):
         last += 1
     return list(range(first, last + 1)) if any(slots[first : last + 1]) else []
+
+
+def _noun(after: str) -> str:
+    return found[0].strip() if (found := _NOUN_AFTER.match(after)) else ""
 
 
 def _standing(before: str, after: str) -> Standing:
