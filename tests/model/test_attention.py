@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.bumping import bump, commit, entries, gate, mark_in_bump, pin, publish
+from tests.bumping import GATE, bump, commit, entries, gate, mark_in_bump, pin, publish
 from tests.support import printed, run, write
 
 DIP = "def dip():\n    pass\n"
@@ -92,6 +92,13 @@ def test_what_is_still_to_do_holds_the_gate():
     lose_smudge()
     mark_in_bump("smudge", "todo")
     assert (gate(), gate("is:attention status:none")) == (3, 0)
+
+
+def test_the_last_line_of_a_failed_gate_says_why():
+    lose_smudge()
+    write("pom.xml", "<project><version>2</version></project>")
+    log = run("--diff", "-q", GATE, "--fail-if-any").stderr
+    assert log.endswith("the gate fails on 1 matching entry and 1 open gap.\n")
 
 
 def test_a_status_counts_only_for_its_direction():

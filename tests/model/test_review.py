@@ -47,5 +47,5 @@ def test_a_package_that_cannot_be_placed_is_a_gap_and_no_failure():
 
 
 def test_the_demo_puts_the_most_pressing_package_first_for_people_and_direct_ones_first_for_programs():
-    assert run("--demo", "--diff").stdout.startswith("quayside: 3.4.1 → 4.0.1 (major")
+    assert run("--demo", "--diff").stdout.startswith("tidewater-db: 1.8.0 → 1.9.1 (minor")
     assert [one["direct"] for one in printed("--demo", "--diff")["projects"]] == [True] * 3 + [False] * 3

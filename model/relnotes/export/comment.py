@@ -64,7 +64,7 @@ def _cut(entries: list[Entry], room: int) -> tuple[list[Entry], list[Entry]]:
 def _group_of(entry: Entry, has_query: bool) -> str | None:
     """None for an entry that is only counted."""
     if entry.status in ("done", "skip"):
-        return "settled"
+        return "settled" if entry.concern or entry.comment else None
     if entry.concern or entry.status:
         return entry.concern or "todo"
     return "other" if has_query or entry.alerts or entry.bookmarked or entry.comment else None
@@ -78,21 +78,20 @@ def _top(overview: Overview, groups: dict[str | None, list[Entry]], gap_count: i
     if len(standings) == 1:
         title = f"Upgrade {escaped(standings[0].project.name)}: {escaped(range_name(standings[0]))}"
     left = len(groups["used"]) + len(groups["possible"]) + len(groups["todo"])
-    counts = [f"**{left:,} of {len(overview.rows):,}** entries still need{'s' * (left == 1)} attention"]
-    counts += [f"{len(groups['settled']):,} dealt with"] * bool(groups["settled"])
-    counts += [f"**{plural(gap_count, 'gap')}** in what could be read"] * bool(gap_count)
-    return f"# {title}\n\n" + "".join(f"{line}.\n" for line in ("; ".join(counts), *conditions(overview, only_open)))
+    counts = [f"**{left:,} open**", f"{len(groups['settled']):,} dealt with"]
+    counts += [plural(others, "other note")] if (others := len(groups["other"]) + len(groups[None])) else []
+    counts += [f"**{plural(gap_count, 'gap')}** where notes may be missing"] * bool(gap_count)
+    return f"# {title}\n\n" + "".join(f"{line}.\n" for line in (", ".join(counts), *conditions(overview, only_open)))
 
 
 def _settled_parts(overview: Overview, groups: dict[str | None, list[Entry]]) -> Iterator[_CommentPart]:
     standings = overview.listed_standings
-    yield _CommentPart("Finished", [_finished_line(one) for one in standings if _is_finished(one)])
-    accepted = [
-        _gap_line(one, gap.text, "- Accepted:") for one in standings for gap in one.gaps if gap not in one.open_gaps
-    ]
+    yield _CommentPart("Finished", _finished_lines(list(filter(_is_finished, standings))))
+    accepted = [_gap_line(one, gap.text, "-") for one in standings for gap in one.gaps if gap not in one.open_gaps]
     header = "| Package | Versions | Change | Why it is here | Entries |\n" + "| --- " * 5 + "|\n"
     warnings = [f"- {escaped(_without_advice(text.splitlines()[0]))}\n" for text in overview.remarks]
-    yield _CommentPart("Dealt with", [*accepted, *_items(groups["settled"], "-")], True, 2 * _ROOM_FOR_A_FOLD)
+    yield _CommentPart("Dealt with", _items(groups["settled"], "-"), True, 2 * _ROOM_FOR_A_FOLD)
+    yield _CommentPart("Accepted gaps", accepted, True, _ROOM_FOR_A_FOLD)
     yield _CommentPart("Packages", list(map(_table_row, standings)), True, 3 * _ROOM_FOR_A_FOLD, header)
     yield _CommentPart("Not on the short list", _items(groups["other"], "-"), True, _ROOM_FOR_A_FOLD // 2)
     yield _CommentPart("Warnings", warnings, True, _ROOM_FOR_A_FOLD)
@@ -110,10 +109,20 @@ def _is_finished(standing: Standing) -> bool:
     return bool(has_marks and not (is_open or standing.open_gaps or standing.mark.status == "todo"))
 
 
-def _finished_line(standing: Standing) -> str:
+def _finished_lines(standings: list[Standing]) -> list[str]:
+    """Packages of one repository share a line if the same is said of them."""
+    names: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for standing in standings:
+        project = standing.project
+        names[project.identity.repository or project.name, _outcome(standing)].append(f"**{escaped(project.name)}**")
+    return [f"- {', '.join(own)} {escaped(outcome)}\n" for (_, outcome), own in names.items()]
+
+
+def _outcome(standing: Standing) -> str:
     counts = ((standing.selection.count_having("status", status), words) for status, words in STATUS_NAMES.items())
     said = str(standing.mark) or ", ".join(f"{count:,} {words}" for count, words in counts if count)
-    return f"- **{escaped(standing.project.name)}** {escaped(range_name(standing))}: {escaped(said)}\n"
+    accepted = f", with {plural(len(standing.gaps), 'accepted gap')}" * bool(standing.gaps)
+    return f"{range_name(standing)}: {said}{accepted}"
 
 
 def _table_row(standing: Standing) -> str:

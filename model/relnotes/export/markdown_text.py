@@ -20,6 +20,7 @@ _MARKER = re.compile(r"(?:•|(\d+\.)) (?:│ )*$")
 _BLOCK_SIGN = re.compile(r"^(?=[-+#=])|^\d+(?=[.)])")  # at the start of an item, these would be markup
 _ESCAPED_SIGN = r"\g<0>\\"
 _CODE_SPAN = re.compile(r"`+([^`\n]+)`+")
+_QUOTE_BARS = re.compile(r"^ *(?:│ ?)+", re.MULTILINE)
 _BRIEF_LENGTH = 200
 _MARKUP_SEARCHED = 1000
 _LINKS_SHOWN = 4
@@ -54,7 +55,8 @@ def brief_item(entry: Entry, box: str) -> str:
         *([f"Marked by {escaped(entry.marked_by)}"] if entry.marked_by else []),
     ]
     detail = " · ".join(part.removeprefix(": ") for part in said if part)
-    top = f"{box} **{_version(entry, True)}** {_start_of(entry)}{_references(entry, 1)}\n"
+    name = _version(entry, True) if entry.version else escaped(entry.project or "")
+    top = f"{box} **{name}** {_start_of(entry)}{_references(entry, 1)}\n"
     return top + f"  - {_BLOCK_SIGN.sub(_ESCAPED_SIGN, detail)}\n" * bool(detail)
 
 
@@ -112,7 +114,7 @@ def _points(note: Note) -> tuple[str, list[str]]:
 
 def _start_of(entry: Entry) -> str:
     """The first words of the plain text. What the note writes as code is code again."""
-    first, _, rest = entry.text.partition("\n")
+    first, _, rest = _QUOTE_BARS.sub("", entry.text).partition("\n")
     text = one_line(_run_together([first, "", rest]), _BRIEF_LENGTH)
     names = sorted(set(_CODE_SPAN.findall(entry.markup[:_MARKUP_SEARCHED])), key=len, reverse=True)
     parts = re.split(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", text) if names else [text]

@@ -4,7 +4,7 @@ from relnotes.errors import UsageError
 from relnotes.projects.project import answers_to
 from relnotes.ranges.bounds import unknown_name
 from relnotes.search.query import asks_for, every_term, wants_attention
-from relnotes.text.cleaning import one_line
+from relnotes.text.cleaning import one_line, plural
 from relnotes.values import ORIGINS
 from relnotes.workspace.overview import Overview
 from relnotes.workspace.workspace import Workspace
@@ -33,8 +33,8 @@ def has_failed(overview: Overview) -> bool:
     return any(viewer.marks.failed or any(gap.is_failure for gap in viewer.project.loaded.gaps) for viewer in viewers)
 
 
-def may_be_blind(overview: Overview) -> bool:
-    """Whether an empty view could be empty for another reason than that all is well."""
+def blind_spots(overview: Overview) -> list[str]:
+    """The reasons why an empty view would not show that all is well."""
     viewers = overview.workspace.viewers
     lacks_marks = any(one.marks.damaged or one.marks.lacks_folder for one in viewers)
     query = overview.focus.query
@@ -42,4 +42,9 @@ def may_be_blind(overview: Overview) -> bool:
         wants_attention(query) or asks_for(query, "is", "mentioned") or asks_for(query, "origin", *ORIGINS[1:])
     )
     lacks_files = rests_on_files and any(one.mentions.is_blind for one in viewers)
-    return lacks_marks or lacks_files or bool(overview.open_gaps)
+    spots = {
+        plural(len(overview.open_gaps), "open gap"): bool(overview.open_gaps),
+        "marks that could not be read": lacks_marks,
+        "files of yours that could not be read": lacks_files,
+    }
+    return [spot for spot, applies in spots.items() if applies]

@@ -65,9 +65,16 @@ def print_view(options: Options, config: Config, printing: Printing) -> int:
     for warning in (*overview.warnings, *config.problems):
         print(without_log_commands(f"{NAME}: warning: {clean(warning)}"), file=sys.stderr)
 
-    if checking.has_failed(overview) or (is_gate and checking.may_be_blind(overview)):
-        return 1
-    return 3 if is_gate and any(selection.changes for selection in overview.listed) else 0
+    return _verdict(overview) if is_gate else int(checking.has_failed(overview))
+
+
+def _verdict(overview: Overview) -> int:
+    """A gate's exit status. If it fails, the last line of its log says why."""
+    spots = checking.blind_spots(overview) or ["a source that could not be read"] * checking.has_failed(overview)
+    count = len(overview.rows)
+    if causes := [f"{count:,} matching {'entry' if count == 1 else 'entries'}"] * bool(count) + spots:
+        print(f"{NAME}: the gate fails on {' and '.join(causes)}.", file=sys.stderr)
+    return 1 if spots else 3 if count else 0
 
 
 def _check_gate(query: str, opening: Opening, config: Config) -> None:
