@@ -25,6 +25,8 @@ def upgrade(old, new, app):
         (SMUDGE, "", "import quill as q\nq.smudge(1)", "`q.smudge` no longer exists."),
         (SMUDGE, "", "from quill import *\nsmudge(1)", GONE),
         (SMUDGE, "", "from unittest import mock\nmock.patch('quill.smudge')", GONE),
+        (SMUDGE, "", "getattr(importlib.import_module('quill'), 'smudge')(1)", GONE),
+        (SMUDGE, "list_all(locals())\nNAMES = 'no smudge'", "quill.smudge(1)", GONE),
         (SMUDGE, "globals().update(TABLE)", "quill.smudge(1)", GONE),
         (SMUDGE, "def __getattr__(name):\n if name == 'smudge':\n  raise ImportError", "quill.smudge", GONE),
         ("__version__ = '1'", "", "quill.__version__", "`quill.__version__` no longer exists."),
@@ -129,6 +131,7 @@ def test_a_break_is_found(old, new, app, said):
         (SMUDGE, "def __getattr__(name):\n if name == 'smudge':\n  return blot\n " + WARN, "quill.smudge(1)"),
         (SMUDGE, {INIT: "", "src/quill/smudge.pyx": ""}, "quill.smudge"),
         (SMUDGE, "", "from unittest import mock\nmock.patch('quill.smudge', create=True)"),
+        (SMUDGE, "", "getattr(quill, 'smudge', None)"),
         (SMUDGE, "", "def f(quill): quill.smudge(1)"),
         ("def f(a): ...", "def f(a, b): ...", "quill.f(1, 2)"),
         ("def f(a): ...", "def f(a, b): ...", "quill.f(*both)"),
@@ -182,6 +185,24 @@ def test_a_try_around_an_import_does_not_guard_its_members():
     app = "try:\n from quill import Nib\nexcept ImportError:\n Nib = None\nNib().dip(1)"
     assert [finding.is_guarded for finding in upgrade(DIP, "class Nib: ...", app).findings] == [False]
     assert [finding.is_guarded for finding in upgrade(DIP, "", app + "\nNib.dip").findings] == [True]
+
+
+@pytest.mark.parametrize("file", ["lib/Feather/__init__.py", "Feather.py"])
+def test_an_import_name_that_differs_from_the_packages_comes_from_its_source(file):
+    old = {file: SMUDGE, "tests/__init__.py": "", "setup.py": ""}
+    found = outcome("pypi:pyquill", old, {file: "x = 1"}, {"app.py": "import Feather, tests\nFeather.smudge(tests.a)"})
+    assert (texts(found), found.unchecked) == (["`Feather.smudge` no longer exists."], 0)
+
+
+def test_a_script_without_a_suffix_is_read():
+    found = outcome(
+        "pypi:quill", {INIT: SMUDGE}, {INIT: ""}, {"bin/run": "#!/usr/bin/env python3\nfrom quill import smudge"}
+    )
+    assert lines(found) == {GONE: [2]}
+
+
+def test_a_syntax_error_hides_no_use():
+    assert lines(upgrade(SMUDGE, "", "def f(:\n  quill.smudge(1\n# quill.smudge")) == {GONE: [3]}
 
 
 def test_uses_are_counted_unless_they_are_another_packages():

@@ -32,7 +32,7 @@ _GENERICS = ("lifetime", "type argument")
 _CONSTRUCTORS = ("__init__", "__new__", "constructor")
 
 
-class Question(NamedTuple):
+class UseQuestion(NamedTuple):
     """A use without its place. Uses that are alike are resolved once."""
 
     role: Role | Literal["implementer"]  # the latter asks what a Go interface newly requires
@@ -75,14 +75,14 @@ class Comparison:
         self._difference = SourceDifference(start, target)
         self._reached: dict[Route, _Reached] = {}
 
-    def answer(self, question: Question) -> Answer:
+    def answer(self, question: UseQuestion) -> Answer:
         """Raises `NotFetchedError` if more files are needed."""
         try:
             return self._answer(question)
         except (BeyondLimitError, RecursionError):
             return Answer(False)
 
-    def _answer(self, question: Question) -> Answer:
+    def _answer(self, question: UseQuestion) -> Answer:
         route = question.route
         if not route or UNKNOWN in route:
             return self._by_name_alone(question)
@@ -100,7 +100,7 @@ class Comparison:
             breaks.append(Break("deprecation", label, "is now deprecated", name, new.deprecation))
         return Answer(True, tuple(breaks))
 
-    def _ending_at(self, end: int, question: Question) -> Answer | None:
+    def _ending_at(self, end: int, question: UseQuestion) -> Answer | None:
         """The answer, unless the route's first `end` steps lead somewhere at both ends."""
         old, new, label, _ = reached = self._reach(question.route[:end])
         step, is_override = question.route[end - 1], question.role == "override"
@@ -137,7 +137,7 @@ class Comparison:
             self._reached[route] = reached
         return self._reached[route]
 
-    def _gone(self, question: Question, reached: _Reached, end: int) -> Break:
+    def _gone(self, question: UseQuestion, reached: _Reached, end: int) -> Break:
         step, is_last = question.route[end - 1], end == len(question.route)
         if step == DEFAULT_EXPORT and end == 2:
             return Break("removal", reached.label, "no longer has a default export", "default export")
@@ -147,7 +147,7 @@ class Comparison:
             return Break("removal", reached.label, "no longer exists, so your override has no effect", step)
         return Break("removal", reached.label, "no longer exists", reached.name)
 
-    def _of_subclass(self, question: Question, reached: _Reached) -> Iterator[Break]:
+    def _of_subclass(self, question: UseQuestion, reached: _Reached) -> Iterator[Break]:
         old, new, label, name = reached
         if question.role == "base":
             before, after = old.required(), new.required()
@@ -214,7 +214,7 @@ class Comparison:
             breaks.append(Break("change", label, f"now requires `{name}`{shape}, which your type lacks", name))
         return Answer(None, tuple(breaks), (before, after))
 
-    def _by_name_alone(self, question: Question) -> Answer:
+    def _by_name_alone(self, question: UseQuestion) -> Answer:
         """Judge a name that cannot be resolved by whether the package's source still has the word."""
         name, is_traced = question.name, bool(question.route)
         is_distinct = _TWO_WORDS.fullmatch(name) or (is_traced and len(name) >= _SHORTEST_WORD)
@@ -227,6 +227,6 @@ class Comparison:
             if is_distinct and self._difference.has_vanished(name):
                 return Answer(True, (Break("removal", name, "is no longer anywhere in the package's source", name),))
             route = question.receiver and self._difference.owner_that_lost(name, question.receiver)
-            if route and (answer := self._answer(Question("member", name, (*route, name)))).breaks:
+            if route and (answer := self._answer(UseQuestion("member", name, (*route, name)))).breaks:
                 return answer
         return Answer(False if is_traced and question.role != "override" else None)

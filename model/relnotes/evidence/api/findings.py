@@ -10,7 +10,7 @@ from importlib import import_module
 
 from relnotes.documents.file_tree import PackageTree
 from relnotes.errors import SourceError, TooLargeError
-from relnotes.evidence.api.comparison import Answer, Break, Comparison, Question
+from relnotes.evidence.api.comparison import Answer, Break, Comparison, UseQuestion
 from relnotes.evidence.api.definitions import Resolver
 from relnotes.evidence.api.source import NotFetchedError, PackageSource
 from relnotes.evidence.api.syntax_trees import SyntaxTrees
@@ -50,12 +50,12 @@ def find(review: Review) -> Mapping[str, Outcome]:
 def _outcome(case: Case, usage: Usage, defined: frozenset[str], files: UserFiles) -> Outcome:
     uses = [(use, question) for use in usage.uses if (question := _question(use, defined))]
     interfaces = {  # any of the package's names may be one
-        Question("implementer", "", use.route): use
+        UseQuestion("implementer", "", use.route): use
         for use in (usage.uses if usage.own_types else ())
         if use.role == "export" and len(use.route) == 2 and not use.call
     }
     questions = sorted({question for _, question in uses} | interfaces.keys(), key=repr)
-    answers: Mapping[Question, Answer] = {}
+    answers: Mapping[UseQuestion, Answer] = {}
     gaps: tuple[Gap, ...] = ()
     try:
         answers = _cached_answers(case, usage, questions)
@@ -80,7 +80,7 @@ def _outcome(case: Case, usage: Usage, defined: frozenset[str], files: UserFiles
     return Outcome(_findings(broken), counts[True], counts[False], gaps)
 
 
-def _question(use: Use, defined: frozenset[str]) -> Question | None:
+def _question(use: Use, defined: frozenset[str]) -> UseQuestion | None:
     """None for a use that tells nothing about the package's API."""
     names = [step for step in use.route[use.route.index(SUBCLASS) :] if is_name(step)] if SUBCLASS in use.route else []
     if use.role == "handler":
@@ -90,9 +90,9 @@ def _question(use: Use, defined: frozenset[str]) -> Question | None:
     is_own_name, receiver = use.name in defined, use.receiver.lower()
     if UNKNOWN in use.route or not use.route:
         route = (SUBCLASS, UNKNOWN) if names else use.route[-1:]
-        return Question(use.role, use.name, route, is_own_name=is_own_name, receiver=receiver)
+        return UseQuestion(use.role, use.name, route, is_own_name=is_own_name, receiver=receiver)
     call = use.call and use.call._replace(arguments=("",) * len(use.call.arguments))
-    return Question(use.role, use.name, use.route, call, use.signature, use.members, is_own_name, "", use.generics)
+    return UseQuestion(use.role, use.name, use.route, call, use.signature, use.members, is_own_name, "", use.generics)
 
 
 def _unimplemented(interface: Answer | None, usage: Usage, files: UserFiles) -> Iterator[tuple[Break, OwnType]]:
@@ -110,14 +110,14 @@ def _unimplemented(interface: Answer | None, usage: Usage, files: UserFiles) -> 
                 yield found, own
 
 
-def _cached_answers(case: Case, usage: Usage, questions: Sequence[Question]) -> Mapping[Question, Answer]:
+def _cached_answers(case: Case, usage: Usage, questions: Sequence[UseQuestion]) -> Mapping[UseQuestion, Answer]:
     """The key holds no place, so moving the user's lines opens no tree."""
     trees, ends = case.trees, case.project.loaded.ends
     library = next((use.library for use in usage.uses if use.library), "")
     if not trees or usage.package:
         return {}
 
-    def resolve() -> Mapping[Question, Answer]:
+    def resolve() -> Mapping[UseQuestion, Answer]:
         with closing(SyntaxTrees()) as parsed:
             return _answers(trees(), parsed, usage.language.name, library, questions)
 
@@ -128,13 +128,13 @@ def _cached_answers(case: Case, usage: Usage, questions: Sequence[Question]) -> 
 
 
 def _answers(
-    trees: Sequence[PackageTree], parsed: SyntaxTrees, language: str, library: str, questions: Sequence[Question]
-) -> dict[Question, Answer]:
+    trees: Sequence[PackageTree], parsed: SyntaxTrees, language: str, library: str, questions: Sequence[UseQuestion]
+) -> dict[UseQuestion, Answer]:
     resolver: type[Resolver] = import_module(f"relnotes.evidence.api.{language.lower()}").RESOLVER
     sources = [PackageSource(tree, resolver.SOURCES, parsed) for tree in trees]
     roots = sorted({question.route[0] for question in questions if question.route and is_name(question.route[0])})
     comparison = Comparison(*(resolver(source, library, roots) for source in sources))
-    answers: dict[Question, Answer] = {}
+    answers: dict[UseQuestion, Answer] = {}
     for _ in range(_MOST_ROUNDS):
         for question in questions:
             with suppress(NotFetchedError):

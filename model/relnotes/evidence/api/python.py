@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _GRAMMAR = "tree_sitter_python.language"
 _MAKES_NAMES = re.compile(
     rb"globals\(\)(?!\.keys|\)|:)|sys\.modules\[[^\]]*\](?: =|,|\.__)|del sys\.modules\b|"
-    rb"setattr\((?:module|sys\.modules)|meta_path\b|global_enum\b|(?P<local>\b(?:locals\(\)|vars\(\)|exec\())"
+    rb"setattr\((?:module|sys\.modules)|meta_path\b|global_enum\b|(?P<local>\b(?:locals|vars)\(\)(?![):])|\bexec\()"
 )
 _MAKES_MODULES = re.compile(rb"\bsys\.modules\b|\bmeta_path\b|\b__path__\b")
 _FORWARDS = re.compile(r"\bgetattr\(|import_module|__import__|\bin (?![({\[])|\[\w+\]|\.get\(")

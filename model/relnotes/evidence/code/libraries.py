@@ -9,11 +9,13 @@ from relnotes.evidence.code.javascript import JAVASCRIPT
 from relnotes.evidence.code.language import Language
 from relnotes.evidence.code.python import PYTHON
 from relnotes.evidence.code.rust import RUST
+from relnotes.evidence.user_files import UserFiles
 from relnotes.projects.project import Identity
 
 LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST)
 _LANGUAGE_OF_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.grammars}
-_AROUND_A_NAME = re.compile(r"^(?:node|rust)-|[-.](?:js|rs)$|-v?\d[\d.]*$")  # "node-loom", "loom.js", "loom-2.1.0"
+_AROUND_A_NAME = re.compile(r"^(?:node|rust)-|[-.](?:js|rs|git)$|-v?\d[\d.]*$")  # "node-loom", "loom.js", "loom-2.1.0"
+_INTERPRETER = re.compile(rb"#![^\n]*\b(python|node|uv run)")
 _VERSION = re.compile(r"(?<=.)@[^/]*$")  # a package that is locked twice is named "loom@2.0.0"
 
 
@@ -23,6 +25,14 @@ def package_name(identity: Identity) -> str:
 
 def language_of(file: str) -> Language | None:
     return _LANGUAGE_OF_SUFFIX.get(file[file.rfind(".") :])
+
+
+def suffix_of(file: str, files: UserFiles) -> str:
+    """A script without a suffix has that of the interpreter in its first line."""
+    if "." in (name := file.rpartition("/")[2]):
+        return name[name.rfind(".") :]
+    found = _INTERPRETER.match(files.read(file) or b"")
+    return "" if not found else ".js" if found[1] == b"node" else ".py"
 
 
 def libraries_of(identity: Identity, package: str | None, language: Language) -> set[str]:

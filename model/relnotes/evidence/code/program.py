@@ -10,17 +10,20 @@ import os
 import re
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from relnotes.bump.locked import Locked
+from relnotes.evidence.code.import_names import import_names
 from relnotes.evidence.code.language import Language
-from relnotes.evidence.code.libraries import LANGUAGES, language_of, libraries_of
+from relnotes.evidence.code.libraries import LANGUAGES, language_of, libraries_of, suffix_of
+from relnotes.evidence.code.python import PYTHON
 from relnotes.evidence.code.uses import DEFAULT_EXPORT, Brief, Origin, OwnType, Traced, Use
-from relnotes.evidence.review import Review
+from relnotes.evidence.review import Case, Review
 from relnotes.evidence.user_files import UserFiles, is_generated
 from relnotes.processes import PooledCall, ProcessPool
 from relnotes.storage import cache
@@ -29,6 +32,7 @@ _WORD = re.compile(rb"[a-z0-9]+")
 _ROUNDS = 6  # enough for a name that five of the user's own modules hand on in turn
 _FILES_PER_REPORT = 100
 _MOST_CHILDREN = 3  # more would wait for the process that reads the files
+_THREADS = 4  # they wait for git
 _MOST_QUEUED = 128  # files, which are held in memory
 
 Report = Callable[[int, int], None]  # how many files are done, and of how many
@@ -51,37 +55,54 @@ class TracedProgram(NamedTuple):
     defined: frozenset[str]  # the names of the functions, methods and fields in the files that were traced
 
 
-_Sought = tuple[tuple[str, str | None, int, frozenset[str]], ...]  # case, package, index of the language, libraries
+class _Sought(NamedTuple):
+    case: Case
+    package: str | None
+    language: str
+    libraries: frozenset[str]
+
+
 _lock = threading.Lock()
-_latest: WeakKeyDictionary[UserFiles, tuple[_Sought, TracedProgram]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[UserFiles, tuple[set[str], TracedProgram]] = WeakKeyDictionary()  # with its cases
 
 
 def trace_program(review: Review, report: Report | None = None) -> TracedProgram:
     """The uses of each case's package. Asking again for the same review costs nothing."""
-    sought = tuple(
-        (case.key, package, index, frozenset(libraries))
-        for case in review.cases
-        for package in ([None] if case.project.identity.ecosystem else case.project.catalog.packages or [None])
-        for index, language in enumerate(LANGUAGES)
-        if (libraries := libraries_of(case.project.identity, package, language))
-    )
+    keys = {case.key for case in review.cases}
     with _lock:
         latest = _latest.get(review.files)
-        if not latest or not set(sought) <= set(latest[0]):
-            latest = _latest[review.files] = sought, _trace(review, sought, report or (lambda done, total: None))
+        if not latest or not keys <= latest[0]:
+            latest = _latest[review.files] = keys, _trace(review, report or (lambda done, total: None))
         return latest[1]
 
 
-def _trace(review: Review, sought: _Sought, report: Report) -> TracedProgram:
+def _sought(case: Case, languages: Set[str]) -> list[_Sought]:
+    identity, found = case.project.identity, []
+    for package in [None] if identity.ecosystem else case.project.catalog.packages or [None]:
+        for language in (language for language in LANGUAGES if language.name in languages):
+            if libraries := libraries_of(identity, package, language):
+                is_guessed = language is PYTHON and not package and not identity.import_names
+                more = import_names(case, libraries) if is_guessed else ()
+                found.append(_Sought(case, package, language.name, frozenset((*libraries, *more))))
+    return found
+
+
+def _trace(review: Review, report: Report) -> TracedProgram:
     files = review.files
-    searches = [
-        _Search(language, {library for *_, index, libraries in sought if index == number for library in libraries})
-        for number, language in enumerate(LANGUAGES)
-    ]
-    search_of = {suffix: search for search in searches for suffix in search.language.grammars}
-    sources = {file: search_of[file[file.rfind(".") :]] for file in files.names if language_of(file)}
+    suffixes = {file: suffix_of(file, files) for file in files.names}
+    languages = {file: language for file, suffix in suffixes.items() if (language := language_of(suffix))}
+    with ThreadPoolExecutor(_THREADS) as threads:
+        in_use = {language.name for language in languages.values()}
+        sought = [one for own in threads.map(lambda case: _sought(case, in_use), review.cases) for one in own]
+    searches = {
+        language.name: _LanguageTrace(
+            language, {name for one in sought if one.language == language.name for name in one.libraries}
+        )
+        for language in LANGUAGES
+    }
+    sources = {file: searches[language.name] for file, language in languages.items()}
     were_read: set[str] = set()
-    slot = cache.slot("uses", list(files.by_path), [sorted(libraries) for *_, libraries in sought])
+    slot = cache.slot("uses", list(files.by_path), [sorted(one.libraries) for one in sought])
     earlier: dict[bytes, Traced | None] = stored.value if (stored := cache.recall(slot)) else {}
     results: dict[bytes, Traced | None] = {}  # by the digest of what a tracer is given
 
@@ -98,12 +119,10 @@ def _trace(review: Review, sought: _Sought, report: Report) -> TracedProgram:
             if (data := files.read(file)) and (files.by_path.get(file) == [file] or not is_generated(data)):
                 were_read.add(file)
                 if brief := sources[file].brief_for(file, data):
-                    key = hashlib.sha256(
-                        ascii((file, sorted(brief.libraries), brief.own_modules)).encode() + data
-                    ).digest()
-                    queued.append(
-                        (file, key, None if key in earlier else pool.submit(file, data, brief, size=len(data)))
-                    )
+                    given = ascii((file, sorted(brief.libraries), brief.own_modules)).encode()
+                    key = hashlib.sha256(given + data).digest()
+                    call = None if key in earlier else pool.submit(file, suffixes[file], data, brief, size=len(data))
+                    queued.append((file, key, call))
             if len(queued) > _MOST_QUEUED:
                 yield oldest()
         while queued:
@@ -117,20 +136,22 @@ def _trace(review: Review, sought: _Sought, report: Report) -> TracedProgram:
                     sources[file].take(file, traced)
                 else:
                     files.unread[file] = "nested too deeply"
-            waiting = [file for search in searches for file in search.outdated_files()]
+            waiting = [file for search in searches.values() for file in search.outdated_files()]
     if results.keys() != earlier.keys():
         cache.keep(slot, results)
-    by_case, locked = defaultdict(list), {case.key: case.project.loaded.locked for case in review.cases}
-    for key, package, index, libraries in sought:
-        if usage := searches[index].usage(package, libraries, locked[key]):
-            by_case[key].append(usage)
-    defined = frozenset(name for search in searches for traced in search.traced.values() for name in traced.defined)
+    by_case = defaultdict(list)
+    for case, package, name, libraries in sought:
+        if usage := searches[name].usage(package, libraries, case.project.loaded.locked):
+            by_case[case.key].append(usage)
+    defined = frozenset(
+        name for search in searches.values() for traced in search.traced.values() for name in traced.defined
+    )
     return TracedProgram(dict(by_case), frozenset(were_read), defined)
 
 
-def trace_file(file: str, data: bytes, brief: Brief) -> Traced | None:
+def trace_file(file: str, suffix: str, data: bytes, brief: Brief) -> Traced | None:
     """None if the code is nested too deeply."""
-    language, suffix = language_of(file), file[file.rfind(".") :]
+    language = language_of(suffix)
     assert language
     try:
         return language.tracer(language.script_of(data, suffix), file, brief).trace(language.grammars[suffix])
@@ -138,7 +159,7 @@ def trace_file(file: str, data: bytes, brief: Brief) -> Traced | None:
         return None
 
 
-class _Seen(NamedTuple):
+class _FileImports(NamedTuple):
     """What was known when a file was last read."""
 
     imports: frozenset[frozenset[bytes]]  # the words of each import
@@ -146,7 +167,7 @@ class _Seen(NamedTuple):
     lead_count: int
 
 
-class _Search:
+class _LanguageTrace:
     """The files of one language."""
 
     def __init__(self, language: Language, libraries: set[str]) -> None:
@@ -155,7 +176,7 @@ class _Search:
         self._libraries = libraries
         self._own_modules: dict[str, dict[str, Origin]] = defaultdict(dict)
         self._frameworks: set[str] = set()
-        self._seen: dict[str, _Seen] = {}
+        self._seen: dict[str, _FileImports] = {}
         self._modules_by_last_word: dict[bytes, dict[str, frozenset[bytes]]] = defaultdict(dict)
         for library in libraries:
             self._add_lead(library)
@@ -182,7 +203,7 @@ class _Search:
         imports = frozenset(map(_words_of, self.language.imports.findall(data)))
         has_handlers = bool(self.language.handlers and self.language.handlers.search(data))
         leads = self._leads(imports)
-        self._seen[file] = _Seen(imports, has_handlers, len(leads))
+        self._seen[file] = _FileImports(imports, has_handlers, len(leads))
         offered = {module: names for module in sorted(leads) if (names := self._offered(module, data))}
         if offered or leads & self._libraries or (has_handlers and self._frameworks):
             return Brief(frozenset(leads & self._libraries), offered)
@@ -204,7 +225,7 @@ class _Search:
         """Those that a later file has shed light on: it set up their framework, or is a module that they import."""
         return [file for file, seen in self._seen.items() if self._is_outdated(self.traced.get(file), seen)]
 
-    def _is_outdated(self, traced: Traced | None, seen: _Seen) -> bool:
+    def _is_outdated(self, traced: Traced | None, seen: _FileImports) -> bool:
         if traced:
             return any(name in self._own_modules.get(module, ()) for module, name in traced.unresolved)
         return (seen.has_handlers and bool(self._frameworks)) or len(self._leads(seen.imports)) > seen.lead_count

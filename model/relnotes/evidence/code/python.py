@@ -146,25 +146,38 @@ class _PythonTracer(Tracer):
         function, arguments = node.child_by_field_name("function"), node.child_by_field_name("arguments")
         if function and function.type == "identifier" and self.text(function) == "super":
             return self.instance and self.instance._replace(route=(*self.instance.route[:-2], INSTANCE))
+        name = text_of(function, "attribute") or (
+            self.text(function) if function and function.type == "identifier" else ""
+        )
+        if name == "getattr" and [one.type for one in parts_of(arguments)][1:] == ["string"]:  # it has no default
+            holder, key = parts_of(arguments)
+            if self.literal(key).isidentifier():
+                return self.member(self.visit(holder), key.named_children[1], self.text(holder)[:80])
         callee = self.visit(function)
         if callee and callee.library and callee.path[-1] in _ROUTING:
             self.found.frameworks.add(callee.library)
         if arguments and arguments.type == "argument_list":
             self.amend(callee, function, call=self._shape(node, parts_of(arguments)))
-            if self.text(function).rpartition(".")[2] in _BY_DOTTED_NAME:
-                self._dotted_name(parts_of(arguments))
+            if (
+                name in _BY_DOTTED_NAME
+                and (named := self._dotted_name(parts_of(arguments)))
+                and name == "import_module"
+            ):
+                return named
             self._arguments(arguments, callee and callee.after(CALL, UNKNOWN))
         else:
             self.visit(arguments)
         return value_of(callee, CALL)
 
-    def _dotted_name(self, arguments: "list[Node]") -> None:
+    def _dotted_name(self, arguments: "list[Node]") -> Origin | None:
         """`patch("kilnwork.Kiln.fire")` fails if the name is gone, unless it is told to create it."""
         path = self.literal(arguments[0]).split(".") if arguments else []
         may_create = any(text_of(one, "name") in ("create", "raising") for one in arguments)
-        origin = self._module(path) if len(path) > 1 and all(map(str.isidentifier, path)) else None
-        if origin and origin.library and not may_create:
-            self.record(origin, "export", arguments[0], spelling=".".join(path))
+        origin = self._module(path) if path and all(map(str.isidentifier, path)) else None
+        if not origin or not origin.library or may_create:
+            return None
+        self.record(origin, "export" if path[1:] else "module", arguments[0], spelling=".".join(path))
+        return origin
 
     def _shape(self, call: "Node", arguments: "list[Node]") -> Call:
         kinds = [argument.type for argument in arguments]
@@ -308,7 +321,10 @@ PYTHON = Language(
     "Python",
     dict.fromkeys((".py", ".pyi", ".pyw", ".ipynb"), "tree_sitter_python.language"),
     _PythonTracer,
-    imports=re.compile(rb"from [\w.]{1,200}|import[ \t](?:\([^()]{0,2000}|.*)|patch\(\s{0,99}['\"][\w.]{1,200}"),
+    imports=re.compile(
+        rb"from [\w.]{1,200}|import[ \t](?:\([^()]{0,2000}|.*)|"
+        rb"(?:patch|import_module)\(\s{0,99}['\"][\w.]{1,200}"
+    ),
     spellings=_spellings,
     handlers=re.compile(rb"def \w{1,99}\(\s{0,99}(?:self,\s{0,99})?request\b"),
     follows_own_imports=True,

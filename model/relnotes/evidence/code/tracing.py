@@ -5,8 +5,10 @@ Each language's subclass has a `visit_TYPE` method for the node types that matte
 None if that is unknown.
 """
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from relnotes.evidence.code.syntax import parse
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 Scope = dict[str, Origin | None]
+_DOTTED = re.compile(rb"(?<![\w.:])\w++(?:(?:\.|::)\w++)+")
 _LONGEST_PATH = 8
 _LONGEST_TEXT = 80  # of a receiver or a literal that is worth keeping
 # Keys of a scope that no variable can have: the base class in a method, and directly in a class's body.
@@ -68,14 +71,32 @@ class Tracer:
         self._waiting: deque[tuple[Node, Scope, Scope]] = deque()
 
     def trace(self, grammar: str) -> Traced:
-        self.visit(parse(self._source, grammar))
+        self.visit(root := parse(self._source, grammar))
         self.found.handed_on.update((name, one) for name, one in self.scope.items() if one and one.library)
         while self._waiting:
             body, outer, parameters = self._waiting.popleft()
             self.scope = outer | parameters
             self.visit(body)
+        if root.has_error:
+            self._recover(root)
         self.found.uses.sort(key=lambda use: use.line)
         return self.found
+
+    def _recover(self, root: "Node") -> None:
+        """Add the dotted uses of imports that a syntax error hid."""
+        seen = {(use.line, use.name) for use in self.found.uses}
+        for found in _DOTTED.finditer(self._source):
+            first, *names = re.split(r"\.|::", spelling := found[0].decode())
+            origin = self.found.handed_on.get(first)
+            node = root.descendant_for_byte_range(found.start(), found.start() + 1) if origin else None
+            if (
+                origin
+                and node
+                and node.type.endswith("identifier")
+                and (node.start_point[0] + 1, names[-1]) not in seen
+            ):
+                role: Role = "member" if origin.is_value else "export"
+                self.record(reduce(_with_name, names, origin), role, node, spelling=spelling)
 
     def visit(self, node: "Node | None") -> Origin | None:
         if node is None:
