@@ -50,7 +50,8 @@ def placed(ecosystem, name, address, **options):
     return RECORDS[ecosystem].registry().ask(Lookup(name, request, ())).repositories[0]
 
 
-def on_github(name, tags, files=None):
+def on_github(name, tags, chart=None):
+    files = chart and {"chart/Chart.yaml": f"name: {chart}\n"}
     return Repository(name, "github.com").commit("Release", files, tags)
 
 
@@ -80,9 +81,19 @@ def test_an_index_is_fetched_once_for_all_its_charts(registry):
 
 
 def test_the_repository_with_the_charts_tag_goes_before_the_applications(registry):
-    on_github("ferry", "v1.1.0"), on_github("boats", "ferry-1.1.0")
+    on_github("ferry", "v1.1.0"), on_github("boats", "ferry-1.1.0", "ferry")
     registry.pages["/index.yaml"] = index(FERRY, "https://github.com/org/boats")
     assert placed("helm", "ferry", registry.url) == "https://github.com/org/boats.git"
+
+
+def test_a_repository_that_only_publishes_the_chart_does_not_count(registry):
+    on_github("charts", "ferry-1.1.0", "tug")
+    registry.pages["/index.yaml"] = index(CHARTS, FERRY)
+    ferry = on_github("ferry", "v7.1.0", "ferry")
+    with pytest.raises(UnknownPackageError, match="hold the chart"):
+        placed("helm", "ferry", registry.url)
+    ferry.git("tag", "helm-ferry-1.1.0")
+    assert placed("helm", "ferry", registry.url) == FERRY
 
 
 def test_a_plain_tag_counts_only_where_the_chart_is(registry):
@@ -95,7 +106,7 @@ def test_a_plain_tag_counts_only_where_the_chart_is(registry):
 
 
 def test_an_address_that_spells_a_repository_needs_the_tag(registry):
-    on_github("charts", "ferry-1.1.0 tug-1.0.0"), on_github("ferry", "v1.1.0"), on_github("mast", "v2.0.0")
+    on_github("charts", "ferry-1.1.0 tug-1.0.0", "ferry"), on_github("ferry", "v1.1.0"), on_github("mast", "v2.0.0")
     assert placed("helm", "ferry", "https://org.github.io/charts") == CHARTS
     assert placed("image", "ghcr.io/org/ferry", "ghcr.io/org/ferry:1.1.0-slim") == FERRY
     for arguments in (("helm", "tug", "https://org.github.io/charts"), ("image", "ghcr.io/org/mast", None)):
@@ -104,7 +115,7 @@ def test_an_address_that_spells_a_repository_needs_the_tag(registry):
 
 
 def test_a_registry_is_read_without_a_layer_and_then_offline(registry):
-    on_github("charts", "ferry-1.1.0")
+    on_github("charts", "ferry-1.1.0", "ferry")
     registry.push("charts/ferry", "1.1.0", {"version": "1.1.0"}, {SOURCE_LABEL: CHARTS})
     image = registry.push("hull", "v1.1.0-slim", {"config": {"Labels": {SOURCE_LABEL: FERRY}}})
     for offline in (False, True):

@@ -4,14 +4,10 @@ Charts often name their application's repository first, or alone. So the tags de
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
 
 from relnotes.ecosystems.addresses import Place
 from relnotes.ecosystems.helm import RECORD
 from relnotes.ecosystems.helm.metadata import chart_metadata, named_addresses
-from relnotes.ecosystems.helm.releases import CHART_FILE
 from relnotes.ecosystems.oci_places import places_at, spelled_repository, tags_of_version
 from relnotes.ecosystems.registry import Links, Lookup, Registry, UnknownPackageError
 from relnotes.ecosystems.yaml_tree import items, text_at
@@ -20,7 +16,7 @@ from relnotes.fetching.git.remote import remote_at
 from relnotes.fetching.request import Request
 from relnotes.text.versions import parse_version
 
-_MOST_CHART_FILES = 20
+_MOST_CHART_FILES = 200  # of more, none is read, and the tag is trusted
 
 
 def words_in(name: str) -> set[str]:
@@ -50,11 +46,15 @@ def _ask(lookup: Lookup) -> Links:
         except SourceError as error:
             failure = error if place in declared else failure
             continue
-        if any(_is_charts_own(prefix, name) for prefix in tags if prefix):
-            return _links(place)
+        if own := next((tag for prefix, tag in tags.items() if prefix and _is_charts_own(prefix, name)), None):
+            if _holds_chart(place, own, name, request):
+                return _links(place)
+            declared = [one for one in declared if one != place]  # it only publishes the chart's archives
         plainly_tagged += [(place, tags[""])] if "" in tags else []
+    # A plain v1.2.0 may be a release of the application that only shares the chart's number.
+    is_in_step = parse_version(text_at(chart, "appVersion")) in (None, parse_version(version))
     for place, tag in plainly_tagged:
-        if _is_release_of_chart(place, tag, chart, name, request):
+        if is_in_step or _says_charts(place) or _holds_chart(place, tag, name, request):
             return _links(place)
     if declared and _says_charts(declared[0]):
         return _links(declared[0])
@@ -81,22 +81,16 @@ def _is_charts_own(prefix: str, name: str) -> bool:
     return words_in(prefix).difference(RECORD.tag_words) in (set(), words_in(name).difference(RECORD.tag_words))
 
 
-def _is_release_of_chart(place: Place, tag: str, chart: Any, name: str, request: Request) -> bool:
-    """A plain `v1.2.0` may be a release of the application that only shares the chart's number."""
-    version, application = (parse_version(text_at(chart, key)) for key in ("version", "appVersion"))
-    if application in (None, version) or _says_charts(place):
-        return True
-    with suppress(SourceError):
-        names = re.compile(rb"""^name: *["']?%b["']?\s*$""" % re.escape(name.encode()), re.MULTILINE)
-        return any(map(names.search, _chart_files(place, tag, request)))
-    return False
-
-
-def _chart_files(place: Place, tag: str, request: Request) -> Iterator[bytes]:
+def _holds_chart(place: Place, tag: str, name: str, request: Request) -> bool:
+    """Whether the tag's tree has the chart: in a folder of its name, or else by the name in a manifest."""
     remote = remote_at(place.url.removeprefix("git+"), request)
     folders = remote.folders(remote.tip(tag, lambda _: None).value)
-    ids = [names[CHART_FILE].object_id for names in folders.values() if CHART_FILE in names][:_MOST_CHART_FILES]
-    return (data for data in remote.blobs(ids, lambda _: None).values() if isinstance(data, bytes))
+    charts = {path: names[file] for path, names in folders.items() for file in RECORD.manifests if file in names}
+    if len(charts) > _MOST_CHART_FILES or any(path.rpartition("/")[2] == name for path in charts):
+        return True
+    names = re.compile(rb"""^name: *["']?%b["']?\s*$""" % re.escape(name.encode()), re.MULTILINE)
+    texts = remote.blobs([item.object_id for item in charts.values()], lambda _: None).values()
+    return any(names.search(text) for text in texts if isinstance(text, bytes))
 
 
 HELM = Registry(r"\w[\w.-]*", "https://HOST/PATH/CHART", lambda lookup: None, _ask, is_asked_by_address=True)
