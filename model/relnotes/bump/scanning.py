@@ -11,7 +11,7 @@ from relnotes.bump.moves import merged, size_of
 from relnotes.bump.sides import Side
 from relnotes.ecosystems.pins import UnreadableError
 from relnotes.ecosystems.record import Ecosystem
-from relnotes.ecosystems.scanning import Scanner, Sighting
+from relnotes.ecosystems.scanning import PinScanner, Sighting
 from relnotes.ecosystems.syntax import as_text
 from relnotes.ecosystems.table import RECORDS
 from relnotes.fetching.urls import without_secrets
@@ -27,7 +27,7 @@ _LONGEST_WORD = 300
 
 class _Seen(NamedTuple):
     ecosystem: Ecosystem
-    scanner: Scanner
+    scanner: PinScanner
     side: Side
     path: str
     sighting: Sighting
@@ -83,7 +83,7 @@ def scanned_changes(old: Side | None, new: Side, paths: Sequence[str]) -> list[C
 
 
 @cache
-def _scanners() -> list[tuple[Ecosystem, Scanner]]:
+def _scanners() -> list[tuple[Ecosystem, PinScanner]]:
     return [(record, record.scanner()) for record in RECORDS.values() if record.scanner]
 
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from relnotes.ecosystems.declared import Declarers
     from relnotes.ecosystems.pins import Pin, Wish
     from relnotes.ecosystems.registry import Registry
-    from relnotes.ecosystems.scanning import FindCompanion, Scanner
+    from relnotes.ecosystems.scanning import FindCompanion, PinScanner
     from relnotes.fetching.request import Request
     from relnotes.text.versions import Scheme
 
@@ -32,7 +32,7 @@ class Ecosystem(NamedTuple):
 
     # The user's files.
     formats: Callable[[], tuple[Format, ...]] = tuple  # the files that lock or declare its packages
-    scanner: "Callable[[], Scanner] | None" = None  # finds its pins in files that serve other purposes
+    scanner: "Callable[[], PinScanner] | None" = None  # finds its pins in files that serve other purposes
     declarers: "Callable[[], Declarers]" = dict  # read the runtimes and the licence that a manifest declares
     language: str | None = None  # of the code that imports its packages
     is_configured_by_keys: bool = False  # its packages have no API but their inputs

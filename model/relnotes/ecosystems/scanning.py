@@ -46,7 +46,7 @@ class Sighting(NamedTuple):
     is_override: bool = False  # of a chart's own version, so that setting or unsetting it is a move too
 
 
-class Scanner(NamedTuple):
+class PinScanner(NamedTuple):
     pattern: str  # a file's name
     find: Callable[[str, str, Neighbours], Iterable[Sighting]]  # given a file's path and text
     # Resolves the origin of a sighting in the file at a path. It may read many files, so it is called for changes only.

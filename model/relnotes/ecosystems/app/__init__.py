@@ -6,7 +6,7 @@ from relnotes.ecosystems.record import Ecosystem
 
 if TYPE_CHECKING:
     from relnotes.ecosystems.registry import Registry
-    from relnotes.ecosystems.scanning import Scanner
+    from relnotes.ecosystems.scanning import PinScanner
 
 
 def _registry() -> "Registry":
@@ -15,7 +15,7 @@ def _registry() -> "Registry":
     return APP
 
 
-def _scanner() -> "Scanner":
+def _scanner() -> "PinScanner":
     from relnotes.ecosystems.app.files import SCANNER
 
     return SCANNER

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from relnotes.ecosystems.app.renovate import annotated_versions
 from relnotes.ecosystems.app.version_settings import version_settings
 from relnotes.ecosystems.pins import repository_address, version_of_ref
-from relnotes.ecosystems.scanning import SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting
+from relnotes.ecosystems.scanning import SCANNED_FILE, YAML_FILE, Neighbours, PinScanner, Sighting
 from relnotes.ecosystems.syntax import YamlText
 from relnotes.ecosystems.yaml_manifests import Slot, is_kind, mappings
 from relnotes.ecosystems.yaml_tree import entries, first_text, line_of, text_at
@@ -68,4 +68,4 @@ def _sighting(name: str, ref: str, line: int, slot: Slot, repository: str | None
     return Sighting(name, numbered[1] if numbered else shown, line, slot, ref, bool(numbered), source=source)
 
 
-SCANNER = Scanner(SCANNED_FILE, _find)
+SCANNER = PinScanner(SCANNED_FILE, _find)

@@ -6,7 +6,7 @@ from relnotes.ecosystems.record import Ecosystem
 
 if TYPE_CHECKING:
     from relnotes.ecosystems.registry import Registry
-    from relnotes.ecosystems.scanning import Companion, HeldAt, Scanner
+    from relnotes.ecosystems.scanning import Companion, HeldAt, PinScanner
     from relnotes.fetching.request import Request
 
 
@@ -16,7 +16,7 @@ def _registry() -> "Registry":
     return HELM
 
 
-def _scanner() -> "Scanner":
+def _scanner() -> "PinScanner":
     from relnotes.ecosystems.helm.files import SCANNER
 
     return SCANNER

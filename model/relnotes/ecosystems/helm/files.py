@@ -8,7 +8,15 @@ from typing import Any
 from relnotes.ecosystems.app.renovate import annotated_versions
 from relnotes.ecosystems.helm.releases import LOCKS, SOURCE_REFERENCE, ChartUse, chart_uses
 from relnotes.ecosystems.pins import without_v
-from relnotes.ecosystems.scanning import SCANNED_FILE, YAML_FILE, Neighbours, Scanner, Sighting, nearest_first, texts_of
+from relnotes.ecosystems.scanning import (
+    SCANNED_FILE,
+    YAML_FILE,
+    Neighbours,
+    PinScanner,
+    Sighting,
+    nearest_first,
+    texts_of,
+)
 from relnotes.ecosystems.yaml_manifests import is_kind, manifests
 from relnotes.ecosystems.yaml_tree import line_of, text_at
 
@@ -102,4 +110,4 @@ def _by_lines(lines: list[str]) -> Iterator[Sighting]:
                 yield Sighting("", found["value"], index + 1, (found["key"],))
 
 
-SCANNER = Scanner(rf"{SCANNED_FILE}|(?:Chart|requirements)\.lock", _find, _address)
+SCANNER = PinScanner(rf"{SCANNED_FILE}|(?:Chart|requirements)\.lock", _find, _address)

@@ -6,7 +6,7 @@ from relnotes.ecosystems.record import Ecosystem
 
 if TYPE_CHECKING:
     from relnotes.ecosystems.registry import Registry
-    from relnotes.ecosystems.scanning import Scanner
+    from relnotes.ecosystems.scanning import PinScanner
     from relnotes.fetching.request import Request
 
 
@@ -16,7 +16,7 @@ def _registry() -> "Registry":
     return IMAGE
 
 
-def _scanner() -> "Scanner":
+def _scanner() -> "PinScanner":
     from relnotes.ecosystems.image.files import SCANNER
 
     return SCANNER

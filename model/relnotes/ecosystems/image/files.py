@@ -13,7 +13,7 @@ from relnotes.ecosystems.scanning import (
     SCANNED_FILE,
     YAML_FILE,
     Neighbours,
-    Scanner,
+    PinScanner,
     Sighting,
     texts_of,
 )
@@ -173,4 +173,4 @@ def _by_lines(text: str) -> Iterator[Sighting]:
             yield Sighting("", value.partition("@")[0], line, (key,))
 
 
-SCANNER = Scanner(SCANNED_FILE, _find, _address)
+SCANNER = PinScanner(SCANNED_FILE, _find, _address)
