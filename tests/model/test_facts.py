@@ -530,6 +530,7 @@ def test_any_word_of_a_translated_title_gives_the_kind(title, kind):
         ("### Changed\n- Don't set `env.version` for old boats.", ["change"]),
         ("### Fixed\n- Stops are sorted. If you relied on their order, say so.", ["change"]),
         ("- Remove HISTORY.md", []),
+        ("- (ci) Rename the label to Breaking Change", []),
         ("- Tickets now use a more compact layout.", ["change"]),
         ("- Gates now run in order, which fixes a hang.", []),
         ("- The lamp no longer blinks when the tide turns.", []),

@@ -390,3 +390,10 @@ def test_a_remark_that_retires_the_changelog_is_no_alert(remark, has_alert):
 
 def test_a_script_tag_is_no_note():
     assert texts(view_of('## 1.0.0\n\n<script async src="//example.org/ad.js"></script>\n\n- Oars\n')) == ["Oars"]
+
+
+@pytest.mark.parametrize(("more", "versions"), [("", ["2.0.0"]), ("  - No oars\n", ["2.0.0", None])])
+def test_a_summary_has_no_alert_if_its_release_tells_as_much(more, versions):
+    summary = f"# Breaking changes\n\n## Summary\n\n- [v2.0.0](#v200)\n  - No horn\n{more}\n"
+    view = view_of(f"{summary}## v2.0.0\n\n- The horn is removed.\n\n## v1.0.0\n", "is:alert", "BREAKING.md")
+    assert [entry.version for entry in view.entries] == versions

@@ -116,7 +116,7 @@ def _alerting_words(text: str, section: tuple[str, ...], kind: str, label: Label
         words = _without(words, "removal")
     if not words or not is_about_tooling(text, section):
         return words
-    is_talk = words.get("action", "").startswith("breaking change")  # "ci: label breaking changes"
+    is_talk = words.get("action", "").lower().startswith("breaking change")  # "ci: label breaking changes"
     return _without(words, "removal", "deprecation", "change", *["action"] * is_talk)
 
 

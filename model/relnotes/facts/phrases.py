@@ -43,7 +43,7 @@ _MISTAKEN = (
     r"outdated|extraneous|leftover|lingering|trailing|incorrect|erroneous|misleading|wrong|bogus|noisy|accidental"
 )
 _RELIANCE = r"(?:uses?|imports?) of|usages?|reliance|dependenc[ey] on"
-HOUSEKEEPING = rf"(?:an? |the |some )?(?:{_UNWANTED}|{_MISTAKEN}|need|warnings?|{_RELIANCE})\b"
+HOUSEKEEPING = rf"(?:an? |the |some )?(?:{_UNWANTED}|{_MISTAKEN}|need|executable (?:flag|bit)|warnings?|{_RELIANCE})\b"
 _UPKEEP = r"tests?|testing|ci|lint\w*|workflows?|comments?|todos?|debug\w*|logs?|logging|whitespace|typos?|imports?"
 _PAPERWORK = r"docs?|documentation|readme|examples?|badges?|mentions?|references? to"
 _INSIDES = r"edge cases?|internal|private|unused|code|workarounds?|hacks?|usages?|dependenc\w+|limit\w*|restrictions?"

@@ -18,6 +18,8 @@ from relnotes.reading.preamble import says_not_released
 from relnotes.reading.releases import Overviews, named_as_wanted, release_of, settled_dates
 from relnotes.reading.runs import Changelog, IsWanted, Notes
 from relnotes.reading.syntax import asciidoc, markdown, markdown_text, plaintext, rst, rst_text
+from relnotes.text.patterns import regex
+from relnotes.text.versions import parse_version
 from relnotes.values import Note
 
 MARKDOWN = Syntax("markdown", markdown.read, markdown_text.to_markdown)
@@ -49,6 +51,7 @@ _EVIDENCE = (
     (ASCIIDOC, _ASCIIDOC_MARKS, (".adoc", ".asciidoc", ".rdoc")),
 )
 _SUMMARY = ("Summary",)
+_LINK_TO_RELEASE = regex(r" *[-*+] +\[v?(\d[\w.-]{1,30})\]\(#[^()]{1,60}\) *\n")
 
 
 class ProseDocument(NamedTuple):
@@ -91,6 +94,7 @@ def read_prose(document: ProseDocument, syntax: Syntax | None = None) -> Changel
         if chapter.title or not titles:
             runs += [Notes(release, notes)] if title or notes else []
         elif notes := _without_introduction(notes):
+            notes = [note._replace(alerts=()) if _only_sums_up(note, chapters) else note for note in notes]
             is_preface = chapter is chapters[0] and not chapter.series and all(map(_may_be_preface, notes))
             (prefaces if is_preface else runs).append(Notes(release, notes))
     aliases = tuple((alias, title.version) for title in titles for alias in title.aliases)
@@ -164,6 +168,16 @@ def _without_repeated_summary(notes: list[Note]) -> list[Note]:
 
 def _first_line(note: Note) -> str:
     return without_labels(note.text).partition("\n")[0]
+
+
+def _only_sums_up(note: Note, chapters: list[Chapter]) -> bool:
+    """Whether a bullet links to a release further down, and lists no more changes than that release has notes."""
+    link = _LINK_TO_RELEASE.match(note.markup) if note.alerts else None
+    if not link:
+        return False
+    version, listed = parse_version(link[1]), note.text.count("\n")
+    own = (one for one in chapters if one.title and parse_version(one.title.version) == version)
+    return any(listed <= len(one.passages) for one in own)
 
 
 def _may_be_preface(note: Note) -> bool:
