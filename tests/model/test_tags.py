@@ -115,6 +115,14 @@ def test_only_a_large_step_of_commits_is_a_gap(ferry):
     assert "a project that writes notes" in gaps(printed(ferry.url, "--from", "1.0.0", "--to", "1.1.0"))
 
 
+def test_a_guide_says_what_a_large_step_breaks_but_promises_no_notes_for_minors():
+    guide = "# Upgrade\n\n## From 1.x to 2.x\n\nRenumber your cabins.\n\n## From 0.x to 1.x\n\nSell the horses.\n"
+    ferry = Repository().commit("Start", {"UPGRADE.md": guide}, "v1.1.0").commit("Add night crossings", tags="v1.2.0")
+    ferry.commit("Renumber the cabins", tags="v2.0.0").commit("Sell the ferry", tags="v3.0.0")
+    assert gaps(printed(ferry.url, "--from", "1.1.0", "--to", "2.0.0")) == ""
+    assert "for 3.0.0, a new major version" in gaps(printed(ferry.url, "--from", "1.1.0"))
+
+
 def test_with_a_ref_only_the_tags_that_lead_to_it_count(ferry):
     ferry.commit("Fix the horn", tags="v1.0.1").git("branch", "stable")
     document = printed(f"{ferry.commit('Sell the ferry', tags='v2.0.0').url}@stable")

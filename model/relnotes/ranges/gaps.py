@@ -116,11 +116,12 @@ class _Tags:
         self._all = {version: tag for tag in own if (version := parse_version(tag.version, scheme))}
         self._tags = {version: self._all[version] for version in sorted(self._all) if not version.is_prerelease}
         releases = (release for release in (project.catalog.releases if own else ()) if release.package == package)
-        listed = {version for release in releases if (version := parse_version(release.version, scheme))}
-        self._known = listed | {version for version, tag in self._all.items() if tag.filled_from}
-        from_commits = {version for version, tag in self._all.items() if tag.filled_from == "commits"}
-        self._from_commits = from_commits
-        self.oldest_written = min(self._known - from_commits, default=None)
+        self._listed = {version: one for one in releases if (version := parse_version(one.version, scheme))}
+        self._catalog = project.catalog
+        self._known = self._listed.keys() | {version for version, tag in self._all.items() if tag.filled_from}
+        self._from_commits = {version for version, tag in self._all.items() if tag.filled_from == "commits"}
+        in_guides = {parse_version(text, scheme) for name, text in project.loaded.only_in_guides if name == package}
+        self.oldest_written = min(self._known - self._from_commits - in_guides, default=None)
 
     def has(self, version: Version | None) -> bool:
         return version in self._all
@@ -155,13 +156,19 @@ class _Tags:
         within = [version for version in self._tags if (not low or low < version) and (not high or version <= high)]
         by_step: dict[str, list[Tag]] = {}
         for before, version in pairwise([low, *within] if low else within):
-            if version in self._from_commits and (step := self._large_step(before, version)):
+            if (step := self._large_step(before, version)) and self._has_only_commits(version):
                 by_step.setdefault(step, []).append(self._tags[version])
         for step, tags in by_step.items():
             names = [version_label(tag.version, tag.package) for tag in tags]
             fact = f"Only commits were found for {_some(names)}, {'each ' * bool(names[1:])}a {step}."
             remedy = f"Add the notes. They may be on a branch: try the repository at @{tags[-1].name}."
             yield _Lack(f"only commits for {' '.join(names)}", fact, remedy, tags[-1].version)
+
+    def _has_only_commits(self, version: Version) -> bool:
+        """An upgrade guide beside them does say what breaks."""
+        span = self._listed[version].span if version in self._listed else ()
+        sources = (self._catalog.located(position)[1].name for position in span)
+        return version in self._from_commits and all(name == "commits" for name in sources)
 
     def _large_step(self, before: Version, version: Version) -> str | None:
         (major, minor), (old_major, old_minor) = version.series, before.series
