@@ -172,12 +172,23 @@ def test_an_indirect_package_shows_only_through_its_behaviour_or_a_name_in_the_c
         ("gem", "studio.rb", "Kiln.vent_all", "Removed `vent_all`."),
         ("pypi", "studio.py", "from kiln import escape", "Removed `utils.escape`."),
         ("pypi", "studio.py", "from kiln import Bisque\nBisque().fail()", "Removed `Firing.fail`."),
+        ("gem", "studio.rb", "oven.vent", "Removed `Kiln::Oven#vent`."),
+        ("gem", "studio.rb", "oven.vent_all", "Removed `Kiln::Oven#vent_all`."),
+        ("pypi", "studio.py", "getattr(import_module('kiln'), 'vent')()", "Removed `kiln.vent()`."),
+        ("pypi", "studio.py", "import kiln\ngetattr(kiln, 'vent')()\nkiln.fire()", "Removed `kiln.vent()`."),
+        ("pypi", "bin/fire", "#!/usr/bin/env python3\nimport kiln\nkiln.vent()", "Removed `kiln.vent()`."),
+        ("pypi", "studio.py", "import furnace\nfurnace.vent()", "Removed `vent()`."),
+        ("pypi", "studio.py", "import kiln\ndef f(:\n  kiln.vent(1\n", "Removed `kiln.vent()`."),
         ("helm", "main.tf", 'chart = "kiln"\nset { name = "door.lockTime" }', "Removed `door.lockTime`."),
         ("helm", "kiln.yaml", "{{ if }\ndoor:\n\t[lockTime: 3", "Removed `door.lockTime`."),
     ],
 )
 def test_a_use_that_cannot_be_traced_is_not_cleared(ecosystem, file, text, note):
-    assert verdict(note, {file: text}, ecosystem=ecosystem).concern
+    assert verdict(note, {file: text, "other.py": "print()"}, ecosystem=ecosystem).concern
+
+
+def test_a_word_in_a_file_that_has_nothing_to_do_with_the_package_clears_its_alert():
+    assert verdict("Removed `kiln.vent()`.", PYTHON | {"shed.py": "window.vent()"}).concern is None
 
 
 def test_nothing_is_cleared_by_name_while_a_file_is_unread():

@@ -136,6 +136,12 @@ def test_code_that_cannot_be_read_is_named_and_fails_a_gate_on_it(file, data, re
     assert done.returncode == 1 and f"app/{file} ({reason})" in done.stderr
 
 
+def test_only_code_and_settings_that_would_be_matched_count_as_unread():
+    files = UserFiles([])
+    files.count_as_unread(["a.py", "deploy/b.yaml", "README.md", "vendor/c.go", "pnpm-lock.yaml"], "not checked out")
+    assert files.unread == {"a.py": "not checked out", "deploy/b.yaml": "not checked out"}
+
+
 def test_a_folder_that_cannot_be_listed_is_unread(monkeypatch):
     write("app/locked/a.py", "print()\n")
     scandir = os.scandir

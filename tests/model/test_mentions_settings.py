@@ -130,8 +130,10 @@ def test_a_family_of_metrics_meets_each_member(note):
 
 def test_a_second_run_parses_no_settings_until_one_changes(monkeypatch):
     monkeypatch.setattr(settings_index, "FEWEST_FILES_TO_CACHE", 1)
-    opened, outline = [], settings_index.Outline
-    monkeypatch.setattr(settings_index, "Outline", lambda file, text: opened.append(file) or outline(file, text))
+    opened, outline = [], settings_index.SettingsOutline
+    monkeypatch.setattr(
+        settings_index, "SettingsOutline", lambda file, text: opened.append(file) or outline(file, text)
+    )
     note = "`wakeLimit` is gone."
     assert places(note, MANIFESTS) == places(note, MANIFESTS) == ["crossing.yaml:9"]
     assert opened == ["app/crossing.yaml"]

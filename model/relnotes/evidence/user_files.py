@@ -4,7 +4,7 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from relnotes.errors import SourceError, reason
@@ -47,10 +47,18 @@ _MINIFIED_LINE = 500  # bytes in an average line
 class UserFiles:
     """The files under the paths to match. It remembers which could not be read, so that a gate can refuse."""
 
-    def __init__(self, paths: Sequence[str]) -> None:
+    def __init__(self, paths: Sequence[str], are_named: bool = True) -> None:
+        self.are_named = are_named  # by the user, who then expects each path to hold something to match
         self.unread: dict[str, str] = {}  # the reason for each file or folder
         self.by_path = {path: _files_under(path, self.unread) for path in paths}
         self.names = list(dict.fromkeys(file for files in self.by_path.values() for file in files))
+
+    def count_as_unread(self, names: Iterable[str], why: str) -> None:
+        """Record those of these files that are code or settings, and that a folder's listing would not skip."""
+        for name in filter(_CODE_OR_SETTINGS.search, names):
+            folder, _, last = name.rpartition("/")
+            if not _is_skipped(folder) and not _SKIPPED_FILE.fullmatch(last):
+                self.unread[name] = why
 
     def read(self, file: str) -> bytes | None:
         """The file in UTF-8, or None if it holds no text or cannot be read."""

@@ -48,7 +48,11 @@ def review(
     if report:
         report(Progress("Checking your files"))
     with one_load():
-        assessments = weigh(Review(cases, UserFiles(paths), request, opening.advisories), opening.watch, report_files)
+        assessments = weigh(
+            Review(cases, UserFiles(paths, bool(opening.match)), request, opening.advisories),
+            opening.watch,
+            report_files,
+        )
     return Matched({key: one._replace(root=root or "") for key, one in assessments.items()})
 
 

@@ -8,7 +8,7 @@ from relnotes.evidence.mentions.in_code import CodeUses
 from relnotes.evidence.mentions.references import Reference
 from relnotes.evidence.mentions.spelling import is_compound, wildcard, word_count
 from relnotes.evidence.mentions.statements import Statement
-from relnotes.evidence.mentions.subjects import Subject
+from relnotes.evidence.mentions.subjects import NoteSubject
 from relnotes.evidence.mentions.survey import NoteMatcher
 
 _SHORTEST_STEM = 4
@@ -23,7 +23,7 @@ class Doubt(NamedTuple):
     is_strong: bool = False
 
 
-def named_subjects(statement: Statement, code: list[CodeUses], is_indirect: bool) -> list[Subject]:
+def named_subjects(statement: Statement, code: list[CodeUses], is_indirect: bool) -> list[NoteSubject]:
     """The APIs, options, rules or flags that the statement is about. Empty if it is about anything else as well."""
     heads = [one for one in statement.subjects if one.is_head]
     if not heads and statement.sort == "gone":
@@ -41,11 +41,11 @@ def named_subjects(statement: Statement, code: list[CodeUses], is_indirect: bool
     return heads if is_named and not statement.has_unnamed_change and not is_implicit else []
 
 
-def _is_a_plain_name(subject: Subject) -> bool:
+def _is_a_plain_name(subject: NoteSubject) -> bool:
     return subject.reference.is_quoted and subject.reference.text.isalpha() and subject.standing != "modifier"
 
 
-def _is_a_name(subject: Subject, statement: Statement) -> bool:
+def _is_a_name(subject: NoteSubject, statement: Statement) -> bool:
     """Neither the product "GitHub" nor the header `Location` is one. `__len__` is called without its name."""
     reference, is_gone = subject.reference, statement.sort == "gone"
     if reference.name.startswith("__") and reference.name != "__version__":
@@ -71,7 +71,7 @@ def doubts_about(statement: Statement, matcher: NoteMatcher, code: list[CodeUses
 
 
 def _doubts_about_subject(
-    subject: Subject, statement: Statement, matcher: NoteMatcher, code: list[CodeUses]
+    subject: NoteSubject, statement: Statement, matcher: NoteMatcher, code: list[CodeUses]
 ) -> Iterator[Doubt]:
     reference = subject.reference
     if name := _name_in_code(reference, matcher, code):
@@ -80,7 +80,7 @@ def _doubts_about_subject(
         yield Doubt(f"your settings have the name {reference.name}")
     for owner in subject.owners:
         is_open = statement.sort != "gone" or any(uses.has_open_call(owner) for uses in code)
-        if is_open and any(uses.places(Subject(owner, True)) for uses in code):
+        if is_open and any(uses.places(NoteSubject(owner, True)) for uses in code):
             yield Doubt(f"you use {owner.text}")
     if statement.sort in ("behaviour", "default") and subject.is_head:
         yield from (Doubt(f"you use {name}") for name in _used_relatives(reference, code))
@@ -90,15 +90,15 @@ def _name_in_code(reference: Reference, matcher: NoteMatcher, code: list[CodeUse
     """The name, if the code spells it. The tracer does not follow every value, and does not read strings."""
     name, survey = reference.name.rpartition("/")[2], matcher.survey
     if "*" in name:
-        return min(filter(wildcard(name).fullmatch, matcher.words_of_importers), default="")
+        return min(filter(wildcard(name).fullmatch, survey.words_of_code), default="")
     if _EXCEPTION.fullmatch(name) and any(uses.is_standard(reference) for uses in code):
         return ""
-    if is_compound(name) or matcher.is_untraced:
+    if is_compound(name):
         is_there = name in survey.words_of_code
-    elif reference.qualifier:
+    elif reference.qualifier and any(name in uses.names for uses in code):  # the tracer has told what the word is
         is_there = any(uses.may_use(reference) for uses in code)
     else:
-        is_there = matcher.importers_spell(name)
+        is_there = matcher.may_spell(reference)
     return name if is_there else ""
 
 

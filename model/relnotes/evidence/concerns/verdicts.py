@@ -7,9 +7,9 @@ from functools import cached_property
 from relnotes.ecosystems.table import record_of
 from relnotes.evidence.concerns.absence import Doubt, doubts_about, named_subjects
 from relnotes.evidence.concerns.runtime_notes import RuntimeFloor, runtime_floor
-from relnotes.evidence.mentions.in_code import OTHER, CodeUses, Place
+from relnotes.evidence.mentions.in_code import OTHER, CodeUses, MatchedPlace
 from relnotes.evidence.mentions.statements import Statement
-from relnotes.evidence.mentions.subjects import Subject
+from relnotes.evidence.mentions.subjects import NoteSubject
 from relnotes.evidence.mentions.survey import Finds, matcher_of
 from relnotes.evidence.review import Case, Review
 from relnotes.evidence.runtimes import UserRuntime, user_runtimes
@@ -121,7 +121,7 @@ class _CaseJudge:
         return Verdict("possible", f"you still allow {user.name} {user.version}", _LATE)
 
 
-def _of_use(subject: Subject, place: Place, statement: Statement, alerts: set[str]) -> Verdict:
+def _of_use(subject: NoteSubject, place: MatchedPlace, statement: Statement, alerts: set[str]) -> Verdict:
     """The verdict on a statement whose subject has places. `place` is the one that fits best."""
     reference = subject.reference
     name = reference.text if reference.qualifier and "*" not in reference.text else place.mention.name

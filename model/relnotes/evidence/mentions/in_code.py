@@ -10,7 +10,7 @@ from relnotes.evidence.code.program import Usage
 from relnotes.evidence.code.uses import SUBCLASS, Use
 from relnotes.evidence.mentions.references import Reference
 from relnotes.evidence.mentions.spelling import VAGUE, is_compound, plain, wildcard
-from relnotes.evidence.mentions.subjects import Subject
+from relnotes.evidence.mentions.subjects import NoteSubject
 from relnotes.text.cleaning import one_line
 from relnotes.values import Mention
 
@@ -23,7 +23,7 @@ _LITERAL = re.compile(r"[\"'].*[\"']|-?\d[\d.]*|[Tt]rue|[Ff]alse|None|null")
 _KEYWORD = re.compile(r"\{? ?(\w+) ?(?:=|:(?!:))")
 
 
-class Place(NamedTuple):
+class MatchedPlace(NamedTuple):
     mention: Mention
     verb: str  # what the user's file does with the name: "call", "set" or "use"
     fit: int = UNKNOWN
@@ -87,14 +87,14 @@ class CodeUses:
         calls = (use.call for uses in self._by_name.get(reference.name, {}).values() for use in uses if use.call)
         return any(call.has_spread or call.has_keyword_spread or len(call.arguments) > 1 for call in calls)
 
-    def places(self, subject: Subject, neighbours: Sequence[Reference] = ()) -> list[Place]:
+    def places(self, subject: NoteSubject, neighbours: Sequence[Reference] = ()) -> list[MatchedPlace]:
         """An import counts only in a file with no other place. The `neighbours` are the statement's other names."""
         found = list(self._uses_of(subject, neighbours))
         with_more = {(use.file, use.name) for use in found if not use.is_import}
         kept = (use for use in found if not use.is_import or (use.file, use.name) not in with_more)
         return [_place(use, subject.reference) for use in kept]
 
-    def _uses_of(self, subject: Subject, neighbours: Sequence[Reference]) -> Iterator[Use]:
+    def _uses_of(self, subject: NoteSubject, neighbours: Sequence[Reference]) -> Iterator[Use]:
         reference = subject.reference
         if self.is_own_name(reference):
             return
@@ -107,6 +107,8 @@ class CodeUses:
                 if self._fits(uses[0], named, subject.owners, neighbours):
                     yield from uses
                 elif named.qualifier[:1].isupper() and self._may_be_of_any_class(uses[0], named):
+                    if _has_a_known_class(uses[0]):
+                        continue
                     owner = named.qualifier  # a base class, or what a function returned
                     yield from (use for use in uses if owner in self._taken[use.file])
 
@@ -158,7 +160,7 @@ class CodeUses:
         return not is_standard and use.role not in ("export", "module", "base", "handler")
 
 
-def _is_another_sort(use: Use, subject: Subject) -> bool:
+def _is_another_sort(use: Use, subject: NoteSubject) -> bool:
     """Whether a plain word is plainly something else in the code: `size` the argument is not `image.size`."""
     reference = subject.reference
     if reference.qualifier or reference.arguments is not None or not reference.name.isalpha():
@@ -168,11 +170,11 @@ def _is_another_sort(use: Use, subject: Subject) -> bool:
     return use.role == "module" and not subject.is_head and not subject.noun
 
 
-def _place(use: Use, reference: Reference) -> Place:
+def _place(use: Use, reference: Reference) -> MatchedPlace:
     name = f"{use.receiver}.{use.name}" if use.receiver and use.receiver == reference.qualifier else use.name
     verb = "pass" if use.role == "option" else "override" if use.role == "override" else "call" if use.call else "use"
     fit = _fit(use, reference)
-    return Place(Mention(name, one_line(use.file), use.line), verb, fit, use.is_guarded)
+    return MatchedPlace(Mention(name, one_line(use.file), use.line), verb, fit, use.is_guarded)
 
 
 def _fit(use: Use, reference: Reference) -> int:
@@ -199,7 +201,11 @@ def _fit(use: Use, reference: Reference) -> int:
 
 def _is_of_a_class(use: Use) -> bool:
     """As `calibrate` in `Gauge::calibrate`."""
-    return len(use.owners) > 1 and use.owners[-1][:1].isupper() and not use.name.isupper()
+    return _has_a_known_class(use) and not use.name.isupper()
+
+
+def _has_a_known_class(use: Use) -> bool:
+    return len(use.owners) > 1 and use.owners[-1][:1].isupper()
 
 
 def _owners(use: Use) -> set[str]:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from relnotes.evidence.mentions.in_code import SAME, UNKNOWN, Place
+from relnotes.evidence.mentions.in_code import SAME, UNKNOWN, MatchedPlace
 from relnotes.evidence.mentions.outlines import Spot
 from relnotes.evidence.mentions.references import Reference
 from relnotes.evidence.mentions.scope import ProjectScope
 from relnotes.evidence.mentions.settings_index import Answers, SettingsIndex
 from relnotes.evidence.mentions.spelling import VAGUE, caseless, is_compound, wildcard, word_count
 from relnotes.evidence.mentions.statements import Statement
-from relnotes.evidence.mentions.subjects import Subject
+from relnotes.evidence.mentions.subjects import NoteSubject
 from relnotes.projects.project import Project
 from relnotes.text.cleaning import one_line
 from relnotes.text.names import strong_names
@@ -34,7 +34,7 @@ class SettingsUses:
         self._index, self._scope = index, ProjectScope(project, is_imported)
         self.answers = Answers(index, project.loaded.key, lambda: self._scope.state)
 
-    def places(self, subject: Subject, statement: Statement, is_alert: bool) -> list[Place]:
+    def places(self, subject: NoteSubject, statement: Statement, is_alert: bool) -> list[MatchedPlace]:
         question = (subject, statement.text, statement.sort, is_alert)
         return self.answers.to(question, lambda: list(self._places(subject, statement, is_alert)))
 
@@ -42,7 +42,7 @@ class SettingsUses:
         """Whether a file that may be for the project has the name, and its structure does not rule the name out."""
         return self.answers.to(reference, lambda: self._has_unplaced(reference))
 
-    def _places(self, subject: Subject, statement: Statement, is_alert: bool) -> Iterator[Place]:
+    def _places(self, subject: NoteSubject, statement: Statement, is_alert: bool) -> Iterator[MatchedPlace]:
         reference = subject.reference
         if not self._index.files or self._scope.is_its_name(reference.text) or reference.text in _ENVELOPE:
             return
@@ -76,7 +76,7 @@ class SettingsUses:
                 return True
         return False
 
-    def _of_family(self, family: str) -> Iterator[Place]:
+    def _of_family(self, family: str) -> Iterator[MatchedPlace]:
         start, scope = caseless(family.partition("*")[0]), self._scope
         if len(start) < _SHORTEST_PREFIX:
             return
@@ -86,7 +86,7 @@ class SettingsUses:
                 if scope.owns(spot) or ((spot.is_flag or strong_names(spot.name)) and scope.may_own(spot)):
                     yield _place(spot)
 
-    def _of_flag(self, flag: Reference, statement: Statement, is_alert: bool) -> Iterator[Place]:
+    def _of_flag(self, flag: Reference, statement: Statement, is_alert: bool) -> Iterator[MatchedPlace]:
         """A flag, or the key that a settings file has in its place."""
         scope, words = self._scope, word_count(flag.text)
         is_distinct = words > 2 or (words > 1 and is_alert)
@@ -103,7 +103,7 @@ class SettingsUses:
             if counts:
                 yield _place(spot, flag.value)
 
-    def _of_key_path(self, reference: Reference, statement: Statement) -> Iterator[Place]:
+    def _of_key_path(self, reference: Reference, statement: Statement) -> Iterator[MatchedPlace]:
         """A path meets the end of a key's path, which starts with the kind of its document."""
         steps, scope = tuple(map(caseless, reference.path)), self._scope
         is_distinct = any(map(is_compound, reference.path)) or len(steps) > 2
@@ -114,9 +114,9 @@ class SettingsUses:
                     is_meant = is_distinct or (part.kind in statement.text if part.kind else reference.is_quoted)
                     spot = Spot(outline, part.key, part.line, 0)
                     if scope.owns(spot) or (is_meant and scope.is_open(spot)):
-                        yield Place(Mention(one_line(part.key), one_line(outline.file), part.line), "set")
+                        yield MatchedPlace(Mention(one_line(part.key), one_line(outline.file), part.line), "set")
 
-    def _of_name(self, subject: Subject, statement: Statement, is_alert: bool) -> Iterator[Place]:
+    def _of_name(self, subject: NoteSubject, statement: Statement, is_alert: bool) -> Iterator[MatchedPlace]:
         """A key, a value or a kind. The plainer the name, the more must show that the note means it."""
         reference, scope, name = subject.reference, self._scope, subject.reference.text
         is_setting, is_head = _is_called_a_setting(reference, statement), is_alert and subject.is_head
@@ -161,7 +161,7 @@ class SettingsUses:
             return (is_same or naming.is_marked or naming.words > 2) and scope.may_own(spot)
         return scope.is_open(spot) and (spot.is_key or spot.is_flag)
 
-    def _of_rule_group(self, reference: Reference) -> Iterator[Place]:
+    def _of_rule_group(self, reference: Reference) -> Iterator[MatchedPlace]:
         """A linter's settings turn a rule on by the start of its code, as "UP" does "UP043"."""
         if code := _RULE_CODE.fullmatch(reference.text):
             for group in ("ALL", *(code[0][:length] for length in range(len(code[1]), len(code[0])))):
@@ -221,7 +221,7 @@ def _words_around(reference: Reference, statement: Statement) -> str:
     return " ".join([*before.rstrip('`"').split()[-1:], *after.lstrip('`"').split()[:2]])
 
 
-def _place(spot: Spot, value: str = "") -> Place:
+def _place(spot: Spot, value: str = "") -> MatchedPlace:
     mention = Mention(one_line(spot.name), one_line(spot.outline.file), spot.line)
     has_value = value and value.lower() in spot.rest_of_line.lower()
-    return Place(mention, "set" if spot.is_flag or spot.is_key else "use", SAME if has_value else UNKNOWN)
+    return MatchedPlace(mention, "set" if spot.is_flag or spot.is_key else "use", SAME if has_value else UNKNOWN)

@@ -45,7 +45,7 @@ class Part(NamedTuple):
     group: str = ""  # of the document's API, as in "ferry.example.io"
 
 
-class Outline:
+class SettingsOutline:
     def __init__(self, file: str, text: str) -> None:
         self.file = file
         self._text = _SCHEMA.sub(lambda found: "\n" * found[0].count("\n"), text) if "APIV3" in text else text
@@ -113,7 +113,7 @@ class Outline:
 class Spot(NamedTuple):
     """A name at one place in a file."""
 
-    outline: Outline
+    outline: SettingsOutline
     name: str
     line: int
     start: int

@@ -29,7 +29,9 @@ _IN_PROSE = re.compile(
 )
 _FLAGS = re.compile(rf"(?<![\w-])({_FLAG})(?:=[\"']?([\w.-]+))?")
 _SETTING = re.compile(r"(?:\.Values)?\.?[\"']?([@\w][\w.*@]*[-/][\w.*/@-]*[\w*])[\"']?(?: ?[=:] ?(.*))?")
-_IN_CODE = re.compile(rf"(?<![\w$!<\[/-])({_PATH})!?(?:\(((?:[^()]|\([^()]*\))*+)\)|(?: ?=(?!>)|:(?!:)) ?([^,]*))?")
+_IN_CODE = re.compile(
+    rf"(?<![\w$!<\[/-])(?<!<&)(?<!<&mut )({_PATH})!?(?:\(((?:[^()]|\([^()]*\))*+)\)|(?: ?=(?!>)|:(?!:)) ?([^,]*))?"
+)
 _SEPARATOR = re.compile(_JOINT)
 _GO_METHOD = re.compile(r"\((?:\w{1,9} )?\*(\w{1,60})\)[ .]")  # "(*Gate).Raise" and "func (g *Gate) Raise"
 _GROUP = re.compile(r"(?<![\w:])([\w:.]{0,80}+)\{(\w[\w ]{0,60},[\w, ]{1,200})\}([\w:.]{0,80})")  # "Gauge::{a, b}"

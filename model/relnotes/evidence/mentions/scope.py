@@ -6,7 +6,7 @@ from functools import lru_cache
 from relnotes.catalog.ids import digest
 from relnotes.ecosystems.table import record_of
 from relnotes.evidence.code.libraries import package_name
-from relnotes.evidence.mentions.outlines import Outline, Spot
+from relnotes.evidence.mentions.outlines import SettingsOutline, Spot
 from relnotes.evidence.mentions.spelling import word_count
 from relnotes.projects.project import Project
 from relnotes.text.terms import squashed
@@ -48,7 +48,7 @@ class ProjectScope:
     def is_its_name(self, text: str) -> bool:
         return _WORD.findall(text.lower()) == self._words
 
-    def is_in(self, outline: Outline) -> bool:
+    def is_in(self, outline: SettingsOutline) -> bool:
         """Whether the file names the project anywhere."""
         return all(word in outline.lower for word in self._words) and self._are_among(outline.words)
 
@@ -82,7 +82,7 @@ class ProjectScope:
             return is_written_anywhere
         return is_distinct or (self.is_in(outline) and not spot.part.kind)
 
-    def is_wary(self, outline: Outline) -> bool:
+    def is_wary(self, outline: SettingsOutline) -> bool:
         """A package is one of many in a repository, so a word that it shares with some file is seldom about it."""
         return self.is_package or (self._is_imported and not _is_deployed(outline.file))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
-from relnotes.evidence.mentions.outlines import Outline
+from relnotes.evidence.mentions.outlines import SettingsOutline
 from relnotes.evidence.user_files import UserFiles
 from relnotes.storage import cache
 
@@ -33,7 +33,9 @@ class SettingsIndex:
                 digest.update(f"{file!a} {len(data)} ".encode() + data)
         self.digest = digest.digest()
         self.is_cached = len(self.files) >= FEWEST_FILES_TO_CACHE
-        self._outline = lru_cache(_MOST_OUTLINES)(lambda file: Outline(file, (files.read(file) or b"").decode()))
+        self._outline = lru_cache(_MOST_OUTLINES)(
+            lambda file: SettingsOutline(file, (files.read(file) or b"").decode())
+        )
 
     @cached_property
     def files_with(self) -> dict[str, list[str]]:
@@ -50,11 +52,11 @@ class SettingsIndex:
                 files_with[word].append(file)
         return dict(files_with)
 
-    def outlines_with(self, words: Iterable[str]) -> Iterator[Outline]:
+    def outlines_with(self, words: Iterable[str]) -> Iterator[SettingsOutline]:
         """Those that have any of the words."""
         return map(self._outline, dict.fromkeys(file for word in words for file in self.files_with.get(word, ())))
 
-    def outlines_with_all(self, text: str) -> Iterator[Outline]:
+    def outlines_with_all(self, text: str) -> Iterator[SettingsOutline]:
         """Those that have each word of the text."""
         rarest, *others = sorted((self.files_with.get(word, []) for word in _WORD.findall(text) or [""]), key=len)
         files = set(rarest).intersection(*others) if rarest and others else None

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from relnotes.evidence.mentions.references import NOUN, Sentence, read_sentence
 from relnotes.evidence.mentions.spelling import without_urls
-from relnotes.evidence.mentions.subjects import Subject, subjects_of
+from relnotes.evidence.mentions.subjects import NoteSubject, subjects_of
 from relnotes.values import Note
 
 Sort = Literal[
@@ -68,7 +68,7 @@ _UNNAMED_CHANGE = re.compile(  # "Removed `ramp` and support for tides"
 class Statement(NamedTuple):
     text: str
     sort: Sort
-    subjects: tuple[Subject, ...]
+    subjects: tuple[NoteSubject, ...]
     has_unnamed_change: bool  # it goes on to another change, which names nothing
 
 
@@ -91,12 +91,12 @@ def statements_of(note: Note) -> list[Statement]:
     return found
 
 
-def _changes(note: Note) -> tuple[list[Statement], list[Statement], list[Subject]]:
+def _changes(note: Note) -> tuple[list[Statement], list[Statement], list[NoteSubject]]:
     """An alert's changes in its prose, those in its lists, and the names in the sentences that tell of none."""
     is_under_removals = any(alert in ("removal", "deprecation") and "says" not in why for alert, why in note.alerts)
     lead: list[Statement] = []
     items: list[Statement] = []
-    passing: list[Subject] = []
+    passing: list[NoteSubject] = []
     is_introduced = False
     for text, is_item, is_opening in _sentences(note):
         sentence = read_sentence(text)
@@ -120,7 +120,7 @@ def _changes(note: Note) -> tuple[list[Statement], list[Statement], list[Subject
     return lead, items, passing
 
 
-def _statement(text: str, sentence: Sentence, subjects: tuple[Subject, ...], is_gone: bool) -> Statement:
+def _statement(text: str, sentence: Sentence, subjects: tuple[NoteSubject, ...], is_gone: bool) -> Statement:
     sort: Sort = next((sort for sort, pattern in _SORTS if pattern.search(sentence.skeleton)), "behaviour")
     has_more = _UNNAMED_CHANGE.search(sentence.skeleton) is not None
     return Statement(text, "gone" if is_gone and sort != "default" else sort, subjects, has_more)

@@ -67,7 +67,7 @@ Standing = Literal[
 ]
 
 
-class Subject(NamedTuple):
+class NoteSubject(NamedTuple):
     """A name that a note is about."""
 
     reference: Reference
@@ -78,7 +78,7 @@ class Subject(NamedTuple):
     noun: str = ""  # that follows it, as in "the `soak` argument"
 
 
-def subjects_of(sentence: Sentence, is_first: bool, is_alert: bool) -> list[Subject]:
+def subjects_of(sentence: Sentence, is_first: bool, is_alert: bool) -> list[NoteSubject]:
     """In a note with no alert, every name counts but a replacement."""
     replaced = set(_replacement_slots(sentence.skeleton, is_first and not is_alert, is_first))
     gaps = sentence.skeleton.split(SLOT)  # the words before each slot, and after the last
@@ -100,7 +100,9 @@ def subjects_of(sentence: Sentence, is_first: bool, is_alert: bool) -> list[Subj
     counted = [*heads, *others, *(() if is_alert else owners)]
     standing = _standing(gaps[heads[0]], gaps[heads[-1] + 1]) if heads else "alone"
     found = [
-        Subject(name, slot in heads, () if slot in owners else around, standing=standing, noun=_noun(gaps[slot + 1]))
+        NoteSubject(
+            name, slot in heads, () if slot in owners else around, standing=standing, noun=_noun(gaps[slot + 1])
+        )
         for slot in counted
         for name in sentence.slots[slot]
     ]
@@ -109,7 +111,7 @@ def subjects_of(sentence: Sentence, is_first: bool, is_alert: bool) -> list[Subj
         return found
     advice = _REPLACEMENT.search(sentence.skeleton)
     before = sentence.skeleton[: advice.end()] if advice else sentence.skeleton
-    return found + [Subject(word, False) for word in sentence.words if word.text.lower() in before]
+    return found + [NoteSubject(word, False) for word in sentence.words if word.text.lower() in before]
 
 
 def _replacement_slots(skeleton: str, is_plain_news: bool, is_first: bool) -> Iterator[int]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
@@ -10,12 +10,13 @@ from weakref import WeakKeyDictionary, proxy
 from relnotes.ecosystems.table import record_of
 from relnotes.evidence.code.libraries import LANGUAGES, language_of, package_name
 from relnotes.evidence.code.program import Report, trace_program
-from relnotes.evidence.mentions.in_code import CodeUses, Place
+from relnotes.evidence.mentions.in_code import CodeUses, MatchedPlace
 from relnotes.evidence.mentions.in_settings import SettingsUses
+from relnotes.evidence.mentions.references import Reference
 from relnotes.evidence.mentions.settings_index import SettingsIndex
 from relnotes.evidence.mentions.spelling import caseless, words_in
 from relnotes.evidence.mentions.statements import Statement, statements_of
-from relnotes.evidence.mentions.subjects import Subject
+from relnotes.evidence.mentions.subjects import NoteSubject
 from relnotes.evidence.mentions.watching import watched_in
 from relnotes.evidence.review import Case, Review
 from relnotes.evidence.user_files import UserFiles
@@ -23,6 +24,7 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import Mention, Mentions, Note
 
 _SETTINGS_IN_CODE = re.compile(r"(?:\.conf(?:ig)?|(?:^|/)\.[\w-]+rc)\.[cm]?[jt]s$")  # "loom.config.js", ".loomrc.cjs"
+_NO_CODE = re.compile(r"\.(?:ya?ml|json\w?|toml|ini|cfg|conf|xml|html?|s?css|txt|[cm]?[jt]s)$")
 _LAST_PART_OF_A_NAME = re.compile(r"(?<![\w-])(?:(?<=[`./])[\w-]++|[a-zA-Z][a-z0-9]*+[-_A-Z][\w-]++|--[\w-]++)")
 
 
@@ -38,18 +40,19 @@ def find_mentions(review: Review, watch: Sequence[str] = (), report: Report | No
         for position, mention in watched_in(case.project.catalog, watch):
             if position in wanted and mention not in found.get(position, ()):
                 found[position] = (*found.get(position, ()), mention)
-        lacks_files = bool(matcher.survey.empty_paths) and not case.project.loaded.locked
+        lacks_files = bool(matcher.survey.empty_paths) and review.files.are_named
         results[case.key] = Mentions(found, warnings, lacks_files or bool(review.files.unread))
     return results
 
 
-class Survey:
+class FileSurvey:
     """What the user's files hold, read once for all cases of a review."""
 
     def __init__(self, review: Review) -> None:
         self.files = files = proxy(review.files)
         self.program = trace_program(review)
-        self.source = cache(lambda file: files.read(file) or b"")  # one copy for all packages that a file imports
+        self.source = cache(lambda file: files.read(file) or b"")
+        self.files_spelling = cache(self._files_spelling)
         self.matchers: dict[str, NoteMatcher] = {}
         notes = {os.path.realpath(one.location) for case in review.cases for one in case.project.catalog.sources}
         names = {file.rpartition(os.sep)[2] for file in notes}
@@ -63,55 +66,62 @@ class Survey:
         self.is_whole = bool(were_read) and not files.unread  # so a name that no file has is not used
 
     @cached_property
+    def _code(self) -> list[str]:
+        """The files of code in any language, traced or not."""
+        return [*self.program.files, *(file for file in self.settings.files if not _NO_CODE.search(file))]
+
+    @cached_property
     def words_of_code(self) -> set[str]:
-        return _words_in_all(self.files.read(file) or b"" for file in self.program.files)
+        words: set[str] = set()
+        for file in self._code:
+            words |= words_in(self.files.read(file) or b"")
+        return words
 
-
-def _words_in_all(sources: Iterable[bytes]) -> set[str]:
-    words: set[str] = set()
-    for source in sources:
-        words |= words_in(source)
-    return words
+    def _files_spelling(self, name: str) -> list[str]:
+        """The files of code that have a word as a member, a call, a key or a string, and not only in prose."""
+        if name not in self.words_of_code:
+            return []
+        word = re.escape(name)
+        after_a_sign, before_one = rf"(?<=[.:>\"']{word})\b", rf"(?<!\w{word})(?: ?[=:(}}]|,?$|, \w+[:,])"
+        as_code = re.compile(f"{word}(?:{after_a_sign}|{before_one})".encode(), re.MULTILINE)
+        return [file for file in self._code if as_code.search(self.source(file))]
 
 
 class Finds(NamedTuple):
     """A statement of a note, and the places of each of its subjects."""
 
     statement: Statement
-    places: dict[Subject, list[Place]]
+    places: dict[NoteSubject, list[MatchedPlace]]
 
 
 class NoteMatcher:
     """Matches the notes of one case."""
 
-    def __init__(self, survey: Survey, case: Case) -> None:
+    def __init__(self, survey: FileSurvey, case: Case) -> None:
         self.survey, self.project = survey, case.project
         self.code = [CodeUses(usage) for usage in survey.program.by_case.get(case.key, ())]
         self.settings = SettingsUses(survey.settings, case.project, bool(self.code))
         self._names_in_code = {name for code in self.code for name in code.names}
-        # Nothing imports the package as far as we can tell, though code may: by another name, or in another language.
-        record = record_of(case.project.identity.ecosystem)
-        is_traced = record and any(one.name == record.language for one in LANGUAGES)
-        self.is_untraced = not self.code and not is_traced and (not record or bool(record.language))
         self.finds = lru_cache(maxsize=4096)(self._finds)
 
-    @cached_property
-    def _importers(self) -> list[bytes]:
-        return [self.survey.source(file) for file in {file for code in self.code for file in code.files}]
+    def may_spell(self, reference: Reference) -> bool:
+        """Whether code that may use the package has the reference's last word.
 
-    @cached_property
-    def words_of_importers(self) -> set[str]:
-        return _words_in_all(self._importers)
-
-    def importers_spell(self, name: str) -> bool:
-        """Whether a file that imports the package has the name as a key, a member, a call or a string."""
-        if name not in self.words_of_importers:
+        That is any file that imports or names the package. If none imports it, code may know it by another name or be
+        in a language that is not traced, so any file counts that could mean it.
+        """
+        record, name = record_of(self.project.identity.ecosystem), package_name(self.project.identity)
+        if record and not record.language:
             return False
-        word = re.escape(name)
-        as_code = re.compile(
-            rf"{word}(?:(?<=[.\"']{word})\b|(?<!\w{word})(?: ?[=:(]|,?$|, \w+[:,]| ?}}))".encode(), re.M
+        own_word = re.split(r"[^\w-]+", record.without_major(name) if record else name)[-1].lower().encode()
+        is_traced = record and any(one.name == record.language for one in LANGUAGES)
+        root = reference.path[0].encode() if reference.qualifier and is_traced else b""
+        return any(
+            any(file in code.files for code in self.code)
+            or own_word in (source := self.survey.source(file)).lower()
+            or (not self.code and root in source)
+            for file in self.survey.files_spelling(reference.name)
         )
-        return any(map(as_code.search, self._importers))
 
     def mentions(self, position: int) -> tuple[Mention, ...]:
         """Every place, those whose arguments fit the note first."""
@@ -157,12 +167,12 @@ class NoteMatcher:
         return finds
 
 
-_surveys: WeakKeyDictionary[UserFiles, Survey] = WeakKeyDictionary()
+_surveys: WeakKeyDictionary[UserFiles, FileSurvey] = WeakKeyDictionary()
 
 
 def matcher_of(review: Review, case: Case) -> NoteMatcher:
     """Asking again for the same review and case costs nothing."""
-    survey = _surveys.get(review.files) or _surveys.setdefault(review.files, Survey(review))
+    survey = _surveys.get(review.files) or _surveys.setdefault(review.files, FileSurvey(review))
     return survey.matchers.get(case.key) or survey.matchers.setdefault(case.key, NoteMatcher(survey, case))
 
 
