@@ -91,6 +91,9 @@ def workflow(*refs):
         ("Makefile", "lint:\n\tgo install forge.example/lint@v<V>"),
         (WORKFLOW, "jobs: {a: {steps: [run: cargo install nib --version <V>]}}"),
         (WORKFLOW, "steps:\n- uses: desk/setup@v1\n  with:\n    nib-version: '<V>'"),
+        ("Dockerfile", "FROM scratch\nRUN apk add nib=<V>-r0"),
+        ("install.sh", "gem install nib -v <V>"),
+        ("package.json", '{"scripts": {"lint": "npx nib@<V>"}}'),
         ("install.sh", "NIB_VERSION=v<V>"),
         (PINS, "nib~=<V>"),
         (PINS, "https://files.example/nib-<V>.tar.gz"),
@@ -112,6 +115,8 @@ def test_a_change_that_is_not_read_is_a_gap_of_its_file(name, text):
         ("package.json", '{"version": "<V>", "dependencies": {"nib": "^1"}}'),
         (".npmrc", "//registry.example/:_authToken=<V>"),
         ("build.sh", "pip install nib==3.0\necho app@<V>"),
+        ("notes.txt", "We once had\nnib==<V>\n"),
+        ("main.py", "print('nib==<V>')"),
         ("vendor/nib/pom.xml", "<version><V></version>"),
         (PINS, "# for <V>\nnib>=1"),
     ],
@@ -314,3 +319,143 @@ def test_what_a_checkout_offers():
     commit(".", uv_lock("2.0"))
     done = run("--diff")
     assert "try --diff main" in done.stdout + done.stderr
+
+
+def script(*lines):
+    return "".join(f"# {line}\n" for line in ("/// script", *lines, "///")) + "import nib\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("tools/report.py", script("dependencies = [", '  "nib==<V>",', "]")),
+        ("bin/report", "#!/usr/bin/env -S uv run\r\n" + script('dependencies = ["nib==<V>"]').replace("\n", "\r\n")),
+        ("tox.ini", "[testenv]\ndeps = nib==<V>"),
+        ("noxfile.py", 'session.install("nib==<V>")'),
+        ("deps/prod.txt", "# Pins\nwick>=1\n\nnib[ink]==<V>\n"),
+    ],
+)
+def test_pins_that_the_lockfile_beside_them_does_not_decide(name, text):
+    before, after = moved(name, text)
+    assert steps(before | uv_lock("1.0"), after) == ["nib 1.0.0 2.0.0"]
+    assert "nib" in [one.name for one in read_locked(()).changes]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ['dependencies = ["nib>=<V>"]'],
+        ['dependencies = ["nib==<V>"]', "[[tool.uv.index]]", 'url = "https://private.example/simple"'],
+        ['dependencies = ["nib"]', "[tool.uv.sources]", 'nib = {git = "https://forge.example/nib", tag = "v<V>"}'],
+    ],
+    ids=["a range", "its own index", "a source"],
+)
+def test_a_script_whose_packages_cannot_be_looked_up_is_a_gap(lines):
+    (change,) = changes(*moved("report.py", script(*lines)))
+    assert (change.name, len(change.gaps)) == ("report.py", 1)
+
+
+def forks(layout, *markers):
+    versions = zip(("1.0", "2.0"), markers, strict=True)
+    name, start, package = {
+        "requirements": (PINS, "", "nib=={} ; {} \\\n  --hash=sha256:00\n"),
+        "uv": ("uv.lock", "version = 1\n", '[[package]]\nname = "nib"\nversion = "{}"\nresolution-markers = ["{}"]\n'),
+        "poetry": ("poetry.lock", "[metadata]\n", '[[package]]\nname = "nib"\nversion = "{}"\nmarkers = "{}"\n'),
+        "pdm": ("pdm.lock", "[metadata]\n", '[[package]]\nname = "nib"\nversion = "{}"\nmarker = "{}"\n'),
+        "pylock": (
+            "pylock.toml",
+            'lock-version = "1"\n',
+            '[[packages]]\nname = "nib"\nversion = "{}"\nmarker = "{}"\n',
+        ),
+    }[layout]
+    return {name: start + "".join(package.format(*one) for one in versions)}
+
+
+def split_at(python):
+    return f"python_full_version < '{python}'", f"python_full_version >= '{python}'"
+
+
+@pytest.mark.parametrize("layout", ["requirements", "uv", "poetry", "pdm", "pylock"])
+def test_a_python_moves_to_a_version_that_was_locked_for_others(layout):
+    assert steps(forks(layout, *split_at("3.11")), forks(layout, *split_at("3.10"))) == ["nib 1.0 2.0"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (split_at("3.11.2"), split_at("3.11.4"), ["nib 2.0 1.0"]),
+        (split_at("3.10"), ("python_version <= '3.9'", "python_version > '3.9'"), []),
+        (
+            ("platform_system == 'Windows'", "platform_system != 'Windows'"),
+            ("sys_platform == 'win32'", "sys_platform != 'win32'"),
+            [],
+        ),
+        (
+            ("sys_platform != 'linux'", "sys_platform == 'linux'"),
+            ("sys_platform == 'win32'", "sys_platform != 'win32'"),
+            ["nib 1.0 2.0"],
+        ),
+        (("os_name == 'nt'",) * 2, ("os_name != 'posix'",) * 2, []),
+    ],
+)
+def test_markers_are_compared_by_what_they_mean(before, after, expected):
+    assert steps(forks("uv", *before), forks("uv", *after)) == expected
+
+
+def test_one_of_several_conflicting_groups_moves():
+    text = 'version = 1\n[[package]]\nname = "app"\nsource = {virtual = "."}\n[package.dev-dependencies]\n'
+    for group, version in (("a", "1.0.0"), ("b", "<V>"), ("c", "2.0.0")):
+        text += f'{group} = [{{name = "nib", version = "{version}"}}]\n'
+    text += "".join(f'[[package]]\nname = "nib"\nversion = "{version}"\n' for version in ("1.0.0", "2.0.0"))
+    assert steps(*moved("uv.lock", text)) == ["nib 1.0.0 2.0.0"]
+
+
+UV_WHEELS = 'version = 1\n[[package]]\nname = "nib"\nversion = "1.0"\nwheels = [\n{}]\n'
+WHEEL = '    {{ url = "https://files.example/{0}/nib-1.0-{1}-none-any.whl", hash = "sha256:{0}" }},\n'.format
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("uv.lock", UV_WHEELS.format(WHEEL("00", "py2") + WHEEL("<H>", "py3"))),
+        (PINS, "nib==1.0 ; os_name == 'nt' \\\n    --hash=sha256:<H>\n"),
+        (
+            "package-lock.json",
+            '{"packages": {"node_modules/nib": {\n"version": "1.0.0",\n"integrity": "sha512-<H>"}}}',
+        ),
+        ("pnpm-lock.yaml", "lockfileVersion: 9\npackages:\n  nib@1.0.0:\n    resolution: {integrity: sha512-<H>}\n"),
+        ("yarn.lock", '\nnib@^1:\n  version "1.0.0"\n  resolved "https://r.example/nib.tgz"\n  integrity sha512-<H>\n'),
+        ("bun.lock", '{"lockfileVersion": 1, "packages": {"nib": ["nib@1.0.0", "", {}, "sha512-<H>"]}}'),
+        ("Cargo.lock", '[[package]]\nname = "nib"\nversion = "1.0.0"\nsource = "registry+x"\nchecksum = "<H>"\n'),
+        ("Gemfile.lock", "DEPENDENCIES\n\nCHECKSUMS\n  nib (1.0.0) sha256=<H>\n"),
+    ],
+)
+def test_another_checksum_under_one_version_is_a_gap(name, text):
+    assert "another checksum for the same version of nib" in gaps(
+        *({name: text.replace("<H>", one)} for one in ("aa", "bb"))
+    )
+
+
+def test_wheels_that_come_and_go_are_no_change():
+    assert changes(*({"uv.lock": UV_WHEELS.format(WHEEL(*one))} for one in (("aa", "py2"), ("bb", "py3")))) == []
+
+
+def test_a_submodule_counts_whether_it_is_staged_or_checked_out():
+    commit("rope", {"a": "1"})
+    commit(".", {PINS: "nib==1.0"})
+    commit("rope", {"a": "2"})
+    assert [one.name for one in read_bump("HEAD").changes] == ["rope"]
+    git(".", "add", "rope")
+    git("rope", "checkout", "HEAD~1")
+    assert [one.name for one in read_bump("HEAD").changes] == ["rope"]
+
+
+def test_another_package_at_the_same_version_does_not_hide_an_install_command():
+    before, after = moved("setup.sh", "pip install nib==<V> wick==<V>")
+    text = gaps(before | {PINS: "wick==1.0.0"}, after | {PINS: "wick==2.0.0"})
+    assert ("nib goes" in text, "wick goes" in text) == (True, False)
+
+
+def test_a_crate_outside_the_workspace_is_not_locked_by_it():
+    before, after = moved("fuzz/Cargo.toml", '[dependencies]\nnib = "<V>"')
+    assert "nib goes from" in gaps(before | {"Cargo.lock": '[[package]]\nname = "app"\nversion = "1.0.0"'}, after)

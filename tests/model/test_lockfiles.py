@@ -519,6 +519,7 @@ MANIFESTS = {
     "pyproject.toml": '[project]\ndependencies = ["nib>=1.2"]',
     "Pipfile": '[packages]\nnib = ">=1.2"',
     "setup.py": 'setup(install_requires=["nib>=1.2"])',
+    "tox.ini": "deps = nib>=1.2",
     "package.json": '{"dependencies": {"nib": "^1.2"}}',
     "pnpm-workspace.yaml": "catalog:\n  nib: ^1.2",
     "Cargo.toml": '[dependencies]\nnib = { version = "1.2" }',

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from relnotes.bump.changes import Change, listed
 from relnotes.bump.checkout import is_under, locate, no_lockfile, require_paths
-from relnotes.bump.inventory import Inventory
+from relnotes.bump.checksums import replaced_downloads
+from relnotes.bump.inventory import Inventory, recognised_files
 from relnotes.bump.revisions import find_revisions
 from relnotes.bump.scanning import is_scanned, scanned_changes
 from relnotes.bump.sides import Side
@@ -27,7 +28,8 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
     """Compare the files under the paths, or all of the current repository's, as `--diff` does."""
     root, places = locate(paths)
     old, new = (Side(root, side) for side in find_revisions(root, "HEAD" if revision is None else revision))
-    before, after = Inventory(old), Inventory(new)
+    recognised = recognised_files((path for path in old.files | new.files if is_under(path, places)), new, old)
+    before, after = Inventory(old, recognised), Inventory(new, recognised)
     files = {path: one for path, one in (before.files | after.files).items() if _is_meant(one, places)}
     known = [
         path
@@ -43,7 +45,10 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
     scanned = list(filter(is_scanned, changed))
     changes = [*changed_dependencies(before, after, read), *scanned_changes(old, new, scanned)]
     changes += [
-        *script_changes(old, new, scanned, changes),
+        *script_changes(
+            old, new, [*scanned, *(one.path for one in read if one.path.endswith("package.json"))], changes
+        ),
+        *replaced_downloads(old, new, read),
         *unread_changes(old, new, [path for path in changed if path not in files and line_pattern(path)]),
         *submodule_changes(old, new, places),
     ]

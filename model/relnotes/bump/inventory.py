@@ -3,17 +3,17 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from relnotes.bump.changes import gap_of_change
 from relnotes.bump.sides import Side
 from relnotes.ecosystems.beside import Beside, own_folder
-from relnotes.ecosystems.formats import Dependencies, DependencyFile, dependency_file_at, read_file
+from relnotes.ecosystems.formats import Dependencies, DependencyFile, dependency_file_at, possible_file_at, read_file
 from relnotes.ecosystems.pins import Pin, Wish, commit_in
 from relnotes.ecosystems.scanning import texts_of
-from relnotes.errors import SourceError
+from relnotes.errors import SourceError, TooLargeError
 from relnotes.text.versions import Version, parse_version
 
 _RANGE = re.compile(r"[<>=~^!v\s]*\d")  # and no address
@@ -24,11 +24,12 @@ _CLAUSE = re.compile(r"([<>=~^!]*)\s*v?(\d+(?:\.\d+)*)[\w.*+-]*")
 class Inventory:
     """Each file is read once, when it is first asked for."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Side, recognised: Iterable[DependencyFile] = ()) -> None:
         self.side = side
         self.files = {file.path: file for file in filter(None, map(dependency_file_at, side.files))}
         self._said: dict[str, Dependencies] = {}
         self._add_included()
+        self.files = {file.path: file for file in recognised if file.path in side.files} | self.files
 
     def read(self, file: DependencyFile) -> Dependencies | None:
         """None if this side lacks the file. A broken lockfile raises `SourceError`; a broken manifest is one wish."""
@@ -70,7 +71,7 @@ class Inventory:
             pins = [pin for pin in said.pins if file.ecosystem.normalised(pin.name) == name]
             # A whole lockfile that lacks the name knows it for a workspace, an alias or a peer.
             is_met = any(_may_meet(pin, wish) for pin in pins) if pins else lockfile.is_whole
-            if is_met and _is_member(file, lockfile, said):
+            if is_met and _is_member(file, lockfile, said, is_presumed=bool(pins)):
                 return True
         return False
 
@@ -106,12 +107,30 @@ class Inventory:
                     self.files[included] = known._replace(includers=(*known.includers, path, *file.includers))
 
 
-def _is_member(file: DependencyFile, lockfile: DependencyFile, said: Dependencies) -> bool:
-    """A lockfile that names the folders of its workspaces covers only those."""
+def recognised_files(paths: Iterable[str], new: Side, old: Side | None = None) -> list[DependencyFile]:
+    """The dependency files that only their content shows, such as scripts. With an old side, those that changed."""
+    changed = []
+    for file in filter(None, map(possible_file_at, paths)):
+        with suppress(SourceError, TooLargeError):  # it is code or data, and most likely nothing else
+            changed += [] if old and new.has_same(file.path, old.files.get(file.path)) else [file]
+    found = {}
+    for side in filter(None, (old, new)):
+        with suppress(SourceError, TooLargeError):  # a partial clone lacks the old files
+            side.read(file.path for file in changed)
+        for file in changed:
+            if re.search(file.format.content, side.cached(file.path)):
+                found[file.path] = file
+    return list(found.values())
+
+
+def _is_member(file: DependencyFile, lockfile: DependencyFile, said: Dependencies, is_presumed: bool) -> bool:
+    """A lockfile that names the folders of its workspaces covers only those. Otherwise `is_presumed` decides."""
     if file.folder == lockfile.folder:
         return True
     folders = {one.name for pin in said.pins for one in pin.dependents if one.name.startswith(".")}
-    return own_folder(posixpath.relpath(f"/{file.folder}", f"/{lockfile.folder}")) in folders or not folders
+    return (
+        own_folder(posixpath.relpath(f"/{file.folder}", f"/{lockfile.folder}")) in folders if folders else is_presumed
+    )
 
 
 def _may_meet(pin: Pin, wish: Wish) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from relnotes.bump.changes import Change, file_with_gaps, gap_of_change, listed, some_named
 from relnotes.bump.checkout import is_under, locate, no_lockfile, require_paths
 from relnotes.bump.comparing import Bump
-from relnotes.bump.inventory import Inventory
+from relnotes.bump.inventory import Inventory, recognised_files
 from relnotes.bump.moves import Compared, change_of, merged, size_of
 from relnotes.bump.pairing import Pair
 from relnotes.bump.scanning import is_scanned, scanned_changes
@@ -25,7 +25,8 @@ def read_locked(paths: Sequence[str]) -> Bump:
     """Each direct package as a change that ends where it starts, and a gap for each file that was not read."""
     root, places = locate(paths)
     side = Side(root, None)
-    inventory, meant = Inventory(side), [path for path in sorted(side.files) if is_under(path, places)]
+    meant = [path for path in sorted(side.files) if is_under(path, places)]
+    inventory = Inventory(side, recognised_files(meant, side))
     require_paths(root, paths, places, meant)
     changes = [one for path in meant if path in inventory.files for one in _locked_in(inventory, inventory.files[path])]
     changes += scanned_changes(None, side, list(filter(is_scanned, meant)))

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
+from itertools import product
 from typing import NamedTuple
 
 from relnotes.bump.origins import changed_origin, package_key
-from relnotes.ecosystems.pins import Dependent, Pin
+from relnotes.ecosystems.pins import Dependent, Pin, any_marker
 from relnotes.ecosystems.record import Ecosystem
 from relnotes.text.versions import Version, parse_version
 
@@ -76,6 +77,7 @@ class _Pairing:
     def pairs(self) -> list[Pair]:
         for dependent in sorted(self._old.needs.keys() & self._new.needs.keys()):
             self._follow(self._moves_of(dependent, dependent))
+        self._follow(self._moves_by_marker())
         # What is left has no dependent in common, but may still be one package that went and came.
         self._follow(self._matched(*self._unpaired(), across_packages=False))
         gone, come = self._unpaired()
@@ -117,6 +119,23 @@ class _Pairing:
             for pin in (one for one in gone if all(one is not old for old, _ in moves)):
                 lower, higher = self._around(pin, after)
                 yield from ((pin, target) for target in higher[:1] or lower[-1:])
+
+    def _moves_by_marker(self) -> Iterator[tuple[Pin, Pin]]:
+        """A platform moves when a marker's bound shifts, even if the same versions stay locked."""
+        forks: dict[str, tuple[list[Pin], list[Pin]]] = defaultdict(lambda: ([], []))
+        for side, locked in enumerate((self._old, self._new)):
+            for pin in (one for one in locked.pins.values() if one.marker):
+                forks[pin.name][side].append(pin)
+        overlap = self._ecosystem.markers_overlap
+        for before, after in forks.values():
+            had, has = ([pin.marker for pin in self._sorted(pins)] for pins in (before, after))
+            if min(len(had), len(has)) < 2 or had == has:
+                continue
+            for old, new in product(before, after):
+                # Where two versions were for one platform, something else chooses between them.
+                is_alone = not any(one is not old and overlap(old.marker, one.marker) for one in before)
+                if old.version != new.version and is_alone and overlap(old.marker, new.marker):
+                    yield old, new
 
     def _around(self, pin: Pin, others: list[Pin]) -> tuple[list[Pin], list[Pin]]:
         """The lower and the higher versions of its package."""
@@ -169,7 +188,8 @@ def _release(pin: Pin) -> _Release:
 
 def _joined(one: Pin, copy: Pin) -> Pin:
     direct, is_dev = either_direct(one.direct, copy.direct), both_dev(one.is_dev, copy.is_dev)
-    return one._replace(direct=direct, is_dev=is_dev, dependents=one.dependents | copy.dependents)
+    marker = one.marker if one.marker == copy.marker else any_marker((one.marker, copy.marker))
+    return one._replace(direct=direct, is_dev=is_dev, dependents=one.dependents | copy.dependents, marker=marker)
 
 
 def _major(pin: Pin) -> object:

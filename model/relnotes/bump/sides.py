@@ -62,6 +62,17 @@ class Side:
         self._contents |= self._from_git({path: object_id for path in unread if (object_id := self.files[path])})
         return {path: self._contents[path] for path in present}
 
+    def cached(self, path: str) -> bytes:
+        """The contents of a file that has been read, and else nothing."""
+        return self._contents.get(path, b"")
+
+    def checked_out(self, submodule: str) -> str | None:
+        """The commit that the working tree has in a submodule, staged or not."""
+        if not self.revision_name and os.path.lexists(self._root / submodule / ".git"):
+            with suppress(GitError):
+                return run_git(["rev-parse", "--verify", "HEAD"], self._root / submodule).decode().strip()
+        return None
+
     def _records(self, *arguments: str) -> list[str]:
         records = run_git(arguments, self._root).split(b"\0")
         return [os.fsdecode(record) for record in records if record]

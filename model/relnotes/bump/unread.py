@@ -14,9 +14,10 @@ from relnotes.ecosystems.syntax import as_text
 from relnotes.text.cleaning import one_line
 
 _INSTALL_COMMAND = re.compile(r"\b(?:install|add|npx|uvx|dlx|(?:npm|pnpm) i|(?:go|pipx) run|go get) .*")
-# nib==1.0, "nib[ink]>=1.0", @lamps/wick@3, forge.example/gauge@v1.2.0, knot --version 1.0
+# nib==1.0, "nib[ink]>=1.0", @lamps/wick@3, forge.example/gauge@v1.2.0, knot --version 1.0, rope=1.0
 _VERSIONED_WORD = re.compile(
-    r"""[ "'](@?[A-Za-z][\w./-]*)(?:\[[\w,-]*\])?(?:==|@v?| --version[ =]|(?=[<>~]))([<>~^=]*\d[\w.*,<>=-]*)"""
+    r"""[ "'](@?[A-Za-z][\w./-]*)(?:\[[\w,-]*\])?"""
+    r"(?:==|@v?| (?:--version|-v)[ =]|(?<![A-Z])=(?=\d+[.:])|(?=[<>~]))([<>~^=]*\d[\w.*,<>=:+~-]*)"
 )
 
 
@@ -46,7 +47,6 @@ def unread_changes(old: Side, new: Side, paths: Sequence[str]) -> Iterator[Chang
 
 def script_changes(old: Side, new: Side, paths: Sequence[str], read: Sequence[Change]) -> Iterator[Change]:
     """A gap for each changed script that installs another version, unless the changes in `read` account for that."""
-    targets = {change.new for change in read if change.old}
     before, after = (texts_of(side, paths) for side in (old, new))
     for path in before.keys() & after.keys():
         had, has = _installed(before[path]), _installed(after[path])
@@ -54,11 +54,17 @@ def script_changes(old: Side, new: Side, paths: Sequence[str], read: Sequence[Ch
         moves = [
             f"{name} goes from {gone[name]} to {version}"
             for name, version in has - had
-            if name in gone and version not in targets
+            if name in gone and not any(_is_same_move(change, name, version) for change in read)
         ]
         if moves:
             text = f"{one_line(path)} changes what no lockfile pins, so no notes were read: {some_named(moves)}."
             yield file_with_gaps(path, gap_of_change(f"{text} Read them yourself, and accept the gap.", moves))
+
+
+def _is_same_move(change: Change, name: str, version: str) -> bool:
+    """A command may name a part of its package, and a Renovate comment the package's repository."""
+    words = (re.sub(r"[\W_]+", " ", f" {one} ".lower()) for one in (change.package.rpartition("/")[2], name))
+    return bool(change.old) and change.new == version and next(words) in next(words)
 
 
 def _installed(script: str) -> Counter[tuple[str, str]]:
@@ -70,6 +76,8 @@ def submodule_changes(old: Side, new: Side, places: Sequence[str]) -> Iterator[C
     """A submodule counts in a vendored folder too, where most are."""
     for path in old.submodules | new.submodules:
         before, after = (side.submodules.get(path, "nothing")[:7] for side in (old, new))
+        if before == after:
+            after = (new.checked_out(path) or after)[:7]
         if before != after and any(not place or f"{path}/".startswith(f"{place}/") for place in places):
             text = f"The submodule {one_line(path)} goes from {before} to {after}."
             yield file_with_gaps(path, gap_of_change(f"{text} Read its changes yourself, and accept the gap.", text))

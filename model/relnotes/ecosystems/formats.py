@@ -15,7 +15,9 @@ from relnotes.text.cleaning import one_line
 
 _LONGEST_NAME = 300
 
-FORMATS = tuple((record, format) for record in RECORDS.values() for format in record.formats())
+_ALL_FORMATS = [(record, format) for record in RECORDS.values() for format in record.formats()]
+FORMATS = tuple((record, format) for record, format in _ALL_FORMATS if not format.content)
+_BY_CONTENT = [(re.compile(f"(?:^|/)(?:{one[1].pattern})$"), *one) for one in _ALL_FORMATS if one[1].content]
 _ANY_FORMAT = re.compile("(?:^|/)(?:{})$".format("|".join(f"({format.pattern})" for _, format in FORMATS)))
 
 
@@ -53,6 +55,14 @@ def dependency_file_at(path: str) -> DependencyFile | None:
     return DependencyFile(path, *FORMATS[match.lastindex - 1], path[: match.start()])
 
 
+def possible_file_at(path: str) -> DependencyFile | None:
+    """What a file of no known name is, if it holds the `content` of its format."""
+    for pattern, record, format in _BY_CONTENT:
+        if (match := pattern.search(path)) and not dependency_file_at(path):
+            return DependencyFile(path, record, format, path[: match.start()])
+    return None
+
+
 def lockfile_at(path: str) -> DependencyFile | None:
     file = dependency_file_at(path)
     return file if file and not file.format.is_manifest else None
@@ -82,6 +92,7 @@ def _checked(pin: Pin) -> Pin:
     return pin._replace(
         name=str(pin.name),
         version=str(pin.version),
+        marker=str(pin.marker),
         source=pin.source and str(pin.source),
         registry=pin.registry and without_login(pin.registry.partition("?")[0]),
     )

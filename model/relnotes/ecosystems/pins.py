@@ -38,6 +38,7 @@ class Pin(NamedTuple):
     registry: str | None = None  # empty for the client's default; None if the lockfile does not say
     is_dev: bool | None = None
     dependents: frozenset[Dependent] = frozenset()
+    marker: str = ""  # the condition under which it is installed; empty if there is none
 
 
 class Wish(NamedTuple):
@@ -85,6 +86,11 @@ def cut_short(evidence: str) -> UnreadableError:
 
 def bad_line(number: int) -> UnreadableError:
     return UnreadableError(f"cannot be read at line {number}")
+
+
+def any_marker(markers: Collection[str]) -> str:
+    """The marker that holds where one of these does."""
+    return " or ".join(f"({marker})" for marker in markers) if all(markers) else ""
 
 
 def without_v(version: str) -> str:

@@ -21,6 +21,7 @@ class Format(NamedTuple):
     is_part: bool = False  # a project has any number of these, and one may pin nothing
     is_manifest: bool = False  # it declares packages, which a lockfile may pin
     includes: Callable[[str], Iterable[str]] | None = None  # the relative paths of more such files that a text names
+    content: bytes = b""  # if the name alone does not tell, a pattern that such a file holds
 
 
 class Ecosystem(NamedTuple):
@@ -32,6 +33,7 @@ class Ecosystem(NamedTuple):
 
     # The user's files.
     formats: Callable[[], tuple[Format, ...]] = tuple  # the files that lock or declare its packages
+    checksums: tuple[str, ...] = ()  # patterns in lockfiles: the last group is a hash, and the others name its download
     scanner: "Callable[[], PinScanner] | None" = None  # finds its pins in files that serve other purposes
     declarers: "Callable[[], Declarers]" = dict  # read the runtimes and the licence that a manifest declares
     language: str | None = None  # of the code that imports its packages
@@ -46,6 +48,7 @@ class Ecosystem(NamedTuple):
     scheme: "Scheme" = "plain"
     has_moving_tags: bool = False  # `4` or `4.2` stands for the newest release of that series
     public_registries: tuple[str, ...] = ()  # the addresses of its client's built-in registry, without the scheme
+    markers_overlap: Callable[[str, str], bool] = lambda one, other: True  # whether some platform meets both
     osv_name: str | None = None  # as the OSV API spells the ecosystem
 
     # A package's repository.

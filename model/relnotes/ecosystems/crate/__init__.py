@@ -35,6 +35,7 @@ RECORD = Ecosystem(
     "a Rust crate",
     _registry,
     _formats,
+    checksums=(r'name = "(.+)"\nversion = "(.+)"\nsource = .*\nchecksum = "(.+)"',),
     declarers=_declarers,
     language="Rust",
     normalised=lambda name: name.lower().replace("_", "-"),

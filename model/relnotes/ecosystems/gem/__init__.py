@@ -35,6 +35,7 @@ RECORD = Ecosystem(
     "a Ruby gem",
     _registry,
     _formats,
+    checksums=(r"\n  (\S+) \((\S+)\) sha256=(\w+)",),
     declarers=_declarers,
     language="Ruby",
     normalised=str,

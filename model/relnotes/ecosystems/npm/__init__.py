@@ -8,6 +8,14 @@ if TYPE_CHECKING:
     from relnotes.ecosystems.declared import Declarers
     from relnotes.ecosystems.registry import Registry
 
+_CHECKSUMS = (
+    r'"(?:[^"\n]*node_modules/)?([^"\n]+)": \{\s*"version": "([^"]+)",\s*'  # npm; an archive from git is made anew
+    r'(?:"resolved": "(?!git)[^"]*",\s*)?"integrity": "[^"]*?(sha512-[^"]+)',
+    r"\n  '?/?([^\s']+)'?:\n    resolution: \{integrity: (sha512-[^,}]+)",  # pnpm
+    r'(?m)^"?(@?[^\s@]+)@.*:\n  version "(.+)"\n  resolved "(?!git).*\n  integrity .*?(sha512-[^\s"]+)',  # Yarn 1
+    r'": \["([^"]+)", .*"(sha512-[^"]+)"\]',  # Bun
+)
+
 
 def _registry() -> "Registry":
     from relnotes.ecosystems.npm.lookup import NPM
@@ -39,6 +47,7 @@ RECORD = Ecosystem(
     "an npm package",
     _registry,
     _formats,
+    checksums=_CHECKSUMS,
     declarers=_declarers,
     language="JavaScript",
     normalised=str,

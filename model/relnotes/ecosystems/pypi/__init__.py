@@ -13,6 +13,14 @@ if TYPE_CHECKING:
 _REQUIREMENTS = (
     r"(?i:(?:requirements|constraints)[\w-]*/.+|[^/]*(?:requirements|constraints|(?<![a-z])reqs)[^/]*|vendor)"
 )
+_ONLY_REQUIREMENTS = (  # comments and options, a pin, and then no prose
+    rb"\A(?:\xef\xbb\xbf)?(?:[ \t]*(?:(?:#|-[-a-z]).*)?\r?\n|[\w.\[\],-]++ ?(?:[<>~!].*)?\r?\n)*+"
+    rb"[A-Za-z][\w.\[\],-]* ?== ?\d[\w.!+]*\s*?(?:[;#\\\n]|--|\Z)"
+)
+_CHECKSUMS = (
+    r'[/"]([^/"\n]{1,200}+)(?<=\.whl|r\.gz|\.zip)"[^}\[]{0,300}?sha256\W+(\w+)',
+    r"(?m)^([\w.-]+)(?:\[.*\])?==([\w.!+]+)[^\n\\]*?((?:[ \\\n]++--hash=\S+)+)",  # requirements
+)
 
 
 def python_name(name: str) -> str:
@@ -26,6 +34,12 @@ def _at_release(name: str, _old: str, release: str) -> tuple[str, str]:
     return name, canonicalize_version(release, strip_trailing_zero=False)
 
 
+def _markers_overlap(one: str, other: str) -> bool:
+    from relnotes.ecosystems.pypi.markers import overlap
+
+    return overlap(one, other)
+
+
 def _registry() -> "Registry":
     from relnotes.ecosystems.pypi.lookup import PYPI
 
@@ -33,7 +47,7 @@ def _registry() -> "Registry":
 
 
 def _formats() -> tuple[Format, ...]:
-    from relnotes.ecosystems.pypi import pdm, pipfile, poetry, pylock, pyproject, requirements, uv
+    from relnotes.ecosystems.pypi import pdm, pipfile, poetry, pylock, pyproject, requirements, script, uv
 
     return (
         Format(r"uv\.lock|[^/]+\.py\.lock", uv.read),
@@ -45,7 +59,10 @@ def _formats() -> tuple[Format, ...]:
         Format(rf"{_REQUIREMENTS}\.in", requirements.read_source, is_manifest=True, includes=requirements.includes),
         Format(r"pyproject\.toml", pyproject.read, is_manifest=True),
         Format(r"Pipfile", pipfile.read_manifest, is_manifest=True),
-        Format(r"setup\.(?:py|cfg)|tox\.ini", requirements.read_among_settings, is_manifest=True),
+        Format(r"setup\.(?:py|cfg)", requirements.read_among_settings, is_manifest=True),
+        Format(r"tox\.(?:ini|toml)|noxfile\.py", requirements.read_environments, is_manifest=True),
+        Format(r"[^/]+\.py|[^/.]+", script.read, is_manifest=True, content=rb"# /// script\s"),
+        Format(r"[^/]+\.txt", requirements.read, is_part=True, content=_ONLY_REQUIREMENTS),
     )
 
 
@@ -60,6 +77,7 @@ RECORD = Ecosystem(
     "a Python package",
     _registry,
     _formats,
+    checksums=_CHECKSUMS,
     declarers=_declarers,
     language="Python",
     normalised=python_name,
@@ -72,6 +90,7 @@ RECORD = Ecosystem(
         "pypi.python.org/simple",
         "files.pythonhosted.org",
     ),
+    markers_overlap=_markers_overlap,
     osv_name="PyPI",
     manifests=("pyproject.toml", "setup.py", "setup.cfg"),
 )

@@ -46,7 +46,7 @@ def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
 
 
 def _pin(name: str, package: dict[str, Any], indexes: list[dict[str, Any]]) -> Pin:
-    pin = Pin(name, package["version"])
+    pin = Pin(name, package["version"], marker=package.get("marker", ""))
     if "git" in package:
         address = repository_address(package["git"], package.get("subdirectory"))
         return pin._replace(source=address, commit=commit_in(package.get("revision")))

@@ -5,7 +5,16 @@ from typing import Any
 
 from relnotes.ecosystems.beside import Beside
 from relnotes.ecosystems.graph import Graph
-from relnotes.ecosystems.pins import Pin, Wish, archive_place, commit_in, cut_short, repository_address, require_format
+from relnotes.ecosystems.pins import (
+    Pin,
+    Wish,
+    any_marker,
+    archive_place,
+    commit_in,
+    cut_short,
+    repository_address,
+    require_format,
+)
 from relnotes.ecosystems.pypi import python_name
 from relnotes.ecosystems.pypi.pyproject import direct_wishes
 from relnotes.ecosystems.syntax import parse_toml
@@ -33,7 +42,9 @@ def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
 
 
 def _pin(name: str, package: dict[str, Any], source: dict[str, str]) -> Pin:
-    pin = Pin(name, package["version"], is_dev=_is_dev(package))
+    markers = package.get("markers", "")  # or one for each group
+    marker = markers if isinstance(markers, str) else any_marker(markers.values())
+    pin = Pin(name, package["version"], is_dev=_is_dev(package), marker=marker)
     if source.get("type") == "git":
         commit = commit_in(source.get("resolved_reference") or source.get("reference"))
         return pin._replace(source=repository_address(source["url"], source.get("subdirectory")), commit=commit)

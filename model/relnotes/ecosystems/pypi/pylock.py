@@ -42,7 +42,9 @@ def _pin(package: dict[str, Any]) -> Pin:
     vcs, addresses = package.get("vcs", {}), _addresses(package)
     pin = pin_at_ref(python_name(package["name"]), vcs.get("commit-id", ""))
     in_files = (found[1] for address in addresses if (found := _VERSION_IN_FILE.search(unquote(address))))
-    pin = pin._replace(version=package.get("version") or pin.version or next(in_files, ""))
+    pin = pin._replace(
+        version=package.get("version") or pin.version or next(in_files, ""), marker=package.get("marker", "")
+    )
     if vcs.get("type") == "git" and "url" in vcs:
         return pin._replace(source=repository_address(vcs["url"], vcs.get("subdirectory")))
     if "archive" in package and addresses and pin.version:

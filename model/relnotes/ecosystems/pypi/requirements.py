@@ -45,7 +45,8 @@ def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
         if pin := _from_git(statement) or (wish and wish.exact and Pin(wish.name, wish.exact, registry=index)):
             parents = parents_of[pin.name, pin.version] = _parents(statement)
             is_direct = False if parents else None if sources is None else any(pin.name == one.name for one in sources)
-            numbers.setdefault(pin.name, []).append(graph.add(pin._replace(direct=is_direct), pin[:2]))
+            marker = _OPTIONS.sub("", statement.code).partition(";")[2].strip()
+            numbers.setdefault(pin.name, []).append(graph.add(pin._replace(direct=is_direct, marker=marker), pin[:2]))
         elif wish:
             yield wish
     # `uv export` names the project like any package, so there it is the one parent that is not pinned.
@@ -65,11 +66,16 @@ def read_source(text: str, _beside: Beside) -> Iterator[Wish]:
 
 
 def read_among_settings(text: str, _beside: Beside) -> Iterator[Wish]:
-    """The requirements with a version in `setup.py`, `setup.cfg` or `tox.ini`. They are found by a pattern."""
+    """The requirements with a version in `setup.py` or `setup.cfg`. They are found by a pattern."""
     found = (wish_of(text[match.start("name") : match.end()]) for match in _IN_SETTINGS.finditer(text))
     return (
         wish for wish in found if re.match(r"\W+\d", wish.text) and not wish.name.startswith(("sys-", "python-ver"))
     )
+
+
+def read_environments(text: str, beside: Beside) -> Iterator[Wish]:
+    """What tox or nox installs, which no lockfile decides."""
+    return (wish._replace(is_dev=True, is_apart=True) for wish in read_among_settings(text, beside))
 
 
 def includes(text: str) -> list[str]:

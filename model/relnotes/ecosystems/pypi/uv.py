@@ -8,6 +8,7 @@ from relnotes.ecosystems.graph import Graph
 from relnotes.ecosystems.pins import (
     Pin,
     Wish,
+    any_marker,
     archive_place,
     commit_in,
     repository_address,
@@ -18,6 +19,7 @@ from relnotes.ecosystems.pypi import python_name
 from relnotes.ecosystems.syntax import parse_toml
 
 _OWN_SOURCES = ("editable", "virtual", "directory")
+_FOR_DEVELOPMENT = ("dev-dependencies", "dependency-groups")
 
 
 def read(text: str, _beside: Beside) -> Iterator[Pin | Wish]:
@@ -39,8 +41,11 @@ def read(text: str, _beside: Beside) -> Iterator[Pin | Wish]:
             graph.link(number, name, (name, version))
     graph.knows_direct = bool(askers)
     for folder, asker in askers:
-        for name, version, is_dev in _needs(asker):
+        for name, version, group in _needs(asker):
+            is_dev = group.startswith(_FOR_DEVELOPMENT)
             graph.ask(folder, name, (name, version), is_dev)
+            if version and group:  # groups that conflict move one at a time
+                graph.ask(folder, f"{name} in {group}", (name, version), is_dev, is_required=False)
     return graph.entries()
 
 
@@ -50,19 +55,21 @@ def _source(package: dict[str, Any]) -> dict[str, str]:
 
 
 def _pin(package: dict[str, Any], source: dict[str, str]) -> Pin:
-    pin = Pin(python_name(package["name"]), package["version"])
+    pin = Pin(
+        python_name(package["name"]), package["version"], marker=any_marker(package.get("resolution-markers", ()))
+    )
     if address := source.get("git"):
         return pin._replace(source=repository_address(address), commit=commit_in(address))
     archive = source.get("url") or source.get("path")
     return pin._replace(registry=archive_place(archive, pin.version) if archive else source.get("registry"))
 
 
-def _needs(asker: dict[str, Any]) -> Iterator[tuple[str, str | None, bool]]:
-    """Each dependency's name and version, and whether it is for development.
+def _needs(asker: dict[str, Any]) -> Iterator[tuple[str, str | None, str]]:
+    """Each dependency's name and version, and the extra or the group that it is in, if any.
 
     The asker is a package, or the `[manifest]` of a script or of a workspace whose root is no package.
     """
-    groups = [(asker.get(key, ()), False) for key in ("dependencies", "requirements")]
-    for key in ("optional-dependencies", "dev-dependencies", "dependency-groups"):
-        groups += [(group, key != "optional-dependencies") for group in asker.get(key, {}).values()]
-    return ((need["name"], need.get("version"), is_dev) for group, is_dev in groups for need in group)
+    groups = [(asker.get(key, ()), "") for key in ("dependencies", "requirements")]
+    for key in ("optional-dependencies", *_FOR_DEVELOPMENT):
+        groups += [(group, f"{key}.{title}") for title, group in asker.get(key, {}).items()]
+    return ((need["name"], need.get("version"), title) for group, title in groups for need in group)
