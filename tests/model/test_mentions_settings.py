@@ -3,7 +3,7 @@
 import pytest
 
 import relnotes
-from relnotes.evidence.mentions import settings_index
+from relnotes.evidence.mentions import scope, settings_index
 from tests.support import write
 
 CROSSING = """
@@ -72,7 +72,6 @@ def places(note, files, name="ferry"):
         ("The flag `--log-flush-period` is gone.", []),
         ("Removed the NightCrossings feature gate.", ["pods.yaml:8"]),
         ("Removed the `runAsPilot` feature gate.", []),
-        ("`hornVolume` is gone.", []),
         ("`lampColour` is gone.", []),
     ],
 )
@@ -92,6 +91,13 @@ def test_a_manifest_is_matched_by_its_structure(note, expected):
 )
 def test_a_key_path_meets_its_last_key_in_any_format(file, text):
     assert places("`deck.gangway` is now a list.", {file: text}) == [f"{file}:2"]
+
+
+def test_a_custom_resource_is_another_projects_if_many_notes_never_name_its_kind(monkeypatch):
+    assert places("`hornVolume` is gone.", MANIFESTS) == ["others.yaml:4"]
+    monkeypatch.setattr(scope, "FEWEST_NOTES_TO_NAME_ALL_KINDS", 1)
+    assert places("`hornVolume` is gone.", MANIFESTS) == []
+    assert places("`hornVolume` of a Beacon is gone.", MANIFESTS) == ["others.yaml:4"]
 
 
 def test_a_template_that_is_not_yaml_is_passed_over_without_a_warning():

@@ -15,6 +15,7 @@ _WORD = re.compile(r"[a-z0-9]+")
 _NEAREST_STEPS = 3  # of a file's path, as in "ferry/app/values.yaml"
 _FEWEST_NOTES_OF_A_TOPIC = 12
 _SHARE_OF_A_TOPIC = 0.004  # Kubernetes names each of its programs and common kinds more often than this
+FEWEST_NOTES_TO_NAME_ALL_KINDS = 200  # fewer notes may leave out a kind of resource that is the project's own
 _NO_PART_OF_A_NAME = frozenset({"helm", "chart", "charts", "operator"})
 
 # Files that set up what runs. The rest is about the repository itself: its CI, its build, its tools, its pages.
@@ -66,7 +67,10 @@ class ProjectScope:
         if self.is_wary(spot.outline):
             return False
         part = spot.part
-        is_foreign = "." in part.group and not part.group.endswith(".k8s.io") and not self._notes_with(part.kind)
+        is_custom = bool(part.kind) and "." in part.group and not part.group.endswith(".k8s.io")
+        is_foreign = (
+            is_custom and self._catalog.size >= FEWEST_NOTES_TO_NAME_ALL_KINDS and not self._notes_with(part.kind)
+        )
         return not is_foreign and (not part.chart or self.is_named_in(part.chart))
 
     def may_own(self, spot: Spot) -> bool:
