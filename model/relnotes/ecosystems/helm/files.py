@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from relnotes.ecosystems.app.renovate import annotated_versions
@@ -61,14 +62,25 @@ def _address(sighting: Sighting, path: str, neighbours: Neighbours) -> str:
     if not sighting.origin.startswith(SOURCE_REFERENCE):
         return sighting.origin if "://" in sighting.origin else ""
     name, slash, inner_path = sighting.origin.removeprefix(SOURCE_REFERENCE).partition("/")
-    others = [one for one in neighbours.files if one.endswith((".yaml", ".yml"))]
-    holders = [one for one, data in neighbours.read(others).items() if b"HelmRepository" in data and b"url" in data]
-    for holder in nearest_first(path, holders):
-        text = texts_of(neighbours, [holder]).get(holder, "")
-        for source in _helm_repositories(text) if name in text else ():
-            if text_at(source, "metadata", "name") == name:
-                return f"{_url_of(source)}{slash}{inner_path}"
-    return ""
+    addresses = _flux_sources(neighbours).get(name, {})
+    return next((f"{addresses[holder]}{slash}{inner_path}" for holder in nearest_first(path, addresses)), "")
+
+
+@lru_cache(maxsize=2)  # both sides of a bump
+def _flux_sources(neighbours: Neighbours) -> dict[str, dict[str, str]]:
+    """For each HelmRepository's name, the files that define one, each with its address."""
+    contents = neighbours.read(one for one in neighbours.files if one.endswith((".yaml", ".yml")))
+    holders = [one for one, data in contents.items() if b"HelmRepository" in data and _defines_source(data)]
+    sources: dict[str, dict[str, str]] = {}
+    for holder, text in texts_of(neighbours, holders).items():
+        for source in _helm_repositories(text):
+            sources.setdefault(text_at(source, "metadata", "name"), {}).setdefault(holder, _url_of(source))
+    return sources
+
+
+def _defines_source(data: bytes) -> bool:
+    """Spares parsing every HelmRelease, which says `kind: HelmRepository` too, but indented."""
+    return b"source.toolkit.fluxcd.io/" in data or b"\nkind: HelmRepository" in b"\n" + data
 
 
 def exact_version(written: str) -> str | None:
