@@ -99,7 +99,7 @@ class AdvisoryServer:
         except SourceError as error:
             self._outage = self._outage or (None if isinstance(error, RefusedError) and error.is_final else error)
             raise
-        if not isinstance(data, dict) or not data.keys() & {"id", "results"}:
+        if not isinstance(data, dict) or ("results" if posted else "id") not in data:
             raise self._not_osv()
         return data
 
