@@ -8,6 +8,7 @@ import os
 import re
 import threading
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,15 +87,17 @@ class Client(NamedTuple):
 
 def variables_for(lookup: Lookup) -> dict[str, str]:
     """Our environment, less all that points into the checkout."""
-    return shared(("client's variables", lookup.folders), lambda: _variables_outside(_foreign_folders(lookup)))
+    foreign = shared(("foreign folders", lookup.folders), lambda: tuple(_foreign_folders(lookup)))
+    return _variables_outside(foreign, tuple(os.environ.items()))
 
 
-def _variables_outside(foreign: Sequence[Path]) -> dict[str, str]:
+@lru_cache(maxsize=16)  # following the links of every path in the environment is slow, and each package asks
+def _variables_outside(foreign: tuple[Path, ...], environment: tuple[tuple[str, str], ...]) -> dict[str, str]:
     # `npm run` hands the checkout's .npmrc on in variables.
     inherited = ("npm_",) if "npm_lifecycle_event" in os.environ else ()
     variables = {
         name: value
-        for name, value in os.environ.items()
+        for name, value in environment
         if not name.startswith(inherited) and not any(_lies_in(word, foreign) for word in _words(value))
     }
     programs = (folder for folder in os.get_exec_path() if Path(folder).is_absolute() and not _lies_in(folder, foreign))

@@ -1,6 +1,6 @@
 """Versions that are pinned in ordinary files, such as manifests, and not in a lockfile."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -21,7 +21,7 @@ SCRIPT_FILE = (
 SCANNED_FILE = "|".join((YAML_FILE, DOCKERFILE, ENV_FILE, SCRIPT_FILE))
 
 
-class Neighbours(Protocol):
+class Neighbours(Hashable, Protocol):
     """The files that a scanned file may refer to. Paths have slashes."""
 
     @property

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from relnotes.ecosystems.helm.files import exact_version
@@ -27,6 +28,7 @@ class UserValues:
 
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._texts = texts
+        self._documents = cache(lambda file: manifests(texts.get(file, "")))
 
     def keys_for(self, chart: str, target: str | None) -> list[SetKey]:
         """Those of the installations at the target version. If there is none, those of all."""
@@ -44,7 +46,7 @@ class UserValues:
 
     def keys_in(self, files: Collection[str]) -> list[SetKey]:
         """The keys of those files that may be bare values files."""
-        found = [(file, one) for file in files for one in manifests(self._texts.get(file, ""))]
+        found = [(file, one) for file in files for one in self._documents(file)]
         return [key for file, one in found if not text_at(one, "apiVersion") for key in _keys_of(one, file)]
 
     def _keys(self, file: str, use: ChartUse) -> Iterator[SetKey]:
@@ -60,11 +62,11 @@ class UserValues:
         """The parent chart's values files. The dependency's `condition` is the parent's own key."""
         folder = posixpath.dirname(chart_file)
         conditions = {tuple(one.strip().split(".")[1:]) for one in text_at(use.holder, "condition").split(",")}
-        for file, text in self._texts.items():
+        for file in self._texts:
             place, name = posixpath.split(file)
             is_beside = place == folder and "values" in name
             if is_beside or place == posixpath.join(folder, "values"):
-                found = (entries(one, use.values_key) for one in manifests(text))
+                found = (entries(one, use.values_key) for one in self._documents(file))
                 yield from (key for one in found for key in _keys_of(one, file) if key.path not in conditions)
 
     def _of_holder(self, file: str, holder: Any) -> Iterator[SetKey]:
@@ -94,7 +96,7 @@ class UserValues:
         key = key or "values.yaml"
         found: dict[str, list[SetKey]] = {}
         for other in (one for one, text in self._texts.items() if name and name in text and key in text):
-            for document in manifests(self._texts[other]):
+            for document in self._documents(other):
                 if text_at(document, "metadata", "name") == name:
                     data = entries(document, "data") or entries(document, "stringData")
                     found.setdefault(other, []).extend(_keys_of(opened(data, key), other))
@@ -109,7 +111,7 @@ class UserValues:
     def _releases_of(self, file: str, name: str) -> Iterator[tuple[str, Any]]:
         """The HelmReleases that refer to an OCIRepository, unless a namesake of it is nearer to them."""
         holders = [one for one, text in self._texts.items() if "OCIRepository" in text and name in text]
-        found = [(one, document) for one in holders for document in manifests(self._texts[one])]
+        found = [(one, document) for one in holders for document in self._documents(one)]
         namesakes = [
             one for one, each in found if is_kind(each, "OCIRepository") and text_at(each, "metadata", "name") == name
         ]
