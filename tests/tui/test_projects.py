@@ -49,6 +49,12 @@ async def test_one_key_marks_a_project_and_leaves_earlier_decisions(fleet):
     assert marked(*fleet) == {"Sails": "todo"}
 
 
+async def test_a_key_too_many_in_an_emptied_list_does_not_mark_the_project(fleet):
+    async with browsing(*fleet, query="ramp status:none") as app:
+        await app.type("hjj\ndd")
+    assert marked(*fleet) == {"The ramp": "done"}
+
+
 def accepted(*arguments):
     return printed(*arguments)["projects"][0]["accepted_gaps"]
 

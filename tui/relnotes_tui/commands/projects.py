@@ -17,10 +17,10 @@ _LINES_ABOVE_GAPS = 1  # the summary's title
 
 def project_at_cursor(session: Session) -> Standing | None:
     """The project that a marking key is meant for; None if it is meant for notes."""
-    role = session.tree.node.role
-    is_lone_summary = role == "all" and not session.workspace.has_several
-    is_meant = session.layout.active == "tree" and (role in ("project", "gaps") or is_lone_summary)
-    return session.standing if is_meant or (role in ("project", "gaps") and session.row is None) else None
+    role, standing = session.tree.node.role, session.standing
+    is_summarised = role in ("project", "gaps") or (role == "all" and not session.workspace.has_several)
+    has_no_notes = role == "gaps" or (standing and not standing.note_count)
+    return standing if is_summarised and (session.layout.active == "tree" or has_no_notes) else None
 
 
 def set_status(session: Session, standing: Standing, status: str) -> Effect:

@@ -49,12 +49,11 @@ def _extent(session: Session, warnings: int) -> Iterator[Piece]:
         yield Piece("Trace" if "name:" in session.focus.query else "Without the range", "accent", "back")
     elif len(standings) == 1 and (span := range_name(standings[0])):
         yield Piece(span, "accent strong", "range")
-    elif len(standings) == 1:
-        releases = listed[0].catalog.releases
-        has_unversioned = bool(releases) and not releases[-1].version  # notes under no version come last
+    elif len(standings) == 1 and (releases := listed[0].catalog.releases):
+        has_unversioned = not releases[-1].version  # notes under no version come last
         so_far = "" if listed[0].project.loaded.complete else " so far"
         yield Piece(plural(len(releases) - has_unversioned, "release") + so_far, "muted", "range")
-    elif finished := sum(standing.mark.status in ("done", "skip") for standing in standings):
+    elif len(standings) > 1 and (finished := sum(standing.mark.status in ("done", "skip") for standing in standings)):
         yield Piece(f"{finished:,} done", "success")
     if warnings:
         yield Piece(f"{plural(warnings, 'warning')} ({key('warnings')})", "warning", "warnings")

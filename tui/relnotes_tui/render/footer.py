@@ -63,8 +63,8 @@ def _in_empty_list(session: Session, undo: Hints) -> Hints:
     tree = ("left", tree_title(session).lower())
     if session.tree.node is ATTENTION:
         return [("attention", "all notes"), tree, _EXPORT]
-    if session.tree.node.role in ("project", "gaps") and session.standing:
-        can_accept = any(gap.is_acceptable for gap in session.standing.open_gaps)
+    if (standing := session.standing) and (session.tree.node.role == "gaps" or not standing.note_count):
+        can_accept = any(gap.is_acceptable for gap in standing.open_gaps)
         return [*[("done", "accept")] * can_accept, *undo, tree]
     return []
 
