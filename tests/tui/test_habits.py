@@ -139,7 +139,7 @@ def test_a_release_that_holds_only_a_copy_of_an_excluded_note_is_hidden(few, mon
 async def test_a_small_screen_belongs_to_the_notes_and_shows_the_first_keys():
     async with demo(size=(80, 24)) as app:
         assert (len(app.pane("entries")), len(app.row)) == (14, 78)
-        assert all(hint in app.screen for hint in ("j k move", "/ search", "p read", "d done", "? help", "q quit"))
+        assert all(hint in app.screen for hint in ("j k move", "/ search", "p as page", "d done", "? help", "q quit"))
         await app.type("h")
         assert "Versions" in app.screen
 
@@ -150,4 +150,4 @@ async def test_a_key_of_the_users_stays_with_their_action():
         await app.type("p")
         assert "★" in app.row
         await app.press("ctrl+z", "j")
-        assert ("★" in app.screen, "p read" in app.screen) == (False, False)
+        assert ("★" in app.screen, "p as page" in app.screen) == (False, False)

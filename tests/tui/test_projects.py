@@ -67,7 +67,7 @@ async def test_a_gap_is_accepted_only_once_it_has_been_shown(fleet, keys, is_in_
         assert bool(accepted(*upgrade)) == is_in_sight
         if not is_in_sight:
             assert "3.0.0 is not in these notes" in app.screen
-            await app.press("escape", "d")
+            await app.press("d")
     assert accepted(*upgrade)
 
 

@@ -104,6 +104,29 @@ async def test_a_search_from_the_short_list_covers_all_notes_and_leads_back():
         assert "no longer supported" in app.row
         await app.press("escape")
         assert (app.row, "Needs attention · " in app.screen) == (before, True)
+        await app.press(*"/python", "enter", "j", "escape")
+        assert (app.row, "Needs attention · " in app.screen) == (before, True)
+
+
+async def test_the_users_lines_follow_the_start_of_a_long_note():
+    async with browsing(DEMO_BUMP, size=(80, 24)) as app:
+        await app.type("jj")
+        assert app.detail.startswith("send_file() takes max_age")
+        assert "berths.py:13 return send_file(" in app.detail
+
+
+async def test_a_package_that_could_not_be_fetched_is_unread_and_cannot_be_done(program):
+    write("requirements.txt", "quill==2.0.0\n")
+    async with browsing(diff=Diff("HEAD"), package_sources={"pypi:quill": "https://forge.example/gone.git"}) as app:
+        await app.type("hGd")
+        assert "Not marked: a download failed" in app.screen
+        assert "unread" in next(line for line in app.pane("tree") if "quill" in line)
+        assert app.app.browser.session.standing.mark.status is None
+
+
+async def test_a_row_has_no_quote_bars_bullets_or_emoji_of_uncertain_width():
+    async with browsing(write("a.md", "- We rebuilt the \u26a0\ufe0f deck.\n  - Wider\n  - Longer\n\n  > Mind the step\n")) as app:
+        assert "\u26a0 deck. · Wider · Longer · Mind the step" in app.row
 
 
 async def test_the_end_of_a_review_names_open_gaps_and_to_dos():

@@ -58,7 +58,7 @@ async def test_filters_have_live_counts_and_write_the_query():
 async def test_the_most_pressing_come_first_and_chores_fold_away():
     async with demo() as app:
         await app.type("s")
-        assert "must act" in app.row
+        assert "breaking" in app.row
         assert "queues.yaml:2 apiVersion: jobs.example.org/v1beta1" in app.detail
         await app.type("G")
         last = app.row
@@ -182,7 +182,7 @@ async def test_undo_leaves_the_newer_marks_of_others_and_returns_the_older(monke
 
 async def test_the_alert_of_a_long_note_is_in_sight_on_a_small_screen():
     async with browsing(write("a.md", f"- Deprecated the ramp. {'It is long. ' * 80}\n"), size=(80, 24)) as app:
-        assert app.detail.startswith("Alert Something will go")
+        assert "deprecated" in app.row
 
 
 async def test_a_note_shows_what_was_decided_on_its_roll_up():

@@ -82,6 +82,7 @@ class Show(NamedTuple):
 class ShowText(NamedTuple):
     title: str
     sheet: Sheet
+    action: str | None = None  # its key closes the text and then runs it
 
 
 Effect = Outcome | Question | Show | ShowText

@@ -43,7 +43,7 @@ def back(session: Session) -> None:
         session.wanted = session.trail.pop()  # its findings may have to be loaded again
         session.go_to(session.wanted)
     elif session.focus.query:
-        session.change(query="")
+        session.set_query("")
     elif session.tree.node.project and layout.has_projects and layout.active == "entries":
         layout.activate("tree")
     elif session.tree.node is not (home := ATTENTION if session.is_review else ALL):

@@ -28,9 +28,11 @@ def set_status(session: Session, standing: Standing, status: str) -> Effect:
     if not standing.project.loaded.complete:
         raise UsageError(f"The notes of {standing.project.name} are still loading. Try again in a moment.")
     accepts = status != "todo"
+    if accepts and not all(gap.is_acceptable for gap in standing.gaps):
+        return Notice(f"Not marked: a download failed. {session.keymap.label('reload')} tries again.")
     if accepts and not _were_gaps_shown(session, standing):
         return _show_gaps(session, standing, status)
-    causes = [gap.cause for gap in standing.gaps if gap.is_acceptable and accepts]
+    causes = [gap.cause for gap in standing.gaps if accepts]
     is_whole = session.tree.node.role == "project"
     notes = _untriaged_notes(standing, status) if is_whole else []
     family = session.family_of(standing)
@@ -44,8 +46,6 @@ def set_status(session: Session, standing: Standing, status: str) -> Effect:
     sentences = [f"{standing.project.name}{others}: {STATUS_NAMES[status]}{with_notes}."]
     if causes:
         sentences.append(f"Accepted {plural(len(causes), 'gap')}.")
-    if accepts and len(causes) < len(standing.gaps):
-        sentences.append("A failed download cannot be accepted.")
     return Notice(" ".join(sentences))
 
 
@@ -89,8 +89,8 @@ def _were_gaps_shown(session: Session, standing: Standing) -> bool:
 
 def _show_gaps(session: Session, standing: Standing, status: str) -> Effect:
     session.seen_gaps.update((standing.selection.viewer.key, gap.cause) for gap in standing.gaps)
-    advice = Paragraph([Piece(f"To accept this, close this page and press {session.keymap.label(status)} again.")])
-    return ShowText(f"Missing from {standing.project.name}", Sheet([*gap_lines(standing), BLANK, advice]))
+    advice = Paragraph([Piece(f"Press {session.keymap.label(status)} again to accept this.")])
+    return ShowText(f"Missing from {standing.project.name}", Sheet([*gap_lines(standing), BLANK, advice]), status)
 
 
 def _to_next_project(session: Session) -> None:

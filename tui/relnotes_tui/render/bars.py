@@ -48,12 +48,14 @@ def _extent(session: Session, warnings: int) -> Iterator[Piece]:
     if session.focus.ignores_ranges:
         yield Piece("Trace" if "name:" in session.focus.query else "Without the range", "accent", "back")
     elif len(standings) == 1 and (span := range_name(standings[0])):
-        yield Piece(span, "accent strong", "range")
+        yield Piece(span, "primary strong", "range")
     elif len(standings) == 1 and (releases := listed[0].catalog.releases):
         has_unversioned = not releases[-1].version  # notes under no version come last
         so_far = "" if listed[0].project.loaded.complete else " so far"
         yield Piece(plural(len(releases) - has_unversioned, "release") + so_far, "muted", "range")
-    elif len(standings) > 1 and (finished := sum(standing.mark.status in ("done", "skip") for standing in standings)):
+    elif len(standings) > 1 and (
+        finished := sum(one.mark.status in ("done", "skip") and not one.open_gaps for one in standings)
+    ):
         yield Piece(f"{finished:,} done", "success")
     if warnings:
         yield Piece(f"{plural(warnings, 'warning')} ({key('warnings')})", "warning", "warnings")
@@ -90,10 +92,7 @@ def tree_title(session: Session) -> str:
 
 
 def noun_for_entries(session: Session) -> str:
-    if session.tree.node is ORPHANS:
-        return "mark"
-    has_findings = any(one.finding_count for one in session.overview.listed_standings)
-    return "hit" if session.focus.query.strip() else "item" if has_findings else "note"
+    return "mark" if session.tree.node is ORPHANS else "hit" if session.focus.query.strip() else "note"
 
 
 def list_titles(session: Session, is_loading: bool) -> tuple[str, str]:
@@ -108,4 +107,4 @@ def list_titles(session: Session, is_loading: bool) -> tuple[str, str]:
 
 def meter(fraction: float, style: str) -> StyledLine:
     filled = max(int(fraction * _METER_WIDTH), fraction > 0)
-    return [Piece("■" * filled, style), Piece("□" * (_METER_WIDTH - filled), "track")]
+    return [Piece("━" * filled, style), Piece("─" * (_METER_WIDTH - filled), "track")]

@@ -51,9 +51,9 @@ def of_row(row: Row, session: Session) -> Sheet:
         return Sheet([Paragraph([Piece(orphan.text)]), BLANK], list(mark_lines(row.mark)), rest)
     entry, alerts = row.entry, list(_alerts(row.entry))
     if session.layout.active == "detail":
-        places = own_lines(entry, MOST_PLACES, has_cursor=True)
+        places = list(own_lines(entry, MOST_PLACES, has_cursor=True))
     else:
-        places = own_lines(entry, FIRST_FEW, f"{session.keymap.label('enter')} lists them.", has_cursor=True)
+        places = list(own_lines(entry, FIRST_FEW, f"{session.keymap.label('enter')} lists them.", has_cursor=True))
     verdict = list(_verdict(entry)) if selection.viewer.is_assessed else []
     signals = [*(verdict or alerts), *places, *mark_lines(row.mark), *_history(row), *_hiding(row)]
     facts = [
@@ -62,7 +62,12 @@ def of_row(row: Row, session: Session) -> Sheet:
         *_project(row, session),
         *_facts(selection, row.position, entry),
     ]
-    return Sheet([*blocks_of(row.note, selection.spellings), BLANK], signals, facts)
+    return Sheet(
+        [*blocks_of(row.note, selection.spellings), BLANK],
+        signals,
+        facts,
+        keeps_signals_in_sight=bool(verdict or places),
+    )
 
 
 def remarks(row: NoteRow) -> Iterator[Block]:

@@ -30,10 +30,15 @@ def footer(session: Session | None, focus: str, keymap: Keymap, notice: str) -> 
     return [*moving, *hints(*_actions_that_matter(session, focus))], help_hint
 
 
-_MARKING = [("done", "done"), ("todo", "to do"), ("skip", "skip"), ("bookmark", "bookmark")]
+_MARKING = [("done", "done"), ("todo", "to do"), ("skip", "n/a"), ("bookmark", "bookmark")]
 _FINDING = [("filter", "filter"), ("range", "range"), ("go_to", "go to"), ("library", "library")]
 _USING = [("open", "link"), ("edit", "edit"), ("copy", "copy"), ("trace", "trace")]
-_SEARCH, _READ, _COMMENT, _EXPORT = ("search", "search"), ("read", "read"), ("comment", "comment"), ("export", "export")
+_SEARCH, _READ, _COMMENT, _EXPORT = (
+    ("search", "search"),
+    ("read", "as page"),
+    ("comment", "comment"),
+    ("export", "export"),
+)
 Hints = list[tuple[str, str]]  # each action with its words, the most useful first
 
 
@@ -46,7 +51,7 @@ def _actions_that_matter(session: Session | None, focus: str) -> Hints:
         return [("back", f"unselect {len(session.selected):,}"), *_MARKING, _COMMENT, ("copy", "copy")]
     if session.reading:
         finding = [("next_untriaged", "next hit")] if session.search.strip() else [_SEARCH]
-        turning = [("next_release", "next release"), *_MARKING, *undo, ("page_down", "page"), ("go_to", "go to")]
+        turning = [("next_release", "next release"), *_MARKING, *undo, ("page_down", "scroll"), ("go_to", "go to")]
         return [("read", "back"), *finding, *turning, _COMMENT, *_USING[:3]]
     if focus == "tree":
         return _in_tree(session, undo)
@@ -64,7 +69,7 @@ def _in_empty_list(session: Session, undo: Hints) -> Hints:
     if session.tree.node is ATTENTION:
         return [("attention", "all notes"), tree, _EXPORT]
     if (standing := session.standing) and (session.tree.node.role == "gaps" or not standing.note_count):
-        can_accept = any(gap.is_acceptable for gap in standing.open_gaps)
+        can_accept = bool(standing.open_gaps) and all(gap.is_acceptable for gap in standing.gaps)
         return [*[("done", "accept")] * can_accept, *undo, tree]
     return []
 
@@ -76,6 +81,8 @@ def _in_list(session: Session, undo: Hints) -> Hints:
     if session.tree.node is ATTENTION:
         edit = [("edit", "edit")] if session.note_row and places_of(session.note_row.entry) else []
         first = [*_MARKING[:3], *undo, *edit, *tree, ("attention", "all"), _EXPORT, *comment]
+        if 0 < session.overview.progress[0] == session.overview.progress[1]:
+            first = [_EXPORT, *(hint for hint in first if hint != _EXPORT)]
         return [*first, _SEARCH, _READ, *unmark, _MARKING[3], ("open", "link"), *_FINDING]
     short = [("attention", "short list")]
     first = [*short * session.is_review, _SEARCH, _READ, *_MARKING[:2], *undo, *tree, *_MARKING[2:], *unmark]

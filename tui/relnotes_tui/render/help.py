@@ -43,7 +43,6 @@ _QUERIES = {
     "↑": "In an empty field, the searches before",
 }
 _LABELS = {
-    "breaking": "Code or settings that worked will fail",
     **{look.label: f"{look.meaning} (is:{name})" for name, look in signs.ALERT_LOOKS.items()},
     "fix, feature…": "With no alert, the kind of change",
 }

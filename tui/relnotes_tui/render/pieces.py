@@ -46,7 +46,7 @@ class OneLine(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    """A page in three parts. The signals follow the text, or go before it if they would be out of sight.
+    """A page in three parts. With `keeps_signals_in_sight`, a long text makes way for them and goes on below.
 
     With `has_columns`, the rest stands beside the text where there is room.
     """
@@ -55,14 +55,17 @@ class Sheet(NamedTuple):
     signals: Sequence[Block] = ()
     rest: Sequence[Block] = ()
     has_columns: bool = False
+    keeps_signals_in_sight: bool = False
 
 
 BLANK = Paragraph([])
 SPACE = Piece(" ")
 PLACE = "place:"  # starts the target of a place in a file; its number follows, or "note"
 _NARROWEST_COLUMN = 56
-_LEAST_SIGNALS = 2  # lines: why an entry is listed, and its first place
-_LEAST_AIRY_HEIGHT = 8  # a lower pane has no line to spare
+_LEAST_SIGNALS = 3  # lines: why an entry is listed, and its first places
+_LEAST_TEXT = 2
+# Terminals disagree on the width of an emoji that has a variation selector, or is joined to another.
+_EMOJI_MODIFIER = re.compile("\ufe0f|(?<=[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff])\u200d")
 _MAY_NOT_BE_ONE_CELL = re.compile("[^ -~\xa1-\xac\xae-\u02ff–-…→─-▶▸▾■□○★✓✗▲]")
 _WORD = re.compile(r" +|[^ ]+")
 
@@ -109,8 +112,11 @@ def laid_out(sheet: Sheet, width: int, height: int) -> list[StyledLine]:
     text, signals, rest = (wrapped(part, width) for part in (sheet.text, sheet.signals, sheet.rest))
     if not signals:
         return [*text, *rest]
-    if len(text) + min(len(signals), _LEAST_SIGNALS) > height and len(signals) < height - 1:
-        return [*signals, *[[]] * (height >= _LEAST_AIRY_HEIGHT), *text, *rest]
+    room = max(_LEAST_TEXT, height - min(len(signals), _LEAST_SIGNALS) - 1)
+    if sheet.keeps_signals_in_sight and len(text) > room + 1:
+        end = max((number for number in range(1, room + 1) if not width_of(text[number])), default=room)
+        onward = text[end + (not width_of(text[end])) :]
+        return [*text[:end], [], *signals, [Piece("The note goes on:", "muted em")], *onward, *rest]
     return [*text, *signals, [], *rest]
 
 
@@ -128,6 +134,9 @@ def target_at(line: StyledLine, x: int) -> str | None:
 
 
 def highlighted(piece: Piece, spellings: tuple[str, ...]) -> StyledLine:
+    """A piece of a note as it is shown, with the query's words marked."""
+    if not piece.text.isascii():
+        piece = piece._replace(text=_EMOJI_MODIFIER.sub("", piece.text))
     if not spellings:
         return [piece]
     parts = matches_of(spellings).split(piece.text)

@@ -8,7 +8,7 @@ from relnotes.text.cleaning import one_line, plural
 from relnotes.views.standing import Standing
 from relnotes.workspace.tree import ATTENTION
 from relnotes_tui.render.details import fact, mark_lines
-from relnotes_tui.render.pieces import BLANK, Block, OneLine, Paragraph, Piece
+from relnotes_tui.render.pieces import BLANK, Block, OneLine, Paragraph, Piece, highlighted
 from relnotes_tui.render.rows import FINISHED, around_first_match, label_of, status_sign
 from relnotes_tui.render.signs import GAP_SIGN
 from relnotes_tui.state.session import Session
@@ -28,13 +28,13 @@ def gap_lines(standing: Standing) -> Iterator[Paragraph]:
 def top(standing: Standing, session: Session) -> Iterator[Paragraph]:
     """What must not be missed."""
     yield from gap_lines(standing)
-    if any(gap.is_acceptable for gap in standing.open_gaps):
+    if standing.open_gaps and all(gap.is_acceptable for gap in standing.gaps):
         yield Paragraph([Piece(f"  Press {session.keymap.label('done')} here to accept this.", "muted")])
     yield from mark_lines(standing.mark)
     if span := range_name(standing):
         released = standing.release_date and f"released {standing.release_date}"
         remarks = ", ".join(filter(None, (standing.size, released)))
-        yield fact("Upgrade", Piece(span, "accent strong", "range"), Piece(f"  {remarks}", "muted"))
+        yield fact("Upgrade", Piece(span, "primary strong", "range"), Piece(f"  {remarks}", "muted"))
     if family := [one.project.name for one in session.family_of(standing)]:
         yield fact("Also", Piece(", ".join(family)), Piece("  The same notes. A status here is for all.", "muted"))
     if why := why_listed(standing):
@@ -52,7 +52,7 @@ def first_to_read(standing: Standing, session: Session) -> Iterator[Block]:
     yield from [BLANK] * bool(rows)
     for row in islice(rows, _NOTES_LISTED):
         text = Piece(around_first_match(row.note.text[:1000], (), 300), "muted" if row.mark.status in FINISHED else "")
-        yield OneLine([status_sign(row.mark.status), label_of(row), text])
+        yield OneLine([status_sign(row.mark.status), label_of(row), *highlighted(text, ())])
     if len(rows) > _NOTES_LISTED:
         yield OneLine([Piece(f"  and {len(rows) - _NOTES_LISTED:,} more that need attention", "muted")])
 

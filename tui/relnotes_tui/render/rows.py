@@ -25,7 +25,9 @@ Grouping = Literal["release", "concern"] | None
 
 FINISHED = ("done", "skip")
 LABEL_WIDTH = 10
-_END_OF_TITLE = re.compile(r"(?<=[\w)])\n(?!\s*•)")  # a line that ends with no punctuation, before no bullet
+# Where the lines of a text join in a row: after a title, which ends with no punctuation, and before an item.
+_JOINT = re.compile(r"(?<=[\w)])\n\s*(?:[•⁻] )?|\n\s*[•⁻] ")
+_QUOTE_BARS = re.compile(r"^ *(?:│ ?)+", re.MULTILINE)
 _ROOMY = 120  # the least width for both a project's name and a version
 _SHORT_LIST = 100  # up to here, the column of names is as wide as these rows need
 
@@ -112,12 +114,12 @@ def status_sign(status: str | None) -> Piece:
 
 
 def label_of(row: NoteRow) -> Piece:
-    """The most pressing alert in bold, or else the kind."""
+    """The most pressing alert, or else the kind. A use that the new source no longer allows is breaking."""
     note = row.note
     if alert := row.selection.viewer.alert(row.position):
-        is_break = (alert, note.kind) == ("action", "breaking") or (note.origin == "api" and alert != "deprecation")
-        label = "breaking" if is_break else "manifest" if note.origin == "manifest" else ALERT_LOOKS[alert].label
-        style = f"{'error' if is_break else ALERT_LOOKS[alert].style} strong"
+        look = ALERT_LOOKS["action" if note.origin == "api" and alert != "deprecation" else alert]
+        label = "manifest" if note.origin == "manifest" else look.label
+        style = "error strong" if look.style == "error" else look.style
     else:
         label, style = kind_label(note.kind), note.kind
     return Piece(f"{label:<{LABEL_WIDTH}} ", "muted" if row.mark.status in FINISHED else style)
@@ -134,7 +136,7 @@ def short_version(version: str) -> str:
 
 def around_first_match(text: str, spellings: tuple[str, ...], width: int) -> str:
     """The start of the text, unless that would cut off the reason why it matched."""
-    text = _END_OF_TITLE.sub(" · ", text) if "\n" in text else text
+    text = _JOINT.sub(" · ", _QUOTE_BARS.sub("", text).strip()) if "\n" in text or "│" in text else text
     match = matches_of(spellings).search(text) if spellings else None
     if match and match.end() >= width and match.start() > width // 3:
         start = text.rfind(" ", 0, match.start() - width // 4) + 1

@@ -26,7 +26,7 @@ def _what_is_left(session: Session) -> Paragraph:
     key, overview = session.keymap.label, session.overview
     if lacking := [one.project.name for one in overview.standings.values() if one.open_gaps]:
         whose = f" in {first_few(lacking)}" * session.workspace.has_several
-        text = f"All are triaged, but gaps are open{whose}. Press {key('left')} to see and accept them."
+        text = f"All are triaged, but gaps are open{whose}. Press {key('left')} to see them."
         return Paragraph([Piece(text, "warning", "left")])
     todo = f", with {count:,} still to do" if (count := overview.count_having("status", "todo")) else ""
     return Paragraph(

@@ -13,7 +13,7 @@ class AlertLook(NamedTuple):
 
 
 ALERT_LOOKS = {
-    "action": AlertLook("must act", "error", "You must do something"),
+    "action": AlertLook("breaking", "error", "It breaks, or you must act"),
     "security": AlertLook("security", "error", "A vulnerability or its fix"),
     "removal": AlertLook("removed", "warning", "Something is gone"),
     "deprecation": AlertLook("deprecated", "warning", "Something will go"),

@@ -13,7 +13,7 @@ from relnotes_tui.render.signs import GAP_SIGN
 from relnotes_tui.state.tree import TreeRow
 
 _SHORT_LABELS = {ATTENTION.path: "Attention", ORPHANS.path: "Orphans"}
-_SIZE_STYLES = {"major": "error", "downgrade": "error", "minor": "warning"}
+_SIZE_STYLES = {"major": "strong", "downgrade": "error"}
 _LEAST_NAME, _WIDEST_NAME, _WIDEST_RANGE = 12, 30, 20
 _DROPPED_FIRST = ("Change", "Notes", "Upgrade")  # as the pane narrows
 _SIGN_WIDTH = 2
@@ -71,7 +71,7 @@ class TreeRows:
         standing = self._overview.standings[key]
         status = standing.mark.status
         sign = Piece(f"{GAP_SIGN} ", "warning strong") if standing.open_gaps else status_sign(status)
-        is_idle = status in FINISHED or not (standing.note_count or standing.open_gaps)
+        is_idle = not standing.open_gaps and (status in FINISHED or not standing.note_count)
         others = Piece(f" +{len(self._families[key])}" if key in self._families else "", "muted")
         room = width - _SIGN_WIDTH - sum(self._columns(width).values()) - len(others.text)
         name = Piece(short_name(standing.project.name, room), "muted" if is_idle else "")
@@ -117,7 +117,7 @@ class TreeRows:
             blanks = dict.fromkeys(("Change", "Attention", "Notes"), Piece(""))
             return {"Upgrade": Piece(f"{standing.size} {range_name(standing)}", "muted"), **blanks}
         return {
-            "Upgrade": Piece(short_version(range_name(standing)) or "not read" * bool(standing.locked), "accent"),
+            "Upgrade": Piece(short_version(range_name(standing)) or "not read" * bool(standing.locked), "primary"),
             "Change": Piece(standing.size or "", _SIZE_STYLES.get(standing.size or "", "muted")),
             "Attention": _attention(standing) if is_loaded else Piece("…", "muted"),
             "Notes": Piece(f"{count:,}" if is_loaded else "…", "muted"),
@@ -125,11 +125,12 @@ class TreeRows:
 
 
 def _attention(standing: Standing) -> Piece:
-    """How many entries of the short list are still open."""
-    if not (left := standing.attention and standing.attention & standing.selection.open):
-        return Piece("done", "success") if standing.attention else Piece(" ")
-    text = f"{left.bit_count():,}{' left' * (left != standing.attention)}"
-    return Piece(text, "error strong" if left & standing.used else "warning")
+    """How many entries of the short list are still open. An open gap never leaves the cell blank."""
+    if left := standing.attention and standing.attention & standing.selection.open:
+        return Piece(f"{left.bit_count():,}{' left' * (left != standing.attention)}", "strong")
+    if standing.open_gaps:
+        return Piece("gap" if standing.note_count else "unread", "warning")
+    return Piece("done", "success") if standing.attention else Piece(" ")
 
 
 def _arrow(row: TreeRow) -> str:

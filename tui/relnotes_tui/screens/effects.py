@@ -61,7 +61,9 @@ def carry_out(effect: Effect | None, host: Host) -> Dialog | None:
     if isinstance(effect, Show):
         return _show(effect, host)
     if isinstance(effect, ShowText):
-        return TextDialog(effect.title, effect.sheet, host.keymap)
+        return TextDialog(
+            effect.title, effect.sheet, host.keymap, effect.action, lambda one: _finish(Perform(one), host)
+        )
     _finish(effect, host)
     return None
 

@@ -286,8 +286,9 @@ class Session:
         self.wanted, was_empty = None, not self.focus.query.strip()
         if was_empty:
             self._before_search = self.view if self.tree.node is ATTENTION and self.is_review else None
-        if self._before_search and not query.strip():
-            self.go_to(self._before_search._replace(focus=self.focus._replace(query=query)))
+        if self._before_search and not query.strip() and self.tree.node is ALL:
+            self.go_to(self._before_search._replace(focus=self.focus._replace(query=query, ignores_ranges=False)))
+            self._before_search = None
             return
         if self._before_search and was_empty:
             self.tree.go_to(ALL.path)
@@ -303,6 +304,7 @@ class Session:
             self.tree.rebuild(self.overview_of(focus), self.tree.node.path)
         if "starts" in changes or not focus.query.strip():
             self.trail.clear()  # the user has moved on from the trace
+            self._before_search = None
         if changes.get("query") and self.tree.node is ORPHANS:
             self.tree.go_to(ALL.path)
         self.focus = focus

@@ -162,14 +162,21 @@ class Prompt(Dialog):
 
 
 class TextDialog(Dialog):
-    """Text to scroll through with the usual keys."""
+    """Text to scroll through with the usual keys. The key of `action` closes it and calls `perform`."""
 
     DEFAULT_CSS = "TextDialog { width: 100%; height: 100%; }"
 
-    def __init__(self, title: str, sheet: Sheet, keymap: Keymap) -> None:
+    def __init__(
+        self,
+        title: str,
+        sheet: Sheet,
+        keymap: Keymap,
+        action: str | None = None,
+        perform: Callable[[str], None] = lambda _: None,
+    ) -> None:
         self._pane = TextPane(id="text")
         super().__init__(self._pane)
-        self._keymap = keymap
+        self._keymap, self._action, self._perform = keymap, action, perform
         self._pane.set_title(title, "Esc closes")
         self._pane.show(sheet)
 
@@ -181,7 +188,10 @@ class TextDialog(Dialog):
 
     async def press(self, key: str | None) -> None:
         action = self._keymap.action(key or "")
-        if key in ("escape", "enter") or action in ("back", "quit", "help", "warnings"):
+        if action and action == self._action:
+            self._perform(action)
+            self.cancel()
+        elif key in ("escape", "enter") or action in ("back", "quit", "help", "warnings"):
             self.cancel()
         else:
             self._pane.move(action or "")

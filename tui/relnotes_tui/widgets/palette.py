@@ -54,6 +54,8 @@ class Ink:
 
         names = ("error", "warning", "success", "primary", "accent")
         colours = {name: readable(colour(name if is_light else f"text-{name}")) for name in names}
+        if not (is_light or is_plain):  # a theme's own red is often paler than its warnings
+            colours["error"] = readable(Color.from_hsl(colour("error").hsl.h, 1, 0.68))
         colours["muted"] = Style(dim=True) if is_plain else readable(text.blend(ground, 0.4))
         self._styles = {
             "": filled(ground),
