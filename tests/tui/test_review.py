@@ -125,7 +125,9 @@ async def test_a_package_that_could_not_be_fetched_is_unread_and_cannot_be_done(
 
 
 async def test_a_row_has_no_quote_bars_bullets_or_emoji_of_uncertain_width():
-    async with browsing(write("a.md", "- We rebuilt the \u26a0\ufe0f deck.\n  - Wider\n  - Longer\n\n  > Mind the step\n")) as app:
+    async with browsing(
+        write("a.md", "- We rebuilt the \u26a0\ufe0f deck.\n  - Wider\n  - Longer\n\n  > Mind the step\n")
+    ) as app:
         assert "\u26a0 deck. · Wider · Longer · Mind the step" in app.row
 
 
