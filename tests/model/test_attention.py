@@ -101,6 +101,16 @@ def test_the_last_line_of_a_failed_gate_says_why():
     assert log.endswith("the gate fails on 1 matching entry and 1 open gap.\n")
 
 
+def test_a_gate_between_two_commits_needs_the_code_of_the_second():
+    lose_smudge()
+    commit(".", {})
+    commit(".", {"NOTES.md": "No code."})
+    assert run("--diff", "HEAD~2..HEAD~1", "-q", GATE, "--fail-if-any").returncode == 3
+    commit(".", {"app.py": "print('nothing')\n"})
+    done = run("--diff", "HEAD~3..HEAD~2", "-q", GATE, "--fail-if-any")
+    assert (done.returncode, "it differs at HEAD~2" in done.stderr) == (1, True)
+
+
 def test_a_status_counts_only_for_its_direction():
     publish("quill", DEFAULT.format("letters"))
     bump("quill==\n", {"app.py": "import quill\n"})

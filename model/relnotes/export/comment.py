@@ -43,7 +43,7 @@ def comment(overview: Overview, only_open: bool = False) -> Iterator[str]:
         _CommentPart(CONCERN_NAMES["possible"], _items(in_sight, "- [ ]")),
         _CommentPart("More that may reach you", _items(folded, "- [ ]"), is_folded=True),
         _CommentPart("Also to do", _items(groups["todo"], "- [ ]")),
-        _CommentPart(_GAPS, gaps, room=_ROOM_FOR_GAPS),
+        _CommentPart(_GAPS, gaps, is_folded=len(gaps) > _BOXES_IN_SIGHT, room=_ROOM_FOR_GAPS),
         *(() if only_open else _settled_parts(overview, groups)),
     ]
     top = _top(overview, groups, len(gaps), only_open)

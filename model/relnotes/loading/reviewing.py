@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from relnotes.bump.revisions import find_revisions
+from relnotes.bump.sides import Side
 from relnotes.catalog import masks
 from relnotes.documents.file_tree import PackageTree
 from relnotes.errors import UsageError
@@ -23,6 +25,7 @@ from relnotes.ranges.bounds import Bounds, assign
 from relnotes.ranges.locked import locked_ranges
 from relnotes.ranges.plan import plan
 from relnotes.sources.ends import open_ends
+from relnotes.text.cleaning import one_line
 
 Trees = tuple[PackageTree, PackageTree]
 
@@ -47,13 +50,21 @@ def review(
 
     if report:
         report(Progress("Checking your files"))
+    files = UserFiles(paths, are_named=bool(opening.match))
+    if root and not opening.match and opening.diff and ".." in (opening.diff.revision or ""):
+        _note_files_not_checked_out(files, Path(root), opening.diff.revision or "")
     with one_load():
-        assessments = weigh(
-            Review(cases, UserFiles(paths, bool(opening.match)), request, opening.advisories),
-            opening.watch,
-            report_files,
-        )
+        assessments = weigh(Review(cases, files, request, opening.advisories), opening.watch, report_files)
     return Matched({key: one._replace(root=root or "") for key, one in assessments.items()})
+
+
+def _note_files_not_checked_out(files: UserFiles, root: Path, revisions: str) -> None:
+    """Files are matched as they are on disk. Under `--diff A..B`, those that B has otherwise were not read."""
+    new, head = find_revisions(root, revisions)[1], find_revisions(root, "HEAD")[0]
+    if new and new.commit != head.commit:
+        changed = dict(Side(root, new).files.items() - Side(root, head).files.items())
+        names = (Path(os.path.relpath(root / path)).as_posix() for path in sorted(changed))
+        files.count_as_unread(names, f"it differs at {one_line(new.name)}, so check that out")
 
 
 def _ranges(opening: Opening, projects: Sequence[Project]) -> list[tuple[Project, tuple[Bounds, ...] | None]]:
