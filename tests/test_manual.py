@@ -17,6 +17,7 @@ from relnotes_tui.settings.config import read_config
 from relnotes_tui.settings.demo_bump import with_demo_bump
 from relnotes_tui.settings.keymap import ACTIONS, Keymap
 from relnotes_tui.settings.options import DEMO_NOTES
+from tests.bumping import commit
 from tests.driving import browsing, demo
 from tests.support import ROOT, printed, run, write
 
@@ -125,3 +126,26 @@ async def test_the_guide_to_a_bump():
 
 def test_the_changelog_starts_with_this_version():
     assert printed(str(ROOT / "CHANGELOG.md"))["releases"][0]["version"] == relnotes.__version__
+
+
+def test_an_ecosystem_takes_one_folder_and_one_line(monkeypatch):
+    copy = shutil.copytree(ROOT / "model" / "relnotes", Path("copy", "relnotes").resolve())
+    write(copy / "ecosystems/knot/__init__.py", *fenced(page("architecture"), "python"))
+    table = copy / "ecosystems/table.py"
+    listed = table.read_text().replace("for folder in (", "for folder in (knot, ")
+    table.write_text(f"from relnotes.ecosystems import knot\n{listed}")
+    monkeypatch.setenv("PYTHONPATH", str(copy.parent))
+    forge = {
+        "COUNT": "1",
+        "KEY_0": f"url.{Path('forge').resolve().as_uri()}/.insteadOf",
+        "VALUE_0": "https://github.com/",
+    }
+    for name, value in forge.items():
+        monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
+    commit("forge/knots/bowline.git", {"CHANGELOG.md": "## 2.0.0\n- Holds in the wet.\n## 1.0.0\n- Holds.\n"})
+    commit("app", {"knots.lock": "bowline 1.0.0\n"})
+    write("app/knots.lock", "bowline 2.0.0\n")
+    monkeypatch.chdir("app")
+    view = printed("--diff", "HEAD")
+    assert [(one["ecosystem"], one["gaps"]) for one in view["projects"]] == [("knot", [])]
+    assert [one["text"] for one in view["entries"]] == ["Holds in the wet."]

@@ -2,12 +2,14 @@
 
 import dataclasses
 import inspect
+import re
+from collections import Counter
 from unittest.mock import ANY
 
 import relnotes
 from relnotes_tui.cli.main import main
 from relnotes_tui.settings.keymap import ACTIONS
-from tests.support import printed, run, write
+from tests.support import ROOT, printed, run, write
 
 
 def test_flags():
@@ -129,3 +131,10 @@ def test_json_schema_1():
         "hidden": {"installed": 0, "other_branches": 0, "unversioned": 0},
         "warnings": [],
     }
+
+
+def test_no_two_classes_share_a_name():
+    files = (path for part in ("model", "tui") for path in (ROOT / part).rglob("*.py") if "demo" not in path.parts[-5:])
+    names = Counter(name for path in files for name in re.findall(r"^ *class (\w+)[(:]", path.read_text("utf-8"), re.M))
+    assert len(names) > 100
+    assert [name for name, count in names.items() if count > 1] == []

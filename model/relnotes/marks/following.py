@@ -23,7 +23,7 @@ _MOST_CANDIDATES = 12
 Notes = dict[int, ReleaseNote]
 
 
-class _Search:
+class _NoteSearch:
     """One record, and the notes that its own may have become."""
 
     def __init__(self, lookup: NoteLookup, record: Record, releases: list[ReleaseSpan]) -> None:
@@ -73,7 +73,7 @@ class _Search:
 
 
 def follow(lookup: NoteLookup, record: Record, releases: list[ReleaseSpan]) -> Anchor:
-    search = _Search(lookup, record, releases)
+    search = _NoteSearch(lookup, record, releases)
     anchor = next(filter(None, (rule(search) for rule in _RULES)), None)
     if anchor and anchor.fit is not Fit.CHANGED:
         return anchor
@@ -85,14 +85,14 @@ def follow(lookup: NoteLookup, record: Record, releases: list[ReleaseSpan]) -> A
     return anchor or _in_another_release(search) or Anchor(Fit.GONE)
 
 
-def _shipped(search: _Search) -> Anchor | None:
+def _shipped(search: _NoteSearch) -> Anchor | None:
     """Once a note has shipped, the same words under Unreleased are a new note with the old id."""
     if "after" not in search.record:
         return None
     return _same_words(search, [release for release in search.releases if release.version != UNRELEASED])
 
 
-def _same_id(search: _Search) -> Anchor | None:
+def _same_id(search: _NoteSearch) -> Anchor | None:
     if (position := position_by_id(search.lookup, search.record, search.releases)) is None:
         return None
     if "section" not in search.record or candidate_at(search.catalog, position).section == search.section:
@@ -102,7 +102,7 @@ def _same_id(search: _Search) -> Anchor | None:
     return twin or (None if search.record.get("has_twin") else Anchor(Fit.WHOLE, (position,)))
 
 
-def _same_words(search: _Search, releases: list[ReleaseSpan] | None = None) -> Anchor | None:
+def _same_words(search: _NoteSearch, releases: list[ReleaseSpan] | None = None) -> Anchor | None:
     notes = search.among(lambda notes: notes.with_words(search.wording), releases)
     same = [
         position
@@ -121,7 +121,7 @@ def _has_same_signs(old: Wording, new: Wording) -> bool:
     return old.text == new.text or not meaning.contradicts(old, new)
 
 
-def _split(search: _Search) -> Anchor | None:
+def _split(search: _NoteSearch) -> Anchor | None:
     for position, note in search.shortlist.items():
         if regrouping.may_be_piece(note.wording, search.wording):
             notes = search.lookup.notes_of(search.catalog.release_at(position)).at
@@ -130,7 +130,7 @@ def _split(search: _Search) -> Anchor | None:
     return None
 
 
-def _merged(search: _Search) -> Anchor | None:
+def _merged(search: _NoteSearch) -> Anchor | None:
     """The old words stand in one longer note. Among several, its heading or its pull request must tell."""
     hosts = {
         position: note
@@ -145,13 +145,13 @@ def _merged(search: _Search) -> Anchor | None:
     return anchor if not anchor or titled else _merged_or_extended(search, anchor, hosts)
 
 
-def _may_hold_its_pulls(search: _Search, note: ReleaseNote) -> bool:
+def _may_hold_its_pulls(search: _NoteSearch, note: ReleaseNote) -> bool:
     """A merged note may cite a part's pull request in its text, and no longer as its own."""
     is_cited = any(str(pull) in note.wording.words or pull in note.refs for pull in search.pulls)
     return is_cited or not search.has_other_pulls(note)
 
 
-def _merged_or_extended(search: _Search, merged: Anchor, hosts: Notes) -> Anchor:
+def _merged_or_extended(search: _NoteSearch, merged: Anchor, hosts: Notes) -> Anchor:
     """If no note beside it is gone, nothing was merged into the note: its author has added to it."""
     if len(search.lookup.positions_of(search.neighbours)) < len(search.neighbours):
         return merged
@@ -159,16 +159,16 @@ def _merged_or_extended(search: _Search, merged: Anchor, hosts: Notes) -> Anchor
     return edited if edited and edited.positions == merged.positions and _is_close(search, hosts) else merged
 
 
-def _under_its_heading(search: _Search) -> Notes:
+def _under_its_heading(search: _NoteSearch) -> Notes:
     heading = Wording(search.section.rpartition(" > ")[2]).words
     return search.among(lambda notes: notes.resembling([*heading, *search.wording.words])) if heading else {}
 
 
-def _is_close(search: _Search, notes: Notes) -> bool:
+def _is_close(search: _NoteSearch, notes: Notes) -> bool:
     return any(_score(search.wording, note.wording) for note in notes.values())
 
 
-def _edited(search: _Search) -> Anchor | None:
+def _edited(search: _NoteSearch) -> Anchor | None:
     """The only note of its pull requests, or the one that is clearly most like it. It may have changed its meaning."""
     if search.record.get("has_twin"):
         return None
@@ -182,7 +182,7 @@ def _edited(search: _Search) -> Anchor | None:
     return anchor if is_same else anchor._replace(fit=Fit.CHANGED)
 
 
-def _most_alike(search: _Search, notes: Notes) -> Anchor | None:
+def _most_alike(search: _NoteSearch, notes: Notes) -> Anchor | None:
     scores = {
         at: _score(search.wording, note.wording) for at, note in notes.items() if not search.has_other_pulls(note)
     }
@@ -198,10 +198,10 @@ def _score(old: Wording, new: Wording) -> float:
     return fuzz.ratio(old.joined, new.cut_like(old).joined, score_cutoff=_LEAST_SCORE - _CLEAR_MARGIN)
 
 
-_RULES: tuple[Callable[[_Search], Anchor | None], ...] = (_shipped, _same_id, _same_words, _split, _merged, _edited)
+_RULES: tuple[Callable[[_NoteSearch], Anchor | None], ...] = (_shipped, _same_id, _same_words, _split, _merged, _edited)
 
 
-def _in_another_release(search: _Search) -> Anchor | None:
+def _in_another_release(search: _NoteSearch) -> Anchor | None:
     """The same words under a corrected version. Words recur, so the notes around must be the same too."""
     if raw_text_of(search.record, "source") not in search.lookup.file_names:
         return None
@@ -219,7 +219,7 @@ def _in_another_release(search: _Search) -> Anchor | None:
     return anchor and anchor._replace(fit=found[anchor.positions[0]])
 
 
-def _has_same_neighbours(search: _Search, position: int) -> bool:
+def _has_same_neighbours(search: _NoteSearch, position: int) -> bool:
     catalog, name = search.catalog, raw_text_of(search.record, "version")
     version = search.lookup.version(name)
     near = [
