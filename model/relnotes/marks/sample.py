@@ -50,7 +50,6 @@ class Likeness:
     beyond: int = 0  # not here, and older or newer than all that are
     beyond_in_file: int = 0  # those of them whose file's name is here
     same_releases: int = 0
-    same_notes: int = 0
     same_words: int = 0
 
     @property
@@ -72,7 +71,6 @@ def compare(sample: list[Record], lookup: NoteLookup, is_whole: bool) -> Likenes
             likeness.same += len(found) / len(notes)
             likeness.different += is_final * (1 - len(found) / len(notes))
             likeness.same_releases += bool(found)
-            likeness.same_notes += len(found)
             likeness.same_words += sum(len(strings_of(note, "words")) for note in found)
         elif is_whole and is_final and not all(lookup.with_words(strings_of(note, "words")) for note in notes):
             _count_missing(likeness, sampled, version, lookup)  # its notes are not under another version either

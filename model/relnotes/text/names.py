@@ -26,12 +26,6 @@ def strong_names(text: str) -> list[str]:
     return [*found, *(_METRIC_SUFFIX.sub("", name) for name in found if _METRIC_SUFFIX.search(name))]
 
 
-def holds_name(text: str, name: str) -> bool:
-    """Whether the text has this name as a whole token. Notes often leave a flag's dashes out."""
-    pattern = rf"(?<![\w-])-{{0,2}}{re.escape(name.lstrip('-'))}(?:_(?:bucket|sum|count))?(?![\w-])"
-    return re.search(pattern, _URL.sub(" ", text)) is not None
-
-
 def traceable_names(text: str, code: list[str]) -> list[str]:
     """The names in a note whose history may be of interest, the most telling first."""
     text = _URL.sub(" ", text[:20_000])

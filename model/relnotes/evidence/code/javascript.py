@@ -374,6 +374,5 @@ JAVASCRIPT = Language(
     spellings=_spellings,
     handlers=re.compile(_HANDLER_PARAMETER),
     follows_own_imports=True,
-    routing=_INSTALLING | _HTTP_METHODS,
     script_of=_script_of,
 )

@@ -15,6 +15,5 @@ class Language(NamedTuple):
     imports: re.Pattern[bytes]  # finds all text that may name an import, so that most files need no parsing
     spellings: Callable[[str], Iterable[str]]  # the libraries that a package of this name may be
     handlers: re.Pattern[bytes] | None = None  # finds a web handler, whose file counts even without an import
-    routing: frozenset[str] = frozenset()  # one of these words is in any file that gives handlers to a framework
     follows_own_imports: bool = False  # whether its tracer asks what the user's other files hand on
     script_of: Callable[[bytes, str], bytes] = lambda data, suffix: data  # the code in a file with this suffix

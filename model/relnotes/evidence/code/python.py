@@ -328,5 +328,4 @@ PYTHON = Language(
     spellings=_spellings,
     handlers=re.compile(rb"def \w{1,99}\(\s{0,99}(?:self,\s{0,99})?request\b"),
     follows_own_imports=True,
-    routing=_ROUTING,
 )
