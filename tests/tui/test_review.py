@@ -124,6 +124,16 @@ async def test_a_package_that_could_not_be_fetched_is_unread_and_cannot_be_done(
         assert app.app.browser.session.standing.mark.status is None
 
 
+async def test_warnings_with_one_cause_are_listed_once(program):
+    write("requirements.txt", "nib==1.0.0\nquill==1.0.0\n")
+    commit()
+    write("requirements.txt", "nib==2.0.0\nquill==2.0.0\n")
+    sources = {f"pypi:{name}": f"https://forge.example/{name}.git" for name in ("nib", "quill")}
+    async with browsing(diff=Diff("HEAD"), package_sources=sources) as app:
+        await app.type("w")
+        assert (app.screen.count("Cannot fetch"), "Likewise: quill" in app.screen) == (1, True)
+
+
 async def test_a_row_has_no_quote_bars_bullets_or_emoji_of_uncertain_width():
     async with browsing(
         write("a.md", "- We rebuilt the \u26a0\ufe0f deck.\n  - Wider\n  - Longer\n\n  > Mind the step\n")

@@ -48,7 +48,12 @@ def export(session: Session) -> Effect:
         return Notice(f"Wrote {name}.")
 
     count, part = len(overview.rows), overview.focus.scope_name
-    hint = f"Writes the {plural(count, 'note')} of {part or 'this view'} to a file or the clipboard."
+    whole = (
+        "the whole review"
+        if session.is_review and not (overview.focus.query.strip() or overview.focus.project)
+        else "this view"
+    )
+    hint = f"Writes the {plural(count, 'note')} of {part or whole} to a file or the clipboard."
     if left_out := overview.progress[1] - count:
         hint += f" The status: in your query leaves out {left_out:,} more."
     return Question("Export", hint, accept, default, partial(_choices, default))

@@ -1,6 +1,6 @@
 """The help screen and the list of warnings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from relnotes.text.cleaning import one_line
@@ -78,15 +78,26 @@ def help_text(keymap: Keymap) -> Sheet:
 
 
 def warnings_text(warnings: list[str]) -> Sheet:
+    """Warnings with one cause stand together, after the others, which they would bury."""
     paragraphs = []
-    for warning in warnings:
+    for warning, *alike in sorted(_by_cause(warnings), key=len):
         first, *details = warning.split("\n")
+        details += [f"Likewise: {', '.join(one.partition(': ')[0] for one in alike)}"] * bool(alike)
         paragraphs.append(Paragraph([Piece(one_line(first), "strong")], Piece("• ", "warning")))
         paragraphs += [
             Paragraph([Piece(one_line(line.removeprefix("- ")))], Piece("  • ", "muted")) for line in details
         ]
         paragraphs.append(BLANK)
     return Sheet(paragraphs or [Paragraph([Piece("There are no warnings.")])])
+
+
+def _by_cause(warnings: list[str]) -> Iterable[list[str]]:
+    """Group the warnings that differ only in the name of their project, which stands before the colon."""
+    groups: dict[str, list[str]] = {}
+    for warning in warnings:
+        name, _, text = warning.partition(": ")
+        groups.setdefault(text.replace(name, "") or warning, []).append(warning)
+    return groups.values()
 
 
 def _table(title: str, lines: list[tuple[str, str]]) -> Iterator[Paragraph]:

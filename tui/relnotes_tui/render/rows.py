@@ -82,7 +82,7 @@ class EntryRows:
     def _project_label(self, name: str, width: int) -> StyledLine:
         if self._grouping == "release" or len(self._overview.listed) < 2:
             return []
-        room = min(self._name_width, max(width // 7, min(12, width // 5)))
+        room = min(self._name_width, max(width // 6, min(12, width // 5)))
         return [*fitted([Piece(short_name(self._names[name], room), "primary")], room), Piece(" ")]
 
     @cached_property
