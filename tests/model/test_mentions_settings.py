@@ -100,6 +100,11 @@ def test_a_custom_resource_is_another_projects_if_many_notes_never_name_its_kind
     assert places("`hornVolume` of a Beacon is gone.", MANIFESTS) == ["others.yaml:4"]
 
 
+@pytest.mark.parametrize("note", ["deck: remove obsolete deck methods", "`ferry-dock` is now installed first."])
+def test_neither_a_plain_word_nor_the_projects_name_is_a_setting(note):
+    assert places(note, {"ferry-dock-cluster.yaml": "name: ferry-dock\ndeck: 3\n"}, "ferry-dock-cluster") == []
+
+
 def test_a_template_that_is_not_yaml_is_passed_over_without_a_warning():
     write("app/chart.yaml", "{{- range $a }}\n  - : [ {{ end\n")
     assert places("`wakeLimit` is gone.", {"crossing.yaml": CROSSING}) == ["crossing.yaml:9"]

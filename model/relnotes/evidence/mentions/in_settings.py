@@ -190,7 +190,7 @@ class _Naming(NamedTuple):
         """Whether the name is told apart from ordinary words well enough to look for it."""
         if self.words > 1:
             return self.is_marked or self.is_head or self.words > 2 or bool(strong_names(self.name))
-        is_meant = self.is_head or (self.is_marked and (self.is_alert or has_only_inputs))
+        is_meant = (self.is_head and not self.name.islower()) or (self.is_marked and (self.is_alert or has_only_inputs))
         return is_meant and self.name.lower() not in VAGUE
 
 

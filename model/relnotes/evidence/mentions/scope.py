@@ -47,7 +47,9 @@ class ProjectScope:
         return self._words, self._is_imported, self.is_package, self.has_only_inputs, notes
 
     def is_its_name(self, text: str) -> bool:
-        return _WORD.findall(text.lower()) == self._words
+        """Or the name of its family, as "ferry-dock" is for "ferry-dock-cluster"."""
+        words = _WORD.findall(text.lower())
+        return words == self._words or (len(words) > 1 and words == self._words[: len(words)])
 
     def is_in(self, outline: SettingsOutline) -> bool:
         """Whether the file names the project anywhere."""
