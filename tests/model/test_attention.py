@@ -94,6 +94,11 @@ def test_what_is_still_to_do_holds_the_gate():
     assert (gate(), gate("is:attention status:none")) == (3, 0)
 
 
+def test_a_package_counts_as_direct_unless_its_lockfile_says_otherwise():
+    lose_smudge()
+    assert (printed("--diff", "HEAD")["projects"][0]["direct"], gate("is:direct is:alert")) == (None, 3)
+
+
 def test_the_last_line_of_a_failed_gate_says_why():
     lose_smudge()
     write("pom.xml", "<project><version>2</version></project>")

@@ -87,7 +87,9 @@ class Matcher:
             return masks.of_spans([range(catalog.note_count)], catalog.size)
         if field == "is" and value in ("direct", "dev"):
             locked = self._project.loaded.locked
-            return catalog.everything if locked and (locked.is_direct if value == "direct" else locked.is_dev) else 0
+            # Where the lockfile does not say, a package counts as direct, so that a gate does not pass over it.
+            is_so = locked and (locked.is_direct is not False if value == "direct" else locked.is_dev)
+            return catalog.everything if is_so else 0
         if field == "is" and value == "chore":
             return catalog.matching("is", "chore", fold)
         if field == "is":
