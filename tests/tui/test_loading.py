@@ -49,6 +49,9 @@ async def test_a_key_pressed_meanwhile_keeps_a_range_whose_package_comes_later(t
         assert "3 notes so far" in app.screen
         loader.send(snapshot(tmp_path, complete=True), Finished())
         await app.loaded()
+        assert ("Taller" in app.screen, "Second" in app.screen) == (True, False)
+        assert "First" in app.row  # outside the range now, but it stays under the cursor until the next change
+        await app.type("aa")
         assert "1 note ━" in app.screen
 
 
