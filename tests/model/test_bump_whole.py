@@ -94,6 +94,11 @@ def workflow(*refs):
         ("Dockerfile", "FROM scratch\nRUN apk add nib=<V>-r0"),
         ("install.sh", "gem install nib -v <V>"),
         ("package.json", '{"scripts": {"lint": "npx nib@<V>"}}'),
+        ("Jenkinsfile", "sh 'pip install nib==<V>'"),
+        ("report.ipynb", '{"cells": [{"source": ["%pip install nib==<V>"]}]}'),
+        ("deps.ts", 'export * from "https://modules.example/nib@<V>/mod.ts";'),
+        ("nix/nib.nix", 'rev = "v<V>";'),
+        (".gitmodules", "url = https://forge.example/v<V>/nib"),
         ("install.sh", "NIB_VERSION=v<V>"),
         (PINS, "nib~=<V>"),
         (PINS, "https://files.example/nib-<V>.tar.gz"),
@@ -345,10 +350,9 @@ def test_pins_that_the_lockfile_beside_them_does_not_decide(name, text):
     "lines",
     [
         ['dependencies = ["nib>=<V>"]'],
-        ['dependencies = ["nib==<V>"]', "[[tool.uv.index]]", 'url = "https://private.example/simple"'],
         ['dependencies = ["nib"]', "[tool.uv.sources]", 'nib = {git = "https://forge.example/nib", tag = "v<V>"}'],
     ],
-    ids=["a range", "its own index", "a source"],
+    ids=["a range", "a source"],
 )
 def test_a_script_whose_packages_cannot_be_looked_up_is_a_gap(lines):
     (change,) = changes(*moved("report.py", script(*lines)))
@@ -459,3 +463,49 @@ def test_another_package_at_the_same_version_does_not_hide_an_install_command():
 def test_a_crate_outside_the_workspace_is_not_locked_by_it():
     before, after = moved("fuzz/Cargo.toml", '[dependencies]\nnib = "<V>"')
     assert "nib goes from" in gaps(before | {"Cargo.lock": '[[package]]\nname = "app"\nversion = "1.0.0"'}, after)
+
+
+PRIVATE = "https://private.example/simple"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "registry"),
+    [
+        ("requirements.in", f"-i {PRIVATE}\nnib==<V>", PRIVATE),
+        (PINS, f"--extra-index-url {PRIVATE}?token=1\nnib==<V>", f"https://pypi.org/simple {PRIVATE}"),
+        (PINS, "--no-index\n--find-links wheels\nnib==<V>", "file:wheels"),
+        ("Pipfile", f'[[source]]\nurl = "{PRIVATE}"\n[packages]\nnib = "==<V>"', PRIVATE),
+        ("tox.ini", f"setenv = PIP_INDEX_URL={PRIVATE}\ndeps=nib==<V>", PRIVATE),
+        ("report.py", script('dependencies = ["nib==<V>"]', "[[tool.uv.index]]", f'url = "{PRIVATE}"'), PRIVATE),
+        ("Gemfile", f'source "{PRIVATE}"\ngem "nib", "<V>"', PRIVATE),
+    ],
+)
+def test_a_pin_keeps_the_registries_that_its_file_names(name, text, registry):
+    assert [one.locked_registry for one in changes(*moved(name, text))] == [registry]
+
+
+def test_another_build_of_one_version_is_a_gap():
+    assert "another build" in gaps({PINS: "nib==1.0+cpu"}, {PINS: "nib==1.0+gpu"})
+
+
+def test_a_package_that_moves_to_another_project_is_an_upgrade():
+    before = {PINS: "nib==1.0\nwick==1.0", f"api/{PINS}": "ink==1.0"}
+    assert steps(before, {PINS: "wick==1.0", f"api/{PINS}": "ink==1.0\nnib==2.0"}) == ["nib 1.0 2.0"]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        (PINS, "nib==1.0.0", "-e ./copies/nib"),
+        ("package.json", '{"dependencies": {"nib": "1.0.0"}}', '{"dependencies": {"nib": "file:../nib"}}'),
+        ("Cargo.toml", '[dependencies]\nnib = "=1.0.0"', '[dependencies]\nnib = {path = "../nib"}'),
+    ],
+)
+def test_a_package_that_gives_way_to_a_folder_is_not_removed(name, before, after):
+    assert "still needed: nib 1.0.0" in gaps({name: before}, {name: after})
+
+
+def test_a_lockfile_that_lacks_a_package_does_not_keep_its_code_from_the_move():
+    changes(uv_lock("1.0") | {f"deploy/{PINS}": "nib==1.0"}, {f"deploy/{PINS}": "nib==2.0"})
+    (job,) = BumpJobs(Opening(diff=Diff()), print).packages()
+    assert job.locked.moves_for(str(Path("src/app.py").resolve()))

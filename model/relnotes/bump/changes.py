@@ -34,6 +34,7 @@ class Change(NamedTuple):
     old_commit: str | None = None
     new_commit: str | None = None
     more_folders: tuple[str, ...] = ()  # of the other projects that make this move
+    other_folders: tuple[str, ...] = ()  # of the other projects that lock the package, moved or not
 
     @property
     def is_file(self) -> bool:

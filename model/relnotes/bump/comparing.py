@@ -1,6 +1,7 @@
 """The dependencies that changed between two states of a repository. Nothing is written in the repository."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from relnotes.bump.changes import Change, listed
@@ -11,17 +12,16 @@ from relnotes.bump.revisions import find_revisions
 from relnotes.bump.scanning import is_scanned, scanned_changes
 from relnotes.bump.sides import Side
 from relnotes.bump.unpinned import changed_dependencies
-from relnotes.bump.unread import script_changes, submodule_changes, unread_changes
+from relnotes.bump.unread import is_other_script, script_changes, submodule_changes, unread_changes
 from relnotes.bump.unread_kinds import line_pattern
 from relnotes.ecosystems.formats import DependencyFile
-from relnotes.errors import SourceError
+from relnotes.errors import SourceError, TooLargeError
 from relnotes.text.cleaning import one_line
 
 
 class Bump(NamedTuple):
     root: str  # the repository's folder
     changes: list[Change]
-    projects: tuple[tuple[str, str], ...] = ()  # the ecosystem and the folder of each that has a whole lockfile
 
 
 def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
@@ -45,21 +45,28 @@ def read_bump(revision: str | None, paths: Sequence[str] = ()) -> Bump:
     scanned = list(filter(is_scanned, changed))
     changes = [*changed_dependencies(before, after, read), *scanned_changes(old, new, scanned)]
     changes += [
-        *script_changes(
-            old, new, [*scanned, *(one.path for one in read if one.path.endswith("package.json"))], changes
-        ),
+        *script_changes(old, new, scanned + _other_scripts(old, new, places), changes),
         *replaced_downloads(old, new, read),
         *unread_changes(old, new, [path for path in changed if path not in files and line_pattern(path)]),
         *submodule_changes(old, new, places),
     ]
     if not changes and len(known) == len(files) and not _locks_anything(after, list(files.values())):
         raise no_lockfile(root, paths)
-    return Bump(str(root), listed(changes), after.locked_projects())
+    return Bump(str(root), [one._replace(other_folders=after.other_projects(one)) for one in listed(changes)])
 
 
 def _is_meant(file: DependencyFile, places: Sequence[str]) -> bool:
     """A file that is included counts with the file that includes it."""
     return any(is_under(path, places) for path in (file.path, *file.includers))
+
+
+def _other_scripts(old: Side, new: Side, places: Sequence[str]) -> list[str]:
+    """The changed ones that can be read. A notebook may be too large, and a partial clone lacks the old files."""
+    found = []
+    for path in (one for one in old.files.keys() & new.files.keys() if is_other_script(one) and is_under(one, places)):
+        with suppress(SourceError, TooLargeError):
+            found += [path] if not new.has_same(path, old.files[path]) and old.read([path]) else []
+    return found
 
 
 def _refuse_emptied(old: Inventory, new: Inventory, files: list[DependencyFile]) -> None:

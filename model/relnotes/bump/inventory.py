@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from relnotes.bump.changes import gap_of_change
+from relnotes.bump.changes import Change, gap_of_change
 from relnotes.bump.sides import Side
 from relnotes.ecosystems.beside import Beside, own_folder
 from relnotes.ecosystems.formats import Dependencies, DependencyFile, dependency_file_at, possible_file_at, read_file
@@ -56,8 +56,17 @@ class Inventory:
     def of_project(self, project: tuple[str, str]) -> list[DependencyFile]:
         return self._projects.get(project, [])
 
-    def locked_projects(self) -> tuple[tuple[str, str], ...]:
-        return tuple(sorted({file.project for file in self.files.values() if file.is_whole}))
+    def other_projects(self, change: Change) -> tuple[str, ...]:
+        """The folders of the projects whose own lockfiles name a change's package too."""
+        name = change.package.encode()
+        files = [
+            file
+            for file in self._whole
+            if file.ecosystem.name == change.ecosystem and file.folder != change.lockfile_folder
+        ]
+        with suppress(SourceError, TooLargeError):
+            self.side.read(file.path for file in files)
+        return tuple(file.folder for file in files if name in self.side.cached(file.path))
 
     def included_by(self, file: DependencyFile) -> list[DependencyFile]:
         return [one for one in self.files.values() if file.path in one.includers]
@@ -83,6 +92,10 @@ class Inventory:
         steps = file.folder.split("/") if file.folder else []
         above = (self.of_project((file.ecosystem.name, "/".join(steps[:depth]))) for depth in range(len(steps)))
         return own + [one for files in above for one in files if one.is_whole]
+
+    @cached_property
+    def _whole(self) -> list[DependencyFile]:
+        return [file for file in self.files.values() if file.is_whole]
 
     @cached_property
     def _projects(self) -> dict[tuple[str, str], list[DependencyFile]]:

@@ -20,7 +20,7 @@ class Locked(NamedTuple):
     source: str | None = None  # the git address that the lockfile gives
     registry: str | None = None  # the registry that the lockfile gives
     has_range: bool = True  # false if there are no notes to read, so that its gaps are only those of `Loaded`
-    projects: tuple[tuple[str, bool], ...] = ()  # the folders with a lockfile of its kind, and whether each moves so
+    projects: tuple[tuple[str, bool], ...] = ()  # the folders whose lockfiles have it, and whether each moves so
 
     def moves_for(self, path: str) -> bool:
         """False if the nearest lockfile above a file, given by its absolute path, does not make this move."""

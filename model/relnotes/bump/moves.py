@@ -66,9 +66,14 @@ def moved_packages(files: Sequence[Compared]) -> list[Change]:
         for pair in pair_up(one.file.ecosystem, one.before or (), one.after or ())
     ]
     # A pin may have moved to another file of its project, as from poetry.lock to uv.lock, or along with its file.
-    steps = _rejoined(steps, lambda one: one.file.folder)
-    steps = _rejoined(steps, lambda one: "" if one.before is None or one.after is None else None)
-    changes = list(_changes(_without_known(steps, files)))
+    steps = _rejoined(steps, lambda step: step.compared.file.folder)
+    steps = _rejoined(steps, lambda step: "" if None in (step.compared.before, step.compared.after) else None)
+    # Code that moves to another project takes its direct packages along.
+    steps = _without_known(steps, files)
+    steps = _rejoined(
+        steps, lambda step: "" if step.ecosystem.language and step.pair.latest.direct is not False else None
+    )
+    changes = list(_changes(steps))
     packages = merged(change for change in changes if not change.is_file)
     return _without_echoes(packages) + [change for change in changes if change.is_file]
 
@@ -83,6 +88,13 @@ def change_of(pair: Pair, compared: Compared) -> Change:
             (_source_gap(f"{pin.name} now comes", *origins),),
             None,
         )  # the new source may lack that commit
+    if old and new and old != new and not new_commit and old.partition("+")[0] == new.partition("+")[0]:
+        gaps += (
+            Gap(
+                f"{old} to {new}",
+                f"{pin.name} moves from {old} to {new}, another build of one version. Check it by hand.",
+            ),
+        )
     size = size_of(ecosystem, old, new)
     if old and new and is_same_version(ecosystem, old, new):
         old, new = (f"{new} ({commit[:7]})" if commit else new for commit in (old_commit, new_commit))
@@ -156,12 +168,12 @@ def _source_gap(subject: str, before: str, after: str) -> Gap:
     return Gap(f"from {before} to {after}", text)
 
 
-def _rejoined(steps: list[_Step], group_of: Callable[[Compared], str | None]) -> list[_Step]:
+def _rejoined(steps: list[_Step], group_of: Callable[[_Step], str | None]) -> list[_Step]:
     """Pair what one file lost with what another of its group gained."""
     done: list[_Step] = []
     loose: dict[tuple[str, str, str], list[_Step]] = defaultdict(list)
     for step in steps:
-        group = group_of(step.compared)
+        group = group_of(step)
         if group is None or all(step.pair):
             done.append(step)
         else:

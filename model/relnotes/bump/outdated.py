@@ -37,9 +37,8 @@ def read_locked(paths: Sequence[str]) -> Bump:
         raise no_lockfile(root, paths)
     # A branch or `latest` has no newer release.
     rows = [one._replace(old=one.new, old_commit=one.new_commit, new_commit=None) for one in changes]
-    return Bump(
-        str(root), [one for one in rows if one.is_file or parse_version(one.old or "")], inventory.locked_projects()
-    )
+    rows = [one for one in rows if one.is_file or parse_version(one.old or "")]
+    return Bump(str(root), [one._replace(other_folders=inventory.other_projects(one)) for one in rows])
 
 
 def to_newest(locked: Change, newest: str) -> Change | None:

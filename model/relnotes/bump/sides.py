@@ -5,6 +5,7 @@ may write its index.
 """
 
 import hashlib
+import io
 import os
 import posixpath
 import stat
@@ -22,6 +23,7 @@ from relnotes.text.cleaning import one_line
 _PLAIN_FILE = "100"  # how its mode starts
 _LINK = "120000"
 _SUBMODULE = "160000"
+_LARGEST_KEPT = 4096  # bytes; small manifests are often read again, as the neighbours of a changed one
 _NOT_CHECKED_OUT = "S"  # the tag that `ls-files -t` gives a file outside a sparse checkout
 
 
@@ -50,6 +52,8 @@ class Side:
         if self.files[path]:
             return self.files[path] == object_id
         data = self._contents.get(path) or self._from_disk(path)
+        if len(data) <= _LARGEST_KEPT:
+            self._contents[path] = data
         return object_id == _object_id(data, object_id) or (
             b"\r\n" in data and object_id == _object_id(data.replace(b"\r\n", b"\n"), object_id)
         )
@@ -118,7 +122,7 @@ class Side:
 
     def _from_disk(self, path: str) -> bytes:
         try:
-            with (self._root / self._targets.get(path, path)).open("rb", buffering=0) as file:
+            with io.FileIO(f"{self._root}/{self._targets.get(path, path)}") as file:
                 if os.fstat(file.fileno()).st_size > SIZE_LIMIT:
                     raise too_large()
                 return file.readall()

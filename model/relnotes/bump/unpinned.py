@@ -42,7 +42,9 @@ def changed_dependencies(old: Inventory, new: Inventory, files: Sequence[Depende
 
 def pins_of(wishes: Iterable[Wish]) -> list[Pin]:
     """A range that allows only one version is as good as a pin."""
-    return [Pin(wish.name, wish.exact, True, is_dev=wish.is_dev) for wish in wishes if wish.exact]
+    return [
+        Pin(wish.name, wish.exact, True, registry=wish.registry, is_dev=wish.is_dev) for wish in wishes if wish.exact
+    ]
 
 
 def _swapped_includes(old: Inventory, new: Inventory, file: DependencyFile) -> list[Compared]:

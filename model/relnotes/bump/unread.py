@@ -13,12 +13,18 @@ from relnotes.ecosystems.scanning import texts_of
 from relnotes.ecosystems.syntax import as_text
 from relnotes.text.cleaning import one_line
 
+_OTHER_SCRIPT = re.compile(r"(?:^|/)(?:package\.json|Jenkinsfile[^/]*|Procfile|[^/]+\.(?:bat|cmd|ipynb))$")
 _INSTALL_COMMAND = re.compile(r"\b(?:install|add|npx|uvx|dlx|(?:npm|pnpm) i|(?:go|pipx) run|go get) .*")
 # nib==1.0, "nib[ink]>=1.0", @lamps/wick@3, forge.example/gauge@v1.2.0, knot --version 1.0, rope=1.0
 _VERSIONED_WORD = re.compile(
     r"""[ "'](@?[A-Za-z][\w./-]*)(?:\[[\w,-]*\])?"""
     r"(?:==|@v?| (?:--version|-v)[ =]|(?<![A-Z])=(?=\d+[.:])|(?=[<>~]))([<>~^=]*\d[\w.*,<>=:+~-]*)"
 )
+
+
+def is_other_script(path: str) -> bool:
+    """Whether a file that no scanner reads may hold install commands."""
+    return _OTHER_SCRIPT.search(path) is not None
 
 
 def dependency_lines(side: Side, path: str) -> list[str]:

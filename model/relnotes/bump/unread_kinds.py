@@ -28,21 +28,30 @@ _ENDINGS = {
         r"conanfile\.(?:txt|py)|vcpkg(?:-configuration)?\.json|MODULE\.bazel|WORKSPACE(?:\.bazel)?|DEPS",
         r"(?:stack|package|spago|buf)\.yaml|cabal\.project(?:\.freeze)?|cpanfile(?:\.snapshot)?|dune-project",
         r"[^/]+\.(?:wrap|cabal|opam|rockspec|nimble)|dub\.(?:json|sdl|selections\.json)|DESCRIPTION",
+        r"jsr\.json|(?:dev_|test_)?deps\.[jt]s|importmap\.rb|package\.json5|[^/]+\.tf\.json|build\.boot|xmake\.lua",
+        r"(?:hatch|prek|foundry|Move)\.toml|(?:buildout|versions)\.cfg|(?:Makefile|Build)\.PL",
         r"(?:west|idf_component|galaxy)\.ya?ml|\.tflint\.hcl",
     ),
     r"(?i)Package(?:Reference|Version)|Version=|Version>|Sdk=": (r"[^/]+\.(?:[cf]sproj|vbproj|props|targets|nuspec)",),
     r"repositoryURL|minimumVersion|^\s*(?:version|revision|branch) =": (r"project\.pbxproj",),
     r"^\s*- (?:[\w.:-]+(?:\[\S*\])? ?(?:[=<>~!]|\d|$)|.*git\+)": (
-        r"(?:[^/]*[._-])?(?:environment|conda)(?:[._-][^/]*)?\.ya?ml|conda[^/]*/[^/]+\.ya?ml|recipe/meta\.yaml",
+        r"(?:[^/]*[._-])?(?:environment|conda)(?:[._-][^/]*)?\.ya?ml|conda[^/]*/[^/]+\.ya?ml|(?:env|meta|recipe)\.ya?ml",
     ),
     r"GIT_TAG|GIT_REPOSITORY|URL_HASH|CPMAddPackage|\bURL\s+\S*://": (r"CMakeLists\.txt|[^/]+\.cmake",),
+    r"(?i)\b(?:rev|commit|sha256|hash|integrity|box_version)\s*=|fetchTarball|\burls? *=": (
+        r"[^/]+\.(?:nix|bzl)|Vagrantfile",
+    ),
+    r'"[\w.-]+==\d': (r"manifest\.json",),
     r"uses:|version:|name:.*\.|@": (r"requirements\.ya?ml|platformio\.ini|\.(?:gitea|forgejo)/workflows/[^/]+",),
     r"\bref:|/[\w.-]+@v?\d": (r"\.gitlab-ci\.ya?ml|\.circleci/config\.ya?ml",),
 }
 # These files pin nothing, but say where packages come from.
-_SOURCE_LINES = r"(?i)^(?![;#]).*(?:registry\w*\W*[=: ]\W*https?:|index.url|replace-with|\burl\s*=|<add .*://)"
+_SOURCE_LINES = (
+    r"(?i)^(?![;#]).*(?:registry\w*\W*[=: ]\W*https?:|index.url|BUNDLE_MIRROR|replace-with|\burl\s*=|<add .*://)"
+)
 _SOURCE_FILES = (
     r"\.npmrc|\.yarnrc(?:\.yml)?|bunfig\.toml|pip\.conf|uv\.toml|\.cargo/config(?:\.toml)?|(?i:nuget\.config)"
+    r"|\.bundle/config|\.gitmodules"
 )
 
 _LINES = (*_ENDINGS, _SOURCE_LINES)

@@ -94,11 +94,16 @@ def _checked(pin: Pin) -> Pin:
         version=str(pin.version),
         marker=str(pin.marker),
         source=pin.source and str(pin.source),
-        registry=pin.registry and without_login(pin.registry.partition("?")[0]),
+        registry=_without_secrets(pin.registry),
     )
 
 
 def _printable(wish: Wish) -> Wish:
     """Wishes are shown in gaps, so they lose their passwords."""
     name, text = (one_line(without_login(word), 2000) for word in wish[:2])
-    return wish._replace(name=name, text=text, exact=wish.exact and one_line(wish.exact, _LONGEST_NAME))
+    exact = wish.exact and one_line(wish.exact, _LONGEST_NAME)
+    return wish._replace(name=name, text=text, exact=exact, registry=_without_secrets(wish.registry))
+
+
+def _without_secrets(registry: str | None) -> str | None:
+    return registry and " ".join(without_login(address.partition("?")[0]) for address in registry.split())

@@ -49,6 +49,7 @@ class Wish(NamedTuple):
     is_dev: bool | None = None
     exact: str | None = None  # the version, if the range allows only one
     is_apart: bool = False  # lockfiles leave it out, as they do a build tool
+    registry: str | None = None  # as for a pin, if the file names one
 
 
 class UnreadableError(Exception):

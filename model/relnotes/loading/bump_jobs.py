@@ -113,7 +113,7 @@ def _step(change: Change) -> tuple[str | None, ...]:
 def _job(change: Change, opening: Opening, bump: Bump) -> Job:
     ecosystem = None if change.is_file else change.ecosystem
     source = f"{ecosystem or 'file'}:{change.package}"
-    projects = {folder: False for kind, folder in bump.projects if kind == ecosystem}
+    projects = dict.fromkeys(change.other_folders, False)
     projects |= dict.fromkeys((change.lockfile_folder, *change.more_folders), True)
     locked = Locked(
         *(change.old, change.new, None if change.old == change.new else change.size, change.direct),

@@ -49,7 +49,7 @@ def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
 def read_manifest(text: str, _beside: Beside) -> Iterator[Wish]:
     manifest = parse_toml(text)
     patches = ({"dependencies": table} for table in manifest.get("patch", {}).values())
-    return (wish for one in (manifest, *patches) for wish in _declared(one) if wish.text)
+    return (wish for one in (manifest, *patches) for wish in _declared(one))
 
 
 def _pin(name: str, version: str, source: str) -> Pin:

@@ -10,6 +10,7 @@ from relnotes.ecosystems.pins import Pin, Wish, bad_line, commit_in, cut_short, 
 _GEM = re.compile(r" {4}(\S+) \((\d[^-)]*)(?:-[^)]+)?\)")  # "    nib (1.17.2-x86_64-linux)", once for each platform
 _NAME = re.compile(r" *([^\s!(]*)")
 _DECLARED = re.compile(r"""^[^#\n]*?\b(?:gem|add_\w*dependency)[ (]+["']([\w.-]+)["']([^#\n]*)""", re.MULTILINE)
+_SOURCE = re.compile(r"""^[ \t]*source[ (]+["']([^"'\s]+)""", re.MULTILINE)
 _RANGE = re.compile(r"""["']([~<>=! ]*\d[\w.]*)["']|\b(?:git|github|branch|tag|ref|source)(?::| *=>) *["']([^"']+)""")
 
 
@@ -40,11 +41,12 @@ def read(text: str, _beside: Beside) -> Iterator[Pin | Wish]:
 
 def read_manifest(text: str, _beside: Beside) -> Iterator[Wish]:
     """A `Gemfile` or a gemspec. Code is never run, so a pattern must do."""
+    sources = " ".join(dict.fromkeys(_SOURCE.findall(text))) or None
     for name, rest in _DECLARED.findall(text):
         wish = ", ".join(map("".join, _RANGE.findall(rest)))
         exact = re.fullmatch(r"(?:= *)?(\d[\w.]*)", wish)
         if not re.search(r"\bpath\b", rest):
-            yield Wish(name, wish or "*", exact=exact[1] if exact else None)
+            yield Wish(name, wish or "*", exact=exact[1] if exact else None, registry=sources)
 
 
 def _pin(name: str, version: str, section: str, fields: dict[str, str]) -> Pin:

@@ -17,7 +17,7 @@ def read(text: str, _beside: Beside) -> Iterator[Wish]:
     manifest = parse_json(text)
     overrides = (manifest.get("overrides"), manifest.get("resolutions"), manifest.get("pnpm", {}).get("overrides"))
     wishes = [*wishes_of(manifest), *(wish for table in overrides for wish in _overridden(table or {}))]
-    yield from (wish for wish in wishes if not OWN.match(wish.text))
+    yield from (Wish(wish.name) if OWN.match(wish.text) else wish for wish in wishes)
     if manager := _MANAGER.match(str(manifest.get("packageManager"))):
         is_berry = manager[1] == "yarn" and not manager[2].startswith("1.")
         yield Wish("@yarnpkg/cli" if is_berry else manager[1], manager[2], True, manager[2], is_apart=True)

@@ -31,7 +31,8 @@ def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
 
 
 def read_manifest(text: str, _beside: Beside) -> list[Wish]:
-    return _declared(text)
+    indexes = " ".join(source["url"] for source in parse_toml(text).get("source", ()))
+    return [wish._replace(registry=indexes or None) for wish in _declared(text)]
 
 
 def _pin(name: str, package: dict[str, Any], indexes: dict[str, str]) -> Pin:

@@ -19,11 +19,18 @@ _EDITABLE = re.compile(r"^(?:-e|--editable)[ =]*")
 _OPTIONS = re.compile(r"\s(?:--[a-z]|-C).*")  # --hash=sha256:…
 _INCLUDE = re.compile(r"""^[ \t]*(?:-[rc][ \t]*|--(?:requirement|constraint)[ \t=]+)["']?([^\s"']+)""", re.MULTILINE)
 _INDEX = re.compile(r"""^[ \t]*(?:-i[ \t]*|--index-url[ \t=]+)["']?([^\s"']+)""", re.MULTILINE)
+_MORE_INDEXES = re.compile(
+    r"""^[ \t]*(?:-f[ \t]*|--(?:extra-index-url|find-links)[ \t=]+)["']?([^\s"']+)""", re.MULTILINE
+)
+_NO_INDEX = re.compile(r"^[ \t]*--no-index\b", re.MULTILINE)
+_INDEX_VARIABLE = re.compile(r"(?:INDEX(?:_URL)?|index-url|\s-i)[\W_]+?(\w+://[^\s\"']+)")
 _FETCHES = re.compile(r"--extra-index-url|--find-links|-f|-[-a-z]+[ =]*https?:")  # options that bring other packages
 _OWN_FOLDER = re.compile(r"(?:[\w.-]+ ?@ ?)?(?:\.|/|file:|[\w-]+/)(?!.*\.(?:whl|gz|zip)\b)")  # .[all], libs/ink
 _VIA = re.compile(r"^ ?via\b(.*(?:\n {2,}\S.*)*)", re.MULTILINE)  # "via quill", or "via" and a line for each
 _ASKED_BY_PROJECT = re.compile(r"-r .*|.*\(.*\)")  # "-r requirements.in", "app (pyproject.toml)"
-_IN_SETTINGS = re.compile(rf"""(?:^[ \t]+(?:[\w,{{}}!-]+: +)?|["']|= ){NAME}{CLAUSE}(?: *, *{CLAUSE})*""", re.MULTILINE)
+_IN_SETTINGS = re.compile(
+    rf"""(?:^[ \t]+(?:[\w,{{}}!-]+: +)?|["']|= |deps=){NAME}{CLAUSE}(?: *, *{CLAUSE})*""", re.MULTILINE
+)
 
 
 class _Statement(NamedTuple):
@@ -60,9 +67,10 @@ def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
     yield from graph.entries()
 
 
-def read_source(text: str, _beside: Beside) -> Iterator[Wish]:
+def read_source(text: str, beside: Beside) -> Iterator[Wish]:
     """A `.in` file, from which the pins are compiled."""
-    return _wishes(text)
+    index = _index(text, beside)
+    return (wish._replace(registry=index or None) for wish in _wishes(text))
 
 
 def read_among_settings(text: str, _beside: Beside) -> Iterator[Wish]:
@@ -75,7 +83,8 @@ def read_among_settings(text: str, _beside: Beside) -> Iterator[Wish]:
 
 def read_environments(text: str, beside: Beside) -> Iterator[Wish]:
     """What tox or nox installs, which no lockfile decides."""
-    return (wish._replace(is_dev=True, is_apart=True) for wish in read_among_settings(text, beside))
+    index = " ".join(dict.fromkeys(_INDEX_VARIABLE.findall(text))) or None
+    return (wish._replace(is_dev=True, is_apart=True, registry=index) for wish in read_among_settings(text, beside))
 
 
 def includes(text: str) -> list[str]:
@@ -83,9 +92,14 @@ def includes(text: str) -> list[str]:
 
 
 def _index(text: str, beside: Beside) -> str:
-    """`--index-url` holds for all the files that pip reads together."""
+    """The places where pip looks, with spaces between. An option holds for all the files that it reads together."""
     others = texts_of(beside.side, [*map(beside.path_of, includes(text)), *beside.includers])
-    return next((found[-1] for one in (text, *others.values()) if (found := _INDEX.findall(one))), "")
+    texts = (text, *others.values())
+    main = next((found[-1] for one in texts if (found := _INDEX.findall(one))), "")
+    more = [place if "://" in place else f"file:{place}" for one in texts for place in _MORE_INDEXES.findall(one)]
+    if more and not any(map(_NO_INDEX.search, texts)):
+        more.insert(0, main or "https://pypi.org/simple")
+    return " ".join(dict.fromkeys(more)) or main
 
 
 def _statements(text: str) -> list[_Statement]:
@@ -111,7 +125,10 @@ def _wishes(text: str) -> Iterator[Wish]:
 def _wish(code: str) -> Wish | None:
     if code.startswith("-"):
         return Wish("", code) if _FETCHES.match(code) and not _INDEX.match(code) else None
-    return wish_of(_OPTIONS.sub("", code)) if code and not _OWN_FOLDER.match(code) else None
+    if _OWN_FOLDER.match(code):  # it may be a copy of a package that was pinned
+        name = re.search(r"([\w.-]*\w)/?(?: ?@|\[|$)", code)
+        return Wish(python_name(name[1])) if name else None
+    return wish_of(_OPTIONS.sub("", code)) if code else None
 
 
 def _from_git(statement: _Statement) -> Pin | None:

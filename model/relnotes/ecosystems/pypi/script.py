@@ -13,7 +13,7 @@ _ADDRESS = re.compile(r"""\w+://[^\s"']+""")
 
 
 def read(text: str, beside: Beside) -> Iterator[Wish]:
-    """A script with an index of its own gives no exact versions, so that its names are not looked up elsewhere."""
+    """A package that has a source of its own gets no exact version, so that its name is not looked up elsewhere."""
     header = _HEADER.search(text)
     settings = parse_toml(re.sub(r"(?m)^# ?", "", header[1])) if header else {}
     tools = settings.get("tool", {})
@@ -21,6 +21,8 @@ def read(text: str, beside: Beside) -> Iterator[Wish]:
     indexes = _ADDRESS.findall(str(tools))
     is_apart = f"{beside.path}.lock" not in beside.side.files
     for wish in (*map(wish_of, settings.get("dependencies", ())), *sources):
-        is_elsewhere = indexes or any(wish.name == one.name for one in sources)
-        yield wish._replace(exact=None if is_elsewhere else wish.exact, is_apart=is_apart)
+        is_elsewhere = any(wish.name == one.name for one in sources)
+        yield wish._replace(
+            exact=None if is_elsewhere else wish.exact, is_apart=is_apart, registry=" ".join(indexes) or None
+        )
     yield from (Wish("", f"the index {address}") for address in indexes if is_apart)
