@@ -15,6 +15,7 @@ from tests.support import printed, write
 RAMP = ("deck", "oldRamp")
 OLD = {"values.yaml": "deck:\n  width: 4\n  oldRamp: true\n", "templates/a.yaml": "{{ .Values.deck.oldRamp }}"}
 NEW = {"values.yaml": "deck:\n  width: 4\n", "templates/a.yaml": "{{ .Values.deck.width }}"}
+CALL = '{{ include "deck" (dict "root" . "part" .Values.deck) }}{{ define "deck" }}'
 SET = "{deck: {oldRamp: true}}"
 
 
@@ -39,6 +40,13 @@ def is_lost(path, new, old=None):
         ("{{ $deck := .Values.deck }}{{ $deck.width }}", True),
         ('{{ index .Values "deck" "rail-height" }}', True),
         ('{{ include "library.labels" . }}', True),
+        ('{{ if hasKey .Values.deck "width" }}{{ end }}', True),
+        (CALL + "{{ with .part.width }}{{ toYaml . }}{{ end }}{{ end }}", True),
+        (CALL + "{{ .part.oldRamp }}{{ end }}", False),
+        (CALL + "{{ toYaml $.part }}{{ end }}", False),
+        (CALL + '{{ include "planks" . }}{{ end }}', False),
+        (CALL + '{{ include "planks" (dict "all" .part) }}{{ end }}', False),
+        ('{{ if hasKey .Values.deck "oldRamp" }}{{ end }}', False),
         ("{{ $.Values.deck.oldRamp | quote }}", False),
         ("{{ (.Values.deck).oldRamp }}", False),
         ("{{ toYaml .Values.deck }}", False),

@@ -15,11 +15,14 @@ _STATEMENT = re.compile(
 )
 _CHAIN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<start>\$\w*|(?<!\w)(?=\.))(?P<fields>(?:\.\w+)*)')
 _IN_BRACKETS = re.compile(r"\(\s*([$.][\w.$]*)\s*\)(?=\.\w)")  # (.Values.deck).width
-_INDEXED = re.compile(r'\b(?:index|get)\s+([$.][\w.$]*)((?:\s+"[\w.-]+")+)')  # index .Values "deck" "width"
+_INDEXED = re.compile(r'\b(?:index|get|hasKey)\s+([$.][\w.$]*)((?:\s+"[\w.-]+")+)')  # index .Values "deck" "width"
 # A key such as "redis-ha" or "log.level" passes for one field while its signs are rare letters.
 _AS_LETTERS, _AS_SIGNS = str.maketrans("-.", "\u01c0\u01c1"), str.maketrans("\u01c0\u01c1", "-.")
 _PRESENCE_TEST = re.compile(r"(?:[\s()]|\b(?:and|or|not|empty)\b|[$.][\w.$]*+)*+")
 _CALL = re.compile(r'\b(?:include|template)\s+"([^"]+)"')
+_CALL_WITH_DICT = re.compile(r'\b(?:include|template)\s+"([^"]+)"\s+\(dict\s([^()]*)\)')
+_DICT_ENTRY = re.compile(r'"(\w+)"\s+([$.][\w.$]*)')
+_ARGUMENT = "argument of "  # with a named template's name, it starts the paths into what that template is given
 _DEFINITION = re.compile(r'\b(?:define|block)\s+"([^"]+)"')
 
 
@@ -32,6 +35,7 @@ class TemplateReads:
     loose_words: set[str] = field(default_factory=set)  # strings, and the fields of what could not be followed
     calls: set[str] = field(default_factory=set)
     definitions: set[str] = field(default_factory=set)
+    handed: list[tuple[ValuePath, ValuePath]] = field(default_factory=list)  # a value, and its path in an argument
 
     @property
     def is_open(self) -> bool:
@@ -45,7 +49,17 @@ def reads_of(templates: Iterable[str]) -> TemplateReads:
         scan = _Scan(reads)
         for action in filter(None, _ACTION.findall(template)):
             scan.take(action.strip())
+    for path, inside in reads.handed:
+        _follow_into_template(reads, path, inside)
     return reads
+
+
+def _follow_into_template(reads: TemplateReads, path: ValuePath, inside: ValuePath) -> None:
+    """What a named template reads of an entry of its argument, it reads of the value that was put there."""
+    if inside[0].removeprefix(_ARGUMENT) not in reads.definitions or inside[:1] in reads.whole:
+        reads.whole.add(path)
+    for paths in (reads.named, reads.whole):
+        paths.update([(*path, *one[2:]) for one in paths if one[:2] == inside])
 
 
 class _Scan:
@@ -64,6 +78,7 @@ class _Scan:
         keywords, pipeline = (statement["keyword"] or "").split(), _simplified(statement["pipeline"])
         if keywords[:1] in (["end"], ["else"]) and len(self._dots) > 1:
             self._dots.pop()
+        pipeline = _CALL_WITH_DICT.sub(self._without_handed_values, pipeline)
         paths = [path for chain in _CHAIN.finditer(pipeline) for path in self._resolved(chain)]
         self._reads.named.update(path[:depth] for path in paths for depth in range(1, len(path) + 1))
         keyword, variable = "".join(keywords[-1:]), statement["variables"]
@@ -74,8 +89,25 @@ class _Scan:
             self._reads.whole.update(paths)
         if keyword in ("if", "else"):
             self._dots.append(self._dots[-1])
+        elif keyword == "define":
+            self._dots.append(argument := (_ARGUMENT + pipeline.strip('"'),))
+            self._variables["$"] = [argument]
         elif keyword not in ("", "end"):
             self._dots.append(paths[0] if is_alias else None)
+
+    def _without_handed_values(self, call: re.Match[str]) -> str:
+        """Note the values that a call hands to a named template, and leave the rest of its argument."""
+
+        def without(entry: re.Match[str]) -> str:
+            chain = _CHAIN.fullmatch(entry[2])
+            paths = self._resolved(chain) if chain else []
+            if len(paths) != 1 or not paths[0] or paths[0][0].startswith(_ARGUMENT):
+                return entry[0]
+            self._reads.named.update(paths[0][: depth + 1] for depth in range(len(paths[0])))
+            self._reads.handed.append((paths[0], (_ARGUMENT + call[1], entry[1])))
+            return ""
+
+        return f"include {_DICT_ENTRY.sub(without, call[2])}"
 
     def _resolved(self, chain: re.Match[str]) -> list[ValuePath]:
         fields = tuple(name.translate(_AS_SIGNS) for name in (chain["fields"] or "").split(".")[1:] if name != "AsMap")
@@ -85,7 +117,7 @@ class _Scan:
         if chain.string.endswith(")", 0, chain.start()):  # a field of a function's result
             starts = []
         paths = [(*start, *fields) for start in starts if start is not None and chain["start"] is not None]
-        if not paths:
+        if all(path and path[0].startswith(_ARGUMENT) for path in paths):
             self._reads.loose_words.update(re.findall(r"[\w-]+", chain[0]))
         return paths
 
