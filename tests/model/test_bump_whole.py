@@ -8,6 +8,7 @@ import pytest
 from relnotes.bump.checkout import base_branch, has_lockfiles, locked_version
 from relnotes.bump.comparing import read_bump
 from relnotes.bump.outdated import read_locked, to_newest
+from relnotes.errors import SourceError
 from relnotes.loading.bump_jobs import BumpJobs
 from relnotes.loading.opening import Diff, Opening
 from tests.bumping import commit, gate, publish
@@ -509,3 +510,13 @@ def test_a_lockfile_that_lacks_a_package_does_not_keep_its_code_from_the_move():
     changes(uv_lock("1.0") | {f"deploy/{PINS}": "nib==1.0"}, {f"deploy/{PINS}": "nib==2.0"})
     (job,) = BumpJobs(Opening(diff=Diff()), print).packages()
     assert job.locked.moves_for(str(Path("src/app.py").resolve()))
+
+
+def test_a_script_that_a_partial_clone_lacks_is_not_passed_over():
+    for files in moved("report.py", script('dependencies = ["nib==<V>"]')):
+        commit(".", files | {PINS: "wick==1.0"})
+    git(".", "config", "uploadpack.allowFilter", "true")
+    commit(".", {"report.py": ""})
+    git(".", "clone", "--filter=blob:none", Path.cwd().as_uri(), "../partial")
+    with pytest.raises(SourceError, match="If the clone is partial"):
+        read_bump("HEAD~2..HEAD~1", ["../partial"])

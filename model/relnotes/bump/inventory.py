@@ -128,7 +128,8 @@ def recognised_files(paths: Iterable[str], new: Side, old: Side | None = None) -
             changed += [] if old and new.has_same(file.path, old.files.get(file.path)) else [file]
     found = {}
     for side in filter(None, (old, new)):
-        with suppress(SourceError, TooLargeError):  # a partial clone lacks the old files
+        # A partial clone lacks the old files. They are needed only if the new ones declare packages.
+        with suppress(TooLargeError, *[SourceError] * (side is old)):
             side.read(file.path for file in changed)
         for file in changed:
             if re.search(file.format.content, side.cached(file.path)):
