@@ -73,6 +73,8 @@ def places(note, files, name="ferry"):
         ("Removed the NightCrossings feature gate.", ["pods.yaml:8"]),
         ("Removed the `runAsPilot` feature gate.", []),
         ("`lampColour` is gone.", []),
+        ("The command `night-crossings` is gone.", []),
+        ("The flag `--api-version` is gone.", []),
     ],
 )
 def test_a_manifest_is_matched_by_its_structure(note, expected):
@@ -98,6 +100,15 @@ def test_a_custom_resource_is_another_projects_if_many_notes_never_name_its_kind
     monkeypatch.setattr(scope, "FEWEST_NOTES_TO_NAME_ALL_KINDS", 1)
     assert places("`hornVolume` is gone.", MANIFESTS) == []
     assert places("`hornVolume` of a Beacon is gone.", MANIFESTS) == ["others.yaml:4"]
+
+
+def test_a_folder_named_after_a_platform_does_not_make_its_plain_words_settings(monkeypatch):
+    files, note = {"ferry/quay/lights.yaml": "gangway: aft\n"}, "`gangway` is gone."
+    assert places(note, files) == ["ferry/quay/lights.yaml:1"]
+    monkeypatch.setattr(scope, "_FEWEST_NOTES_OF_A_PLATFORM", 1)
+    assert places(f"{note} Sorry.", files) == []
+    (entry,) = relnotes.view(relnotes.load("ferry=notes/CHANGELOG.md"), match=["app"]).entries
+    assert entry.concern == "possible"
 
 
 @pytest.mark.parametrize("note", ["deck: remove obsolete deck methods", "`ferry-dock` is now installed first."])

@@ -71,7 +71,7 @@ class SettingsUses:
             if len(reference.path) > 1 and (spot.is_key or caseless(reference.qualifier) not in outline.words):
                 continue
             is_distinct = word_count(name) > (2 if scope.is_wary(outline) else 1)
-            is_for_it = scope.is_in(outline) if is_compound(name) else scope.owns(spot)
+            is_for_it = scope.is_in(outline) if is_compound(name) else scope.owns(spot, by_any_folder=True)
             if (is_distinct or is_for_it) and not spot.is_kind:
                 return True
         return False
@@ -123,7 +123,9 @@ class SettingsUses:
         is_type = name[0].isupper() and name.isalnum() and not is_setting  # or a proper noun, such as "GitHub"
         naming = _Naming(name, word_count(name), reference.is_quoted or is_setting, is_type, is_head, is_alert)
         is_removed = is_head and statement.sort == "gone"
-        is_meant = (is_head and is_setting) or (is_removed and naming.words > 2) or not scope.is_a_topic(name)
+        is_set_apart = (is_head and is_setting and naming.words > 1) or (is_removed and naming.words > 2)
+        is_meant = is_set_apart or not scope.is_a_topic(name)
+        is_versioned_kind = is_type and bool(_PASSING_API_VERSION.search(statement.text))
         if not (naming.may_count(scope.has_only_inputs) and (is_meant or is_removed)):
             return
         is_gate = is_setting and "gate" in _words_around(reference, statement).lower()
@@ -133,7 +135,8 @@ class SettingsUses:
             if spot.is_kind:
                 counts = is_head and spot.name == name and self._is_meant_kind(spot, statement)
             else:
-                counts = is_meant and self._means(naming, spot) and not self._is_another_programs(spot)
+                may_be_it = is_meant and not is_versioned_kind and not _is_a_namesake(naming, spot, is_setting)
+                counts = may_be_it and self._means(naming, spot) and not self._is_another_programs(spot)
             if counts:
                 yield _place(spot, reference.value)
 
@@ -172,7 +175,7 @@ class SettingsUses:
         """A histogram's series count as the metric itself."""
         for series in _SERIES if name.count("_") > 1 else [""]:
             for outline in self._index.outlines_with_all(caseless(name + series)):
-                spots = outline.spots(name + series)
+                spots = (spot for spot in outline.spots(name + series) if spot.name != "apiVersion")
                 yield from (spot._replace(name=spot.name.removesuffix(series)) for spot in spots)
 
 
@@ -192,6 +195,13 @@ class _Naming(NamedTuple):
             return self.is_marked or self.is_head or self.words > 2 or bool(strong_names(self.name))
         is_meant = (self.is_head and not self.name.islower()) or (self.is_marked and (self.is_alert or has_only_inputs))
         return is_meant and self.name.lower() not in VAGUE
+
+
+def _is_a_namesake(naming: _Naming, spot: Spot, is_setting: bool) -> bool:
+    """Two words in another spelling are seldom the same value: the command `rolling-update` is no `RollingUpdate`."""
+    is_value = not (spot.is_key or spot.is_flag or is_setting)
+    is_in_other_case = spot.name.lower() == naming.name.lower() and not spot.name.isupper()
+    return is_value and naming.words == 2 and spot.name != naming.name and not is_in_other_case
 
 
 def _is_about_another(program: str, statement: Statement) -> bool:

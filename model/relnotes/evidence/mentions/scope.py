@@ -13,6 +13,7 @@ from relnotes.text.terms import squashed
 
 _WORD = re.compile(r"[a-z0-9]+")
 _NEAREST_STEPS = 3  # of a file's path, as in "ferry/app/values.yaml"
+_FEWEST_NOTES_OF_A_PLATFORM = 1000  # a folder with its name holds all that runs on it, and not just its own settings
 _FEWEST_NOTES_OF_A_TOPIC = 12
 _SHARE_OF_A_TOPIC = 0.004  # Kubernetes names each of its programs and common kinds more often than this
 FEWEST_NOTES_TO_NAME_ALL_KINDS = 200  # fewer notes may leave out a kind of resource that is the project's own
@@ -35,6 +36,7 @@ class ProjectScope:
         self._words = [word for word in words if word not in _NO_PART_OF_A_NAME] or words
         self._catalog, self._is_imported = project.catalog, is_imported
         self.is_package = record is not None
+        self._is_platform = not self.is_package and project.catalog.size >= _FEWEST_NOTES_OF_A_PLATFORM
         self.has_only_inputs = bool(record and record.is_configured_by_keys)
         self.is_named_in = lru_cache(maxsize=4096)(self._is_named_in)
         self._notes_with = lru_cache(maxsize=4096)(lambda name: len(project.catalog.postings("", squashed(name))))
@@ -55,13 +57,14 @@ class ProjectScope:
         """Whether the file names the project anywhere."""
         return all(word in outline.lower for word in self._words) and self._are_among(outline.words)
 
-    def owns(self, spot: Spot) -> bool:
+    def owns(self, spot: Spot, by_any_folder: bool = False) -> bool:
         """Whether the file's path, the keys above the line, or the resource around it names the project."""
         outline = spot.outline
         if not self.is_in(outline) or ("/workflows/" in outline.file and not self.has_only_inputs):
             return False  # a workflow's keys are its own, whatever its steps run
         part = spot.part
-        steps = (*outline.file.split("/")[-_NEAREST_STEPS:], *(part.path[:-1] if part.key else part.path))
+        nearest = 1 if self._is_platform and not by_any_folder else _NEAREST_STEPS
+        steps = (*outline.file.split("/")[-nearest:], *(part.path[:-1] if part.key else part.path))
         return self.is_named_in(" ".join((*steps, part.about, part.program, part.chart)))
 
     def is_open(self, spot: Spot) -> bool:
