@@ -43,9 +43,12 @@ def by_project(document):
 def test_repositories_are_fetched_side_by_side(monkeypatch):
     repositories = {name: released(name) for name in ("deck", "horn", "ramp")}
     here = Path.cwd()
-    wait_for_all = f'touch "{here}/asked.$$"; until [ $(ls "{here}" | grep -c asked) = 3 ]; do sleep 0.05; done'
+    have_all = f'[ $(ls "{here}" | grep -c asked) -ge 3 ]'
+    wait = f"for _ in $(seq 400); do {have_all} && break; sleep 0.05; done"
+    wait_for_all = f'touch "{here}/asked.$$"; {wait}; {have_all} || touch "{here}/alone"'
     wrap_git(monkeypatch, f'case "$*" in *--depth=1*) {wait_for_all};; esac')
     assert by_project(bump(repositories)) == {(name, f"Paint the {name}") for name in repositories}
+    assert list(here.glob("asked.*")) and not Path("alone").exists()
 
 
 def test_a_monorepo_is_fetched_once_and_each_package_takes_its_own_notes_or_the_root_s(monkeypatch):

@@ -238,6 +238,7 @@ def test_an_early_mark_is_known_by_its_package_when_its_neighbours_have_changed(
     def monorepo(*others):
         changelog({"1.0.0": [URGENT, *others]}, "repo/packages/ferry/CHANGELOG.md")
         changelog({"3.0.0": ["Trams ring twice"]}, "repo/packages/tram/CHANGELOG.md")
+        write("repo/package.json", "{}")
         return project_of("repo")
 
     early_file({monorepo("Added a horn", "Added a bell"): [URGENT]}, Path("team"))

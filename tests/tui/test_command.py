@@ -79,10 +79,11 @@ def test_printing_never_imports_textual():
 
 
 def test_a_cached_start_imports_no_reader():
-    readers = ("relnotes.reading.", "relnotes.facts.", "chardet")
+    readers = ("relnotes.reading.", "relnotes.facts.alerts", "chardet")
     first, second = (run("--demo", "--match", os.devnull, prefix=(sys.executable, "-X", "importtime")) for _ in "12")
     assert [name in first.stderr for name in readers] == [True] * 3
     assert [name in second.stderr for name in readers] == [False] * 3
+    assert "urllib3" not in second.stderr
 
 
 def test_the_model_imports_no_interface():

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from relnotes.evidence import advisories, manifest, values
+from relnotes.evidence import manifest, values
 from relnotes.evidence.api import findings as api
 from relnotes.evidence.concerns import judge
 from relnotes.evidence.mentions.survey import find_mentions
@@ -17,7 +17,6 @@ _FINDERS: Mapping[str, Finder] = {  # by origin
     "api": api.find,
     "values": values.find,
     "manifest": manifest.find,
-    "advisory": advisories.find,
 }
 _REASONS = {
     "api": "the package's source at both versions shows it",
@@ -31,6 +30,10 @@ _MOST_PLAIN_NAMINGS = 3  # a name that more notes hold, such as "get", is an eve
 def weigh(review: Review, watch: Sequence[str], report: Callable[[int, int], None]) -> dict[str, Assessment]:
     """`report` is told how many of the user's files are done, and of how many."""
     outcomes = {origin: find(review) for origin, find in _FINDERS.items()}
+    if review.advisories:
+        from relnotes.evidence import advisories  # the HTTP libraries are slow to import
+
+        outcomes["advisory"] = advisories.find(review)
     mentions = find_mentions(review, watch, report)
     return {
         case.key: _assess(

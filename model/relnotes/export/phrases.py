@@ -81,7 +81,7 @@ def coverage(standings: Iterable[Standing]) -> Coverage:
     moving = [one for one in standings if not one.locked or (one.locked.old and one.locked.new)]
     assessed = {one: found for one in moving if (found := one.assessment)}
     has_files = any(found.has_files for found in assessed.values())
-    notes = sum(one.note_count - one.finding_count for one in moving)
+    notes = sum({_notes_key(one): one.note_count - one.finding_count for one in moving}.values())
     checked = [f"{plural(notes, 'note')}, for alerts{' and for names that your files use' * has_files}"]
     unchecked = [] if has_files else ["your files, as there were none to match"]
     for origin, noun, against in _RESOLVED:
@@ -99,6 +99,13 @@ def coverage(standings: Iterable[Standing]) -> Coverage:
     if unasked or not asked:
         unchecked.append(f"advisories for {first_few(unasked)}" if asked else "advisories (--advisories asks for them)")
     return Coverage(checked, [*unchecked, "changes of behaviour that no note tells of"])
+
+
+def _notes_key(standing: Standing) -> object:
+    """Equal for packages that take the same range from the same files of a repository."""
+    project = standing.project
+    files = frozenset(source.location for source in project.catalog.sources)
+    return (files, standing.start, standing.target) if project.identity.is_certain else standing
 
 
 def _has_api(standing: Standing) -> bool:

@@ -77,7 +77,8 @@ def _gather_configured(source: str, package: Package, request: Request, gathered
         url = f"https://{page.host}/{page.repository}.git{'@' if page.ref else ''}{page.ref}"
         gather_repository(url, request, gathered, package._replace(folder=page.path.strip("/") or None))
     else:  # without the table, so that two packages which name each other make no loop
-        gather_into(source, request._replace(package_sources=None, locked_source=None, locked_registry=None), gathered)
+        gather = gather_package if package_of(source) else gather_into
+        gather(source, request._replace(package_sources=None, locked_source=None, locked_registry=None), gathered)
 
 
 def _locked_place(address: str, installed: Links | None) -> Place:
