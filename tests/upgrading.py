@@ -8,7 +8,7 @@ from relnotes.evidence.api import findings
 from relnotes.evidence.review import Case, Review
 from relnotes.evidence.user_files import UserFiles
 from relnotes.fetching.request import Request
-from relnotes.projects.project import Identity, Loaded, Project
+from relnotes.projects.project import Identity, Loaded, ProjectNotes
 from relnotes.sources.local import DiskTree
 from tests.support import write
 
@@ -17,7 +17,7 @@ def outcome_with(source, trees, app):
     """`source` names the package, as in "pypi:quill"."""
     ecosystem, _, name = source.partition(":")
     _write_all("app", app)
-    case = Case(Project(Loaded(name, b"", True, Identity(name, ecosystem=ecosystem))), "1", "2", (), trees)
+    case = Case(ProjectNotes(Loaded(name, b"", True, Identity(name, ecosystem=ecosystem))), "1", "2", (), trees)
     return findings.find(Review([case], UserFiles(["app"]), Request(())))[name]
 
 

@@ -10,8 +10,8 @@ from relnotes.loading.load import load_all
 from relnotes.loading.messages import Arrived
 from relnotes.loading.opening import Opening
 from relnotes.loading.reviewing import review
-from relnotes.projects import project as projects
 from relnotes.projects.naming import made_unique
+from relnotes.projects.project import ProjectNotes
 from relnotes.search.query import check
 from relnotes.values import Entry, Hidden, ProjectSummary, Release
 from relnotes.views.state import default_sort
@@ -85,13 +85,13 @@ def view(
     return View(project.name, releases, entries, overview.hidden, tuple(overview.warnings), summaries)
 
 
-def _loaded(opening: Opening) -> list[projects.Project]:
+def _loaded(opening: Opening) -> list[ProjectNotes]:
     try:
         news = load_all(opening)
     except TooLargeError as error:
         raise SourceError(str(error)) from None
     by_job = {job: own for one in news if isinstance(one, Arrived) for job, own in one.projects.items()}
-    return [projects.Project(loaded) for _, own in sorted(by_job.items()) for loaded in own]
+    return [ProjectNotes(loaded) for _, own in sorted(by_job.items()) for loaded in own]
 
 
 def _several(values: PathLike | Iterable[PathLike] | None) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from relnotes.evidence import advisories, advisory_server
 from relnotes.evidence.review import Case, Review
 from relnotes.evidence.user_files import UserFiles
 from relnotes.fetching.request import Request
-from relnotes.projects.project import Identity, Loaded, Project
+from relnotes.projects.project import Identity, Loaded, ProjectNotes
 from relnotes.text.note_body import text_and_links
 from tests.support import write
 
@@ -61,7 +61,7 @@ def record(own_id, *versions, **fields):
 
 def case(name="quill", ecosystem="pypi", start="1.0.0", target="2.0.0", **locked):
     identity, move = Identity(name, ecosystem=ecosystem), Locked(start, target, "major", True, **locked)
-    return Case(Project(Loaded(name, b"", True, identity, locked=move)), start, target, ())
+    return Case(ProjectNotes(Loaded(name, b"", True, identity, locked=move)), start, target, ())
 
 
 def found(osv, *cases, **options):

@@ -13,7 +13,7 @@ from relnotes.evidence.review import Case, Review
 from relnotes.evidence.runtimes import admits, user_runtimes
 from relnotes.evidence.user_files import UserFiles
 from relnotes.fetching.request import Request
-from relnotes.projects.project import Identity, Loaded, Project
+from relnotes.projects.project import Identity, Loaded, ProjectNotes
 from relnotes.sources.local import DiskTree
 from relnotes.storage import locations
 from tests.repositories import Repository
@@ -30,7 +30,7 @@ def write_all(folder, files):
 
 
 def outcome_of(ecosystem, trees):
-    case = Case(Project(Loaded("quill", b"", True, Identity("quill", ecosystem=ecosystem))), "1", "2", (), trees)
+    case = Case(ProjectNotes(Loaded("quill", b"", True, Identity("quill", ecosystem=ecosystem))), "1", "2", (), trees)
     return manifest.find(Review([case], UserFiles(["app"]), Request(())))["quill"]
 
 

@@ -8,7 +8,7 @@ import relnotes
 from relnotes.fetching.request import Request
 from relnotes.loading.load import load_all
 from relnotes.loading.opening import Opening
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.sources.ends import open_ends
 from relnotes.sources.newest import newest_release
 from tests.repositories import Repository, gaps, notes, record_git
@@ -296,7 +296,7 @@ def test_only_the_releases_near_a_range_are_parsed_and_marks_on_others_stay():
     releases = [(f"1.{minor}.0", f"Paint buoy number {minor} red") for minor in reversed(range(8))]
     ferry = Repository().commit("Start", {"CHANGELOG.md": log(*releases)}).tag_all(f"v{one}" for one, _ in releases)
     mark(ferry.url, "number 1")
-    project = Project(loaded(ferry, "1.4.0", "1.5.0"))
+    project = ProjectNotes(loaded(ferry, "1.4.0", "1.5.0"))
     assert [version for version, _ in releases if project.has_read(version)] == ["1.5.0", "1.4.0"]
     assert (project.catalog.size, len(project.catalog.releases)) == (2, 8)
     document = between(ferry, "1.4.0", "1.5.0")

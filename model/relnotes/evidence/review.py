@@ -6,14 +6,14 @@ from typing import NamedTuple
 from relnotes.documents.file_tree import PackageTree
 from relnotes.evidence.user_files import UserFiles
 from relnotes.fetching.request import Request
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.values import Gap, Mention
 
 
 class Case(NamedTuple):
     """One project under review."""
 
-    project: Project
+    project: ProjectNotes
     start: str | None  # the version that the user has; in a downgrade it is the higher one
     target: str | None
     positions: Sequence[int]  # of the notes to match: a bump's range, else all, since the user may change the range

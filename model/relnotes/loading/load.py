@@ -14,7 +14,7 @@ from relnotes.loading.job_run import JobRun, are_intact
 from relnotes.loading.jobs import JOBS_AT_ONCE, SECONDS_A_BUMP_IS_KEPT, Job, jobs_of_sources
 from relnotes.loading.messages import Arrived, Matched, Message, Progress
 from relnotes.loading.opening import Opening
-from relnotes.projects.project import Loaded, Project
+from relnotes.projects.project import Loaded, ProjectNotes
 from relnotes.storage import cache
 from relnotes.text.versions import parse_version
 
@@ -29,7 +29,7 @@ def load(opening: Opening, send: Callable[[Message], None], with_snapshots: bool
     if loading.root or opening.match or opening.watch or opening.advisories:
         from relnotes.loading.reviewing import review  # browsing alone needs none of it
 
-        send(review(opening, list(map(Project, projects)), loading.root, send))
+        send(review(opening, list(map(ProjectNotes, projects)), loading.root, send))
 
 
 def load_all(opening: Opening, report: Callable[[Progress], None] = lambda _: None) -> list[Arrived | Matched]:

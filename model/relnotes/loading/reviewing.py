@@ -20,7 +20,7 @@ from relnotes.fetching.sharing import one_load
 from relnotes.loading.messages import Matched, Progress
 from relnotes.loading.opening import Opening
 from relnotes.projects.naming import made_unique
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.ranges.bounds import Bounds, assign
 from relnotes.ranges.locked import locked_ranges
 from relnotes.ranges.plan import plan
@@ -32,7 +32,7 @@ Trees = tuple[PackageTree, PackageTree]
 
 def review(
     opening: Opening,
-    projects: Sequence[Project],
+    projects: Sequence[ProjectNotes],
     root: str | None = None,
     report: Callable[[Progress], None] | None = None,
 ) -> Matched:
@@ -67,12 +67,12 @@ def _note_files_not_checked_out(files: UserFiles, root: Path, revisions: str) ->
         files.count_as_unread(names, f"it differs at {one_line(new.name)}, so check that out")
 
 
-def _ranges(opening: Opening, projects: Sequence[Project]) -> list[tuple[Project, tuple[Bounds, ...] | None]]:
+def _ranges(opening: Opening, projects: Sequence[ProjectNotes]) -> list[tuple[ProjectNotes, tuple[Bounds, ...] | None]]:
     """The ranges that the user gave each project; None where its lockfile's count."""
     names = made_unique([project.identity for project in projects])
     packages = {name: project.catalog.packages for name, project in zip(names, projects, strict=True)}
     assigned = assign(opening.starts, opening.targets, packages, is_final=False)
-    ranges: list[tuple[Project, tuple[Bounds, ...] | None]] = []
+    ranges: list[tuple[ProjectNotes, tuple[Bounds, ...] | None]] = []
     for name, project in zip(names, projects, strict=True):
         if wider := (opening.widened or {}).get(project.loaded.key):
             ranges.append((project, (Bounds(*wider),) if any(wider) else ()))
@@ -82,7 +82,7 @@ def _ranges(opening: Opening, projects: Sequence[Project]) -> list[tuple[Project
     return ranges
 
 
-def _case(project: Project, ranges: tuple[Bounds, ...] | None, opening: Opening, request: Request) -> Case:
+def _case(project: ProjectNotes, ranges: tuple[Bounds, ...] | None, opening: Opening, request: Request) -> Case:
     size, locked, ends = project.catalog.size, project.loaded.locked, project.loaded.ends
     start = target = None
     in_range: Sequence[int] = range(size)
@@ -107,7 +107,7 @@ def _case(project: Project, ranges: tuple[Bounds, ...] | None, opening: Opening,
     return case._replace(trees=trees)
 
 
-def _folders_of(project: Project, opening: Opening) -> Trees | None:
+def _folders_of(project: ProjectNotes, opening: Opening) -> Trees | None:
     """A bump of two pinned files, as the demo has, keeps each package's source beside them, in NAME-VERSION."""
     locked, pinned = project.loaded.locked, opening.diff and opening.diff.requirements
     if not (locked and pinned):

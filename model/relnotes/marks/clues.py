@@ -9,7 +9,7 @@ from relnotes.marks.files import MarksFile
 from relnotes.marks.header import Owner, early_mark_set, file_stem, sample_in
 from relnotes.marks.lookup import file_name, is_telling_name
 from relnotes.marks.records import Record, note_id, raw_text_of, records_of, strings_of
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 
 Clue = tuple[str, str]  # a kind and a value, as in ("product", "ferry"); or "in VERSION" and a note's id
 
@@ -37,7 +37,7 @@ class ClueIndex:
         for kind, value in self._of_file.pop(name, ()):
             self._files[kind][value].discard(name)
 
-    def files_for(self, project: Project, owner: Owner) -> set[str]:
+    def files_for(self, project: ProjectNotes, owner: Owner) -> set[str]:
         """The names of the files that have anything in common with the project."""
         clues = [*_clues_of_project(project, owner), *self._ids_in(project.catalog)] if self._of_file else []
         return {name for kind, value in clues for name in self._files[kind].get(value, ())}
@@ -51,7 +51,7 @@ class ClueIndex:
                     yield from ((kind, one) for one in ids if catalog.find_id(one, release.span) is not None)
 
 
-def name_clues(project: Project) -> set[Clue]:
+def name_clues(project: ProjectNotes) -> set[Clue]:
     """The start of the names of the project's own files, which is all that is left of an unreadable one."""
     names = (project.name, project.identity.mark_set, project.identity.origin)
     return {("stem", file_stem(name)) for name in names if name}
@@ -61,7 +61,7 @@ def stem_clue(file: MarksFile) -> Clue:
     return "stem", file.path.stem.rpartition("+")[2].rpartition("-")[0]
 
 
-def _clues_of_project(project: Project, owner: Owner) -> Iterator[Clue]:
+def _clues_of_project(project: ProjectNotes, owner: Owner) -> Iterator[Clue]:
     yield _ANY_PROJECT
     yield from _clues_of_owner(owner)
     yield from name_clues(project)

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from relnotes.marks.records import Record, raw_text_of, records_of, strings_of
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 
 _MOST_DOCUMENTS = 1000
 _PACKAGE = re.compile(r"(?!(?:github|git|ssh|file|https?):)[a-z][a-z-]+:(?!//).+")  # pypi:ferry, but no address
@@ -24,7 +24,7 @@ class Owner(NamedTuple):
     documents: tuple[str, ...]  # the paths and addresses that were read
 
     @classmethod
-    def of_project(cls, project: Project) -> "Owner":
+    def of_project(cls, project: ProjectNotes) -> "Owner":
         identity = project.identity
         places = dict.fromkeys(source.location for source in project.catalog.sources) or identity.sources
         documents = [place for place in places if place not in ("", "-") and not place.startswith(_PIPES)]
@@ -63,7 +63,7 @@ class Owner(NamedTuple):
         return {name: list(value) if isinstance(value, tuple) else value for name, value in self._asdict().items()}
 
 
-def header_for(project: Project, owner: Owner, sample: list[Record]) -> Record:
+def header_for(project: ProjectNotes, owner: Owner, sample: list[Record]) -> Record:
     """`known_by` and `origin` are what the earliest version goes by."""
     return {
         "project": owner.mark_set or project.name,

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from relnotes.catalog.catalog import ReleaseSpan, Source
 from relnotes.marks.records import Record, raw_text_of, records_of, strings_of
 from relnotes.marks.release_notes import ReleaseNotes
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.text.patterns import regex
 from relnotes.text.versions import Version, parse_version
 from relnotes.values import UNRELEASED
@@ -37,7 +37,7 @@ def directory_name(source: Source) -> str:
 
 
 class NoteLookup:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: ProjectNotes) -> None:
         self.catalog = catalog = project.catalog
         self._project = project
         self.notes_of = lru_cache(maxsize=32)(lambda release: ReleaseNotes(catalog, release))

@@ -16,7 +16,7 @@ from relnotes.marks.locating import locate
 from relnotes.marks.lookup import NoteLookup, is_telling_name
 from relnotes.marks.records import Record, note_id, numbers_of, raw_text_of, strings_of
 from relnotes.marks.wording import Wording
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.text.terms import words
 
 _TELLING_WORDS = 15  # in a few notes together
@@ -34,7 +34,7 @@ _MOST_READ = 2_000_000
 class _RecordsFile:
     """What a header says of where its marks were made."""
 
-    def __init__(self, header: Record, project: Project, ours: Owner, lookup: NoteLookup, is_team: bool) -> None:
+    def __init__(self, header: Record, project: ProjectNotes, ours: Owner, lookup: NoteLookup, is_team: bool) -> None:
         self.lookup, self.is_team, self._ours = lookup, is_team, ours
         self._origin = origin = raw_text_of(header, "origin")
         self._repository = raw_text_of(header, "project") if header.get("known_by") == "repository" else ""
@@ -110,7 +110,7 @@ class _Traces:
 
 
 def own_records(
-    header: Record, records: Mapping[str, Record], project: Project, ours: Owner, lookup: NoteLookup, is_team: bool
+    header: Record, records: Mapping[str, Record], project: ProjectNotes, ours: Owner, lookup: NoteLookup, is_team: bool
 ) -> dict[str, Record]:
     file = _RecordsFile(header, project, ours, lookup, is_team)
     by_document = defaultdict(list)

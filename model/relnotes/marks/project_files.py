@@ -12,11 +12,11 @@ from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.own_records import own_records
 from relnotes.marks.records import Record
 from relnotes.marks.same_project import Kinship, judge
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 
 
 class ProjectFiles:
-    def __init__(self, project: Project, folder: MarkFolder, lookup: NoteLookup) -> None:
+    def __init__(self, project: ProjectNotes, folder: MarkFolder, lookup: NoteLookup) -> None:
         self._project, self._folder, self._lookup = project, folder, lookup
         self.owner = Owner.of_project(project)
         self._candidates: set[str] = set()

@@ -17,7 +17,7 @@ from relnotes.marks.lookup import NoteLookup
 from relnotes.marks.project_files import ProjectFiles
 from relnotes.marks.records import DOWNGRADE_STATUS, Mark, MarksFileContents, Setting
 from relnotes.marks.snapshot import Marks, Orphan
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.text.cleaning import one_line
 from relnotes.values import STATUS_NAMES, Assessment
 
@@ -29,7 +29,7 @@ K = TypeVar("K", bound=Key)
 class MarkStore:
     """Reads every file that has marks for the project, and writes to one of the user's own."""
 
-    def __init__(self, project: Project, folder: MarkFolder, assessment: Assessment | None = None) -> None:
+    def __init__(self, project: ProjectNotes, folder: MarkFolder, assessment: Assessment | None = None) -> None:
         locked = project.loaded.locked
         self.early_skips: set[int] = set()  # the notes that were skipped in a bump before the evidence arrived
         self._assessment = assessment

@@ -45,7 +45,7 @@ class Loaded(NamedTuple):
     only_in_guides: frozenset[tuple[str | None, str]] = frozenset()  # the packages and versions of such releases
 
 
-class Project:
+class ProjectNotes:
     def __init__(self, loaded: Loaded) -> None:
         self.catalog = Catalog(loaded.stored)
         self.loaded = loaded._replace(stored=b"")

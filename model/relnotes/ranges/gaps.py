@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from relnotes.catalog.catalog import Catalog, ReleaseSpan
-from relnotes.projects.project import Project, answers_to
+from relnotes.projects.project import ProjectNotes, answers_to
 from relnotes.ranges.path import ReleaseLine, UpgradePath
 from relnotes.text.versions import Version, is_series, parse_version
 from relnotes.values import UNRELEASED, Gap, Tag, version_label
@@ -24,24 +24,24 @@ class _Lack(NamedTuple):
     remedy: str
     version: str | None = None
 
-    def as_gap(self, project: Project) -> Gap:
+    def as_gap(self, project: ProjectNotes) -> Gap:
         """A package of a bump has no sources and no range on the command line to mend."""
         remedy = _REMEDY_IN_A_BUMP if project.loaded.locked else self.remedy
         return Gap(self.cause, f"{self.fact} {remedy}", self.version)
 
 
-def gaps_of_project(project: Project) -> Iterator[Gap]:
+def gaps_of_project(project: ProjectNotes) -> Iterator[Gap]:
     """The gaps of a project that is shown whole."""
     yield from project.loaded.gaps
     yield from (lack.as_gap(project) for lack in _lacks_of_project(project))
 
 
-def gaps_of_path(project: Project, path: UpgradePath) -> Iterator[Gap]:
+def gaps_of_path(project: ProjectNotes, path: UpgradePath) -> Iterator[Gap]:
     yield from (gap for gap in project.loaded.gaps if _concerns(gap, path))
     yield from (lack.as_gap(project) for lack in _lacks_of_path(project, path))
 
 
-def _lacks_of_project(project: Project) -> Iterator[_Lack]:
+def _lacks_of_project(project: ProjectNotes) -> Iterator[_Lack]:
     if not project.catalog.size and not project.loaded.gaps:
         yield _Lack("no notes", "The sources hold no notes.", "Pass the changelog itself, or check that it is whole.")
     for package in project.catalog.packages if project.loaded.tags else ():
@@ -50,7 +50,7 @@ def _lacks_of_project(project: Project) -> Iterator[_Lack]:
         yield from tags.large_steps_with_only_commits(tags.oldest_written, None)
 
 
-def _lacks_of_path(project: Project, path: UpgradePath) -> Iterator[_Lack]:
+def _lacks_of_path(project: ProjectNotes, path: UpgradePath) -> Iterator[_Lack]:
     if not path.line.listed():
         if not any(gap.version is None for gap in project.loaded.gaps):
             fact = "The sources have no releases, so the range cannot be worked out."
@@ -69,18 +69,18 @@ def _lacks_of_path(project: Project, path: UpgradePath) -> Iterator[_Lack]:
         yield from tags.large_steps_with_only_commits(low or tags.oldest_written, high)
 
 
-def _missing_series(project: Project, path: UpgradePath, tags: "_Tags") -> Iterator[_Lack]:
+def _missing_series(project: ProjectNotes, path: UpgradePath, tags: "_Tags") -> Iterator[_Lack]:
     low, high = (bound.version if bound else None for bound in (path.start, path.end))
     yield from tags.series_without_notes(low, high) if tags.has(low) else _late_beginning(path)
     yield from _holes(project.catalog, path, tags)
 
 
-def lacks_a_series(project: Project, path: UpgradePath) -> bool:
+def lacks_a_series(project: ProjectNotes, path: UpgradePath) -> bool:
     """Whether the notes of a series or a predecessor on the way are missing."""
     return any(_missing_series(project, path, _Tags(project, path.package)))
 
 
-def remarks_on_path(project: Project, path: UpgradePath) -> Iterator[str]:
+def remarks_on_path(project: ProjectNotes, path: UpgradePath) -> Iterator[str]:
     """What is worth a warning, but is no gap."""
     start, end, listed = path.start, path.end, path.line.listed()
     tags = _Tags(project, path.package)
@@ -110,7 +110,7 @@ def _only_unshipped_releases_follow(path: UpgradePath) -> Iterator[str]:
 class _Tags:
     """The tags of one package's final releases, oldest first, beside what the catalog has for them."""
 
-    def __init__(self, project: Project, package: str | None) -> None:
+    def __init__(self, project: ProjectNotes, package: str | None) -> None:
         scheme = project.catalog.scheme
         own = [tag for tag in project.loaded.tags if tag.package == package]
         self._all = {version: tag for tag in own if (version := parse_version(tag.version, scheme))}

@@ -1,12 +1,12 @@
 """The range that a lockfile gives a package."""
 
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.ranges.bounds import Bounds
 from relnotes.ranges.path import behind_moving_tag
 from relnotes.text.versions import parse_version
 
 
-def locked_ranges(project: Project) -> tuple[Bounds, ...]:
+def locked_ranges(project: ProjectNotes) -> tuple[Bounds, ...]:
     """Empty if one of its ends is neither a version nor a commit that was found."""
     if (placement := project.loaded.placement) and placement.is_pinned:
         return (Bounds(placement.start, placement.target),)

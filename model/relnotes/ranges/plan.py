@@ -7,7 +7,7 @@ from typing import NamedTuple
 from relnotes.catalog import masks
 from relnotes.catalog.catalog import Catalog, ReleaseSpan
 from relnotes.catalog.masks import Mask
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.ranges.bounds import Bounds
 from relnotes.ranges.gaps import gaps_of_path, lacks_a_series, remarks_on_path
 from relnotes.ranges.path import UpgradePath
@@ -37,7 +37,7 @@ class Upgrade(NamedTuple):
         return self.ranges[0].target or ""
 
 
-def plan(project: Project, ranges: Sequence[Bounds], fold: bool) -> Upgrade:
+def plan(project: ProjectNotes, ranges: Sequence[Bounds], fold: bool) -> Upgrade:
     catalog = project.catalog
     if (placement := project.loaded.placement) and placement.is_by_commits:
         return _everything_loaded(project, placement)
@@ -68,7 +68,7 @@ def plan(project: Project, ranges: Sequence[Bounds], fold: bool) -> Upgrade:
     )
 
 
-def _everything_loaded(project: Project, placement: Placement) -> Upgrade:
+def _everything_loaded(project: ProjectNotes, placement: Placement) -> Upgrade:
     """Between commits, the loader has read only the notes of the range."""
     catalog = project.catalog
     releases = tuple(release for release in catalog.releases if release.version)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.search.query import FIELDS, FIXED_VALUES
 from relnotes.text.patterns import regex
 
@@ -11,7 +11,7 @@ _LAST_TERM = regex(r"(?:^|\s)!?(?:(?P<field>[a-z]+):|(?P<author>@))?(?:[^\s,]*,)
 _MOST_OPTIONS = 12
 
 
-def completions(query: str, projects: Sequence[Project]) -> list[str]:
+def completions(query: str, projects: Sequence[ProjectNotes]) -> list[str]:
     """What the last part of the query could become, likeliest first."""
     match = _LAST_TERM.search(query[-200:])
     if not match:
@@ -25,7 +25,7 @@ def completions(query: str, projects: Sequence[Project]) -> list[str]:
     return list(islice(fitting, _MOST_OPTIONS))
 
 
-def completed(query: str, projects: Sequence[Project]) -> str | None:
+def completed(query: str, projects: Sequence[ProjectNotes]) -> str | None:
     """The query with its likeliest completion, if that adds anything."""
     match, options = _LAST_TERM.search(query[-200:]), completions(query, projects)
     if not match or not options or match["start"].lower() in map(str.lower, options):
@@ -33,7 +33,7 @@ def completed(query: str, projects: Sequence[Project]) -> str | None:
     return query + options[0][len(match["start"]) :]
 
 
-def _values(field: str, start: str, project: Project) -> Iterable[str | None]:
+def _values(field: str, start: str, project: ProjectNotes) -> Iterable[str | None]:
     if field == "project":
         return project.name.rpartition("/")[2], project.name
     if field == "source":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
-from relnotes.projects.project import Project, answers_to
+from relnotes.projects.project import ProjectNotes, answers_to
 from relnotes.search.query import FIXED_VALUES, Term
 from relnotes.search.words import WordSearch
 from relnotes.text import terms
@@ -27,7 +27,7 @@ class Matches(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, project: Project, fold: bool) -> None:
+    def __init__(self, project: ProjectNotes, fold: bool) -> None:
         self._project = project
         self._catalog = catalog = project.catalog
         self._fold = fold

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.values import ALERTS, KINDS, Assessment, Verdict
 
 Rank = tuple[int, ...]  # lower is more pressing, and it means the same in every project
@@ -25,7 +25,7 @@ _ALERT_WORDS = {
 class Attention:
     """The verdicts on one project's changes. An alert or a watched word that has none may reach the user."""
 
-    def __init__(self, project: Project, assessment: Assessment, fold: bool, having: Having) -> None:
+    def __init__(self, project: ProjectNotes, assessment: Assessment, fold: bool, having: Having) -> None:
         self._catalog = catalog = project.catalog
         self._locked = project.loaded.locked
         self._having = having

@@ -8,7 +8,7 @@ from relnotes.catalog.representatives import Representatives
 from relnotes.marks.folder import MarkFolder
 from relnotes.marks.records import Mark
 from relnotes.marks.store import MarkStore
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.ranges.bounds import Bounds
 from relnotes.ranges.locked import locked_ranges
 from relnotes.ranges.plan import Upgrade, plan
@@ -21,7 +21,7 @@ _UNMARKED = Mark()
 
 class Viewer:
     def __init__(
-        self, notes: Project, fold: bool, marks_folder: MarkFolder, assessment: Assessment | None = None
+        self, notes: ProjectNotes, fold: bool, marks_folder: MarkFolder, assessment: Assessment | None = None
     ) -> None:
         """The assessment is None until the evidence has been weighed."""
         self.notes = notes  # the project without findings: ranges and gaps rest on notes alone
@@ -150,7 +150,7 @@ class Viewer:
         return plan(self.notes, ranges, self.fold) if ranges else None
 
 
-def _with_findings(notes: Project, assessment: Assessment) -> Project:
+def _with_findings(notes: ProjectNotes, assessment: Assessment) -> ProjectNotes:
     if not assessment.findings:
         return notes
     from relnotes.catalog.findings import with_findings  # most projects have none

@@ -9,7 +9,7 @@ from relnotes.loading.messages import Arrived, Matched
 from relnotes.loading.opening import Diff
 from relnotes.marks.folder import MarkFolder
 from relnotes.projects.naming import made_unique
-from relnotes.projects.project import Loaded, Project
+from relnotes.projects.project import Loaded, ProjectNotes
 from relnotes.views.selection import Selection
 from relnotes.views.standing import Standing
 from relnotes.views.state import State
@@ -52,7 +52,7 @@ class Workspace:
         return self.is_bump or len(self.viewers) > 1
 
     @property
-    def projects(self) -> list[Project]:
+    def projects(self) -> list[ProjectNotes]:
         return [viewer.project for viewer in self.viewers]
 
     def viewer(self, key: str | None) -> Viewer | None:
@@ -64,12 +64,12 @@ class Workspace:
         arrived = {job: own for one in news if isinstance(one, Arrived) for job, own in one.projects.items()}
         latest = {job: own for job, own in arrived.items() if _are_whole(own) or not self._has_whole(job)}
         if latest:
-            self.hold({job: list(map(Project, own)) for job, own in latest.items()})
+            self.hold({job: list(map(ProjectNotes, own)) for job, own in latest.items()})
         for matched in (one for one in news if isinstance(one, Matched)):
             self._by_job = {job: [self._assessed(one, matched) for one in own] for job, own in self._by_job.items()}
             self.hold({})
 
-    def hold(self, projects: dict[int, list[Project]]) -> None:
+    def hold(self, projects: dict[int, list[ProjectNotes]]) -> None:
         """Put these projects in place of those that their jobs had."""
         for job, own in projects.items():
             self._by_job[job] = [Viewer(project, self._fold, self.marks_folder) for project in own]

@@ -6,7 +6,7 @@ from functools import partial
 
 from relnotes.errors import UsageError
 from relnotes.export.phrases import hidden_summary
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.ranges.bounds import Bounds, assign, check_bounds
 from relnotes.ranges.path import prepare
 from relnotes.text.cleaning import one_line
@@ -61,7 +61,7 @@ def choose_range(session: Session) -> Effect:
     return Question(title, hint, accept, text, partial(_choices, project), partial(prepare, project.catalog))
 
 
-def fetch_all(session: Session, project: Project) -> LoadSources | None:
+def fetch_all(session: Session, project: ProjectNotes) -> LoadSources | None:
     """Load the notes that the range left out, for a view that ignores the range."""
     if not project.loaded.fetched or not any(project.loaded.fetched):
         return None
@@ -95,7 +95,7 @@ def _words(word: str | None) -> list[str]:
     return [word] if word else []
 
 
-def _choices(project: Project, text: str) -> list[Choice]:
+def _choices(project: ProjectNotes, text: str) -> list[Choice]:
     """What the text means as it stands, then each release that would complete its last word."""
     *earlier, last = _SEPARATOR.split(text.lstrip())
     lead = "".join(f"{version or '..'} " for version in earlier)

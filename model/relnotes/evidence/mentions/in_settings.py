@@ -12,7 +12,7 @@ from relnotes.evidence.mentions.settings_index import Answers, SettingsIndex
 from relnotes.evidence.mentions.spelling import VAGUE, caseless, is_compound, wildcard, word_count
 from relnotes.evidence.mentions.statements import Statement
 from relnotes.evidence.mentions.subjects import NoteSubject
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.text.cleaning import one_line
 from relnotes.text.names import strong_names
 from relnotes.values import Mention
@@ -30,7 +30,7 @@ _SHORTEST_PREFIX = 4
 class SettingsUses:
     """What the user's configuration gives to one project."""
 
-    def __init__(self, index: SettingsIndex, project: Project, is_imported: bool) -> None:
+    def __init__(self, index: SettingsIndex, project: ProjectNotes, is_imported: bool) -> None:
         self._index, self._scope = index, ProjectScope(project, is_imported)
         self.answers = Answers(index, project.loaded.key, lambda: self._scope.state)
 

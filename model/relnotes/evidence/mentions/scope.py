@@ -8,7 +8,7 @@ from relnotes.ecosystems.table import record_of
 from relnotes.evidence.code.libraries import package_name
 from relnotes.evidence.mentions.outlines import SettingsOutline, Spot
 from relnotes.evidence.mentions.spelling import word_count
-from relnotes.projects.project import Project
+from relnotes.projects.project import ProjectNotes
 from relnotes.text.terms import squashed
 
 _WORD = re.compile(r"[a-z0-9]+")
@@ -28,7 +28,7 @@ _OF_THE_REPOSITORY = re.compile(rf"(?:^|/)(?:{_HIDDEN}|{_ASIDE}|{_MANIFEST})")
 
 
 class ProjectScope:
-    def __init__(self, project: Project, is_imported: bool) -> None:
+    def __init__(self, project: ProjectNotes, is_imported: bool) -> None:
         record = record_of(project.identity.ecosystem)
         name = package_name(project.identity).lower()
         name = record.without_major(name) if record else name
