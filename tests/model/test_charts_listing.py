@@ -92,6 +92,7 @@ def test_a_chart_with_its_address(files, address):
         {"a.yaml": "{{ if .a }}\nimage: ink/hull:<1.0|1.1>\n{{ else }}\nimage: keel:1\n{{ end }}\n"},
         {"a.yaml": "image:\n  tag: <1.0|1.1>  # renovate: docker=ink/hull\n"},
         {"a.yaml": "image: ink/hull:<1.0|1.1>  # renovate: datasource=docker depName=docker.io/ink/hull\n"},
+        {"a.yaml": "image: ink/hull:<1.0|1.1>\ndata:\n  bad.yaml: 'a: ['\n  empty.yaml: ''\n"},
         {"run.sh": '# renovate: datasource=docker depName=ink/hull\nVERSION="<1.0|1.1>"\n'},
         {"a.yaml": "<image: ink/hull:1.0|>\n", "b.yaml": "<|image: ink/hull:1.1>\n"},
         {"a.yaml": "a: {image: 'ink/hull:<1.0|1.1>'}\nb: {image: 'ink/hull:1.0'}\nc: {image: 'ink/hull:1.1'}\n"},

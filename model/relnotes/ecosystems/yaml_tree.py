@@ -71,7 +71,7 @@ def nodes(root: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
     waiting: list[tuple[tuple[str, ...], Any]] = [((), root)]
     while waiting:
         path, node = waiting.pop()
-        if isinstance(node, str) or id(node) in seen:
+        if not isinstance(node, dict | list) or id(node) in seen:
             continue
         seen.add(id(node))
         yield path, node
@@ -86,7 +86,7 @@ def key_paths(root: Any) -> Iterator[tuple[KeyPath, Any]]:
     waiting: list[tuple[KeyPath, Any]] = [((), root)]
     while waiting:
         path, node = waiting.pop()
-        if isinstance(node, str):
+        if not isinstance(node, dict | list):
             continue
         if id(node) in seen and (repeats := repeats + len(node) + 1) > _MOST_REPEATS:
             continue
