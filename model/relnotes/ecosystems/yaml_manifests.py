@@ -28,8 +28,13 @@ def manifests(text: str) -> list[Any]:
     return found
 
 
-def mappings(text: str) -> Iterator[tuple[Slot, dict[YamlText, Any]]]:
+@lru_cache(maxsize=2)
+def mappings(text: str) -> list[tuple[Slot, dict[YamlText, Any]]]:
     """Each mapping of a file with the way to it, which starts with its document's kind and name."""
+    return list(_mappings(text))
+
+
+def _mappings(text: str) -> Iterator[tuple[Slot, dict[YamlText, Any]]]:
     for document in manifests(text):
         start = (text_at(document, "kind"), text_at(document, "metadata", "name"))
         for path, node in nodes(document):
