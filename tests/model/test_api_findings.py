@@ -1,5 +1,7 @@
 """API findings in a bump: what is fetched, what is kept for the next run, and the limits."""
 
+import json
+import re
 from pathlib import Path
 
 import pytest
@@ -10,9 +12,10 @@ from relnotes.evidence.code import program
 from relnotes.fetching.git.remote import Remote
 from relnotes.loading.load import load_all
 from relnotes.loading.opening import Diff, Opening
+from relnotes.storage import locations
 from relnotes_tui.settings.config import read_config
-from tests.bumping import bump, commit, entries, gate, publish
-from tests.support import write
+from tests.bumping import GATE, bump, commit, entries, gate, publish
+from tests.support import run, write
 from tests.upgrading import outcome, outcome_with, texts
 
 SMUDGE = "def smudge(text): ...\n"
@@ -162,3 +165,85 @@ def test_the_authors_advice_stays_text():
     new = "def smudge(text):\n warn('See [this](https://x.test) <b>now</b>.', DeprecationWarning)"
     (said,) = texts(outcome("pypi:quill", {"quill.py": SMUDGE}, {"quill.py": new}, APP))
     assert said == r"`quill.smudge` is now deprecated: See \[this\](https://x.test) \<b\>now\</b\>."
+
+
+def npm_lock(version):
+    packages = {
+        "": {"dependencies": {"pen": "npm:quill@*", "old": "npm:quill@0.5"}},
+        "node_modules/pen": {"name": "quill", "version": version},
+        "node_modules/old": {"name": "quill", "version": "0.5.0"},
+    }
+    return {"package-lock.json": json.dumps({"lockfileVersion": 3, "packages": packages})}
+
+
+def cargo_lock(version):
+    crate = '[[package]]\nname = "quill"\nversion = "{}"\nsource = "registry+https://github.com/rust-lang/crates.io-index"\n'
+    app = f'[[package]]\nname = "app"\nversion = "0.1.0"\ndependencies = ["quill 0.5.0", "quill {version}"]\n'
+    renames = f'my-pen = {{package = "quill", version = "{version}"}}\nold = {{package = "quill", version = "0.5"}}\n'
+    return {
+        "Cargo.lock": app + crate.format("0.5.0") + crate.format(version),
+        "Cargo.toml": f'[package]\nname = "app"\n[dependencies]\n{renames}',
+    }
+
+
+def go_mod(version):
+    return {"go.mod": f"module app\nrequire a.test/quill v1.0.0\nreplace a.test/quill => b.test/quill v{version}\n"}
+
+
+ALIASED = {
+    "npm:quill": (
+        {"package.json": '{"name": "quill"}', "index.js": "export function a() {}\nexport function smudge() {}\n"},
+        npm_lock,
+        {
+            "new.js": 'import * as p from "pen";\np.smudge();\np.Dip();',
+            "old.js": 'import * as p from "old";\np.smudge();',
+        },
+    ),
+    "crate:quill": (
+        {"Cargo.toml": '[package]\nname = "quill"\n', "src/lib.rs": "pub fn a() {}\npub fn smudge() {}\n"},
+        cargo_lock,
+        {"new.rs": "fn a() {\nmy_pen::smudge();\nmy_pen::Dip(); }", "old.rs": "fn a() {\nold::smudge(); }"},
+    ),
+    "go:b.test/quill": (
+        {"go.mod": "module a.test/quill\n", "a.go": "package quill\nfunc A() {}\nfunc Smudge() {}\n"},
+        go_mod,
+        {
+            "new.go": 'package app; import "a.test/quill"\nfunc a() { quill.Smudge()\nquill.Dip() }\n',
+            "old.go": 'package app; import "c.test/quill"\nfunc b() { quill.Smudge() }\n',
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("package", ALIASED)
+def test_a_package_is_followed_under_the_name_that_the_project_gives_it(package):
+    files, lock, app = ALIASED[package]
+    folder, first = Path("../quill").resolve(), "## 1.0.0\n\n- First release.\n"
+    commit(folder, files | {"CHANGELOG.md": first}, "v1.0.0")
+    without = {name: re.sub(r".*[Ss]mudge.*\n", "", text) for name, text in files.items()}
+    commit(folder, without | {"CHANGELOG.md": f"## 1.1.0\n\n- Fixed `quill.Dip`.\n\n{first}"}, "v1.1.0")
+    write(locations.config_dir() / "config.toml", f'[sources]\n"{package}" = "git+{folder.as_uri()}"\n')
+    commit(".", app | lock("1.0.0"))
+    for name, text in lock("1.1.0").items():
+        write(name, text)
+    (finding,) = entries("-q", "origin:api")
+    (note,) = entries("-q", "Dip")
+    places = [[(Path(place["file"]).stem, place["line"]) for place in one["mentions"]] for one in (finding, note)]
+    assert places == [[("new", 2)], [("new", 3)]]
+    assert gate() == 3
+
+
+@pytest.mark.parametrize(
+    ("use", "has_gap"), [("quill.blot()", True), ("quill.smudge('a', wet=1)", True), ("quill.smudge('a')", False)]
+)
+def test_a_use_that_may_fit_only_a_start_in_between_is_a_gap(use, has_gap):
+    publish("quill", "- Faster start-up.", SMUDGE, "def smudge(text, wet=0): ...\ndef blot(): ...\n")
+    folder = Path("../quill").resolve()
+    notes = "## 3.0.0\n\n- Less memory.\n\n" + (folder / "CHANGELOG.md").read_text()
+    commit(folder, {"CHANGELOG.md": notes, "quill.py": SMUDGE}, "v3.0.0")
+    pins = {"a/requirements.txt": "quill==1.0.0", "b/requirements.txt": "quill==2.0.0"}
+    commit(".", pins | {"b/app.py": f"import quill\n{use}\n"})
+    for name in pins:
+        write(name, "quill==3.0.0")
+    result = run("--diff", "-q", GATE, "--fail-if-any")
+    assert (result.returncode != 0, "fit neither 1.0.0 nor 3.0.0" in result.stderr) == (has_gap, has_gap)

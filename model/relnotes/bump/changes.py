@@ -35,6 +35,8 @@ class Change(NamedTuple):
     new_commit: str | None = None
     more_folders: tuple[str, ...] = ()  # of the other projects that make this move
     other_folders: tuple[str, ...] = ()  # of the other projects that lock the package, moved or not
+    aliases: frozenset[str] = frozenset()  # the other names under which the projects depend on it
+    more_starts: frozenset[str] = frozenset()  # the versions that projects with a shorter step start from
 
     @property
     def is_file(self) -> bool:

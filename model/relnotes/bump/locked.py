@@ -21,6 +21,8 @@ class Locked(NamedTuple):
     registry: str | None = None  # the registry that the lockfile gives
     has_range: bool = True  # false if there are no notes to read, so that its gaps are only those of `Loaded`
     projects: tuple[tuple[str, bool], ...] = ()  # the folders whose lockfiles have it, and whether each moves so
+    aliases: frozenset[str] = frozenset()  # the other names under which the user's code imports it
+    more_starts: frozenset[str] = frozenset()  # the versions that projects with a shorter step start from
 
     def moves_for(self, path: str) -> bool:
         """False if the nearest lockfile above a file, given by its absolute path, does not make this move."""

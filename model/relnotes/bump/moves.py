@@ -108,6 +108,7 @@ def change_of(pair: Pair, compared: Compared) -> Change:
         via=compared.via(pair),
         old_commit=old_commit,
         new_commit=new_commit,
+        aliases=frozenset(one for one in pin.own_names if ecosystem.normalised(one) != ecosystem.normalised(pin.name)),
     )
 
 
@@ -141,6 +142,8 @@ def _joined(longest: Change, other: Change) -> Change:
     return longest._replace(
         direct=direct,
         more_folders=(*longest.more_folders, other.lockfile_folder),
+        aliases=longest.aliases | other.aliases,
+        more_starts=longest.more_starts | other.more_starts | ({other.old or ""} - {longest.old or ""}),
         locked_source=longest.locked_source or other.locked_source,
         locked_registry=longest.locked_registry or other.locked_registry,
         gaps=tuple(dict.fromkeys(longest.gaps + other.gaps)),

@@ -40,6 +40,11 @@ class Pin(NamedTuple):
     dependents: frozenset[Dependent] = frozenset()
     marker: str = ""  # the condition under which it is installed; empty if there is none
 
+    @property
+    def own_names(self) -> set[str]:
+        """What the user's own packages call it. An alias, a rename or a replacement differs from its name."""
+        return {one.asks_for for one in self.dependents if one.name and not one.version and one.asks_for}
+
 
 class Wish(NamedTuple):
     """A dependency that a file asks for and does not lock."""

@@ -124,6 +124,8 @@ def _job(change: Change, opening: Opening, bump: Bump) -> Job:
         registry=change.locked_registry,
         has_range=change.has_notes and bool(change.old and change.new) and change.old != change.new,
         projects=tuple((str(Path(bump.root, folder)), moves) for folder, moves in projects.items()),
+        aliases=change.aliases,
+        more_starts=change.more_starts,
     )
     low, high = locked.range(ecosystem)
     commits = (change.old_commit, change.new_commit)[:: -1 if change.size == "downgrade" else 1]

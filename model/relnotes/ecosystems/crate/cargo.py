@@ -22,6 +22,7 @@ from relnotes.ecosystems.syntax import parse_toml
 
 _GROUPS = ("dependencies", "build-dependencies", "dev-dependencies")
 _RANGE_KEYS = ("version", "registry", "git", "branch", "tag", "rev")
+_SERIES = re.compile(r"[=^~ ]*((?:0\.)*\d+)")  # 2 of "^2.1", and 0.7 of "0.7.3"
 
 
 def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
@@ -31,7 +32,7 @@ def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
     if not crates:
         raise cut_short("it lists no crate")
     require_whole([crate["name"] for crate in crates], (need[0] for crate in crates for need in _needs(crate)))
-    graph, is_dev = Graph(), _development_only(beside)
+    graph, (is_dev, renames) = Graph(), _from_manifests(beside)
     for crate in crates:
         name, keys = crate["name"], ((crate["name"],), (crate["name"], crate.get("version")))
         if source := crate.get("source"):
@@ -42,14 +43,16 @@ def read(text: str, beside: Beside) -> Iterator[Pin | Wish]:
             graph.knows_direct = True
             graph.add_own(*keys)
             for need in _needs(crate):
-                graph.ask(name, need[0], need, is_dev.get((name, need[0])))
+                aliases = (alias for alias, wish in renames if _may_resolve_to(wish, *need))
+                for called in (need[0], *aliases):
+                    graph.ask(name, called, need, is_dev.get((name, need[0])))
     return graph.entries()
 
 
 def read_manifest(text: str, _beside: Beside) -> Iterator[Wish]:
     manifest = parse_toml(text)
     patches = ({"dependencies": table} for table in manifest.get("patch", {}).values())
-    return (wish for one in (manifest, *patches) for wish in _declared(one))
+    return (wish for one in (manifest, *patches) for _, wish in _declared(one))
 
 
 def _pin(name: str, version: str, source: str) -> Pin:
@@ -64,24 +67,32 @@ def _needs(crate: dict[str, Any]) -> list[tuple[str, ...]]:
     return [tuple(need.split()[:2]) for need in crate.get("dependencies", ())]
 
 
-def _declared(manifest: dict[str, Any]) -> Iterator[Wish]:
-    """A crate in a folder, or one whose range is the workspace's, has no text."""
+def _declared(manifest: dict[str, Any]) -> Iterator[tuple[str, Wish]]:
+    """Each dependency with its key. A crate in a folder, or one whose range is the workspace's, has no text."""
     for table in (manifest, manifest.get("workspace", {}), *manifest.get("target", {}).values()):
         for group in _GROUPS:
             for name, value in table.get(group, {}).items():
                 fields = value if isinstance(value, dict) else {"version": value}
                 text = "" if "path" in fields else " ".join(fields[key] for key in _RANGE_KEYS if key in fields)
                 exact = re.fullmatch(r"= *(\d+\.\d+\.\d\S*)", text)
-                yield Wish(fields.get("package", name), text, group == _GROUPS[-1], exact[1] if exact else None)
+                yield name, Wish(fields.get("package", name), text, group == _GROUPS[-1], exact[1] if exact else None)
 
 
-def _development_only(beside: Beside) -> dict[tuple[str, str], bool]:
-    """For each of the user's crates and each of its dependencies. The lockfile does not tell the groups apart."""
+def _may_resolve_to(wish: Wish, name: str, version: str = "") -> bool:
+    """The lockfile gives a version only if it has several. Then the range's compatible series tells them apart."""
+    series = _SERIES.match(wish.text)
+    return wish.name == name and (not version or not series or f"{version}.".startswith(f"{series[1]}."))
+
+
+def _from_manifests(beside: Beside) -> tuple[dict[tuple[str, str], bool], set[tuple[str, Wish]]]:
+    """What the lockfile omits: whether a crate needs a dependency only for development, and the renamed ones."""
     is_dev: dict[tuple[str, str], bool] = {}
+    renames: set[tuple[str, Wish]] = set()
     for text in beside.texts_below("Cargo.toml").values():
         with suppress(UnreadableError, *WRONG_SHAPE):
             manifest = parse_toml(text)
-            for wish in _declared(manifest | {"workspace": {}}):
+            renames |= {(alias, wish) for alias, wish in _declared(manifest) if alias != wish.name}
+            for _, wish in _declared(manifest | {"workspace": {}}):
                 key = manifest["package"]["name"], wish.name
                 is_dev[key] = is_dev.get(key, True) and bool(wish.is_dev)
-    return is_dev
+    return is_dev, renames

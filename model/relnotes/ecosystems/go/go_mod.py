@@ -43,9 +43,9 @@ def read(text: str, _beside: Beside) -> Iterator[Pin | Wish]:
 
 def _pin(required: str, path: str, version: str, is_direct: bool) -> Pin:
     """A direct module is also known by its last part, so that it is followed to another host or a fork."""
-    names = (required, RECORD.without_major(required).rpartition("/")[2])[: 1 + is_direct]
+    last_part = Dependent("", "", RECORD.without_major(required).rpartition("/")[2])
     pseudo = _PSEUDO_VERSION.search(version)
-    dependents = frozenset(Dependent(".", "", name) for name in names)
+    dependents = frozenset((Dependent(".", "", required), last_part)[: 1 + is_direct])
     return Pin(path, without_v(version), is_direct, commit=pseudo[1] if pseudo else None, dependents=dependents)
 
 

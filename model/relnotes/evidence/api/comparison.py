@@ -58,6 +58,7 @@ class Answer(NamedTuple):
     is_checked: bool | None  # None if the name is not the package's at either end
     breaks: tuple[Break, ...] = ()
     methods: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())  # of a Go interface, at each end
+    fits_neither_end: bool = False  # so it may fit a version in between
 
 
 class _Reached(NamedTuple):
@@ -98,7 +99,13 @@ class Comparison:
                 breaks.append(Break("change", label, f"now takes {plural(after, sort)}", name))
         if new.deprecation is not None and old.deprecation is None and question.role != "base":
             breaks.append(Break("deprecation", label, "is now deprecated", name, new.deprecation))
-        return Answer(True, tuple(breaks))
+        return Answer(True, tuple(breaks), fits_neither_end=self._fits_no_signature(question.call, reached))
+
+    def _fits_no_signature(self, call: Call | None, reached: _Reached) -> bool:
+        if not call:
+            return False
+        ends = zip(at_both(reached.old.signatures, reached.new.signatures), (self._start, self._target), strict=True)
+        return all(signatures and all(misfit(call, one, end.refuses) for one in signatures) for signatures, end in ends)
 
     def _ending_at(self, end: int, question: UseQuestion) -> Answer | None:
         """The answer, unless the route's first `end` steps lead somewhere at both ends."""
@@ -107,7 +114,7 @@ class Comparison:
         if new is COMPUTED and old.exists and self._difference.target_lacks(step):
             new = ABSENT
         if old is ABSENT:
-            return Answer(True if new.exists and not is_override else None)
+            return Answer(True if new.exists and not is_override else None, fits_neither_end=new is ABSENT)
         if new is EXTERNAL:
             return Answer(False if old.exists and not is_override else None)
         if new is ABSENT and (old.exists or (question.role == "export" and self._difference.has_left(step))):

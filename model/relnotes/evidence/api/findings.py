@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from importlib import import_module
 
+from relnotes.bump.changes import gap_of_change, some_named
 from relnotes.documents.file_tree import PackageTree
 from relnotes.errors import SourceError, TooLargeError
 from relnotes.evidence.api.comparison import Answer, Break, Comparison, UseQuestion
@@ -64,10 +65,15 @@ def _outcome(case: Case, usage: Usage, defined: frozenset[str], files: UserFiles
     except SourceError as error:
         gaps = (Gap("source not read", f"Could not compare the package's source. {error}", is_acceptable=False),)
     broken: dict[Break, list[Use]] = defaultdict(list)
+    locked, in_between = case.project.loaded.locked, set[str]()
+    starts = locked.more_starts if locked else frozenset()
     counts = {True: 0, False: 0, None: 0}
     for use, question in uses:
         is_sure = use.library and use.role != "override" and not (use.role == "option" and UNKNOWN in use.route)
         answer = answers.get(question) or Answer(False if is_sure else None)
+        if starts and is_sure and answer.fits_neither_end:
+            answer = answer._replace(is_checked=False)
+            in_between.add(use.spelling)
         is_of_the_language = (
             not answer.is_checked and use.role == "member" and use.name in usage.language.tracer.METHODS
         )
@@ -77,7 +83,18 @@ def _outcome(case: Case, usage: Usage, defined: frozenset[str], files: UserFiles
     for question, use in interfaces.items():
         for one, own in _unimplemented(answers.get(question), usage, files):
             broken[one].append(use._replace(role="base", file=own.file, line=own.line, spelling=own.name))
+    if in_between:
+        gaps += (_gap_between(case, sorted(starts), sorted(in_between)),)
     return Outcome(_findings(broken), counts[True], counts[False], gaps)
+
+
+def _gap_between(case: Case, starts: Sequence[str], names: Sequence[str]) -> Gap:
+    """Only the ends are compared, and a project that starts in between may use what neither has."""
+    text = (
+        f"Some uses fit neither {case.start} nor {case.target}: {some_named(names)}. They may fit "
+        f"{some_named(starts)}, where another of your projects starts. Adapt them, or check them and accept the gap."
+    )
+    return gap_of_change(text, case.start, case.target, names)
 
 
 def _question(use: Use, defined: frozenset[str]) -> UseQuestion | None:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 
+from relnotes.bump.locked import Locked
 from relnotes.ecosystems.table import record_of
 from relnotes.evidence.code.go import GO
 from relnotes.evidence.code.javascript import JAVASCRIPT
 from relnotes.evidence.code.language import Language
 from relnotes.evidence.code.python import PYTHON
 from relnotes.evidence.code.rust import RUST
+from relnotes.evidence.code.uses import Use
 from relnotes.evidence.user_files import UserFiles
 from relnotes.projects.project import Identity
 
@@ -43,6 +45,23 @@ def libraries_of(identity: Identity, package: str | None, language: Language) ->
         (*identity.import_names, package_name(identity)) if identity.ecosystem else _guesses(identity, package)
     )
     return {spelling for name in names for spelling in language.spellings(name)}
+
+
+def aliases_of(locked: Locked | None, language: Language) -> set[str]:
+    """What imports call a package that the user depends on under another name. Python has no such names."""
+    aliases = locked.aliases if locked and language is not PYTHON else ()
+    return {spelling for alias in aliases for spelling in language.spellings(alias)}
+
+
+def without_alias(use: Use, identity: Identity, language: Language) -> Use:
+    """A use through an alias, as if it imported the package by the name that its source and its notes have."""
+    name = package_name(identity)
+    library = max(language.spellings(name), key=len)
+    start = name if name.lower() == library else library
+    route = use.route
+    if route and route[0].lower().startswith(use.library):
+        route = (start + route[0][len(use.library) :], *route[1:])
+    return use._replace(library=library, route=route)
 
 
 def _guesses(identity: Identity, package: str | None) -> set[str]:

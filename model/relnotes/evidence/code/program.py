@@ -20,7 +20,7 @@ from weakref import WeakKeyDictionary
 from relnotes.bump.locked import Locked
 from relnotes.evidence.code.import_names import import_names
 from relnotes.evidence.code.language import Language
-from relnotes.evidence.code.libraries import LANGUAGES, language_of, libraries_of, suffix_of
+from relnotes.evidence.code.libraries import LANGUAGES, aliases_of, language_of, libraries_of, suffix_of, without_alias
 from relnotes.evidence.code.python import PYTHON
 from relnotes.evidence.code.uses import DEFAULT_EXPORT, Brief, Origin, OwnType, Traced, Use
 from relnotes.evidence.review import Case, Review
@@ -82,7 +82,7 @@ def _sought(case: Case, languages: Set[str]) -> list[_Sought]:
         for language in (language for language in LANGUAGES if language.name in languages):
             if libraries := libraries_of(identity, package, language):
                 is_guessed = language is PYTHON and not package and not identity.import_names
-                more = import_names(case, libraries) if is_guessed else ()
+                more = import_names(case, libraries) if is_guessed else aliases_of(case.project.loaded.locked, language)
                 found.append(_Sought(case, package, language.name, frozenset((*libraries, *more))))
     return found
 
@@ -142,7 +142,10 @@ def _trace(review: Review, report: Report) -> TracedProgram:
     by_case = defaultdict(list)
     for case, package, name, libraries in sought:
         if usage := searches[name].usage(package, libraries, case.project.loaded.locked):
-            by_case[case.key].append(usage)
+            identity, language = case.project.identity, usage.language
+            aliases = aliases_of(case.project.loaded.locked, language)
+            uses = [without_alias(use, identity, language) if use.library in aliases else use for use in usage.uses]
+            by_case[case.key].append(usage._replace(uses=uses))
     defined = frozenset(
         name for search in searches.values() for traced in search.traced.values() for name in traced.defined
     )
