@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -40,9 +41,10 @@ def mention_text(mention: Mention) -> str:
 
 def places_by_name(mentions: Iterable[Mention]) -> dict[str, list[str]]:
     places: dict[str, list[str]] = {}
+    shortened = cache(short_path)
     for mention in mentions:
         own = places.setdefault(mention.name, [])
-        own += [f"{short_path(mention.file)}:{mention.line}"] if mention.file else []
+        own += [f"{shortened(mention.file)}:{mention.line}"] if mention.file else []
     return places
 
 

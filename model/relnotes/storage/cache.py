@@ -11,7 +11,7 @@ import pickle
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -26,6 +26,7 @@ T = TypeVar("T")
 SIZE_BOUND = 1024 * 1024 * 1024
 _ABANDONED_AFTER = 3600
 _written = threading.Event()
+_reading_program = threading.Lock()
 
 
 class CachedValue(NamedTuple):
@@ -40,7 +41,9 @@ class CachedValue(NamedTuple):
 
 def slot(kind: str, *key: object, any_version: bool = False) -> Path:
     """Where the thing with this key is kept. Unless `any_version`, a changed program finds nothing there."""
-    digest = hashlib.blake2b(ascii((key, any_version or _program())).encode(), digest_size=16).hexdigest()
+    with _reading_program:  # or each of a load's threads would read it
+        program = any_version or _program()
+    digest = hashlib.blake2b(ascii((key, program)).encode(), digest_size=16).hexdigest()
     return locations.cache_dir() / f"{digest}.{kind}"
 
 
@@ -142,5 +145,14 @@ def _seal(size: int) -> int:
 @cache
 def _program() -> tuple[object, ...]:
     """The version, and the state of all the model's code, so that a checkout never reads a stale result."""
-    files = sorted(Path(about.__file__).parent.rglob("*.py"))
-    return about.__version__, sys.version_info[:2], sys.byteorder, [file.stat().st_mtime_ns for file in files]
+    times = hashlib.blake2b(ascii(sorted(_source_times(Path(about.__file__).parent))).encode()).hexdigest()
+    return about.__version__, sys.version_info[:2], sys.byteorder, times
+
+
+def _source_times(folder: Path | str) -> Iterator[int]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith(".py"):
+                yield entry.stat().st_mtime_ns
+            elif entry.name != "__pycache__" and entry.is_dir():
+                yield from _source_times(entry.path)

@@ -1,5 +1,6 @@
 """Print a view without the browser. Nothing here imports Textual."""
 
+import gc
 import io
 import os
 import shutil
@@ -100,6 +101,7 @@ def _loaded(options: Options) -> Workspace:
     workspace = Workspace(options.fold, options.team_folder, options.opening.diff)
     for name in ("SIGTERM", "SIGHUP"):  # as when a pipeline is cancelled
         signal.signal(getattr(signal, name, signal.SIGTERM), lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(50_000)  # loading makes many objects and few cycles
     try:
         workspace.take(load_all(options.opening, _show_progress))
     except (KeyboardInterrupt, SystemExit):

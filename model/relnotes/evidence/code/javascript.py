@@ -1,6 +1,8 @@
 """JavaScript and TypeScript: `import { weave } from "loom"` and `const loom = require("loom")`."""
 
 import re
+from collections import defaultdict
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from relnotes.evidence.code.language import Language
@@ -50,6 +52,10 @@ _HTTP_METHODS = frozenset({"get", "post", "put", "patch", "delete", "all"})
 _HANDLER_PARAMETER = rb"(?:re(?<!\wre)(?:q|s|quest|ply)|ctx(?<!\wctx))(?:\s?[,:)]| =>)"
 _TESTS_FOR_SUPPORT = re.compile(r"\btypeof [\w$]+\.|['\"] in |(?i:version).*[<>]|\bsemver\.")
 _TAKES_NO_PROMISE = re.compile(r"\b(?:write(?:File)?(?:Sync)?|JSON\.\w+|Buffer\.from)$")
+_AS_A_PROMISE = re.compile(
+    rb"(?:await|return|yield) ([\w$]++)(?![.\[])|(?<![\w$])([\w$]++)\s*\.(?:then|catch)"
+    rb"|Promise\.\w+\(([^)]{0,2000})|push\(([\w$]+)\)"
+)
 _LOOK_AHEAD = 3000  # bytes after a call in which its result may be awaited
 _COMPONENTS = (".vue", ".svelte", ".astro")
 _SCRIPT = re.compile(rb"(?:\A---|<script\b[^<>]{0,300}>)(.*?)(?:\n---\r?\n|</script>|\Z)", re.DOTALL)
@@ -192,12 +198,18 @@ class _JavaScriptTracer(Tracer):
             return around is not None and around.type == "template_substitution"
         if around.type == "member_expression":
             return text_of(around, "property") not in ("then", "catch", "finally")
-        name = re.escape(text_of(around, "name")[:80].encode())
-        as_promise = (
-            rb"(?:await|return|yield) %s\b(?![.\[])|\b%s\s*\.(?:then|catch)|Promise\.\w+\([^)]*\b%s\b|push\(%s\)"
-        )
-        after = self._source[call.end_byte : call.end_byte + _LOOK_AHEAD]
-        return not re.search(as_promise % ((name,) * 4), after) and b"promise" not in name.lower()
+        name, end = text_of(around, "name").encode(), call.end_byte
+        is_awaited_soon = any(end <= place < end + _LOOK_AHEAD for place in self._promise_uses.get(name, ()))
+        return not is_awaited_soon and b"promise" not in name.lower()
+
+    @cached_property
+    def _promise_uses(self) -> dict[bytes, list[int]]:
+        """Where each name is treated as a promise."""
+        places = defaultdict(list)
+        for found in _AS_A_PROMISE.finditer(self._source):
+            for name in re.findall(rb"[\w$]+", found[found.lastindex or 0]):
+                places[name].append(found.start())
+        return places
 
     def _load(self, source: "Node", is_required: bool) -> Origin | None:
         module = self._export(source, REQUIRE if is_required else "")
