@@ -158,3 +158,19 @@ def test_a_finding_names_the_outermost_lost_key_with_its_place(home):
     write("mine.yaml", SET)
     named = findings("helm:ferry", "--from", "1.0.0", "--to", "2.0.0", "--match", "mine.yaml")
     assert named == [("deck.oldRamp", "mine.yaml", 1)]
+
+
+@pytest.mark.parametrize(
+    ("target", "values", "is_gap"),
+    [("4.0.1", "planks: {wood: oak}", True), ("3.9.0", "planks: {wood: oak}", False), ("4.0.1", "deck: {}", False)],
+)
+def test_a_new_major_version_of_a_subchart_that_takes_values_is_a_gap(home, target, values, is_gap):
+    repository = Repository("charts")
+    for version, planks in (("1.0.0", "3.7.0"), ("1.1.0", target)):
+        chart = f"name: ferry\nversion: {version}\ndependencies:\n- {{name: planks, version: {planks}}}\n"
+        files = {f"charts/ferry/{name}": text for name, text in (NEW | {"Chart.yaml": chart}).items()}
+        repository.commit("Renew the planks", files, f"ferry-{version}")
+    write(home / "config/relnotes-tui/config.toml", f'[sources]\n"helm:ferry" = "{repository.url}"\n')
+    write("mine.yaml", values)
+    (project,) = printed("helm:ferry", "--from", "1.0.0", "--match", "mine.yaml")["projects"]
+    assert ["planks moves from 3.7.0 to 4.0.1" in gap for gap in project["gaps"]] == [True] * is_gap

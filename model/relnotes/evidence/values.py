@@ -1,7 +1,7 @@
 """Find the values that the user sets and a chart no longer knows. Helm ignores such keys without a word."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from relnotes.ecosystems import helm
@@ -13,8 +13,10 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import Gap, Mention
 
 if TYPE_CHECKING:
+    from relnotes.ecosystems.helm.known_values import KnownValues
     from relnotes.ecosystems.helm.user_values import SetKey
 
+_NUMBER = re.compile(r"\d+")
 _DISTINCTIVE = re.compile(r"[a-z][A-Z]|[_-]")  # a key that a note would not use as an ordinary word
 
 
@@ -60,7 +62,18 @@ def _outcome(case: Case, keys: "list[SetKey]") -> Outcome:
     outermost = sorted(path for path in lost if not _is_below(path[:-1], lost))
     doubtful = (path for path in leaves if path[0] in new.subcharts or (new.is_open and not new.knows(path)))
     unchecked = sum(not _is_below(path, lost) for path in doubtful)
-    return Outcome([_finding(path, _name(case), keys) for path in outermost], len(leaves) - unchecked, unchecked)
+    findings = [_finding(path, _name(case), keys) for path in outermost]
+    return Outcome(findings, len(leaves) - unchecked, unchecked, tuple(_subchart_gaps(old, new, leaves)))
+
+
+def _subchart_gaps(old: "KnownValues", new: "KnownValues", leaves: set[tuple[str, ...]]) -> Iterator[Gap]:
+    """A subchart's source is not read, so its new major version is a gap if it may take the user's values."""
+    if new.is_open or any(path[0] in new.subcharts for path in leaves):
+        for name, target in sorted(new.subchart_versions.items()):
+            start = old.subchart_versions.get(name, target)
+            if _NUMBER.findall(start)[:1] != _NUMBER.findall(target)[:1]:
+                step = one_line(f"{name} moves from {start} to {target}", 200)
+                yield Gap(f"subchart {step}", f"Its subchart {step}. Check your values for that, and accept the gap.")
 
 
 def _is_below(path: tuple[str, ...], others: set[tuple[str, ...]]) -> bool:

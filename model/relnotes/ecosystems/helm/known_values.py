@@ -37,6 +37,7 @@ class KnownValues:
         self.subcharts = {text_at(one, "alias") or text_at(one, "name") for one in needed} | {
             re.sub(r"-v?\d.*\.tgz$", "", name) for name in copies
         }
+        self.subchart_versions = {text_at(one, "name"): text_at(one, "version") for one in needed}
         if self.subcharts:
             self.subcharts |= {"global", "tags"}
         conditions = [path.strip() for one in needed for path in text_at(one, "condition").split(",")]
