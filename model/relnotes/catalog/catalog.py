@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import ref
 
 from relnotes.catalog import masks
 from relnotes.catalog.masks import Mask
@@ -20,6 +21,8 @@ from relnotes.text.versions import Scheme
 from relnotes.values import Note, Release, version_label
 
 _LARGEST_IN_MEMORY = 2 * 1024 * 1024
+# SQLite's page cache would be a second copy of a database that is in memory already.
+_TINY_PAGE_CACHE = "PRAGMA cache_size = 4; PRAGMA shrink_memory"
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -72,11 +75,8 @@ class Catalog:
         version, count = summary.get("findings", ("", 0))
         self.size: int = self.note_count + count
         self.findings = ReleaseSpan(version, None, None, False, None, False, self.note_count, self.size)
-        self.located = lru_cache(maxsize=256)(self._located)
-        self._chunk = lru_cache(maxsize=64)(self._read_chunk)
 
     def close(self) -> None:
-        """Frees its memory at once. Its caches refer back to it, so otherwise that waits for the garbage collector."""
         if database := getattr(self, "_database", None):
             database.close()
 
@@ -125,6 +125,9 @@ class Catalog:
     def leading(self) -> Mask:
         """The newest copy of every change."""
         return int.from_bytes(self._fact("leading"), "little")
+
+    def located(self, position: int) -> tuple[Note, Source]:
+        return _recent_note(ref(self), position)
 
     def note(self, position: int) -> Note:
         return self.located(position)[0]
@@ -212,7 +215,7 @@ class Catalog:
         serial = self.serials[position]
         query = "SELECT first_serial, document FROM chunks WHERE first_serial <= ? ORDER BY first_serial DESC LIMIT 1"
         first, document = self._ask_one(query, serial)
-        return Note._make(self._chunk(first)[serial - first]), self._documents[document]
+        return Note._make(_recent_chunk(ref(self), first)[serial - first]), self._documents[document]
 
     def _read_chunk(self, first_serial: int) -> Any:
         (packed,) = self._ask_one("SELECT notes FROM chunks WHERE first_serial = ?", first_serial)
@@ -234,6 +237,7 @@ class Catalog:
                 return sqlite3.connect(address, uri=True, check_same_thread=False)
             database = sqlite3.connect(":memory:", check_same_thread=False)
             database.deserialize(stored.read_bytes() if isinstance(stored, Path) else stored)
+            database.executescript(_TINY_PAGE_CACHE)
         except (OSError, MemoryError, sqlite3.Error):  # SQLite reports an empty file as a lack of memory
             raise self._damaged() from None
         return database
@@ -259,3 +263,18 @@ class Catalog:
         if self._path:
             cache.discard(self._path)
         return DamagedCacheError("The cached index was damaged and has been removed. Run the command again.")
+
+
+# All catalogs share these two caches, so that hundreds of projects hold no more decoded notes than one.
+@lru_cache(maxsize=512)
+def _recent_note(reference: ref[Catalog], position: int) -> tuple[Note, Source]:
+    catalog = reference()
+    assert catalog
+    return catalog._located(position)
+
+
+@lru_cache(maxsize=64)
+def _recent_chunk(reference: ref[Catalog], first_serial: int) -> Any:
+    catalog = reference()
+    assert catalog
+    return catalog._read_chunk(first_serial)
