@@ -81,9 +81,14 @@ def megabytes(pid):
 
 
 def megabytes_with_children(pid, without):
-    """Leaves out the program at the path `without`, and all that it starts."""
+    """Leaves out the program at the path `without`, and all that it starts.
+
+    Between `vfork` and `exec` a child has its parent's command line and the very same memory, so it is not counted.
+    """
     lines = subprocess.check_output(["ps", "-ewwo", "pid=,ppid=,rss=,args="], text=True, errors="replace").splitlines()
-    processes = [tuple(map(int, line.split()[:3])) for line in lines if str(without) not in line]
+    rows = [line.split(maxsplit=3) for line in lines if str(without) not in line]
+    commands = {row[0]: row[3:] for row in rows}
+    processes = [tuple(map(int, row[:3])) for row in rows if row[3:] != commands.get(row[1])]
 
     def total(of):
         return sum(size if own == of else total(own) if parent == of else 0 for own, parent, size in processes)
