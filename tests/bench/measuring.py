@@ -15,6 +15,7 @@ FLOOR = (sys.executable, Path(__file__).with_name("floor.py"))
 QUERIES = ("controller volume", "deprecatd flag", 'kind:fix "the server" !node')
 FIRST_ENTRY, LOADED = r"· [1-9][\d,]* notes?", r"\d (?:notes?|hits?) ━"
 _QUIET = 0.08
+_FORKED_WITHOUT_EXEC = 1  # among the flags that ps prints
 
 
 class Floor(NamedTuple):
@@ -83,12 +84,11 @@ def megabytes(pid):
 def megabytes_with_children(pid, without):
     """Leaves out the program at the path `without`, and all that it starts.
 
-    Between `vfork` and `exec` a child has its parent's command line and the very same memory, so it is not counted.
+    Between `vfork` and `exec` a child has the very same memory as its parent, so it is not counted.
     """
-    lines = subprocess.check_output(["ps", "-ewwo", "pid=,ppid=,rss=,args="], text=True, errors="replace").splitlines()
-    rows = [line.split(maxsplit=3) for line in lines if str(without) not in line]
-    commands = {row[0]: row[3:] for row in rows}
-    processes = [tuple(map(int, row[:3])) for row in rows if row[3:] != commands.get(row[1])]
+    listing = subprocess.check_output(["ps", "-ewwo", "flags=,pid=,ppid=,rss=,args="], text=True, errors="replace")
+    rows = [line.split() for line in listing.splitlines() if str(without) not in line]
+    processes = [tuple(map(int, row[1:4])) for row in rows if not int(row[0], 16) & _FORKED_WITHOUT_EXEC]
 
     def total(of):
         return sum(size if own == of else total(own) if parent == of else 0 for own, parent, size in processes)
