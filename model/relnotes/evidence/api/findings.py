@@ -24,7 +24,7 @@ from relnotes.text.cleaning import one_line
 from relnotes.values import Gap, Mention
 
 _MOST_ROUNDS = 12  # of fetching, for one package
-_THREADS = 4  # they mostly wait for git
+_THREADS = 12  # they mostly wait for git
 _LONGEST_ADVICE = 200
 _MARKDOWN = re.compile(r"(?<!`)(`[^`]+`)(?!`)|[\\`*_\[\]<>&|~@#]")  # code stays code, and all else is text
 _VERBS = {"module": "import", "option": "set", "base": "implement", "override": "override"}
